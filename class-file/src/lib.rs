@@ -1,0 +1,1 @@
+//! Reads class files and fingerprints their members.

@@ -1,0 +1,2 @@
+//! The sassafras command.
+fn main() {}

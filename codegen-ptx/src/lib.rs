@@ -1,0 +1,1 @@
+//! Explicit SSA to PTX and x86-64, through LLVM.

@@ -1,0 +1,1 @@
+//! The native library: devices, memory and launches.

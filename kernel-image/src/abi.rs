@@ -1,0 +1,156 @@
+//! The memory layout that compiled code and the run time share. It is part of the format: stored images rely on it.
+//!
+//! **Instances.** After the superclass's fields come the class's own instance fields, the widest first and equally
+//! wide ones by name (in order of code points), each at the next multiple of its width. References take 8 bytes. A
+//! subclass starts where those fields end; an object's size is rounded up to `OBJECT_ALIGNMENT`.
+//!
+//! **Entries.** On a GPU every parameter is a 64-bit word, narrow values in its low bits: the launch block's address,
+//! the width, the height, then the variant's parameters. On the processor the entry is a [`CpuEntry`].
+
+/// Defines each constant for Rust, and lists it in `CONSTANTS`, from which the Java side's copy is made.
+macro_rules! constants {
+    ($($(#[doc = $doc:literal])* $name:ident = $value:expr;)*) => {
+        $($(#[doc = $doc])* pub const $name: u32 = $value;)*
+        /// Each constant's name, value and lines of comment.
+        pub const CONSTANTS: &[(&str, u32, &[&str])] = &[$((stringify!($name), $name, &[$($doc),*])),*];
+    };
+}
+
+constants! {
+    OBJECT_ALIGNMENT = 8;
+    /// 32 bits: the device's id of the object's class. Ids start at 1.
+    HEADER_TYPE = 0;
+    /// 32 bits: the identity hash, or 0 while an object made on the device has none.
+    HEADER_HASH = 4;
+    /// 32 bits: one more than the index that holds the monitor, or 0.
+    HEADER_LOCK_OWNER = 8;
+    /// 16 bits: how often the owner has entered the monitor again.
+    HEADER_LOCK_DEPTH = 12;
+    /// 16 bits, kept for a collector.
+    HEADER_MARK = 14;
+    HEADER_BYTES = 16;
+    /// 32 bits.
+    ARRAY_LENGTH = 16;
+    ARRAY_DATA = 24;
+    /// Stands for a reference that the kernel may overwrite but never reads.
+    UNSENT = 1;
+
+    /// 32 bits, unsigned, at first all ones: indices from this one on may give up. A failure lowers it to its own
+    /// index; the host, or a thread that asks for a rerun, sets it to 0.
+    LAUNCH_STOP = 0;
+    /// 32 bits: 0, or the RERUN_ bits. A launch that sets any has no outcome.
+    LAUNCH_RERUN = 4;
+    /// 32 bits: held while the failure is written.
+    LAUNCH_FAILURE_LOCK = 8;
+    /// 32 bits: 0, or one of the FAILURE_ kinds.
+    LAUNCH_FAILURE_KIND = 12;
+    /// 32 bits.
+    LAUNCH_FAILURE_INDEX = 16;
+    /// 32 bits.
+    LAUNCH_FAILURE_SITE = 20;
+    /// 64 bits.
+    LAUNCH_FAILURE_PATH = 24;
+    /// 64 bits.
+    LAUNCH_FAILURE_A = 32;
+    /// 64 bits.
+    LAUNCH_FAILURE_B = 40;
+    /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
+    /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
+    LAUNCH_HEAP_CURSOR = 128;
+    /// 64 bits. This and all below but static fields stay as the host wrote them.
+    LAUNCH_HEAP_LIMIT = 256;
+    /// 64 bits: the address of the row for type id 0.
+    LAUNCH_TYPE_TABLE = 264;
+    /// 32 bits: how much stack a thread of a recursive kernel has. Recursion takes three quarters of it at most.
+    LAUNCH_STACK_BYTES = 272;
+    /// 32 bits: from this depth on, a full stack is a StackOverflowError; before it, RERUN_STACK.
+    LAUNCH_OVERFLOW_DEPTH = 276;
+    /// 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
+    /// field a long[] of this, a site and a path; or null, if it keeps no trace.
+    LAUNCH_VARIANT = 280;
+    /// The kernel's slots, 8 bytes each.
+    LAUNCH_SLOTS = 384;
+
+    RERUN_HEAP = 1;
+    RERUN_STACK = 2;
+
+    FAILURE_NULL = 1;
+    /// A is the index and B the length.
+    FAILURE_BOUNDS = 2;
+    FAILURE_DIVISOR = 3;
+    /// A is the size.
+    FAILURE_ARRAY_SIZE = 4;
+    /// A is the object's type id and B the index of the wanted type.
+    FAILURE_CAST = 5;
+    /// A is the value's type id.
+    FAILURE_STORE = 6;
+    FAILURE_STACK_OVERFLOW = 7;
+    /// A is the exception.
+    FAILURE_THROWN = 8;
+    /// A is the index of a message.
+    FAILURE_UNSUPPORTED = 9;
+    /// A is an object for whose class a virtual call has no code.
+    FAILURE_UNKNOWN_TYPE = 10;
+
+    /// 32 bits: the kernel's number for the type.
+    ROW_NUMBER = 0;
+    /// 32 bits: the size of an instance, or of an array's element.
+    ROW_SIZE = 4;
+    /// 32 bits: for an array of references, the id of its component type; else 0.
+    ROW_COMPONENT = 8;
+    /// 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
+    /// itself included, with a 0 after them.
+    ROW_SUPERTYPES = 12;
+    /// A byte for each tested type: 1 if this one is assignable to it. The row is then padded to a multiple of 4.
+    ROW_TESTS = 16;
+}
+
+pub fn type_row_bytes(tested_types: usize) -> u32 {
+    (ROW_TESTS + tested_types as u32).next_multiple_of(4)
+}
+
+/// The names and descriptors of the fields that a `Class` object has on a device, laid out like any class's. The host
+/// fills each from the method of the same name (`getName` for `name`), but for these:
+/// - `id` is the type id of the class that the object stands for;
+/// - `arrayId` is that of its array type, or 0 if the class is itself known only as another's array type;
+/// - `selfComparable` is whether `HashMap.comparableClassFor` would return the class for an instance of it.
+pub const CLASS_FIELDS: &[(&str, &str)] = &[
+    ("id", "I"),
+    ("arrayId", "I"),
+    ("modifiers", "I"),
+    ("isArray", "Z"),
+    ("isInterface", "Z"),
+    ("isPrimitive", "Z"),
+    ("selfComparable", "Z"),
+    ("name", "Ljava/lang/String;"),
+    ("simpleName", "Ljava/lang/String;"),
+    ("canonicalName", "Ljava/lang/String;"),
+    ("superclass", "Ljava/lang/Class;"),
+    ("componentType", "Ljava/lang/Class;"),
+    ("enumConstants", "[Ljava/lang/Object;"),
+];
+
+/// Runs the indices with `x_start <= x < x_end` and `y_start <= y < y_end`, in ascending order. `parameters` points at
+/// the words that a GPU's entry would take.
+pub type CpuEntry = unsafe extern "C" fn(
+    thread: *const CpuThread,
+    parameters: *const u64,
+    x_start: u32,
+    x_end: u32,
+    y_start: u32,
+    y_end: u32,
+);
+
+/// What the `cpu` device does for compiled code. Besides these, the code calls only `memcpy`, `memmove` and `memset`.
+#[repr(C)]
+pub struct CpuThread {
+    /// Abandons the call of the entry.
+    pub exit: unsafe extern "C" fn(*const CpuThread) -> !,
+    pub pause: unsafe extern "C" fn(*const CpuThread),
+    pub nano_time: unsafe extern "C" fn(*const CpuThread) -> i64,
+    /// For a kernel of grid shape, x first.
+    pub thread_index: [u32; 3],
+    pub block_index: [u32; 3],
+    pub block_size: [u32; 3],
+    pub grid_size: [u32; 3],
+}

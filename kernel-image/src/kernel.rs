@@ -1,0 +1,147 @@
+//! A compiled kernel: what it is for, its code, and what it was made from.
+
+use crate::{ArrayUse, FieldUse, Parameter, Slot, Traces};
+use serde::{Deserialize, Serialize};
+
+/// The kernels that one class is, or holds as lambdas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub holder: String,
+    pub kernels: Vec<Kernel>,
+}
+
+/// An index into [`Kernel::types`].
+pub type TypeIndex = u32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kernel {
+    /// For people: `com.acme.Pricer.lambda$main$0 (Pricer.java:41)`.
+    pub name: String,
+    pub operation: Operation,
+    /// The classes of the kernel objects that it serves. Several only for a `run` over mixed classes.
+    pub subjects: Vec<TypeIndex>,
+    /// For `run`: the holder of the kernel that serves lists in which this one's class is mixed with others.
+    pub mixed_holder: Option<String>,
+
+    /// Every type that the kernel names. The type number of the one at index `k` is `k + 1`; any other class's is 0.
+    pub types: Vec<Type>,
+    /// The types that rows of the type table answer `instanceof` for, in this order.
+    pub tested_types: Vec<TypeIndex>,
+    pub closed_types: Vec<ClosedType>,
+    /// The classes that it makes instances of, with their size in bytes.
+    pub instance_sizes: Vec<(TypeIndex, u32)>,
+    /// The classes that the host initialises before a launch.
+    pub initialized: Vec<TypeIndex>,
+
+    pub slots: Vec<Slot>,
+    pub fields: Vec<FieldUse>,
+    pub array_uses: Vec<ArrayUse>,
+
+    /// The best first. The last has no requirement.
+    pub variants: Vec<Variant>,
+    /// The texts of `Failure::Unsupported`.
+    pub messages: Vec<String>,
+
+    pub dependencies: Vec<Dependency>,
+    pub assumptions: Vec<Assumption>,
+}
+
+/// The method of `Device` that a kernel serves. The comments give the launch's arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Operation {
+    /// The `IndexKernel`.
+    ForEachIndex,
+    /// The `PointKernel`.
+    ForEachPoint,
+    /// The `ItemKernel`, and an `Object[]` of the items.
+    ForEachItem,
+    /// The `ItemFunction`, an `Object[]` of the items, and an `Object[]` for the results.
+    MapItems,
+    /// The `IndexFunction`, and an `Object[]` for the results.
+    MapRange,
+    /// A `Kernel[]` with no nulls.
+    Run,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Type {
+    /// A class, an interface or an array type.
+    Named(String),
+    Lambda(Lambda),
+}
+
+/// A lambda's class has no lasting name, so it is described by the arguments of `LambdaMetafactory` that made it.
+/// Its captures are the fields `arg$1` and on.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Lambda {
+    pub holder: String,
+    /// A method descriptor: from the captures to the functional interface.
+    pub factory: String,
+    pub method_name: String,
+    pub erased_descriptor: String,
+    pub instantiated_descriptor: String,
+    /// A reference kind (JVMS 5.4.3.5).
+    pub target_kind: u8,
+    pub target_owner: String,
+    pub target_name: String,
+    pub target_descriptor: String,
+    pub serializable: bool,
+    pub marker_interfaces: Vec<String>,
+    pub bridge_descriptors: Vec<String>,
+}
+
+/// The code calls methods of `base` without testing for other classes than `known`, so an object of any other subtype
+/// is refused before the launch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClosedType {
+    pub base: TypeIndex,
+    pub known: Vec<TypeIndex>,
+}
+
+/// One compilation of a kernel, for the launches that meet its requirement.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    /// Needs that no array which is reached through a written [`ArrayUse`] is also reached through another one.
+    pub separate_arrays: bool,
+    pub shape: Shape,
+    /// What the entry takes after the launch block's address, the width and the height.
+    pub parameters: Vec<Parameter>,
+    pub allocates: bool,
+    /// Its depth of calls has no bound, so it checks its stack.
+    pub recursive: bool,
+    pub traces: Traces,
+    /// The name of the entry in both kinds of code.
+    pub entry: String,
+    pub ptx: String,
+    /// A position-independent ELF object for x86-64-v3.
+    #[serde(with = "serde_bytes")]
+    pub cpu_object: Vec<u8>,
+}
+
+/// How a GPU thread finds its index. Threads beyond the width or the height do nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// `x = blockIdx.x * blockDim.x + threadIdx.x`.
+    Line,
+    /// `x` likewise, and `y = (blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y`.
+    Plane,
+    /// The user's grid.
+    Grid,
+}
+
+/// A class that the code was made from. The kernel is stale unless the running class has this fingerprint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dependency {
+    pub class: String,
+    /// The methods that were looked for in it, found or not, each as its name followed by its descriptor.
+    pub methods: Vec<String>,
+    pub fingerprint: u64,
+}
+
+/// A static field of an integral or boolean type whose value was compiled in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assumption {
+    pub class: String,
+    pub field: String,
+    pub value: i64,
+}

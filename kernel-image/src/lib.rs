@@ -1,0 +1,12 @@
+//! The versioned format between the compiler and the run time.
+//!
+//! An [`Image`] holds the kernels of one class. Class names are as `Class.getName` gives them.
+
+pub mod abi;
+mod kernel;
+mod traces;
+mod transfer;
+
+pub use kernel::*;
+pub use traces::*;
+pub use transfer::*;

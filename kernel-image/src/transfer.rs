@@ -1,0 +1,61 @@
+//! What a kernel needs from the host and may change there: the roots of the graph walk, and what it follows.
+
+use crate::TypeIndex;
+use serde::{Deserialize, Serialize};
+
+/// An index into `Kernel::array_uses`.
+pub type ArrayUseIndex = u32;
+
+/// Eight bytes of the launch block. A narrow value lies in the low bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Slot {
+    /// One of the operation's arguments.
+    Argument { index: u8, array_use: Option<ArrayUseIndex> },
+    /// A static field; its offset means nothing.
+    Static(FieldUse),
+    /// The interned string with these UTF-16 units.
+    String(Vec<u16>),
+    Class(TypeIndex),
+    /// A `Class[]` indexed by type id, with an entry for every class that an object of this launch may have.
+    ClassTable,
+    /// The device's id of a type.
+    TypeId(TypeIndex),
+}
+
+/// What the kernel does with one field of the host's objects. Fields that are not listed stay behind.
+///
+/// A reference that is written but not read is not followed: it goes up as `abi::UNSENT`.
+///
+/// `java.lang.Class` has none of its real fields here, but those of `abi::CLASS_FIELDS`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FieldUse {
+    /// The class that declares it.
+    pub owner: TypeIndex,
+    pub name: String,
+    pub descriptor: String,
+    pub offset: u32,
+    pub read: bool,
+    pub written: bool,
+    /// What it does with an array that it finds there. With none it takes at most the length.
+    pub array_use: Option<ArrayUseIndex>,
+}
+
+/// What the kernel does with the elements of the arrays that it reaches in one way. An array that is reached in
+/// several ways gets all of their uses. References that are written but not read go up as `abi::UNSENT`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ArrayUse {
+    pub read: bool,
+    pub written: bool,
+    /// What it does with the arrays among the elements. This may be the same use again.
+    pub elements: Option<ArrayUseIndex>,
+}
+
+/// A value that no thread changes and that the host works out: a slot's value, then each field in turn, then perhaps
+/// the array's length. It is zero if the way leads through null, or through an object that lacks the field or is no array.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Parameter {
+    pub slot: u32,
+    /// Indices into `Kernel::fields`.
+    pub fields: Vec<u32>,
+    pub length: bool,
+}

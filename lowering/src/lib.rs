@@ -1,0 +1,1 @@
+//! Turns a kernel and all that it reaches into explicit SSA.

@@ -1,0 +1,1 @@
+//! Java-aware optimisation of a kernel's SSA.

@@ -1,0 +1,27 @@
+//! The intermediate representation: functions of blocks with parameters, in static single assignment form.
+//!
+//! One instruction set serves three levels, each with fewer of Java's rules left implicit:
+//!
+//! | level | made by | what it may hold |
+//! |---|---|---|
+//! | [`Level::Bytecode`] | the frontend | symbolic calls, exception edges, monitors |
+//! | [`Level::Linked`] | lowering, for the optimiser | direct calls; objects, fields and checks, but no exception edges |
+//! | [`Level::Explicit`] | lowering, for code generation | arithmetic, raw memory, calls and machine operations |
+
+mod builder;
+mod function;
+mod memory;
+mod module;
+mod names;
+mod op;
+mod position;
+mod types;
+
+pub use builder::Builder;
+pub use function::{Block, BlockData, Edge, Function, Inlining, Inst, Terminator, Value, Values};
+pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
+pub use module::{FuncId, Module, Shape};
+pub use names::{FieldRef, MethodRef, Name, TypeName};
+pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Level, Literal, Machine, Op, UnaryOp};
+pub use position::{Frame, Position};
+pub use types::{Storage, Type};

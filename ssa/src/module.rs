@@ -1,0 +1,31 @@
+//! One kernel, with every function that it can call.
+
+use crate::Function;
+use cranelift_entity::{PrimaryMap, entity_impl};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FuncId(u32);
+entity_impl!(FuncId, "f");
+
+/// Functions that cannot be reached from the body mean nothing.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub functions: PrimaryMap<FuncId, Function>,
+    /// Runs once for each index; nothing calls it, and it has no results. It takes the `I32`s `x`, `y`, `width` and
+    /// `height`, and then the kernel's parameters.
+    pub body: FuncId,
+    pub shape: Shape,
+    /// Floating-point arithmetic may be fused, regrouped and approximated.
+    pub fast_math: bool,
+}
+
+/// Which indices the body runs for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// `0 <= x < width`, with `y` 0 and `height` 1.
+    Line,
+    /// `0 <= x < width` and `0 <= y < height`, where `width * height` is an `I32`.
+    Plane,
+    /// Every thread of a grid of the user's shape. `x` is the thread's linear index and `width` their number.
+    Grid,
+}

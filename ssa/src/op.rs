@@ -1,0 +1,269 @@
+//! The instruction set. Each operation's comment gives its arguments, then its results after an arrow.
+
+use crate::{Access, AtomicOp, FuncId, MethodRef, Place, Storage, Type, TypeName};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Bytecode,
+    Linked,
+    Explicit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Const(Constant),
+    /// `x → y`, of one type.
+    Unary(UnaryOp),
+    /// `x, y → z`, of one type, but a shift's count is always `I32`.
+    Binary(BinaryOp),
+    /// `x, y → I32`, 0 or 1.
+    Compare(Condition),
+    /// `I32, x, y → x` if the first is not zero, else `y`.
+    Select,
+    /// `x → y`, between numeric types, as Java's casts convert (JLS 5.1.2, 5.1.3).
+    Convert,
+    /// `I32 → I64`.
+    ZeroExtend,
+    /// `x → y`: the same bits, between `I32` and `F32`, `I64` and `F64`, or `I64` and `Ref`.
+    Bitcast,
+    /// `x, y, z → x * y + z`, rounded once.
+    Fma,
+
+    /// `address operands → value`.
+    Get(Place, Access),
+    /// `address operands, value`.
+    Put(Place, Access),
+    /// `address operands, operands → old value`.
+    Update(Place, AtomicOp, Access),
+    /// `arguments → results`. Linked and explicit levels.
+    Call(FuncId),
+    Machine(Machine),
+
+    // From here on, not at the explicit level.
+    /// Throws if it fails. At the linked level no handler can catch that, so it ends the thread.
+    Check(Check),
+    /// `→ Ref`: one of the host's own objects, never null.
+    Literal(Literal),
+    /// `→ Ref`: an instance whose fields are zero.
+    New(TypeName),
+    /// `length → Ref`. The name is the array's type, and the length is already checked.
+    NewArray(TypeName),
+    /// `type id, length → Ref`: an array whose type is known only at run time.
+    NewArrayOfTypeId(Storage),
+    /// `Ref → Ref`: a shallow copy of an instance that is not an array.
+    Clone,
+    /// `Ref → I32`. An array's length never changes; the access says where it lies.
+    ArrayLength(Access),
+    /// `Ref → I32`, 0 or 1; 0 for null.
+    InstanceOf(TypeName),
+    /// `Ref → I32`: the device's id of an object's class.
+    TypeId,
+    /// `Ref → I32`: the kernel's number for an object's class, which virtual calls switch on.
+    TypeNumber,
+    /// `→ I32, I64`: this instruction's site and the path of calls that led here, from which the host makes a trace.
+    Backtrace,
+
+    // From here on, only at the bytecode level.
+    /// `receiver unless static, arguments → result unless void`. The receiver is already checked for null.
+    Invoke(Dispatch, MethodRef),
+    /// `Ref`, already checked for null. Never completes normally.
+    Throw,
+    /// `→ Ref`: the exception. The first instruction of every handler block, and nowhere else.
+    Caught,
+    /// `Ref`, already checked for null.
+    MonitorEnter,
+    /// `Ref`, already checked for null.
+    MonitorExit,
+}
+
+impl Op {
+    pub fn is_allowed_at(&self, level: Level) -> bool {
+        use Op::*;
+        match self {
+            Invoke(..) | Throw | Caught | MonitorEnter | MonitorExit => level == Level::Bytecode,
+            Call(_) => level != Level::Bytecode,
+            Get(place, _) | Put(place, _) | Update(place, ..) => {
+                level != Level::Explicit || matches!(place, Place::Raw(_) | Place::Thread(_))
+            }
+            Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
+            | InstanceOf(_) | TypeId | TypeNumber | Backtrace => level != Level::Explicit,
+            Const(_) | Unary(_) | Binary(_) | Compare(_) | Select | Convert | ZeroExtend | Bitcast | Fma
+            | Machine(_) => true,
+        }
+    }
+
+    /// Whether a handler around it can be reached from it, at the bytecode level.
+    pub fn may_throw(&self) -> bool {
+        matches!(self, Op::Check(_) | Op::Invoke(..) | Op::Throw)
+    }
+}
+
+/// Floats are held as their bits, so that equal constants are those that behave alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constant {
+    I32(i32),
+    I64(i64),
+    F32(u32),
+    F64(u64),
+    Null,
+}
+
+impl Constant {
+    pub fn zero(ty: Type) -> Constant {
+        match ty {
+            Type::I32 => Constant::I32(0),
+            Type::I64 => Constant::I64(0),
+            Type::F32 => Constant::F32(0),
+            Type::F64 => Constant::F64(0),
+            Type::Ref => Constant::Null,
+        }
+    }
+
+    pub fn value_type(self) -> Type {
+        match self {
+            Constant::I32(_) => Type::I32,
+            Constant::I64(_) => Type::I64,
+            Constant::F32(_) => Type::F32,
+            Constant::F64(_) => Type::F64,
+            Constant::Null => Type::Ref,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Literal {
+    /// The interned string with these UTF-16 units.
+    String(Arc<[u16]>),
+    Class(TypeName),
+    /// A `Class[]` indexed by type id.
+    ClassTable,
+    /// One of the launch's arguments, such as the kernel object.
+    Argument(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnaryOp {
+    Neg,
+    /// Wraps for the least integer.
+    Abs,
+    Sqrt,
+    Floor,
+    Ceil,
+    /// To the nearest integer, ties to even.
+    Rint,
+    BitCount,
+    /// The width for zero.
+    LeadingZeros,
+    /// The width for zero.
+    TrailingZeros,
+    ReverseBits,
+    ReverseBytes,
+    /// `i2b`.
+    ToByte,
+    /// `i2s`.
+    ToShort,
+    /// `i2c`.
+    ToChar,
+}
+
+/// Integers wrap, and floats round to nearest as IEEE 754 says, each operation on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    /// An integer divisor is already checked for zero. The least integer over -1 wraps.
+    Div,
+    /// As `Div`. Of floats only at the bytecode level.
+    Rem,
+    And,
+    Or,
+    Xor,
+    /// Shift counts are taken modulo the width.
+    Shl,
+    Shr,
+    UnsignedShr,
+    /// As `Math.min`: NaN wins, and -0.0 is below 0.0.
+    Min,
+    Max,
+    /// The upper half of the double-width signed product.
+    MulHigh,
+    UnsignedMulHigh,
+}
+
+/// Signed for integers. With a NaN only `Ne` holds. References take `Eq` and `Ne`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    /// Unsigned less than, of integers.
+    Below,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    /// `Ref`.
+    NotNull,
+    /// `index, length`, both `I32`; the length is not negative.
+    Bounds,
+    /// `I32` or `I64`: not zero.
+    Divisor,
+    /// `I32`: not negative.
+    ArraySize,
+    /// `Ref → Ref`: the same reference, if it is null or of the type.
+    Cast(TypeName),
+    /// `array, value`: the value is null or fits the array's component type.
+    Store,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dispatch {
+    Static,
+    Special,
+    Virtual,
+    Interface,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+/// The operations that each target provides in its own way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Machine {
+    /// `→ I32`: a constant that code generation fills in. Operations marked "GPU only" run only where it is 1.
+    IsGpu,
+    /// `→ I64`: the address of the launch block.
+    LaunchBlock,
+    /// `→ I64`. Stacks grow downwards; only differences within one thread mean anything.
+    StackPointer,
+    /// Ends the thread, and with it the indices that it had still to run. Never completes.
+    Exit,
+    /// A sequentially consistent fence among all threads of the launch.
+    Fence,
+    /// Lets other threads run, in a loop that waits for one.
+    Pause,
+    /// `→ I64`.
+    NanoTime,
+    /// `→ I32`: the thread's place in its warp. GPU only.
+    Lane,
+    /// `→ I32`: the lanes that happen to execute this together. GPU only.
+    ActiveLanes,
+    /// `lanes, I32 value, source lane → I32`: `shfl.sync.idx`. GPU only.
+    Shuffle,
+    /// `lanes, I32 value → I32`: those of the lanes that have the same value, `match.any.sync`. GPU only.
+    MatchLanes,
+    /// `→ I32`, in a kernel of grid shape.
+    ThreadIndex(Axis),
+    BlockIndex(Axis),
+    BlockSize(Axis),
+    GridSize(Axis),
+}
