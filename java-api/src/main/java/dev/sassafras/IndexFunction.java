@@ -1,0 +1,17 @@
+package dev.sassafras;
+
+/**
+ * A function of a range's indices, for {@link Device#map(int, IndexFunction)}.
+ *
+ * @param <R> the type of the results
+ */
+@FunctionalInterface
+public interface IndexFunction<R> {
+    /**
+     * Computes the result for one index.
+     *
+     * @param index from 0, and less than the range's size
+     * @return the result, which may be null
+     */
+    R apply(int index);
+}

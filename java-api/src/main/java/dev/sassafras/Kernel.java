@@ -1,0 +1,8 @@
+package dev.sassafras;
+
+/** A job that holds its own data. {@link Device#run} gives each job a thread. */
+@FunctionalInterface
+public interface Kernel {
+    /** Does the job. */
+    void gpuMethod();
+}

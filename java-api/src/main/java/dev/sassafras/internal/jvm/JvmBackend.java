@@ -1,0 +1,78 @@
+package dev.sassafras.internal.jvm;
+
+import dev.sassafras.Device;
+import dev.sassafras.IndexFunction;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.ItemFunction;
+import dev.sassafras.ItemKernel;
+import dev.sassafras.Kernel;
+import dev.sassafras.PointKernel;
+import dev.sassafras.internal.Backend;
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.Measurements;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
+
+/** The {@code jvm} device: calls the Java methods themselves, in parallel and in place. */
+public final class JvmBackend extends Backend {
+    /** Unbounded, so that a thread that is lost to an endless kernel is replaced. */
+    private final ExecutorService threads = Executors.newCachedThreadPool(KernelThread::new);
+
+    public JvmBackend() {
+        super("jvm");
+    }
+
+    public static Device.Info describe() {
+        int cores = Runtime.getRuntime().availableProcessors();
+        return new Device.Info("jvm", "Java " + Runtime.version().feature() + " itself, " + cores + " threads");
+    }
+
+    @Override
+    public Measurements execute(Launch launch, Deadline deadline) {
+        Deadline.checkInterrupt();
+        long start = System.nanoTime();
+        new ParallelLoop(launch.size(), body(launch)).run(threads, deadline);
+        long nanos = System.nanoTime() - start;
+        return new Measurements(0, 0, 0, 0, nanos, 0, nanos);
+    }
+
+    @Override
+    protected void release() {
+        threads.shutdown();
+    }
+
+    @SuppressWarnings("unchecked") // Device's signatures tie each kernel to the type of its items.
+    private static IntConsumer body(Launch launch) {
+        Object[] arguments = launch.arguments();
+        return switch (launch.operation()) {
+            case FOR_EACH_INDEX -> ((IndexKernel) arguments[0])::run;
+            case FOR_EACH_POINT -> {
+                PointKernel kernel = (PointKernel) arguments[0];
+                int width = launch.width();
+                yield i -> kernel.run(i % width, i / width);
+            }
+            case FOR_EACH_ITEM -> {
+                ItemKernel<Object> kernel = (ItemKernel<Object>) arguments[0];
+                Object[] items = (Object[]) arguments[1];
+                yield i -> kernel.run(items[i]);
+            }
+            case MAP_ITEMS -> {
+                ItemFunction<Object, ?> function = (ItemFunction<Object, ?>) arguments[0];
+                Object[] items = (Object[]) arguments[1];
+                Object[] results = launch.results();
+                yield i -> results[i] = function.apply(items[i]);
+            }
+            case MAP_RANGE -> {
+                IndexFunction<?> function = (IndexFunction<?>) arguments[0];
+                Object[] results = launch.results();
+                yield i -> results[i] = function.apply(i);
+            }
+            case RUN -> {
+                Kernel[] jobs = (Kernel[]) arguments[0];
+                yield i -> jobs[i].gpuMethod();
+            }
+        };
+    }
+}
