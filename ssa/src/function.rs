@@ -74,14 +74,26 @@ impl Edge {
 pub enum Terminator {
     Jump(Edge),
     /// Takes `then` if the `I32` condition is not zero.
-    Branch { condition: Value, then: Edge, otherwise: Edge },
+    Branch {
+        condition: Value,
+        then: Edge,
+        otherwise: Edge,
+    },
     /// On an `I32`, with distinct keys.
-    Switch { key: Value, cases: Vec<(i32, Edge)>, default: Edge },
+    Switch {
+        key: Value,
+        cases: Vec<(i32, Edge)>,
+        default: Edge,
+    },
     Return(Values),
     /// Bytecode level only. The block's last instruction is the only one in it that may throw, and takes `handler`
     /// if it does; its results exist only along `normal`. The handler does its own type tests and throws again what
     /// is none of `catches`, where `java/lang/Throwable` stands for a `finally`.
-    Try { normal: Edge, handler: Edge, catches: Arc<[TypeName]> },
+    Try {
+        normal: Edge,
+        handler: Edge,
+        catches: Arc<[TypeName]>,
+    },
     /// Control never gets here.
     #[default]
     Unreachable,

@@ -8,6 +8,7 @@
 //! | [`Level::Linked`] | lowering, for the optimiser | direct calls; objects, fields and checks, but no exception edges |
 //! | [`Level::Explicit`] | lowering, for code generation | arithmetic, raw memory, calls and machine operations |
 
+pub mod analysis;
 mod builder;
 mod function;
 mod memory;
@@ -15,7 +16,10 @@ mod module;
 mod names;
 mod op;
 mod position;
+mod print;
+mod redundant_params;
 mod types;
+mod verify;
 
 pub use builder::Builder;
 pub use function::{Block, BlockData, Edge, Function, Inlining, Inst, Terminator, Value, Values};
@@ -24,4 +28,6 @@ pub use module::{FuncId, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};
 pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Level, Literal, Machine, Op, UnaryOp};
 pub use position::{Frame, Position};
+pub use redundant_params::remove_redundant_params;
 pub use types::{Storage, Type};
+pub use verify::{VerifyError, verify, verify_module};
