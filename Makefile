@@ -1,0 +1,118 @@
+# One entry point over Cargo and Maven. docs/development.md describes the targets.
+# Every path here is relative, so that the checkout may lie in a folder whose name has spaces.
+
+PROFILE ?= release
+TEST_PROFILE ?= dev
+
+export PATH := $(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
+export CARGO_TARGET_DIR := target
+
+cargo-folder = $(if $(filter dev,$1),debug,$1)
+java-sources = $(shell find $1 -name '*.java' -o -type d)
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+CARGO_OUT := target/$(call cargo-folder,$(PROFILE))
+COMPILER := dist/bin/sassafras
+RUNTIME := dist/lib/sassafras-runtime.jar
+NATIVE := dev/sassafras/native/linux-x86_64
+NVIDIA := build/nvidia/nvidia/cu13/bin
+CUDA_SOURCES := $(wildcard benchmarks/src/main/cuda/*)
+
+SHORT_RUN := -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
+JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
+JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)),--no-compress)
+
+.PHONY: dist demo bench gpu-bundle test lint format clean cargo-build tools-build tools-jars tools-test
+.DELETE_ON_ERROR:
+
+dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar
+
+demo: build/examples.jar
+	java -cp $<:$(RUNTIME) dev.sassafras.examples.pathtracer.PathTracer build/path-tracer.png
+
+bench: build/benchmarks.jar
+	java -XX:MaxRAMPercentage=60 -cp $<:$(RUNTIME) dev.sassafras.benchmarks.Suite \
+		--twins benchmarks/src/main/cuda $(ARGS)
+
+gpu-bundle: $(COMPILER) $(RUNTIME) build/classes/examples build/classes/benchmarks build/classes/tests
+	scripts/gpu-bundle
+
+test: lint
+	cargo build --locked --profile $(TEST_PROFILE) --workspace
+	cargo test --locked --profile $(TEST_PROFILE) --workspace
+	mvn --batch-mode --no-transfer-progress verify -Dcargo.folder=$(call cargo-folder,$(TEST_PROFILE)) \
+		-Dsassafras.test.newerJdk="$$(scripts/newest-jdk)"
+	scripts/check-ptx target/$(call cargo-folder,$(TEST_PROFILE))/sassafras $(NVIDIA)/ptxas \
+		*/target/kernels.jar tests/target/cases/*/kernels.jar
+
+lint: tools-test
+	cargo fmt --all --check
+	scripts/format-java --check
+	clang-format-22 --dry-run --Werror $(CUDA_SOURCES)
+	shellcheck .ci/run $(filter-out %.xml,$(wildcard scripts/*))
+	mvn --batch-mode --quiet test-compile
+	mkdir -p build/twins
+	$(NVIDIA)/nvcc --ptx --Werror all-warnings --output-directory build/twins $(filter %.cu,$(CUDA_SOURCES))
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+format: tools-test
+	cargo fmt --all
+	scripts/format-java
+	clang-format-22 -i $(CUDA_SOURCES)
+
+clean:
+	rm -rf build dist target */target
+
+tools-build tools-jars tools-test: tools-%:
+	@scripts/install-tools $*
+
+cargo-build: tools-build
+	cargo build --profile $(PROFILE) --package cli --package jni-bridge
+
+# Cargo alone knows when its outputs are stale. Each copy keeps its date until its bytes change, with the profile too.
+$(COMPILER): cargo-build
+	@cmp -s $(CARGO_OUT)/sassafras $@ || install -D $(CARGO_OUT)/sassafras $@
+
+build/library/$(NATIVE)/libsassafras.so: cargo-build
+	@cmp -s $(CARGO_OUT)/libsassafras.so $@ || install -D -m 644 $(CARGO_OUT)/libsassafras.so $@
+
+build/compiler/$(NATIVE)/sassafras: $(COMPILER)
+	@mkdir -p $(@D) && ln -f $< $@
+
+build/manifest: Cargo.toml
+	@mkdir -p $(@D)
+	@printf 'Automatic-Module-Name: dev.sassafras\nImplementation-Version: $(VERSION)\n' >$@
+
+$(RUNTIME): build/manifest build/classes/java-api build/library/$(NATIVE)/libsassafras.so
+	@mkdir -p $(@D)
+	$(JAR) --create --file $@ --manifest $< -C build/classes/java-api . -C build/library .
+
+dist/lib/sassafras.jar: $(RUNTIME) build/compiler/$(NATIVE)/sassafras
+	cp $< $@
+	$(JAR) --update --file $@ -C build/compiler $(NATIVE)/sassafras
+
+# Plain javac, since starting Maven would take longer than the rest of an incremental build.
+# A source folder is a prerequisite too, so that a deleted file's classes go with it.
+define compile-java
+	@rm -rf $@ $@.partial
+	@echo javac $@
+	@$(JAVAC) -cp 'build/classes/java-api:$1' -d $@.partial $(filter %.java,$^)
+	@mv $@.partial $@
+endef
+
+build/classes/java-api: $(call java-sources,java-api/src/main) | tools-build
+	$(compile-java)
+
+build/classes/examples: $(call java-sources,examples/src/main) build/classes/java-api
+	$(compile-java)
+
+build/classes/benchmarks: $(call java-sources,benchmarks/src/main/java) $(call java-sources,examples/src/main) \
+		build/classes/java-api
+	$(compile-java)
+
+build/classes/tests: $(call java-sources,tests/src) build/classes/java-api | tools-jars
+	@scripts/fetch-jars
+	$(call compile-java,build/tools/junit-platform-console-standalone.jar)
+
+build/examples.jar build/benchmarks.jar: build/%.jar: build/classes/% $(COMPILER) $(RUNTIME)
+	$(COMPILER) compile $< -o $@
