@@ -3,10 +3,12 @@
 //! An [`Image`] holds the kernels of one class. Class names are as `Class.getName` gives them.
 
 pub mod abi;
+mod container;
 mod kernel;
 mod traces;
 mod transfer;
 
+pub use container::*;
 pub use kernel::*;
 pub use traces::*;
 pub use transfer::*;

@@ -1,0 +1,160 @@
+// Generated from kernel-image/src/abi.rs by kernel-image/tests/java_abi.rs.
+package dev.sassafras.internal.jni;
+
+import java.util.List;
+
+/** The memory layout that compiled code and the run time share. */
+public final class Abi {
+    public static final int OBJECT_ALIGNMENT = 8;
+
+    /** 32 bits: the device's id of the object's class. Ids start at 1. */
+    public static final int HEADER_TYPE = 0;
+
+    /** 32 bits: the identity hash, or 0 while an object made on the device has none. */
+    public static final int HEADER_HASH = 4;
+
+    /** 32 bits: one more than the index that holds the monitor, or 0. */
+    public static final int HEADER_LOCK_OWNER = 8;
+
+    /** 16 bits: how often the owner has entered the monitor again. */
+    public static final int HEADER_LOCK_DEPTH = 12;
+
+    /** 16 bits, kept for a collector. */
+    public static final int HEADER_MARK = 14;
+
+    public static final int HEADER_BYTES = 16;
+
+    /** 32 bits. */
+    public static final int ARRAY_LENGTH = 16;
+
+    public static final int ARRAY_DATA = 24;
+
+    /** Stands for a reference that the kernel may overwrite but never reads. */
+    public static final int UNSENT = 1;
+
+    /**
+     * 32 bits, unsigned, at first all ones: indices from this one on may give up. A failure lowers it to its own
+     * index; the host, or a thread that asks for a rerun, sets it to 0.
+     */
+    public static final int LAUNCH_STOP = 0;
+
+    /** 32 bits: 0, or the RERUN_ bits. A launch that sets any has no outcome. */
+    public static final int LAUNCH_RERUN = 4;
+
+    /** 32 bits: held while the failure is written. */
+    public static final int LAUNCH_FAILURE_LOCK = 8;
+
+    /** 32 bits: 0, or one of the FAILURE_ kinds. */
+    public static final int LAUNCH_FAILURE_KIND = 12;
+
+    /** 32 bits. */
+    public static final int LAUNCH_FAILURE_INDEX = 16;
+
+    /** 32 bits. */
+    public static final int LAUNCH_FAILURE_SITE = 20;
+
+    /** 64 bits. */
+    public static final int LAUNCH_FAILURE_PATH = 24;
+
+    /** 64 bits. */
+    public static final int LAUNCH_FAILURE_A = 32;
+
+    /** 64 bits. */
+    public static final int LAUNCH_FAILURE_B = 40;
+
+    /**
+     * 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
+     * zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
+     */
+    public static final int LAUNCH_HEAP_CURSOR = 128;
+
+    /** 64 bits. This and all below but static fields stay as the host wrote them. */
+    public static final int LAUNCH_HEAP_LIMIT = 256;
+
+    /** 64 bits: the address of the row for type id 0. */
+    public static final int LAUNCH_TYPE_TABLE = 264;
+
+    /** 32 bits: how much stack a thread of a recursive kernel has. Recursion takes three quarters of it at most. */
+    public static final int LAUNCH_STACK_BYTES = 272;
+
+    /** 32 bits: from this depth on, a full stack is a StackOverflowError; before it, RERUN_STACK. */
+    public static final int LAUNCH_OVERFLOW_DEPTH = 276;
+
+    /**
+     * 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
+     * field a long[] of this, a site and a path; or null, if it keeps no trace.
+     */
+    public static final int LAUNCH_VARIANT = 280;
+
+    /** The kernel's slots, 8 bytes each. */
+    public static final int LAUNCH_SLOTS = 384;
+
+    public static final int RERUN_HEAP = 1;
+
+    public static final int RERUN_STACK = 2;
+
+    public static final int FAILURE_NULL = 1;
+
+    /** A is the index and B the length. */
+    public static final int FAILURE_BOUNDS = 2;
+
+    public static final int FAILURE_DIVISOR = 3;
+
+    /** A is the size. */
+    public static final int FAILURE_ARRAY_SIZE = 4;
+
+    /** A is the object's type id and B the index of the wanted type. */
+    public static final int FAILURE_CAST = 5;
+
+    /** A is the value's type id. */
+    public static final int FAILURE_STORE = 6;
+
+    public static final int FAILURE_STACK_OVERFLOW = 7;
+
+    /** A is the exception. */
+    public static final int FAILURE_THROWN = 8;
+
+    /** A is the index of a message. */
+    public static final int FAILURE_UNSUPPORTED = 9;
+
+    /** A is an object for whose class a virtual call has no code. */
+    public static final int FAILURE_UNKNOWN_TYPE = 10;
+
+    /** 32 bits: the kernel's number for the type. */
+    public static final int ROW_NUMBER = 0;
+
+    /** 32 bits: the size of an instance, or of an array's element. */
+    public static final int ROW_SIZE = 4;
+
+    /** 32 bits: for an array of references, the id of its component type; else 0. */
+    public static final int ROW_COMPONENT = 8;
+
+    /**
+     * 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
+     * itself included, with a 0 after them.
+     */
+    public static final int ROW_SUPERTYPES = 12;
+
+    /** A byte for each tested type: 1 if this one is assignable to it. The row is then padded to a multiple of 4. */
+    public static final int ROW_TESTS = 16;
+
+    public static final List<ClassField> CLASS_FIELDS = List.of(
+            new ClassField("id", "I"),
+            new ClassField("arrayId", "I"),
+            new ClassField("modifiers", "I"),
+            new ClassField("isArray", "Z"),
+            new ClassField("isInterface", "Z"),
+            new ClassField("isPrimitive", "Z"),
+            new ClassField("selfComparable", "Z"),
+            new ClassField("name", "Ljava/lang/String;"),
+            new ClassField("simpleName", "Ljava/lang/String;"),
+            new ClassField("canonicalName", "Ljava/lang/String;"),
+            new ClassField("superclass", "Ljava/lang/Class;"),
+            new ClassField("componentType", "Ljava/lang/Class;"),
+            new ClassField("enumConstants", "[Ljava/lang/Object;"));
+
+    /** A field that a {@code Class} object has on a device. */
+    public record ClassField(String name, String descriptor) {}
+
+    private Abi() {}
+}

@@ -1,0 +1,46 @@
+package dev.sassafras.internal.jni;
+
+import java.util.List;
+
+/**
+ * What a kernel is for, what it needs from the host, and what it was made from. Types are indices into {@code types}.
+ *
+ * @param name for people
+ * @param subjects the classes of the kernel objects that it serves
+ * @param mixedHolder null, or the holder of the kernel that runs lists in which this one's class is mixed with others
+ * @param types the type at index {@code k} has the number {@code k + 1}; any other class has 0
+ * @param testedTypes the types that rows of the type table answer {@code instanceof} for, in this order
+ * @param initialized the classes that the host initialises before a launch
+ * @param variants the best first; the last has no requirement
+ * @param messages the texts for {@link Abi#FAILURE_UNSUPPORTED}
+ */
+public record CompiledKernel(
+        String name,
+        Operation operation,
+        int[] subjects,
+        String mixedHolder,
+        List<Type> types,
+        int[] testedTypes,
+        List<ClosedType> closedTypes,
+        List<InstanceSize> instanceSizes,
+        int[] initialized,
+        List<Slot> slots,
+        List<FieldUse> fields,
+        List<ArrayUse> arrayUses,
+        List<Variant> variants,
+        List<String> messages,
+        List<Dependency> dependencies,
+        List<Assumption> assumptions) {
+
+    /** An object of a subtype of {@code base} that is not among {@code known} is refused before the launch. */
+    public record ClosedType(int base, int[] known) {}
+
+    /** A class that the kernel makes instances of. */
+    public record InstanceSize(int type, int bytes) {}
+
+    /** The kernel is stale unless the running class has this {@linkplain NativeLibrary#fingerprint fingerprint}. */
+    public record Dependency(String className, List<String> methods, long fingerprint) {}
+
+    /** A static field of an integral or boolean type whose value was compiled in. */
+    public record Assumption(String className, String field, long value) {}
+}

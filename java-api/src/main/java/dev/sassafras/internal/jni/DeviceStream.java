@@ -1,0 +1,145 @@
+package dev.sassafras.internal.jni;
+
+import java.lang.reflect.Array;
+
+/**
+ * A queue of work on a device, for one host thread at a time. Work is done in the order of the calls.
+ *
+ * <p>A method that <i>queues</i> may return before its work is done: leave its memory alone, staging memory too, until
+ * {@link #finish} or a successful {@link #await}. Any other call after {@link #launch} may wait for the kernel with no
+ * limit, so call {@link #await} or {@link #stop} first.
+ */
+public final class DeviceStream implements AutoCloseable {
+    private final long handle;
+
+    DeviceStream(long device) {
+        this.handle = open(device);
+    }
+
+    /** Queues the zeroing of device memory. */
+    public void zero(long address, long bytes) {
+        queueZero(handle, address, bytes);
+    }
+
+    /** Queues a copy within device memory. The ranges must not overlap. */
+    public void copy(long target, long source, long bytes) {
+        queueCopy(handle, target, source, bytes);
+    }
+
+    /** Queues a copy from {@linkplain NativeDevice#allocateStaging staging memory} to the device. */
+    public void upload(long target, long staging, long bytes) {
+        queueUpload(handle, target, staging, bytes);
+    }
+
+    /** Queues a copy from the device to staging memory. */
+    public void download(long staging, long source, long bytes) {
+        queueDownload(handle, staging, source, bytes);
+    }
+
+    /**
+     * Copies all elements of a primitive array to the device, through several threads if it is large, and waits. Each
+     * call costs some tens of microseconds on a GPU, so arrays below about 256 KiB do better in staging memory.
+     *
+     * @param target where element 0 goes, a multiple of the element's size
+     */
+    public void uploadArray(long target, Object array) {
+        uploadElements(handle, target, array, kind(array), Array.getLength(array));
+    }
+
+    /** Overwrites all elements of a primitive array from the device, as {@link #uploadArray} does the other way. */
+    public void downloadArray(Object array, long source) {
+        downloadElements(handle, array, kind(array), Array.getLength(array), source);
+    }
+
+    /**
+     * Stores into a primitive array just those elements whose bits differ between {@code source} and {@code snapshot},
+     * and waits. Other elements are not touched, so host threads may be writing them.
+     *
+     * @param source the device's element 0
+     * @param snapshot element 0 of a {@link #copy} that was taken before the launch, aligned like {@code source}
+     * @return how many bytes of elements came from the device: 0 if none changed, and at most the array's size
+     */
+    public long writeBackArray(Object array, long source, long snapshot) {
+        return writeBackElements(handle, array, kind(array), Array.getLength(array), source, snapshot);
+    }
+
+    /**
+     * Queues a kernel, choosing its blocks' shape. The entry gets {@code launchBlock}, {@code width}, {@code height} and
+     * then {@code parameters}.
+     *
+     * @param width at least 1
+     * @param height at least 1, and just 1 for {@link Variant.Shape#LINE}; {@code width * height} fits an int
+     * @param parameters a word for each of the variant's parameters
+     * @param stackBytes for a recursive variant, the value at {@link Abi#LAUNCH_STACK_BYTES}, at most {@link
+     *     NativeDevice#maxStackBytes}; for others 0
+     */
+    public void launch(Program program, long launchBlock, int width, int height, long[] parameters, int stackBytes) {
+        queueLaunch(handle, program.handle, launchBlock, width, height, parameters, stackBytes);
+    }
+
+    /**
+     * Waits until all queued work is done, or the time is up, and returns whether it is done. It returns promptly when
+     * the work ends, but does not notice interrupts: call it in a loop, with some milliseconds each time.
+     */
+    public boolean await(long timeoutNanos) {
+        return awaitIdle(handle, Math.max(0, timeoutNanos));
+    }
+
+    /** Waits until all queued work is done. */
+    public void finish() {
+        awaitIdle(handle, Long.MAX_VALUE);
+    }
+
+    /** If a kernel is unfinished, stores 0 at its {@link Abi#LAUNCH_STOP}; then waits until all queued work is done. */
+    public void stop() {
+        stopKernel(handle);
+    }
+
+    /** Returns how long the last kernel ran, by the device's clock. It must have ended. */
+    public long kernelNanos() {
+        return kernelNanosOf(handle);
+    }
+
+    /** Does what {@link #stop} does, without throwing, and gives the stream back. Free a launch's memory after this. */
+    @Override
+    public void close() {
+        closeStream(handle);
+    }
+
+    /** The letter of the elements' descriptor. */
+    private static char kind(Object array) {
+        Class<?> element = array.getClass().getComponentType();
+        if (element == null || !element.isPrimitive()) {
+            throw new IllegalArgumentException("not a primitive array: " + array.getClass());
+        }
+        return array.getClass().getName().charAt(1);
+    }
+
+    private static native long open(long device);
+
+    private static native void queueZero(long stream, long address, long bytes);
+
+    private static native void queueCopy(long stream, long target, long source, long bytes);
+
+    private static native void queueUpload(long stream, long target, long staging, long bytes);
+
+    private static native void queueDownload(long stream, long staging, long source, long bytes);
+
+    private static native void uploadElements(long stream, long target, Object array, char kind, int length);
+
+    private static native void downloadElements(long stream, Object array, char kind, int length, long source);
+
+    private static native long writeBackElements(
+            long stream, Object array, char kind, int length, long source, long snapshot);
+
+    private static native void queueLaunch(
+            long stream, long program, long launchBlock, int width, int height, long[] parameters, int stackBytes);
+
+    private static native boolean awaitIdle(long stream, long timeoutNanos);
+
+    private static native void stopKernel(long stream);
+
+    private static native long kernelNanosOf(long stream);
+
+    private static native void closeStream(long stream);
+}

@@ -1,0 +1,93 @@
+package dev.sassafras.internal.jni;
+
+import dev.sassafras.DeviceException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Loads the native library from the jar, and offers what it does without a device. */
+public final class NativeLibrary {
+    private static final String FILE = "libsassafras.so";
+    private static final String RESOURCE = "/dev/sassafras/native/linux-x86_64/" + FILE;
+
+    private static volatile boolean loaded;
+
+    private NativeLibrary() {}
+
+    /**
+     * Loads the library unless it is loaded. The classes of this package call this themselves.
+     *
+     * @throws DeviceException with the cause and the remedy, if it cannot be loaded here
+     */
+    public static void load() {
+        if (!loaded) {
+            loadOnce();
+        }
+    }
+
+    /** Returns {@code MethodHandles.Lookup.IMPL_LOOKUP}, which may access every member of every class. */
+    public static MethodHandles.Lookup trustedLookup() {
+        load();
+        // Initialises the class, and so the field.
+        MethodHandles.lookup();
+        return readTrustedLookup();
+    }
+
+    /** Returns what {@link CompiledKernel.Dependency#fingerprint} would be for this class file and these methods. */
+    public static long fingerprint(byte[] classFile, List<String> methods) {
+        load();
+        return fingerprintOf(classFile, methods.toArray(new String[0]));
+    }
+
+    private static synchronized void loadOnce() {
+        if (loaded) {
+            return;
+        }
+        String system = System.getProperty("os.name");
+        String processor = System.getProperty("os.arch");
+        if (!system.equals("Linux") || !processor.equals("amd64")) {
+            throw new DeviceException("the native library is for Linux on x86-64, and this is " + system + " on "
+                    + processor + "; only the jvm device works here");
+        }
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        try (InputStream library = NativeLibrary.class.getResourceAsStream(RESOURCE)) {
+            if (library == null) {
+                throw new DeviceException("the native library " + RESOURCE + " is missing from the class path");
+            }
+            loadCopy(library, temporary);
+        } catch (IOException e) {
+            throw new DeviceException("cannot unpack the native library into " + temporary + " (" + e
+                    + "); name a writable folder with -Djava.io.tmpdir");
+        }
+        loaded = true;
+    }
+
+    /** The JVM gives a file to one class loader only, so each loader has a copy, in a folder that no one else can write. */
+    @SuppressWarnings("restricted")
+    private static void loadCopy(InputStream library, Path temporary) throws IOException {
+        Path folder = Files.createTempDirectory(temporary, "sassafras");
+        Path file = folder.resolve(FILE);
+        try {
+            Files.copy(library, file);
+            System.load(file.toString());
+        } catch (UnsatisfiedLinkError | IllegalCallerException e) {
+            boolean executable = file.toFile().setExecutable(true) && Files.isExecutable(file);
+            throw new DeviceException(
+                    executable
+                            ? "cannot load the native library: " + e.getMessage()
+                            : "cannot load the native library, because " + temporary
+                                    + " is mounted noexec; name another folder with -Djava.io.tmpdir");
+        } finally {
+            // The mapping outlives the name. Where the file system disagrees, a leftover does no harm.
+            file.toFile().delete();
+            folder.toFile().delete();
+        }
+    }
+
+    private static native MethodHandles.Lookup readTrustedLookup();
+
+    private static native long fingerprintOf(byte[] classFile, String[] methods);
+}

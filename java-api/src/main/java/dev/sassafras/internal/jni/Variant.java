@@ -1,0 +1,26 @@
+package dev.sassafras.internal.jni;
+
+import java.util.List;
+
+/**
+ * One compilation of a kernel. {@link NativeDevice#load} loads its code, and {@link Image#traces} gives its traces.
+ *
+ * @param separateArrays it needs that no array reached through a written {@link ArrayUse} is reached through another
+ * @param parameters what the entry takes after the launch block's address, the width and the height
+ * @param recursive its depth of calls has no bound, so it checks its stack
+ */
+public record Variant(
+        boolean separateArrays,
+        Shape shape,
+        List<Parameter> parameters,
+        boolean allocates,
+        boolean recursive,
+        String entry) {
+
+    /** How a GPU thread finds its index. */
+    public enum Shape {
+        LINE,
+        PLANE,
+        GRID
+    }
+}
