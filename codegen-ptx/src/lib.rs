@@ -1,27 +1,100 @@
 //! Turns a module at the explicit level into PTX, or into an x86-64 object for the `cpu` device.
+//!
+//! The module is translated to LLVM IR together with an entry of the form that `kernel_image::abi` describes, then
+//! optimised and emitted. Each call has an LLVM context of its own, so calls may run side by side.
 
+mod arithmetic;
+mod control_flow;
+mod entry;
+mod lines;
+mod llvm_extras;
+mod machine;
+mod memory;
+mod names;
+mod pipeline;
+mod target;
+mod unit;
+
+use inkwell::context::Context;
+use inkwell::support::LLVMString;
+use inkwell::targets::{FileType, TargetMachine};
+use pipeline::Effort;
 use ssa::Module;
+pub use target::Target;
+use unit::Unit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Gpu,
-    Cpu,
-}
-
+/// Each of these means a fault in the compiler or its machine, not in the user's program.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("{0:?} cannot name an entry: it must be an ASCII letter followed by letters, digits and underscores")]
+    EntryName(String),
+    #[error("{function} holds {what}, for which there is no machine code")]
+    Untranslatable { function: String, what: String },
     #[error("LLVM failed: {0}")]
     Llvm(String),
+    #[error("cannot start a thread for LLVM: {0}")]
+    Thread(#[from] std::io::Error),
 }
 
-pub fn ptx(module: &Module, entry: &str) -> Result<String, Error> {
-    llvm_ir(module, entry, Target::Gpu)
+macro_rules! llvm_errors {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Error {
+                Error::Llvm(error.to_string())
+            }
+        }
+    )*};
+}
+llvm_errors!(LLVMString, inkwell::builder::BuilderError, inkwell::values::InstructionValueError);
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// PTX for sm_75, which the driver also compiles for every newer card.
+pub fn ptx(module: &Module, entry: &str) -> Result<String> {
+    let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
+    String::from_utf8(text).map_err(|error| Error::Llvm(error.to_string()))
 }
 
-pub fn cpu_object(module: &Module, entry: &str) -> Result<Vec<u8>, Error> {
-    llvm_ir(module, entry, Target::Cpu).map(String::into_bytes)
+/// A position-independent ELF object for x86-64-v3.
+pub fn cpu_object(module: &Module, entry: &str) -> Result<Vec<u8>> {
+    emit(module, entry, Target::Cpu, FileType::Object)
 }
 
-pub fn llvm_ir(_module: &Module, entry: &str, target: Target) -> Result<String, Error> {
-    Err(Error::Llvm(format!("no back end for {entry} on {target:?}")))
+/// The optimised LLVM IR from which the target's code is made.
+pub fn llvm_ir(module: &Module, entry: &str, target: Target) -> Result<String> {
+    with_optimized(module, entry, target, |optimized, _| Ok(optimized.to_string()))
+}
+
+fn emit(module: &Module, entry: &str, target: Target, file_type: FileType) -> Result<Vec<u8>> {
+    with_optimized(module, entry, target, |optimized, machine| {
+        Ok(machine.write_to_memory_buffer(optimized, file_type)?.as_slice().to_vec())
+    })
+}
+
+/// LLVM recurses over long chains of instructions, further than a caller's stack may allow.
+const LLVM_STACK_BYTES: usize = 256 << 20;
+
+fn with_optimized<T: Send>(
+    module: &Module,
+    entry: &str,
+    target: Target,
+    finish: impl FnOnce(&inkwell::module::Module, &TargetMachine) -> Result<T> + Send,
+) -> Result<T> {
+    if !names::is_identifier(entry) {
+        return Err(Error::EntryName(entry.to_owned()));
+    }
+    let compile = || {
+        let functions = unit::reachable_functions(module);
+        let effort = Effort::for_functions(module, &functions);
+        let machine = target.machine(effort.code_generation_level())?;
+        let context = Context::create();
+        let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
+        translated.verify()?;
+        effort.optimize(&translated, &machine)?;
+        finish(&translated, &machine)
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(LLVM_STACK_BYTES).spawn_scoped(scope, compile)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -1,6 +1,6 @@
 //! One kernel, with every function that it can call.
 
-use crate::Function;
+use crate::{Function, Position};
 use cranelift_entity::{PrimaryMap, entity_impl};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +17,16 @@ pub struct Module {
     pub shape: Shape,
     /// Floating-point arithmetic may be fused, regrouped and approximated.
     pub fast_math: bool,
+}
+
+impl Module {
+    /// Whether fast math applies to an instruction. It spares the JDK's code and the device runtime's, wherever they
+    /// are inlined: their algorithms count on each rounding.
+    pub fn may_approximate(&self, position: &Position) -> bool {
+        const EXACT_PACKAGES: [&str; 3] = ["java/", "jdk/", "dev/sassafras/device/"];
+        let owner = position.frames().next().map_or("", |frame| frame.method.owner.as_str());
+        self.fast_math && !EXACT_PACKAGES.iter().any(|package| owner.starts_with(package))
+    }
 }
 
 /// Which indices the body runs for.

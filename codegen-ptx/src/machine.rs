@@ -1,0 +1,114 @@
+//! The [`Machine`] operations: PTX's own on a GPU, and the services of a [`CpuThread`] on the processor.
+
+use crate::unit::{Hidden, Unit};
+use crate::{Result, Target};
+use inkwell::AtomicOrdering;
+use inkwell::attributes::AttributeLoc;
+use inkwell::types::BasicType;
+use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
+use kernel_image::abi::CpuThread;
+use ssa::{Axis, Machine, Type};
+use std::mem::offset_of;
+
+/// Long enough for the warp's other lanes to be scheduled, and short beside a trip to memory.
+const PAUSE_NANOSECONDS: i32 = 32;
+const LAST_LANE: i32 = 31;
+
+impl<'c> Unit<'c> {
+    pub fn machine(
+        &self,
+        op: Machine,
+        hidden: Hidden<'c>,
+        args: &[BasicValueEnum<'c>],
+    ) -> Result<Option<BasicValueEnum<'c>>> {
+        let on_gpu = self.target == Target::Gpu;
+        let coordinate = |register, field: usize, axis| -> Result<BasicValueEnum<'c>> {
+            if on_gpu {
+                return Ok(self.special_register(register, axis)?.into());
+            }
+            let address =
+                self.inside(hidden.cpu_thread, self.i64((field + axis as usize * size_of::<u32>()) as i64))?;
+            Ok(self.code.build_load(self.context.i32_type(), address, "")?)
+        };
+        let warp_operation = |name, args: &[BasicValueEnum<'c>]| {
+            if on_gpu {
+                return self.intrinsic(name, &[], args);
+            }
+            self.never_continue()?;
+            Ok(self.context.i32_type().get_poison().into())
+        };
+        Ok(Some(match op {
+            Machine::IsGpu => self.i32(on_gpu.into()).into(),
+            Machine::LaunchBlock => hidden.launch_block.into(),
+            Machine::StackPointer => {
+                let pointer = self.intrinsic("llvm.stacksave", &[self.pointer_type().into()], &[])?;
+                self.reinterpret(pointer, self.ty(Type::I64))?
+            }
+            Machine::Exit => return self.exit(hidden).map(|()| None),
+            Machine::Fence => return self.fence(AtomicOrdering::SequentiallyConsistent).map(|()| None),
+            Machine::Pause if on_gpu => {
+                self.call_intrinsic("llvm.nvvm.nanosleep", &[], &[self.i32(PAUSE_NANOSECONDS).into()])?;
+                return Ok(None);
+            }
+            Machine::Pause => return self.call_service(hidden, offset_of!(CpuThread, pause), None).map(|_| None),
+            Machine::NanoTime if on_gpu => self.intrinsic("llvm.nvvm.read.ptx.sreg.globaltimer", &[], &[])?,
+            Machine::NanoTime => {
+                let call = self.call_service(hidden, offset_of!(CpuThread, nano_time), Some(Type::I64))?;
+                call.try_as_basic_value().unwrap_basic()
+            }
+            Machine::Lane => warp_operation("llvm.nvvm.read.ptx.sreg.laneid", &[])?,
+            Machine::ActiveLanes => warp_operation("llvm.nvvm.activemask", &[])?,
+            Machine::Shuffle => {
+                warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
+            }
+            Machine::MatchLanes => warp_operation("llvm.nvvm.match.any.sync.i32", args)?,
+            Machine::ThreadIndex(axis) => coordinate("tid", offset_of!(CpuThread, thread_index), axis)?,
+            Machine::BlockIndex(axis) => coordinate("ctaid", offset_of!(CpuThread, block_index), axis)?,
+            Machine::BlockSize(axis) => coordinate("ntid", offset_of!(CpuThread, block_size), axis)?,
+            Machine::GridSize(axis) => coordinate("nctaid", offset_of!(CpuThread, grid_size), axis)?,
+        }))
+    }
+
+    pub fn special_register(&self, name: &str, axis: Axis) -> Result<IntValue<'c>> {
+        let axis = match axis {
+            Axis::X => 'x',
+            Axis::Y => 'y',
+            Axis::Z => 'z',
+        };
+        Ok(self.intrinsic(&format!("llvm.nvvm.read.ptx.sreg.{name}.{axis}"), &[], &[])?.into_int_value())
+    }
+
+    fn exit(&self, hidden: Hidden<'c>) -> Result<()> {
+        let call = match self.target {
+            Target::Cpu => self.call_service(hidden, offset_of!(CpuThread, exit), None)?,
+            // `llvm.nvvm.exit` claims to read no memory, so LLVM may drop stores that come before it.
+            Target::Gpu => {
+                let ty = self.context.void_type().fn_type(&[], false);
+                let (text, clobbers) = ("exit;".to_owned(), "~{memory}".to_owned());
+                let assembly = self.context.create_inline_asm(ty, text, clobbers, true, false, None, false);
+                self.code.build_indirect_call(ty, assembly, &[], "")?
+            }
+        };
+        call.add_attribute(AttributeLoc::Function, self.attribute("noreturn"));
+        self.never_continue()
+    }
+
+    /// Ends the block. Whatever is built next lands in one that nothing leads to.
+    fn never_continue(&self) -> Result<()> {
+        let ended = self.code.build_unreachable()?.get_parent().expect("a built instruction is in a block");
+        self.code.position_at_end(self.context.insert_basic_block_after(ended, ""));
+        Ok(())
+    }
+
+    /// Calls the function in one of the [`CpuThread`]'s fields.
+    fn call_service(&self, hidden: Hidden<'c>, field: usize, result: Option<Type>) -> Result<CallSiteValue<'c>> {
+        let address = self.inside(hidden.cpu_thread, self.i64(field as i64))?;
+        let service = self.code.build_load(self.pointer_type(), address, "")?.into_pointer_value();
+        let params = [self.pointer_type().into()];
+        let ty = match result {
+            Some(result) => self.ty(result).fn_type(&params, false),
+            None => self.context.void_type().fn_type(&params, false),
+        };
+        Ok(self.code.build_indirect_call(ty, service, &[hidden.cpu_thread.into()], "")?)
+    }
+}

@@ -1,0 +1,42 @@
+//! The two machines that code is generated for.
+
+use crate::{Error, Result, llvm_extras, pipeline};
+use inkwell::OptimizationLevel;
+use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
+use std::sync::Once;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Gpu,
+    Cpu,
+}
+
+impl Target {
+    pub(crate) fn machine(self, level: OptimizationLevel) -> Result<TargetMachine> {
+        static INITIALIZE: Once = Once::new();
+        INITIALIZE.call_once(|| {
+            targets::Target::initialize_nvptx(&InitializationConfig::default());
+            targets::Target::initialize_x86(&InitializationConfig::default());
+            llvm_extras::set_process_options(pipeline::LLVM_OPTIONS);
+        });
+        let (triple, processor, features, relocation) = match self {
+            Target::Gpu => ("nvptx64-nvidia-cuda", "sm_75", "+ptx78", RelocMode::Default),
+            Target::Cpu => ("x86_64-unknown-linux-gnu", "x86-64-v3", "", RelocMode::PIC),
+        };
+        let triple = TargetTriple::create(triple);
+        targets::Target::from_triple(&triple)?
+            .create_target_machine(&triple, processor, features, level, relocation, CodeModel::Small)
+            .ok_or_else(|| Error::Llvm(format!("it has no back end for {processor}")))
+    }
+
+    /// The string attributes that every function gets.
+    pub(crate) fn function_attributes(self) -> &'static [(&'static str, &'static str)] {
+        // Endless recursion must use up the stack, and not become an endless loop.
+        const NO_TAIL_CALLS: (&str, &str) = ("disable-tail-calls", "true");
+        match self {
+            Target::Gpu => &[NO_TAIL_CALLS],
+            // There is no C library to call: LLVM would turn some loops into `strlen` or `bcmp`.
+            Target::Cpu => &[NO_TAIL_CALLS, ("no-builtins", ""), ("probe-stack", "inline-asm")],
+        }
+    }
+}
