@@ -16,7 +16,7 @@ COMPILER := dist/bin/sassafras
 RUNTIME := dist/lib/sassafras-runtime.jar
 NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
-CUDA_SOURCES := $(wildcard benchmarks/src/main/cuda/*)
+CUDA_SOURCES := $(shell find benchmarks/src/main/cuda -name '*.cu*')
 
 SHORT_RUN := -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
 JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
@@ -31,7 +31,7 @@ demo: build/examples.jar
 	java -cp $<:$(RUNTIME) dev.sassafras.examples.pathtracer.PathTracer build/path-tracer.png
 
 bench: build/benchmarks.jar
-	java -XX:MaxRAMPercentage=60 -cp $<:$(RUNTIME) dev.sassafras.benchmarks.Suite \
+	java -cp $<:$(RUNTIME) dev.sassafras.benchmarks.Suite \
 		--twins benchmarks/src/main/cuda $(ARGS)
 
 gpu-bundle: $(COMPILER) $(RUNTIME) build/classes/examples build/classes/benchmarks build/classes/tests

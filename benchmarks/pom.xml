@@ -18,6 +18,11 @@
       <groupId>dev.sassafras</groupId>
       <artifactId>sassafras-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sassafras</groupId>
+      <artifactId>sassafras-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -25,6 +30,17 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>compile-kernels</id>
+            <configuration>
+              <arguments combine.children="append">
+                <argument>--class-path</argument>
+                <argument>${project.basedir}/../examples/target/classes</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,0 +1,131 @@
+// What every CUDA twin shares: its inputs, its timing, and the line that Twin.java reads.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+namespace twin {
+
+constexpr int LAUNCHES = 7;
+
+inline void check(cudaError_t status) {
+    if (status != cudaSuccess) {
+        std::fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(status));
+        std::exit(1);
+    }
+}
+
+// An array on the device. It lasts as long as the program.
+template <class T>
+struct Array {
+    T* data;
+    size_t length;
+};
+
+template <class T>
+Array<T> zeros(size_t length) {
+    T* data;
+    check(cudaMalloc(&data, length * sizeof(T)));
+    check(cudaMemset(data, 0, length * sizeof(T)));
+    return {data, length};
+}
+
+template <class T>
+Array<T> upload(const std::vector<T>& values) {
+    Array<T> array = zeros<T>(values.size());
+    check(cudaMemcpy(array.data, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
+    return array;
+}
+
+__global__ void fillWithNoise(float* values, unsigned count, unsigned seed) {
+    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned bits = (i + seed * 0x632be5abu) * 0x9e3779b9u;
+    bits = (bits ^ bits >> 15) * 0x85ebca6bu;
+    if (i < count)
+        values[i] = ((bits ^ bits >> 13) >> 8) * 0x1p-24f;
+}
+
+// The same numbers as Noise.floats.
+inline Array<float> noise(unsigned count, unsigned seed) {
+    Array<float> array = zeros<float>(count);
+    fillWithNoise<<<(count + 255) / 256, 256>>>(array.data, count, seed);
+    return array;
+}
+
+template <class T>
+__global__ void addWeighted(Array<T> array, double* total) {
+    double sum = 0;
+    for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < array.length; i += gridDim.x * blockDim.x)
+        sum += fabs(double(array.data[i])) * (i % 7 + 1);
+    atomicAdd(total, sum);
+}
+
+// As Output.checksum.
+template <class T>
+double checksum(Array<T> array) {
+    double* total = zeros<double>(1).data;
+    addWeighted<<<256, 256>>>(array, total);
+    double result;
+    check(cudaMemcpy(&result, total, sizeof result, cudaMemcpyDeviceToHost));
+    return result;
+}
+
+template <class Launch>
+float medianMilliseconds(Launch launch) {
+    cudaEvent_t start, end;
+    check(cudaEventCreate(&start));
+    check(cudaEventCreate(&end));
+    std::vector<float> times(LAUNCHES);
+    for (float& time : times) {
+        check(cudaEventRecord(start));
+        launch();
+        check(cudaEventRecord(end));
+        check(cudaEventSynchronize(end));
+        check(cudaEventElapsedTime(&time, start, end));
+    }
+    std::sort(times.begin(), times.end());
+    return times[LAUNCHES / 2];
+}
+
+// Prints the time with the best of the block shapes, the output's checksum after one launch, and that shape.
+template <class T, class Kernel, class... Arguments>
+void report(dim3 range, const std::vector<dim3>& blocks, Array<T> output, Kernel kernel, Arguments... arguments) {
+    auto launch = [&](dim3 block) {
+        dim3 grid((range.x + block.x - 1) / block.x, (range.y + block.y - 1) / block.y);
+        kernel<<<grid, block>>>(arguments...);
+        check(cudaGetLastError());
+    };
+    launch(blocks[0]);
+    double sum = checksum(output);
+
+    cudaFuncAttributes attributes;
+    check(cudaFuncGetAttributes(&attributes, kernel));
+    float best = INFINITY;
+    dim3 bestBlock;
+    for (dim3 block : blocks) {
+        if (int(block.x * block.y) > attributes.maxThreadsPerBlock)
+            continue;
+        float time = medianMilliseconds([&] { launch(block); });
+        if (time < best) {
+            best = time;
+            bestBlock = block;
+        }
+    }
+    std::printf("%.6f %.17g %ux%u\n", best, sum, bestBlock.x, bestBlock.y);
+}
+
+template <class T, class Kernel, class... Arguments>
+void line(int count, Array<T> output, Kernel kernel, Arguments... arguments) {
+    report(dim3(count), {dim3(128), dim3(256), dim3(512), dim3(1024)}, output, kernel, arguments...);
+}
+
+template <class T, class Kernel, class... Arguments>
+void plane(int width, int height, Array<T> output, Kernel kernel, Arguments... arguments) {
+    report(dim3(width, height), {dim3(8, 16), dim3(16, 16), dim3(32, 8), dim3(32, 16), dim3(32, 32), dim3(256, 1)},
+           output, kernel, arguments...);
+}
+
+} // namespace twin

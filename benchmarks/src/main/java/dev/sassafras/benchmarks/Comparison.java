@@ -1,0 +1,79 @@
+package dev.sassafras.benchmarks;
+
+import dev.sassafras.Device;
+import dev.sassafras.LaunchStats;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Times one benchmark on a device, as a twin and as a parallel stream, and checks that the three agree. */
+final class Comparison {
+    private static final String COLUMNS = "%-12s %10s %10s %7s %6s %11s %11s  %s";
+    static final String HEADING = String.format(
+            COLUMNS,
+            "size",
+            "kernel ms",
+            "twin ms",
+            "block",
+            "ratio",
+            "in all ms",
+            "stream ms",
+            "rows equal to the JVM's");
+
+    private static final int LAUNCHES = 7;
+    /** When the stream is not timed, the JVM computes this many times fewer rows. */
+    private static final int THINNING = 5;
+
+    private Comparison() {}
+
+    static Result run(Benchmark benchmark, Device device, Options options, Optional<Path> twinExecutable)
+            throws IOException, InterruptedException {
+        Problem problem = benchmark.create(options.small());
+        Problem reference = benchmark.create(options.small());
+        int stride = options.small() ? 1 : problem.stride() * (options.streams() ? 1 : THINNING);
+
+        // A kernel may update its data in place, so outputs are compared after the first run of each.
+        problem.launch().apply(device);
+        reference.onJvm().compute(stride);
+        for (int k = 0; k < problem.outputs().size(); k++) {
+            problem.outputs().get(k).requireEqual(reference.outputs().get(k), problem.rows(), stride);
+        }
+        Optional<Twin> twin = Optional.empty();
+        if (twinExecutable.isPresent()) {
+            twin = Optional.of(Twin.run(twinExecutable.get(), problem.sizes()));
+            twin.get().requireChecksum(problem.outputs().get(0).checksum());
+        }
+
+        Launches launches = Launches.repeat(LAUNCHES, () -> problem.launch().apply(device));
+        double kernel = 1e3 * launches.medianSeconds(LaunchStats::kernelTime);
+        double twinTime = twin.map(Twin::milliseconds).orElse(Double.NaN);
+        double stream = options.streams() ? streamMilliseconds(reference, stride) : Double.NaN;
+        return new Result(
+                kernel / twinTime,
+                String.format(
+                        COLUMNS,
+                        problem.sizes().stream().map(String::valueOf).collect(Collectors.joining("x")),
+                        figure("%.3f", kernel),
+                        figure("%.3f", twinTime),
+                        twin.map(Twin::block).orElse("-"),
+                        figure("%.2f", kernel / twinTime),
+                        figure("%.1f", 1e3 * launches.medianSeconds(LaunchStats::totalTime)),
+                        figure("%.1f", stream),
+                        stride == 1
+                                ? "all"
+                                : "1 in " + stride + (options.streams() ? "; stream time scaled from those" : "")));
+    }
+
+    /** The check has already run the stream once, so the JIT has compiled it. */
+    private static double streamMilliseconds(Problem problem, int stride) {
+        long start = System.nanoTime();
+        problem.onJvm().compute(stride);
+        return (System.nanoTime() - start) / 1e6 * problem.rows() / Problem.sampled(problem.rows(), stride);
+    }
+
+    private static String figure(String format, double value) {
+        return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, format, value);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.sassafras.benchmarks;
+
+import dev.sassafras.Device;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.PointKernel;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * A kernel with its data. Its range is made of rows: the indices of a line, or the rows of a rectangle. Each row writes
+ * its own equal share of each output.
+ *
+ * @param sizes what the twin is told on its command line
+ * @param stride the JVM computes only one row in so many, where all would take it too long
+ */
+public record Problem(
+        List<Integer> sizes,
+        int rows,
+        int stride,
+        List<Output> outputs,
+        Function<Device, LaunchStats> launch,
+        Rows onJvm) {
+
+    /** Computes one row in every {@code stride} with a parallel stream. */
+    public interface Rows {
+        void compute(int stride);
+    }
+
+    public static Problem line(int count, IndexKernel kernel, Output... outputs) {
+        return new Problem(
+                List.of(count),
+                count,
+                1,
+                List.of(outputs),
+                device -> device.forEach(count, kernel),
+                stride -> IntStream.range(0, sampled(count, stride)).parallel().forEach(i -> kernel.run(i * stride)));
+    }
+
+    public static Problem plane(int width, int height, PointKernel kernel, Output... outputs) {
+        return new Problem(
+                List.of(width, height),
+                height,
+                1,
+                List.of(outputs),
+                device -> device.forEach(width, height, kernel),
+                stride -> IntStream.range(0, sampled(height, stride)).parallel().forEach(row -> {
+                    for (int x = 0; x < width; x++) {
+                        kernel.run(x, row * stride);
+                    }
+                }));
+    }
+
+    public Problem sampledEvery(int rowsApart) {
+        return new Problem(sizes, rows, rowsApart, outputs, launch, onJvm);
+    }
+
+    static int sampled(int rows, int stride) {
+        return (rows - 1) / stride + 1;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.sassafras.examples.pathtracer;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sassafras.Device;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PathTracerTest {
+    private static final int WIDTH = 64;
+    private static final int HEIGHT = 36;
+    private static final int PATHS = 4;
+
+    private final Scene scene = Scene.marbles();
+    private final int[] expected = IntStream.range(0, WIDTH * HEIGHT)
+            .map(i -> scene.pixel(i % WIDTH, i / WIDTH, WIDTH, HEIGHT, PATHS))
+            .toArray();
+
+    @Test
+    void everyDeviceDrawsWhatPlainJavaDraws() {
+        for (Device.Info info : Device.list()) {
+            int[] picture = new int[WIDTH * HEIGHT];
+            try (Device device = Device.open(info.name())) {
+                PathTracer.draw(device, scene, picture, WIDTH, HEIGHT, PATHS);
+            }
+            assertArrayEquals(expected, picture, info.name());
+        }
+    }
+
+    @Test
+    void vectorArithmeticAllocatesNothing() throws IOException, InterruptedException {
+        Process inspect = new ProcessBuilder(
+                        System.getProperty("sassafras.test.compiler"), "inspect", "target/kernels.jar")
+                .redirectErrorStream(true)
+                .start();
+        String report = new String(inspect.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertEquals(0, inspect.waitFor(), report);
+        assertTrue(report.contains("PathTracer.lambda$draw"), report);
+        assertFalse(report.contains("allocates"), report);
+    }
+
+    @Test
+    void imageIoReadsThePng(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("picture.png");
+        Png.write(file, expected, WIDTH, HEIGHT);
+        int[] read = ImageIO.read(file.toFile()).getRGB(0, 0, WIDTH, HEIGHT, null, 0, WIDTH);
+        assertArrayEquals(
+                expected, Arrays.stream(read).map(pixel -> pixel & 0xffffff).toArray());
+    }
+}
