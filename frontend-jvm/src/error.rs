@@ -1,6 +1,7 @@
 //! Why a class, a jar or a JDK cannot be read.
 
 use std::fmt::Display;
+use std::io;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}: {cause}")]
@@ -25,6 +26,16 @@ pub enum ErrorKind {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, file: impl Display, cause: impl Display) -> Error {
         Error { kind, file: file.to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn reading(file: impl Display, cause: io::Error) -> Error {
+        let kind = match cause.kind() {
+            io::ErrorKind::FileTooLarge => ErrorKind::OverLimit,
+            io::ErrorKind::Unsupported => ErrorKind::Unsupported,
+            _ if cause.raw_os_error().is_some() => ErrorKind::Unreadable,
+            _ => ErrorKind::Invalid,
+        };
+        Error::new(kind, file, cause)
     }
 
     pub(crate) fn in_class(file: impl Display, error: class_file::Error) -> Error {

@@ -91,7 +91,7 @@ pub enum AnnotationValue {
 
 /// The arguments of `LambdaMetafactory`. All sites of one holder that pass the same ones share a class, whose final
 /// fields `arg$1` and on are the captures.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lambda {
     pub holder: TypeName,
     /// A method descriptor: from the captures to the functional interface.
@@ -109,7 +109,7 @@ pub struct Lambda {
     pub sites: Vec<LambdaSite>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LambdaSite {
     pub method: MethodRef,
     pub file: Option<Name>,
