@@ -10,7 +10,10 @@ pub type ArrayUseIndex = u32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Slot {
     /// One of the operation's arguments.
-    Argument { index: u8, array_use: Option<ArrayUseIndex> },
+    Argument {
+        index: u8,
+        array_use: Option<ArrayUseIndex>,
+    },
     /// A static field; its offset means nothing.
     Static(FieldUse),
     /// The interned string with these UTF-16 units.

@@ -4,8 +4,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -188,7 +188,8 @@ final class RecordReader {
             for (int i = 0; i < types.length; i++) {
                 if (sealed) {
                     String name = types[i].getSimpleName();
-                    names[i] = name.substring(0, name.length() - type.getSimpleName().length());
+                    names[i] = name.substring(
+                            0, name.length() - type.getSimpleName().length());
                 } else {
                     names[i] = components[i].getName();
                     types[i] = components[i].getType();

@@ -1,0 +1,126 @@
+//! What a kind of device must provide.
+
+use crate::{Error, Result, cpu, gpu};
+use kernel_image::{Shape, Variant};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Every allocation's address and size is a multiple of this.
+pub const ALIGNMENT: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Device,
+    /// Host memory that the device can copy from and to while the host goes on.
+    Staging,
+}
+
+pub trait Backend: Send + Sync {
+    /// Fails with [`Error::OutOfMemory`] when there is not enough.
+    fn allocate(&self, memory: Memory, bytes: usize) -> Result<u64>;
+
+    /// # Safety
+    /// The arguments are those and the result of one `allocate`, and nothing uses the memory any more.
+    unsafe fn free(&self, memory: Memory, address: u64, bytes: usize);
+
+    fn free_bytes(&self) -> Result<usize>;
+
+    /// The largest stack for each thread, if `reclaimable` bytes were freed first.
+    fn max_stack_bytes(&self, reclaimable: usize) -> Result<u32>;
+
+    /// Gives back device memory that earlier launches reserved for stacks.
+    fn release_stacks(&self) -> Result<()>;
+
+    fn load(&self, variant: &Variant) -> Result<Code>;
+
+    fn new_queue(&self) -> Result<Box<dyn Queue>>;
+}
+
+/// Does its work in order, perhaps after the call has returned.
+///
+/// The unsafe methods need ranges that lie in allocations of the right kind of memory, and that stay allocated and are
+/// left alone by the host until `wait` has returned true.
+pub trait Queue: Send {
+    unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()>;
+    unsafe fn copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()>;
+    unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()>;
+    /// `words` are all of the entry's parameters. The caller keeps the program until the kernel has ended.
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()>;
+
+    /// Returns whether all work is done.
+    fn wait(&mut self, limit: Duration) -> Result<bool>;
+
+    /// Stores 0 in the 32 bits at `word` while a kernel runs, and waits until all work is done.
+    unsafe fn stop(&mut self, word: u64) -> Result<()>;
+
+    /// Of the last kernel, which has ended.
+    fn kernel_time(&mut self) -> Result<Duration>;
+
+    fn finish(&mut self) -> Result<()> {
+        self.wait(Duration::MAX).map(drop)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Direction {
+    Up,
+    Down,
+    Within,
+}
+
+/// Compares the bits of two arrays' elements. All addresses are in device memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    pub current: u64,
+    pub snapshot: u64,
+    pub element_bytes: usize,
+    /// From 1 to 2^31 - 1.
+    pub length: usize,
+    pub output: Output,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Output {
+    /// A [`Summary`] for each `chunk_length` elements, into zeroed memory. There are at most 65535 chunks.
+    Summaries { address: u64, chunk_length: usize },
+    /// A 32-bit word for each 32 elements, with a bit set for each changed one, the first in the lowest bit.
+    Mask { address: u64 },
+}
+
+/// The changes in a chunk, with indices from its start. All zeros mean none, and every field only grows, so that GPU
+/// threads can add their parts atomically.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
+pub struct Summary {
+    pub changed: u32,
+    pub inverted_first: u32,
+    /// One more than the last.
+    pub end: u32,
+}
+
+pub enum Code {
+    Cpu(Arc<cpu::LoadedObject>),
+    Gpu(gpu::Function),
+}
+
+/// A variant's code, loaded on a device.
+pub struct Program {
+    pub(crate) code: Code,
+    pub(crate) shape: Shape,
+    pub(crate) parameter_count: usize,
+}
+
+pub struct Launch<'a> {
+    pub program: &'a Arc<Program>,
+    /// The address of the launch block.
+    pub block: u64,
+    pub width: u32,
+    pub height: u32,
+    pub parameters: &'a [u64],
+    /// For each thread of a recursive kernel; else 0.
+    pub stack_bytes: u32,
+}
+
+pub fn foreign_program() -> Error {
+    Error::Misuse("the program was loaded on another device".into())
+}

@@ -1,0 +1,129 @@
+//! One launch on the processor: its indices are cut into chunks, which the threads take in ascending order.
+
+use super::{LoadedObject, thread};
+use crate::{Launch, Result, lock};
+use kernel_image::abi;
+use rayon::ThreadPool;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Enough that uneven indices even out.
+const CHUNKS_A_THREAD: u32 = 32;
+/// Few enough that a stop is soon noticed.
+const MAX_CHUNK_INDICES: u32 = 1 << 14;
+
+pub struct Job {
+    code: Arc<LoadedObject>,
+    words: Vec<u64>,
+    stop_word: u64,
+    stack_bytes: usize,
+    tiling: Tiling,
+    next_chunk: AtomicU64,
+    progress: Mutex<Progress>,
+    ended: Condvar,
+}
+
+struct Progress {
+    /// No further thread may join. The job has ended once this is set and none is working, so a job that is stopped
+    /// does not wait for threads that are busy with another.
+    closed: bool,
+    working: usize,
+    started: Option<Instant>,
+    outcome: Result<Duration>,
+}
+
+impl Job {
+    /// # Safety
+    /// The words are what the code expects, and stay valid until `wait` has returned an outcome.
+    pub unsafe fn start(code: Arc<LoadedObject>, launch: &Launch, words: &[u64], threads: &ThreadPool) -> Arc<Self> {
+        let thread_count = threads.current_num_threads() as u32;
+        let job = Arc::new(Self {
+            code,
+            words: words.to_vec(),
+            stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
+            stack_bytes: launch.stack_bytes as usize,
+            tiling: Tiling::new(launch.width, launch.height, thread_count),
+            next_chunk: AtomicU64::new(0),
+            progress: Mutex::new(Progress { closed: false, working: 0, started: None, outcome: Ok(Duration::ZERO) }),
+            ended: Condvar::new(),
+        });
+        for _ in 0..thread_count.min(launch.width * launch.height) {
+            let job = job.clone();
+            threads.spawn_fifo(move || job.join_in());
+        }
+        job
+    }
+
+    pub fn close(&self) {
+        lock(&self.progress).closed = true;
+    }
+
+    /// Returns the kernel's time if it ends within the limit.
+    pub fn wait(&self, limit: Duration) -> Option<Result<Duration>> {
+        let running = |progress: &mut Progress| !progress.closed || progress.working > 0;
+        let waited = self.ended.wait_timeout_while(lock(&self.progress), limit, running);
+        let (mut progress, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        (!running(&mut progress)).then(|| std::mem::replace(&mut progress.outcome, Ok(Duration::ZERO)))
+    }
+
+    fn join_in(&self) {
+        let mut progress = lock(&self.progress);
+        if progress.closed {
+            return;
+        }
+        progress.working += 1;
+        let started = *progress.started.get_or_insert_with(Instant::now);
+        drop(progress);
+
+        let outcome = self.run_chunks();
+
+        let mut progress = lock(&self.progress);
+        progress.closed = true;
+        progress.working -= 1;
+        if progress.outcome.is_ok() {
+            progress.outcome = outcome.map(|()| started.elapsed());
+        }
+        if progress.working == 0 {
+            drop(progress);
+            self.ended.notify_one();
+        }
+    }
+
+    fn run_chunks(&self) -> Result<()> {
+        // SAFETY: the launch block stays valid while a thread is working, and the word is accessed atomically.
+        let stop = unsafe { AtomicU32::from_ptr(self.stop_word as *mut u32) };
+        while let Some((xs, ys)) = self.tiling.chunk(self.next_chunk.fetch_add(1, Ordering::Relaxed)) {
+            if ys.start * self.tiling.width + xs.start >= stop.load(Ordering::Relaxed) {
+                break;
+            }
+            // SAFETY: the promise made to `start`.
+            unsafe { thread::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes)? };
+        }
+        Ok(())
+    }
+}
+
+/// A chunk is either some whole rows or a part of one, so its indices are consecutive.
+struct Tiling {
+    width: u32,
+    height: u32,
+    chunk_width: u32,
+    chunk_height: u32,
+}
+
+impl Tiling {
+    fn new(width: u32, height: u32, threads: u32) -> Self {
+        let indices = (width * height / (threads * CHUNKS_A_THREAD)).clamp(1, MAX_CHUNK_INDICES);
+        Self { width, height, chunk_width: indices.min(width), chunk_height: (indices / width).max(1) }
+    }
+
+    fn chunk(&self, number: u64) -> Option<(Range<u32>, Range<u32>)> {
+        let chunks_a_row = u64::from(self.width.div_ceil(self.chunk_width));
+        let x = (number % chunks_a_row) as u32 * self.chunk_width;
+        let y =
+            u32::try_from(number / chunks_a_row * u64::from(self.chunk_height)).ok().filter(|&y| y < self.height)?;
+        Some((x..self.width.min(x + self.chunk_width), y..self.height.min(y + self.chunk_height)))
+    }
+}

@@ -1,0 +1,99 @@
+//! The processor's queue. Only a kernel runs in the background; all else waits for it and is then done at once.
+
+use super::job::Job;
+use super::{compare, whole_pages};
+use crate::Result;
+use crate::backend::{Code, Comparison, Direction, Launch, Queue, foreign_program};
+use rayon::ThreadPool;
+use rayon::prelude::*;
+use std::ptr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+/// A transfer's chunks are no larger, and are already spread over threads.
+const COPY_BYTES_A_THREAD: usize = 4 << 20;
+
+pub struct CpuQueue {
+    kernel_threads: Arc<ThreadPool>,
+    transfer_threads: Arc<ThreadPool>,
+    job: Option<Arc<Job>>,
+    kernel_time: Duration,
+}
+
+impl CpuQueue {
+    pub fn new(kernel_threads: Arc<ThreadPool>, transfer_threads: Arc<ThreadPool>) -> Self {
+        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO }
+    }
+}
+
+impl Queue for CpuQueue {
+    unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()> {
+        self.finish()?;
+        let (start, end) = (address as usize, address as usize + bytes);
+        // Most of a heap is never used, and dropped pages cost nothing until they are.
+        let dropped = whole_pages(start, bytes).filter(|pages| {
+            // SAFETY: the pages are private and anonymous, so they read as zeros afterwards.
+            unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_DONTNEED) == 0 }
+        });
+        let dropped = dropped.unwrap_or(end..end);
+        // SAFETY: both parts lie in the caller's range.
+        unsafe {
+            ptr::write_bytes(start as *mut u8, 0, dropped.start - start);
+            ptr::write_bytes(dropped.end as *mut u8, 0, end - dropped.end);
+        }
+        Ok(())
+    }
+
+    unsafe fn copy(&mut self, _: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
+        self.finish()?;
+        let copy_part = |at: usize| {
+            let length = COPY_BYTES_A_THREAD.min(bytes - at);
+            // SAFETY: the part lies in the caller's ranges, which do not overlap.
+            unsafe { ptr::copy_nonoverlapping((source as *const u8).add(at), (target as *mut u8).add(at), length) }
+        };
+        if bytes <= COPY_BYTES_A_THREAD {
+            copy_part(0);
+        } else {
+            self.transfer_threads
+                .install(|| (0..bytes).into_par_iter().step_by(COPY_BYTES_A_THREAD).for_each(copy_part));
+        }
+        Ok(())
+    }
+
+    unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()> {
+        self.finish()?;
+        // SAFETY: the caller's promise; the device opens only with x86-64-v3.
+        unsafe { compare::run(comparison, &self.transfer_threads) };
+        Ok(())
+    }
+
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
+        self.finish()?;
+        let Code::Cpu(code) = &launch.program.code else { return Err(foreign_program()) };
+        // SAFETY: the caller's promise.
+        self.job = Some(unsafe { Job::start(code.clone(), launch, words, &self.kernel_threads) });
+        Ok(())
+    }
+
+    fn wait(&mut self, limit: Duration) -> Result<bool> {
+        let Some(job) = &self.job else { return Ok(true) };
+        let Some(outcome) = job.wait(limit) else { return Ok(false) };
+        self.job = None;
+        self.kernel_time = outcome?;
+        Ok(true)
+    }
+
+    unsafe fn stop(&mut self, word: u64) -> Result<()> {
+        if let Some(job) = &self.job {
+            // SAFETY: the word is in the launch block, and kernels access it atomically.
+            unsafe { AtomicU32::from_ptr(word as *mut u32) }.store(0, Ordering::SeqCst);
+            job.close();
+        }
+        self.finish()
+    }
+
+    fn kernel_time(&mut self) -> Result<Duration> {
+        Ok(self.kernel_time)
+    }
+}

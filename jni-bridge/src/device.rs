@@ -1,0 +1,120 @@
+//! An open device: its pools of memory, queues and transfer buffers, shared by all host threads.
+
+use crate::backend::{Backend, Memory, Program, Queue};
+use crate::pool::Pool;
+use crate::transfer::{self, Lane};
+use crate::{Error, Result, cpu, gpu, lock};
+use kernel_image::Variant;
+use rayon::ThreadPool;
+use serde::Serialize;
+use std::sync::{Arc, Mutex};
+
+const MAX_IDLE_STAGING_BYTES: usize = 4 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Cpu,
+    Gpu(u32),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DeviceInfo {
+    pub name: String,
+    /// 90 for sm_90; 0 for the processor.
+    pub compute_capability: u32,
+    pub memory_bytes: usize,
+    /// Multiprocessors or cores.
+    pub processors: u32,
+    pub resident_threads: u32,
+    /// Why it cannot be opened.
+    pub refusal: Option<String>,
+}
+
+impl Target {
+    pub fn describe(self) -> Result<DeviceInfo> {
+        match self {
+            Self::Cpu => Ok(cpu::describe()),
+            Self::Gpu(ordinal) => gpu::describe(ordinal),
+        }
+    }
+}
+
+/// Dropping it frees all that was allocated on it.
+pub struct Device {
+    pub(crate) idle_queues: Mutex<Vec<Box<dyn Queue>>>,
+    pub(crate) idle_lanes: Mutex<Vec<Lane>>,
+    pub(crate) transfer_threads: Arc<ThreadPool>,
+    device_memory: Pool,
+    staging_memory: Pool,
+    backend: Arc<dyn Backend>,
+}
+
+impl Device {
+    pub fn open(target: Target) -> Result<Arc<Self>> {
+        let info = target.describe()?;
+        if let Some(refusal) = info.refusal {
+            return Err(Error::Unavailable(refusal));
+        }
+        let transfer_threads = Arc::new(transfer::start_threads()?);
+        let backend: Arc<dyn Backend> = match target {
+            Target::Cpu => Arc::new(cpu::Cpu::open(&info, transfer_threads.clone())?),
+            Target::Gpu(ordinal) => Arc::new(gpu::Gpu::open(ordinal, &info)?),
+        };
+        Ok(Arc::new(Self {
+            idle_queues: Mutex::default(),
+            idle_lanes: Mutex::default(),
+            transfer_threads,
+            device_memory: Pool::new(backend.clone(), Memory::Device, info.memory_bytes / 2),
+            staging_memory: Pool::new(backend.clone(), Memory::Staging, MAX_IDLE_STAGING_BYTES),
+            backend,
+        }))
+    }
+
+    /// The memory is not zeroed. Fails with [`Error::OutOfMemory`] when there is not enough.
+    pub fn allocate(&self, memory: Memory, bytes: usize) -> Result<u64> {
+        self.pool(memory).allocate(bytes)
+    }
+
+    /// # Safety
+    /// Neither the host nor queued work uses the block any more.
+    pub unsafe fn free(&self, memory: Memory, address: u64) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.pool(memory).free(address) }
+    }
+
+    pub fn available_bytes(&self) -> Result<usize> {
+        Ok(self.backend.free_bytes()? + self.device_memory.idle_bytes())
+    }
+
+    pub fn max_stack_bytes(&self) -> Result<u32> {
+        self.backend.max_stack_bytes(self.device_memory.idle_bytes())
+    }
+
+    pub fn load(&self, variant: &Variant) -> Result<Arc<Program>> {
+        let code = self.making_room(|| self.backend.load(variant))?;
+        Ok(Arc::new(Program { code, shape: variant.shape, parameter_count: variant.parameters.len() }))
+    }
+
+    pub(crate) fn take_queue(&self) -> Result<Box<dyn Queue>> {
+        let idle = lock(&self.idle_queues).pop();
+        idle.map_or_else(|| self.making_room(|| self.backend.new_queue()), Ok)
+    }
+
+    /// Runs something for which the driver allocates, once more if the pool held what it needed.
+    pub(crate) fn making_room<T>(&self, mut action: impl FnMut() -> Result<T>) -> Result<T> {
+        match action() {
+            Err(Error::OutOfMemory(_)) => {
+                self.device_memory.release_idle();
+                action()
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn pool(&self, memory: Memory) -> &Pool {
+        match memory {
+            Memory::Device => &self.device_memory,
+            Memory::Staging => &self.staging_memory,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What can go wrong. Each becomes the message of a `DeviceException`.
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Why a device cannot be opened.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("the device has too little free memory for {0}")]
+    OutOfMemory(String),
+    #[error("{0}")]
+    Driver(String),
+    #[error("the GPU's context is dead after a hardware fault, and only a new process can use the GPU again: {0}")]
+    ContextDead(String),
+    #[error("cannot load the kernel's code: {0}")]
+    BadCode(String),
+    #[error("the {0} is closed")]
+    Closed(&'static str),
+    /// The caller broke a method's contract.
+    #[error("{0}")]
+    Misuse(String),
+    #[error("cannot start the device's threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Image(#[from] kernel_image::ImageError),
+    #[error("cannot fingerprint a class file: {0}")]
+    ClassFile(String),
+    #[error("a call into the JVM failed: {0}")]
+    Jni(#[from] jni::errors::Error),
+}

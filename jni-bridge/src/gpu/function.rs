@@ -1,0 +1,102 @@
+//! A kernel's entry, compiled from PTX by the driver.
+
+use super::driver::{Context, cuda, text_in};
+use super::geometry::Geometry;
+use super::stream::CudaStream;
+use crate::{Error, Result};
+use cudarc::driver::sys::CUfunction_attribute::{self, *};
+use cudarc::driver::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cudarc::driver::sys::{CUfunction, CUmodule};
+use std::ffi::{CString, c_void};
+use std::ptr;
+use std::sync::Arc;
+
+/// Among those that keep equally many threads resident, the first is taken. A larger block holds its multiprocessor's
+/// room until its slowest warp ends, and a smaller one costs more to schedule.
+const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
+const LOG_BYTES: usize = 8192;
+
+pub struct Function {
+    pub(super) context: Arc<Context>,
+    module: CUmodule,
+    handle: CUfunction,
+    /// The best number of threads in a block.
+    pub(super) block_size: u32,
+    /// The stack that it needs without recursion.
+    pub(super) frame_bytes: u32,
+}
+
+// SAFETY: the driver's handles may be used from any thread, and by several at once.
+unsafe impl Send for Function {}
+// SAFETY: as above.
+unsafe impl Sync for Function {}
+
+impl Function {
+    pub(super) fn load(context: &Arc<Context>, ptx: &str, entry: &str) -> Result<Self> {
+        let c_string = |text: &str| CString::new(text).map_err(|error| Error::BadCode(error.to_string()));
+        let (ptx, entry) = (c_string(ptx)?, c_string(entry)?);
+        context.run(|| {
+            let module = compile(&ptx)?;
+            let mut function =
+                Self { context: context.clone(), module, handle: ptr::null_mut(), block_size: 0, frame_bytes: 0 };
+            // SAFETY: the module is loaded, and the name ends with a zero.
+            unsafe { cuda!(cuModuleGetFunction(&mut function.handle, module, entry.as_ptr()))? };
+            function.block_size = function.best_block_size()?;
+            function.frame_bytes = function.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?;
+            Ok(function)
+        })
+    }
+
+    /// # Safety
+    /// The context is current, and the words are what the entry expects, one for each of its parameters.
+    pub(super) unsafe fn launch(&self, stream: &CudaStream, geometry: Geometry, words: &[u64]) -> Result<()> {
+        let mut parameters: Vec<*mut c_void> = words.iter().map(|word| ptr::from_ref(word).cast_mut().cast()).collect();
+        let Geometry { grid: [x, y, z], block: [width, height] } = geometry;
+        let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+        // SAFETY: the caller's promise; the driver only reads the words, before it returns.
+        unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, 0, stream.handle, parameters, extra)) }
+    }
+
+    fn best_block_size(&self) -> Result<u32> {
+        let largest = self.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
+        let (mut best, mut most_resident) = (largest, 0);
+        for size in BLOCK_SIZES.into_iter().filter(|&size| size <= largest) {
+            let mut blocks = 0;
+            // SAFETY: the function is loaded, and the pointer is to a local.
+            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, size as i32, 0))? };
+            if blocks as u32 * size > most_resident {
+                (best, most_resident) = (size, blocks as u32 * size);
+            }
+        }
+        Ok(best)
+    }
+
+    fn attribute(&self, attribute: CUfunction_attribute) -> Result<u32> {
+        let mut value = 0;
+        // SAFETY: the function is loaded, and the pointer is to a local.
+        unsafe { cuda!(cuFuncGetAttribute(&mut value, attribute, self.handle))? };
+        Ok(value as u32)
+    }
+}
+
+impl Drop for Function {
+    fn drop(&mut self) {
+        // SAFETY: a stream keeps the function while its kernel runs.
+        self.context.clean_up(|| unsafe { cuda!(cuModuleUnload(self.module)) });
+    }
+}
+
+fn compile(ptx: &CString) -> Result<CUmodule> {
+    let mut log = vec![0u8; LOG_BYTES + 1];
+    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+    // The size stands in place of a pointer.
+    let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(LOG_BYTES)];
+    let mut module = ptr::null_mut();
+    // SAFETY: the text ends with a zero, each option has its value, and the log is as long as the driver is told.
+    match unsafe {
+        cuda!(cuModuleLoadDataEx(&mut module, ptx.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr()))
+    } {
+        Err(Error::Driver(cause)) => Err(Error::BadCode(format!("{cause}\n{}", text_in(&log)).trim_end().to_owned())),
+        outcome => outcome.map(|()| module),
+    }
+}

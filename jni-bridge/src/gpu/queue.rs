@@ -1,0 +1,149 @@
+//! A GPU's queue: a stream of the driver's, and two events that time its kernel.
+
+use super::driver::{Context, cuda};
+use super::function::Function;
+use super::geometry::Geometry;
+use super::stacks::Stacks;
+use super::stopper::Stopper;
+use super::stream::{CudaStream, Event, Priority};
+use crate::backend::{Code, Comparison, Direction, Launch, Output, Queue, foreign_program};
+use crate::{DeviceInfo, Result};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+const COMPARE_PTX: &str = include_str!("compare.ptx");
+const COMPARE_BLOCK_SIZE: u32 = 256;
+/// Many, since each warp ends with three atomic operations.
+const COMPARED_ELEMENTS_A_THREAD: usize = 16;
+
+/// What a device's queues have in common.
+pub struct Shared {
+    pub stacks: Stacks,
+    stopper: Stopper,
+    compare: OnceLock<Function>,
+    processors: u32,
+}
+
+impl Shared {
+    pub fn new(context: &Arc<Context>, info: &DeviceInfo) -> Result<Self> {
+        Ok(Self {
+            stacks: Stacks::new(context.clone(), info.resident_threads),
+            stopper: context.run(|| Stopper::new(context))?,
+            compare: OnceLock::new(),
+            processors: info.processors,
+        })
+    }
+
+    /// Loaded late, since programs with small arrays never need it.
+    fn compare(&self, context: &Arc<Context>) -> Result<&Function> {
+        if let Some(function) = self.compare.get() {
+            return Ok(function);
+        }
+        let function = Function::load(context, COMPARE_PTX, "compare")?;
+        Ok(self.compare.get_or_init(|| function))
+    }
+}
+
+pub struct GpuQueue {
+    context: Arc<Context>,
+    shared: Arc<Shared>,
+    stream: CudaStream,
+    kernel_start: Event,
+    kernel_end: Event,
+    /// When the oldest work that is not known to be done was queued.
+    busy_since: Option<Instant>,
+}
+
+impl GpuQueue {
+    pub fn new(context: &Arc<Context>, shared: Arc<Shared>) -> Result<Self> {
+        context.run(|| {
+            Ok(Self {
+                context: context.clone(),
+                shared,
+                stream: CudaStream::new(context, Priority::Normal)?,
+                kernel_start: Event::new(context)?,
+                kernel_end: Event::new(context)?,
+                busy_since: None,
+            })
+        })
+    }
+
+    fn submit(&mut self, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        self.busy_since.get_or_insert_with(Instant::now);
+        self.context.run(|| work(self))
+    }
+}
+
+impl Queue for GpuQueue {
+    unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.submit(|queue| unsafe { cuda!(cuMemsetD8Async(address, 0, bytes, queue.stream.handle)) })
+    }
+
+    unsafe fn copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
+        let stream = self.stream.handle;
+        // SAFETY: the caller's promise; staging memory is pinned.
+        self.submit(|_| unsafe {
+            match direction {
+                Direction::Up => cuda!(cuMemcpyHtoDAsync_v2(target, source as *const _, bytes, stream)),
+                Direction::Down => cuda!(cuMemcpyDtoHAsync_v2(target as *mut _, source, bytes, stream)),
+                Direction::Within => cuda!(cuMemcpyDtoDAsync_v2(target, source, bytes, stream)),
+            }
+        })
+    }
+
+    unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()> {
+        let Comparison { current, snapshot, element_bytes, length, output } = *comparison;
+        let (chunk_length, summaries, mask) = match output {
+            Output::Summaries { address, chunk_length } => (chunk_length, address, 0),
+            Output::Mask { address } => (length, 0, address),
+        };
+        let blocks = chunk_length.min(length).div_ceil(COMPARE_BLOCK_SIZE as usize * COMPARED_ELEMENTS_A_THREAD);
+        let grid = [blocks as u32, length.div_ceil(chunk_length) as u32, 1];
+        let geometry = Geometry { grid, block: [COMPARE_BLOCK_SIZE, 1] };
+        let words = [current, snapshot, element_bytes as u64, length as u64, chunk_length as u64, summaries, mask];
+        // SAFETY: the words are in the order of the entry's parameters, and the caller promises their ranges.
+        self.submit(|queue| unsafe { queue.shared.compare(&queue.context)?.launch(&queue.stream, geometry, &words) })
+    }
+
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
+        let function = match &launch.program.code {
+            Code::Gpu(function) if function.context.card == self.context.card => function,
+            _ => return Err(foreign_program()),
+        };
+        let geometry = Geometry::covering(launch.width, launch.height, function.block_size, self.shared.processors);
+        self.submit(|queue| {
+            let timed_launch = || {
+                queue.stream.record(&queue.kernel_start)?;
+                // SAFETY: the caller's promise.
+                unsafe { function.launch(&queue.stream, geometry, words)? };
+                queue.stream.record(&queue.kernel_end)
+            };
+            match launch.stack_bytes as usize {
+                0 => timed_launch(),
+                bytes => queue.shared.stacks.launch_with(bytes + function.frame_bytes as usize, timed_launch),
+            }
+        })
+    }
+
+    fn wait(&mut self, limit: Duration) -> Result<bool> {
+        let done = self.context.run(|| match self.busy_since {
+            None => Ok(true),
+            Some(_) if limit == Duration::MAX => self.stream.finish().map(|()| true),
+            Some(since) => self.stream.wait(limit, since),
+        })?;
+        if done {
+            self.busy_since = None;
+        }
+        Ok(done)
+    }
+
+    unsafe fn stop(&mut self, word: u64) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.context.run(|| unsafe { self.shared.stopper.stop(&self.stream, word) })
+    }
+
+    fn kernel_time(&mut self) -> Result<Duration> {
+        self.context.run(|| self.kernel_end.time_since(&self.kernel_start))
+    }
+}

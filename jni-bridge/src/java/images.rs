@@ -1,0 +1,56 @@
+//! The native methods of `Image`. Each opens the bytes anew, which is cheap, so that Java has nothing to close.
+
+use super::{native, to_java, unsigned};
+use crate::{Error, Result};
+use ciborium::Value;
+use jni::Env;
+use jni::objects::{JByteArray, JString};
+use jni::sys::jint;
+use kernel_image::{Kernel, StoredImage, Traces, Variant};
+
+/// The fields of a variant that its Java record lacks.
+const KEPT_NATIVE: [&str; 3] = ["traces", "ptx", "cpu_object"];
+
+native!(fn Image.resourceNameOf(env, holder: JString<'a>) -> JString<'a> {
+    let name = kernel_image::resource_name(&holder.try_to_string(env)?);
+    Ok(env.new_string(name)?)
+});
+
+native!(fn Image.contentsOf(env, image: JByteArray<'a>) -> JByteArray<'a> {
+    let bytes = env.convert_byte_array(image)?;
+    to_java(env, StoredImage::open(&bytes)?.contents())
+});
+
+native!(fn Image.kernelOf(env, image: JByteArray<'a>, kernel: jint) -> JByteArray<'a> {
+    let kernel = read_kernel(env, &image, kernel)?;
+    to_java(env, &without_code(kernel))
+});
+
+native!(fn Image.tracesOf(env, image: JByteArray<'a>, kernel: jint, variant: jint) -> JByteArray<'a> {
+    let variant = read_variant(env, &image, kernel, variant)?;
+    to_java(env, &variant.traces)
+});
+
+pub fn read_variant(env: &Env, image: &JByteArray, kernel: jint, variant: jint) -> Result<Variant> {
+    let found = read_kernel(env, image, kernel)?.variants.into_iter().nth(unsigned(variant)?);
+    found.ok_or_else(|| Error::Misuse(format!("the kernel has no variant {variant}")))
+}
+
+fn read_kernel(env: &Env, image: &JByteArray, kernel: jint) -> Result<Kernel> {
+    Ok(StoredImage::open(&env.convert_byte_array(image)?)?.kernel(unsigned(kernel)?)?)
+}
+
+fn without_code(mut kernel: Kernel) -> Value {
+    for variant in &mut kernel.variants {
+        // They would be slow to turn into values.
+        variant.traces = Traces::default();
+    }
+    let mut kernel = Value::serialized(&kernel).expect("plain data is a value");
+    let fields = kernel.as_map_mut().into_iter().flatten();
+    let variants =
+        fields.filter(|(name, _)| name.as_text() == Some("variants")).filter_map(|(_, it)| it.as_array_mut());
+    for fields in variants.flatten().filter_map(Value::as_map_mut) {
+        fields.retain(|(name, _)| !name.as_text().is_some_and(|name| KEPT_NATIVE.contains(&name)));
+    }
+    kernel
+}

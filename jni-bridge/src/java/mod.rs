@@ -1,0 +1,91 @@
+//! The native methods of the package `dev.sassafras.internal.jni`. Errors and panics become `DeviceException`s.
+
+mod array;
+mod devices;
+mod handles;
+mod images;
+mod streams;
+
+use crate::{Error, Result};
+use jni::errors::ErrorPolicy;
+use jni::objects::{JByteArray, JObject, JObjectArray, JString};
+use jni::strings::JNIString;
+use jni::sys::jlong;
+use jni::{Env, jni_sig, jni_str};
+use serde::Serialize;
+use std::any::Any;
+
+/// Exports a static native method. Its first parameter names the `Env`, and its body gives a `Result`.
+macro_rules! native {
+    (fn $class:ident.$method:ident($env:tt $(, $name:ident: $type:ty)* $(,)?) -> $result:ty $body:block) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("Java_dev_sassafras_internal_jni_", stringify!($class), "_", stringify!($method)))]
+            extern "system" fn exported<'a>(
+                mut env: jni::EnvUnowned<'a>,
+                _: jni::objects::JClass<'a>
+                $(, $name: $type)*
+            ) -> $result {
+                env.with_env(|$env| -> $crate::Result<$result> { $body }).resolve::<$crate::java::ThrowDeviceException>()
+            }
+        };
+    };
+}
+use native;
+
+native!(fn NativeLibrary.readTrustedLookup(env) -> JObject<'a> {
+    let class = jni_str!("java/lang/invoke/MethodHandles$Lookup");
+    let descriptor = jni_sig!("Ljava/lang/invoke/MethodHandles$Lookup;");
+    Ok(env.get_static_field(class, jni_str!("IMPL_LOOKUP"), descriptor)?.l()?)
+});
+
+native!(fn NativeLibrary.fingerprintOf(env, class: JByteArray<'a>, methods: JObjectArray<'a, JString<'a>>) -> jlong {
+    let mut names = Vec::new();
+    for index in 0..methods.len(env)? {
+        let method = methods.get_element(env, index)?;
+        names.push(method.try_to_string(env)?);
+        env.delete_local_ref(method);
+    }
+    let fingerprint = class_file::fingerprint(&env.convert_byte_array(class)?, &names);
+    Ok(fingerprint.map_err(|error| Error::ClassFile(error.to_string()))? as jlong)
+});
+
+/// Encodes a value for `RecordReader`.
+fn to_java<'a>(env: &mut Env<'a>, value: &impl Serialize) -> Result<JByteArray<'a>> {
+    let mut cbor = Vec::new();
+    ciborium::into_writer(value, &mut cbor).expect("plain data can be written to memory");
+    Ok(env.byte_array_from_slice(&cbor)?)
+}
+
+/// Takes a size or an index from Java.
+fn unsigned<T: TryFrom<i64>>(value: impl Into<i64>) -> Result<T> {
+    let value = value.into();
+    T::try_from(value).map_err(|_| Error::Misuse(format!("a size or an index is negative: {value}")))
+}
+
+struct ThrowDeviceException;
+
+impl<T: Default> ErrorPolicy<T, Error> for ThrowDeviceException {
+    type Captures<'env: 'method, 'method> = ();
+
+    fn on_error<'env: 'method, 'method>(env: &mut Env<'env>, (): &mut (), error: Error) -> jni::errors::Result<T> {
+        Ok(throw(env, &error.to_string()))
+    }
+
+    fn on_panic<'env: 'method, 'method>(
+        env: &mut Env<'env>,
+        (): &mut (),
+        panic: Box<dyn Any + Send>,
+    ) -> jni::errors::Result<T> {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Ok(throw(env, &format!("a bug in the native library: {}", text.unwrap_or("no message"))))
+    }
+}
+
+/// An exception that is already pending, such as an `OutOfMemoryError`, is the better one.
+fn throw<T: Default>(env: &mut Env, message: &str) -> T {
+    if !env.exception_check() {
+        // Its `Err` only says that an exception is now pending.
+        env.throw_new(jni_str!("dev/sassafras/DeviceException"), JNIString::from(message)).ok();
+    }
+    T::default()
+}

@@ -1,0 +1,106 @@
+//! The native methods of `DeviceStream`. The Java methods' contracts are what makes the addresses valid.
+
+use super::array::JavaArray;
+use super::devices::{DEVICES, OpenDevice};
+use super::handles::Handles;
+use super::{native, unsigned};
+use crate::{Launch, Result, Stream, lock};
+use jni::objects::{JLongArray, JObject};
+use jni::sys::{jboolean, jchar, jint, jlong};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+static STREAMS: Handles<OpenStream> = Handles::new("stream");
+
+struct OpenStream {
+    stream: Mutex<Stream>,
+    owner: Arc<OpenDevice>,
+}
+
+fn with<T>(handle: jlong, action: impl FnOnce(&mut Stream) -> Result<T>) -> Result<T> {
+    action(&mut lock(&STREAMS.get(handle)?.stream))
+}
+
+native!(fn DeviceStream.open(_, device: jlong) -> jlong {
+    let owner = DEVICES.get(device)?;
+    Ok(STREAMS.insert(OpenStream { stream: Mutex::new(Stream::open(&owner.device)?), owner }))
+});
+
+native!(fn DeviceStream.queueZero(_, stream: jlong, address: u64, bytes: jlong) -> () {
+    // SAFETY: the Java method's contract.
+    with(stream, |stream| unsafe { stream.zero(address, unsigned(bytes)?) })
+});
+
+native!(fn DeviceStream.queueCopy(_, stream: jlong, target: u64, source: u64, bytes: jlong) -> () {
+    // SAFETY: the Java method's contract.
+    with(stream, |stream| unsafe { stream.copy(target, source, unsigned(bytes)?) })
+});
+
+native!(fn DeviceStream.queueUpload(_, stream: jlong, target: u64, staging: u64, bytes: jlong) -> () {
+    // SAFETY: the Java method's contract.
+    with(stream, |stream| unsafe { stream.upload(target, staging, unsigned(bytes)?) })
+});
+
+native!(fn DeviceStream.queueDownload(_, stream: jlong, staging: u64, source: u64, bytes: jlong) -> () {
+    // SAFETY: the Java method's contract.
+    with(stream, |stream| unsafe { stream.download(staging, source, unsigned(bytes)?) })
+});
+
+native!(fn DeviceStream.uploadElements(
+    env, stream: jlong, target: u64, array: JObject<'a>, kind: jchar, length: jint,
+) -> () {
+    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
+    with(stream, |stream| unsafe { stream.upload_array(target, &JavaArray::new(env, &array, kind, length)?) })
+});
+
+native!(fn DeviceStream.downloadElements(
+    env, stream: jlong, array: JObject<'a>, kind: jchar, length: jint, source: u64,
+) -> () {
+    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
+    with(stream, |stream| unsafe { stream.download_array(&JavaArray::new(env, &array, kind, length)?, source) })
+});
+
+native!(fn DeviceStream.writeBackElements(
+    env, stream: jlong, array: JObject<'a>, kind: jchar, length: jint, source: u64, snapshot: u64,
+) -> jlong {
+    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
+    with(stream, |stream| unsafe {
+        Ok(stream.write_back_array(&JavaArray::new(env, &array, kind, length)?, source, snapshot)? as jlong)
+    })
+});
+
+native!(fn DeviceStream.queueLaunch(
+    env, stream: jlong, program: jlong, block: u64, width: jint, height: jint, parameters: JLongArray<'a>, stack: jint,
+) -> () {
+    let mut words = vec![0; parameters.len(env)?];
+    parameters.get_region(env, 0, &mut words)?;
+    let open = STREAMS.get(stream)?;
+    let launch = Launch {
+        program: &open.owner.programs.get(program)?,
+        block,
+        width: unsigned(width)?,
+        height: unsigned(height)?,
+        parameters: &words.into_iter().map(i64::cast_unsigned).collect::<Vec<_>>(),
+        stack_bytes: unsigned(stack)?,
+    };
+    // SAFETY: the Java method's contract.
+    unsafe { lock(&open.stream).launch(&launch) }
+});
+
+native!(fn DeviceStream.awaitIdle(_, stream: jlong, nanos: jlong) -> jboolean {
+    let limit = if nanos == jlong::MAX { Duration::MAX } else { Duration::from_nanos(unsigned(nanos)?) };
+    with(stream, |stream| stream.wait(limit))
+});
+
+native!(fn DeviceStream.stopKernel(_, stream: jlong) -> () {
+    with(stream, Stream::stop)
+});
+
+native!(fn DeviceStream.kernelNanosOf(_, stream: jlong) -> jlong {
+    Ok(with(stream, Stream::kernel_time)?.as_nanos() as jlong)
+});
+
+native!(fn DeviceStream.closeStream(_, stream: jlong) -> () {
+    STREAMS.close(stream);
+    Ok(())
+});

@@ -1,0 +1,173 @@
+//! One launch's queue of work on a device.
+
+use crate::backend::{Direction, Launch, Program, Queue};
+use crate::{Device, Error, HostArray, Result, lock, transfer};
+use kernel_image::{Shape, abi};
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Work is done in the order of the calls, and is certain to be done once `wait` has returned true. Dropping a stream
+/// stops its kernel and waits.
+pub struct Stream {
+    queue: ManuallyDrop<Box<dyn Queue>>,
+    /// The program and the launch block of a kernel that is not known to have ended.
+    running: Option<(Arc<Program>, u64)>,
+    has_launched: bool,
+    device: Arc<Device>,
+}
+
+impl Stream {
+    pub fn open(device: &Arc<Device>) -> Result<Self> {
+        let queue = ManuallyDrop::new(device.take_queue()?);
+        Ok(Self { queue, running: None, has_launched: false, device: device.clone() })
+    }
+
+    /// # Safety
+    /// The range is device memory that stays allocated until the work is done.
+    pub unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.queue.zero(address, bytes) }
+    }
+
+    /// # Safety
+    /// The ranges are device memory that stays allocated until the work is done, and do not overlap.
+    pub unsafe fn copy(&mut self, target: u64, source: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.queue_copy(Direction::Within, target, source, bytes) }
+    }
+
+    /// # Safety
+    /// The ranges are device and staging memory that the host leaves alone until the work is done.
+    pub unsafe fn upload(&mut self, target: u64, staging: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.queue_copy(Direction::Up, target, staging, bytes) }
+    }
+
+    /// # Safety
+    /// As for [`Self::upload`].
+    pub unsafe fn download(&mut self, staging: u64, source: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.queue_copy(Direction::Down, staging, source, bytes) }
+    }
+
+    /// Copies a whole array to the device, and waits.
+    ///
+    /// # Safety
+    /// `target` is device memory with room for the array.
+    pub unsafe fn upload_array(&mut self, target: u64, array: &dyn HostArray) -> Result<()> {
+        self.finish()?;
+        // SAFETY: the caller's promise.
+        unsafe { transfer::upload(&self.device, target, array) }
+    }
+
+    /// Overwrites a whole array from the device, and waits.
+    ///
+    /// # Safety
+    /// `source` is device memory of the array's size.
+    pub unsafe fn download_array(&mut self, array: &dyn HostArray, source: u64) -> Result<()> {
+        self.finish()?;
+        // SAFETY: the caller's promise.
+        unsafe { transfer::download(&self.device, array, source) }
+    }
+
+    /// Stores just the elements that differ between `source` and `snapshot`. Returns how many bytes of elements moved.
+    ///
+    /// # Safety
+    /// `source` and `snapshot` are device memory of the array's size.
+    pub unsafe fn write_back_array(&mut self, array: &dyn HostArray, source: u64, snapshot: u64) -> Result<usize> {
+        // A GPU would fault.
+        if !(source | snapshot).is_multiple_of(array.element_bytes() as u64) {
+            return Err(Error::Misuse("an array on the device is not aligned to its elements".into()));
+        }
+        self.finish()?;
+        // SAFETY: the caller's promise.
+        unsafe { transfer::write_back(&self.device, array, source, snapshot) }
+    }
+
+    /// # Safety
+    /// The launch block and the parameters are what the program expects, and all that they lead to stays allocated
+    /// until the work is done.
+    pub unsafe fn launch(&mut self, launch: &Launch) -> Result<()> {
+        check(launch)?;
+        if self.running.is_some() {
+            self.finish()?;
+        }
+        let words = [&[launch.block, launch.width.into(), launch.height.into()], launch.parameters].concat();
+        self.running = Some((launch.program.clone(), launch.block));
+        // SAFETY: the caller's promise; `running` keeps the program.
+        self.device.making_room(|| unsafe { self.queue.launch(launch, &words) })?;
+        self.has_launched = true;
+        Ok(())
+    }
+
+    /// Waits until all work is done or the time is up, and returns whether it is done.
+    pub fn wait(&mut self, limit: Duration) -> Result<bool> {
+        let done = self.queue.wait(limit)?;
+        if done {
+            self.running = None;
+        }
+        Ok(done)
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.wait(Duration::MAX).map(drop)
+    }
+
+    /// Tells an unfinished kernel to give up, and waits until all work is done.
+    pub fn stop(&mut self) -> Result<()> {
+        if let Some((_, block)) = self.running {
+            // SAFETY: the caller of `launch` keeps the block allocated until the work is known to be done.
+            unsafe { self.queue.stop(block + u64::from(abi::LAUNCH_STOP))? };
+        }
+        self.finish()
+    }
+
+    /// How long the last kernel ran.
+    pub fn kernel_time(&mut self) -> Result<Duration> {
+        if !self.has_launched || (self.running.is_some() && !self.wait(Duration::ZERO)?) {
+            return Err(Error::Misuse("no kernel has ended on this stream".into()));
+        }
+        self.queue.kernel_time()
+    }
+
+    unsafe fn queue_copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.queue.copy(direction, target, source, bytes) }
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        let usable = self.stop().is_ok();
+        // SAFETY: the field is not used again.
+        let queue = unsafe { ManuallyDrop::take(&mut self.queue) };
+        if usable {
+            lock(&self.device.idle_queues).push(queue);
+        }
+    }
+}
+
+fn check(launch: &Launch) -> Result<()> {
+    let Launch { program, width, height, parameters, .. } = *launch;
+    let indices = u64::from(width) * u64::from(height);
+    let fits_shape = match program.shape {
+        Shape::Line => height == 1,
+        Shape::Plane => true,
+        Shape::Grid => false,
+    };
+    if !fits_shape || !(1..=i32::MAX as u64).contains(&indices) {
+        return Err(Error::Misuse(format!("a {:?} kernel cannot run {width} by {height} indices", program.shape)));
+    }
+    if parameters.len() != program.parameter_count {
+        let (wanted, given) = (program.parameter_count, parameters.len());
+        return Err(Error::Misuse(format!("the kernel takes {wanted} parameters, not {given}")));
+    }
+    Ok(())
+}
