@@ -2,25 +2,90 @@ package dev.sassafras.internal;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.compiled.CompiledBackend;
+import dev.sassafras.internal.jni.DeviceInfo;
+import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jvm.JvmBackend;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** Finds devices by name. */
 public final class Backends {
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
     private Backends() {}
 
     public static Backend openDefault() {
-        return open(System.getProperty("sassafras.device", "jvm"));
+        for (String name : new String[] {System.getProperty("sassafras.device"), System.getenv("SASSAFRAS_DEVICE")}) {
+            if (name != null && !name.isEmpty()) {
+                return open(name);
+            }
+        }
+        String reasons;
+        try {
+            return open("gpu");
+        } catch (DeviceException e) {
+            reasons = e.getMessage();
+        }
+        Backend backend;
+        try {
+            backend = open("cpu");
+        } catch (DeviceException e) {
+            reasons += ". " + e.getMessage();
+            backend = open("jvm");
+        }
+        if (!WARNED.getAndSet(true)) {
+            System.getLogger("dev.sassafras")
+                    .log(System.Logger.Level.WARNING, "Sassafras uses the device " + backend.name() + ". " + reasons);
+        }
+        return backend;
     }
 
     public static Backend open(String name) {
-        if (name.equals("jvm")) {
-            return new JvmBackend();
+        try {
+            if (name.equals("jvm")) {
+                return new JvmBackend();
+            } else if (name.equals("cpu")) {
+                return CompiledBackend.openCpu();
+            } else if (name.equals("gpu")) {
+                return CompiledBackend.openGpu(name, 0);
+            } else if (name.matches("gpu:[0-9]{1,9}")) {
+                return CompiledBackend.openGpu(name, Integer.parseInt(name.substring("gpu:".length())));
+            }
+        } catch (DeviceException e) {
+            throw new DeviceException("Cannot open " + name + ": " + e.getMessage(), e);
         }
-        throw new DeviceException("There is no device named \"" + name + "\"");
+        throw new DeviceException("There is no device named \"" + name + "\". The names are gpu, gpu:N, cpu and jvm");
     }
 
     public static List<Device.Info> list() {
-        return List.of(JvmBackend.describe());
+        List<Device.Info> devices = new ArrayList<>();
+        List<DeviceInfo> gpus = orNone(NativeDevice::gpus);
+        for (int ordinal = 0; ordinal < gpus.size(); ordinal++) {
+            DeviceInfo gpu = gpus.get(ordinal);
+            if (gpu.refusal() == null) {
+                String description = gpu.name() + ", sm_" + gpu.computeCapability() + ", " + gpu.processors()
+                        + " multiprocessors, " + (gpu.memoryBytes() >> 20) + " MiB";
+                devices.add(new Device.Info("gpu:" + ordinal, description));
+            }
+        }
+        for (DeviceInfo cpu : orNone(() -> List.of(NativeDevice.cpu()))) {
+            if (cpu.refusal() == null) {
+                devices.add(new Device.Info("cpu", cpu.name() + ", " + cpu.processors() + " cores"));
+            }
+        }
+        devices.add(JvmBackend.describe());
+        return List.copyOf(devices);
+    }
+
+    /** Why a kind of device is absent is told by opening one. */
+    private static List<DeviceInfo> orNone(Supplier<List<DeviceInfo>> query) {
+        try {
+            return query.get();
+        } catch (DeviceException e) {
+            return List.of();
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
+import dev.sassafras.internal.jni.Operation;
 import java.util.List;
 import java.util.Objects;
 

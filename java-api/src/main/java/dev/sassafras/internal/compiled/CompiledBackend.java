@@ -1,0 +1,94 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.Backend;
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.graph.TypeIds;
+import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.link.KernelFinder;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.lang.ref.Reference;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** An open {@code gpu} or {@code cpu}, with the kernels that it has loaded. */
+public final class CompiledBackend extends Backend {
+    private static final Sizes GPU = new Sizes(256L << 20, 8 << 10, 0.9);
+    /** Its memory is the JVM's and every other program's too. */
+    private static final Sizes CPU = new Sizes(16L << 20, 1 << 20, 0.5);
+
+    private final NativeDevice device;
+    private final Sizes sizes;
+    private final HeapPool heaps;
+    private final TypeIds ids = new TypeIds();
+    private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
+
+    /**
+     * What a kernel starts with, and how far it may grow.
+     *
+     * @param heapShare the part of the free memory that a heap may take
+     */
+    record Sizes(long firstHeapBytes, int firstStackBytes, double heapShare) {}
+
+    private CompiledBackend(String name, NativeDevice device, Sizes sizes) {
+        super(name);
+        this.device = device;
+        this.sizes = sizes;
+        this.heaps = new HeapPool(device, sizes.heapShare());
+        try {
+            Layout.of(Throwable.class);
+        } catch (LinkageError e) {
+            device.close();
+            throw new DeviceException("The device " + name + " cannot reach this JVM's objects", e);
+        }
+    }
+
+    public static Backend openGpu(String name, int ordinal) {
+        return new CompiledBackend(name, NativeDevice.openGpu(ordinal), GPU);
+    }
+
+    public static Backend openCpu() {
+        return new CompiledBackend("cpu", NativeDevice.openCpu(), CPU);
+    }
+
+    @Override
+    public Measurements execute(Launch launch, Deadline deadline) {
+        long start = System.nanoTime();
+        Deadline.checkInterrupt();
+        LoadedKernel kernel = load(KernelFinder.find(launch));
+        try (LaunchResources resources = new LaunchResources(device, heaps)) {
+            return new Execution(launch, kernel, resources, deadline).run(start);
+        } finally {
+            // The caches hold the kernel's classes weakly.
+            Reference.reachabilityFence(launch);
+        }
+    }
+
+    @Override
+    protected void release() {
+        kernels.clear();
+        device.close();
+    }
+
+    private LoadedKernel load(LinkedKernel linked) {
+        LoadedKernel loaded = kernels.get(linked);
+        if (loaded != null) {
+            return loaded;
+        }
+        linked.prepare();
+        dropUnloaded();
+        kernels.putIfAbsent(linked, new LoadedKernel(linked, device, ids, sizes));
+        return kernels.get(linked);
+    }
+
+    private void dropUnloaded() {
+        for (LoadedKernel kernel : kernels.values()) {
+            if (kernel.linked.types().isUnloaded() && kernels.remove(kernel.linked, kernel)) {
+                kernel.unload();
+            }
+        }
+    }
+}

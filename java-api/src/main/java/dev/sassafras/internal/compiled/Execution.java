@@ -1,0 +1,185 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.HostGraph;
+import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.graph.Walk;
+import dev.sassafras.internal.graph.WriteBack;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.Program;
+import dev.sassafras.internal.jni.Variant;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One launch of a compiled kernel, from the walk to the write-back. An attempt that runs out of heap or stack has no
+ * outcome, and is repeated with more from the same staged state.
+ */
+final class Execution {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final int GROWTH = 4;
+    private static final long LEAST_HEAP_BYTES = 1 << 20;
+    /** The depth that is promised. */
+    private static final int OVERFLOW_DEPTH = 256;
+    /** A smaller stack grows at any depth, so that modest recursion works as it does on a JVM. */
+    private static final int OVERFLOW_STACK_BYTES = 32 << 10;
+
+    private final Launch launch;
+    private final LoadedKernel kernel;
+    private final LaunchResources resources;
+    private final DeviceStream stream;
+    private final Deadline deadline;
+
+    private HeapPool.Heap heap;
+    private int stackBytes;
+    private boolean isLargestStack;
+
+    private long lapStart;
+    private long prepareNanos;
+    private long uploadNanos;
+    private long waitNanos;
+    private long kernelNanos;
+    private long bytesUploaded;
+
+    Execution(Launch launch, LoadedKernel kernel, LaunchResources resources, Deadline deadline) {
+        this.launch = launch;
+        this.kernel = kernel;
+        this.resources = resources;
+        this.stream = resources.stream();
+        this.deadline = deadline;
+    }
+
+    Measurements run(long start) {
+        lapStart = start;
+        prepareNanos = lap();
+        try (HostGraph graph = Walk.from(launch.arguments(), kernel.plan)) {
+            StagedGraph staged = new StagedGraph(graph, resources);
+            int variant = kernel.chooseVariant(graph.hasSeparateArrays());
+            uploadNanos = lap();
+            Outcome outcome = runUntilDecided(staged, variant);
+            long bytesDownloaded;
+            try (Arrivals arrivals =
+                    heap == null ? new Arrivals(staged, 0, 0) : new Arrivals(staged, heap.start, heap.dirtyBytes)) {
+                if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0) {
+                    throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
+                }
+                bytesDownloaded = WriteBack.apply(outcome, arrivals);
+            }
+            long downloadNanos = lap();
+            return new Measurements(
+                    bytesUploaded,
+                    bytesDownloaded,
+                    prepareNanos,
+                    uploadNanos,
+                    kernelNanos,
+                    downloadNanos,
+                    lapStart - start);
+        }
+    }
+
+    private Outcome runUntilDecided(StagedGraph staged, int variantIndex) {
+        Variant variant = kernel.linked.compiled().variants().get(variantIndex);
+        Program program = kernel.program(variantIndex);
+        long[] parameters = staged.evaluate(variant.parameters());
+        Outcome outcome = new Outcome(staged);
+        stackBytes = variant.recursive() ? kernel.stackBytes : 0;
+        if (variant.allocates()) {
+            takeHeap(LEAST_HEAP_BYTES, kernel.heapBytes);
+        }
+        prepareNanos += lap();
+        for (boolean again = false; ; again = true) {
+            configure(staged.stagedLaunchBlock(), variantIndex);
+            bytesUploaded += staged.upload(again);
+            uploadNanos += lap();
+            Deadline.checkInterrupt();
+            stream.launch(program, staged.launchBlock(), launch.width(), launch.height(), parameters, stackBytes);
+            awaitKernel();
+            outcome.fetchLaunchBlock();
+            long heapDemand = heap == null ? 0 : outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
+            if (heap != null) {
+                heap.dirtyBytes = Math.min(heapDemand, heap.bytes);
+            }
+            int rerun = outcome.getInt(Abi.LAUNCH_RERUN);
+            if (rerun == 0) {
+                // Only a size that was enough is remembered, or one runaway launch would make the next take all memory.
+                if (again && heap != null) {
+                    kernel.heapBytes = heap.bytes;
+                }
+                return outcome;
+            }
+            if ((rerun & Abi.RERUN_STACK) != 0) {
+                growStack();
+            }
+            if ((rerun & Abi.RERUN_HEAP) != 0) {
+                takeHeap(Math.max(heapDemand, heap.bytes + heap.bytes / 8), Math.max(heapDemand, heap.bytes * GROWTH));
+            }
+        }
+    }
+
+    private void configure(long block, int variant) {
+        Raw.putInt(null, block + Abi.LAUNCH_VARIANT, variant);
+        Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes);
+        boolean mayOverflow = stackBytes >= OVERFLOW_STACK_BYTES || isLargestStack;
+        Raw.putInt(null, block + Abi.LAUNCH_OVERFLOW_DEPTH, mayOverflow ? OVERFLOW_DEPTH : Integer.MAX_VALUE);
+        if (heap != null) {
+            if (heap.dirtyBytes > 0) {
+                stream.zero(heap.start, heap.dirtyBytes);
+            }
+            // If the attempt is cut short, nothing says how much it used.
+            heap.dirtyBytes = heap.bytes;
+            Raw.putLong(null, block + Abi.LAUNCH_HEAP_CURSOR, heap.start);
+            Raw.putLong(null, block + Abi.LAUNCH_HEAP_LIMIT, heap.start + heap.bytes);
+        }
+    }
+
+    /** When this throws, closing the resources stops the kernel. */
+    private void awaitKernel() {
+        long remaining = deadline.remainingNanos(waitNanos);
+        while (!stream.await(Math.min(remaining, POLL_NANOS))) {
+            Deadline.checkInterrupt();
+            remaining = deadline.remainingNanos(waitNanos + System.nanoTime() - lapStart);
+            if (remaining <= 0) {
+                throw deadline.timedOut();
+            }
+        }
+        long waited = lap();
+        long ran = stream.kernelNanos();
+        waitNanos += waited;
+        kernelNanos += ran;
+        // Copies are queued, so the wait covers their end too.
+        uploadNanos += Math.max(0, waited - ran);
+    }
+
+    private void takeHeap(long least, long wanted) {
+        heap = resources.replaceHeap(least, wanted);
+        if (heap == null) {
+            throw new OutOfMemoryError("The kernel " + kernel.name() + " needs a heap of at least " + least
+                    + " bytes, which the device cannot spare");
+        }
+    }
+
+    private void growStack() {
+        if (isLargestStack) {
+            throw new DeviceException("The kernel " + kernel.name() + " needs more than " + stackBytes
+                    + " bytes of stack for each thread, which the device cannot spare");
+        }
+        int wanted = Math.max(OVERFLOW_STACK_BYTES, stackBytes * 2);
+        int largest = resources.maxStackBytes(wanted);
+        isLargestStack = largest <= wanted;
+        stackBytes = Math.max(stackBytes, Math.min(wanted, largest));
+        kernel.stackBytes = stackBytes;
+    }
+
+    private long lap() {
+        long previous = lapStart;
+        lapStart = System.nanoTime();
+        return lapStart - previous;
+    }
+}

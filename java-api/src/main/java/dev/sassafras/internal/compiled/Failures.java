@@ -1,0 +1,43 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.jni.Abi;
+
+/** Turns the failure in a launch block into what the JVM would have thrown. */
+final class Failures {
+    private Failures() {}
+
+    static Throwable toThrowable(Outcome outcome, Arrivals arrivals, LoadedKernel kernel, int variant) {
+        int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
+        long a = outcome.getLong(Abi.LAUNCH_FAILURE_A);
+        int b = (int) outcome.getLong(Abi.LAUNCH_FAILURE_B);
+        if (kind == Abi.FAILURE_THROWN) {
+            return (Throwable) arrivals.complete(a);
+        }
+        Throwable failure = switch (kind) {
+            case Abi.FAILURE_NULL -> new NullPointerException();
+            case Abi.FAILURE_BOUNDS ->
+                new ArrayIndexOutOfBoundsException("Index " + (int) a + " out of bounds for length " + b);
+            case Abi.FAILURE_DIVISOR -> new ArithmeticException("/ by zero");
+            case Abi.FAILURE_ARRAY_SIZE -> new NegativeArraySizeException(Integer.toString((int) a));
+            case Abi.FAILURE_CAST ->
+                new ClassCastException("class " + kernel.plan.typeName((int) a) + " cannot be cast to class "
+                        + kernel.linked.types().name(b));
+            case Abi.FAILURE_STORE -> new ArrayStoreException(kernel.plan.typeName((int) a));
+            case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
+            case Abi.FAILURE_UNSUPPORTED ->
+                new DeviceException(kernel.linked.compiled().messages().get((int) a));
+            case Abi.FAILURE_UNKNOWN_TYPE -> arrivals.unknownType(a);
+            default ->
+                throw new DeviceException(
+                        "The kernel " + kernel.name() + " failed in a way unknown to this release: " + kind);
+        };
+        int site = outcome.getInt(Abi.LAUNCH_FAILURE_SITE);
+        long path = outcome.getLong(Abi.LAUNCH_FAILURE_PATH);
+        // The kernel never ran this exception's constructors, so no frame is dropped as being one of them.
+        failure.setStackTrace(arrivals.traces().of(null, variant, site, path));
+        return failure;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.internal.jni.NativeDevice;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Keeps heaps between launches, so that only the part that one launch used must be zeroed for the next. */
+final class HeapPool {
+    private final NativeDevice device;
+    private final double share;
+    private final List<Heap> idle = new ArrayList<>();
+
+    /** Memory for a kernel's objects. */
+    static final class Heap {
+        final long start;
+        final long bytes;
+        /** All is zero from this offset on. */
+        long dirtyBytes;
+
+        Heap(long start, long bytes) {
+            this.start = start;
+            this.bytes = bytes;
+            this.dirtyBytes = bytes;
+        }
+    }
+
+    HeapPool(NativeDevice device, double share) {
+        this.device = device;
+        this.share = share;
+    }
+
+    /**
+     * Returns a heap of the wanted size or more; failing that, the largest that can be had; or null if even that is
+     * smaller than {@code least}.
+     */
+    synchronized Heap take(long least, long wanted) {
+        for (int i = idle.size() - 1; i >= 0; i--) {
+            if (idle.get(i).bytes >= wanted) {
+                return idle.remove(i);
+            }
+        }
+        freeIdle();
+        long bytes = Math.min(wanted, (long) (device.availableBytes() * share)) & -NativeDevice.ALIGNMENT;
+        for (; bytes >= least; bytes = (bytes / 2) & -NativeDevice.ALIGNMENT) {
+            long start = device.allocate(bytes);
+            if (start != 0) {
+                return new Heap(start, bytes);
+            }
+        }
+        return null;
+    }
+
+    /** No unfinished work may use the heap. */
+    synchronized void giveBack(Heap heap) {
+        idle.add(heap);
+    }
+
+    synchronized void freeIdle() {
+        for (Heap heap : idle) {
+            device.free(heap.start);
+        }
+        idle.clear();
+    }
+}

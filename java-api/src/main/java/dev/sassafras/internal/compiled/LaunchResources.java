@@ -1,0 +1,87 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.internal.graph.LaunchMemory;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.NativeDevice;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one launch has borrowed from its device. Closing stops the kernel, then gives everything back. */
+final class LaunchResources implements LaunchMemory, AutoCloseable {
+    private final NativeDevice device;
+    private final HeapPool heaps;
+    private final DeviceStream stream;
+    private final List<Long> blocks = new ArrayList<>();
+    private final List<Long> stagingBlocks = new ArrayList<>();
+    private HeapPool.Heap heap;
+
+    LaunchResources(NativeDevice device, HeapPool heaps) {
+        this.device = device;
+        this.heaps = heaps;
+        this.stream = device.openStream();
+    }
+
+    @Override
+    public DeviceStream stream() {
+        return stream;
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        long address = device.allocate(bytes);
+        if (address == 0) {
+            heaps.freeIdle();
+            address = device.allocate(bytes);
+        }
+        if (address == 0) {
+            throw new OutOfMemoryError("The launch's data takes " + bytes + " bytes, and "
+                    + device.info().name() + " has " + device.availableBytes() + " free");
+        }
+        blocks.add(address);
+        return address;
+    }
+
+    @Override
+    public long allocateStaging(long bytes) {
+        long address = device.allocateStaging(bytes);
+        if (address == 0) {
+            throw new OutOfMemoryError("The host cannot spare " + bytes + " bytes for copies to and from the device");
+        }
+        stagingBlocks.add(address);
+        return address;
+    }
+
+    /** Gives back any heap that it had, and does as {@link HeapPool#take}. No kernel may be running. */
+    HeapPool.Heap replaceHeap(long least, long wanted) {
+        giveBackHeap();
+        heap = heaps.take(least, wanted);
+        return heap;
+    }
+
+    /** Idle heaps are freed first, since a GPU takes its stacks from the same memory. */
+    int maxStackBytes(int wanted) {
+        if (device.maxStackBytes() < wanted) {
+            heaps.freeIdle();
+        }
+        return device.maxStackBytes();
+    }
+
+    @Override
+    public void close() {
+        stream.close();
+        giveBackHeap();
+        for (long address : blocks) {
+            device.free(address);
+        }
+        for (long address : stagingBlocks) {
+            device.freeStaging(address);
+        }
+    }
+
+    private void giveBackHeap() {
+        if (heap != null) {
+            heaps.giveBack(heap);
+            heap = null;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.internal.graph.TransferPlan;
+import dev.sassafras.internal.graph.TypeIds;
+import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Program;
+import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.util.List;
+
+/** A kernel on one device: its code, what it moves, and the heap and stack that were last enough for it. */
+final class LoadedKernel {
+    final LinkedKernel linked;
+    final TransferPlan plan;
+    volatile long heapBytes;
+    volatile int stackBytes;
+
+    private final NativeDevice device;
+    private final Program[] programs;
+
+    LoadedKernel(LinkedKernel linked, NativeDevice device, TypeIds ids, CompiledBackend.Sizes sizes) {
+        this.linked = linked;
+        this.plan = new TransferPlan(linked, ids);
+        this.device = device;
+        this.programs = new Program[linked.compiled().variants().size()];
+        this.heapBytes = sizes.firstHeapBytes();
+        this.stackBytes = sizes.firstStackBytes();
+    }
+
+    String name() {
+        return linked.compiled().name();
+    }
+
+    /** The index of the best variant whose requirement is met. */
+    int chooseVariant(boolean separateArrays) {
+        List<Variant> variants = linked.compiled().variants();
+        int variant = 0;
+        while (variants.get(variant).separateArrays() && !separateArrays) {
+            variant++;
+        }
+        return variant;
+    }
+
+    synchronized Program program(int variant) {
+        if (programs[variant] == null) {
+            programs[variant] = device.load(linked.image(), linked.index(), variant);
+        }
+        return programs[variant];
+    }
+
+    synchronized void unload() {
+        for (Program program : programs) {
+            if (program != null) {
+                program.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.host.IdentityHashes;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.ThrowableFields;
+import dev.sassafras.internal.jni.Abi;
+import java.lang.reflect.Array;
+
+/**
+ * Turns the device's references into the host's after a launch: a host object is itself, and one that was made on the
+ * device is made again here, once. It changes no object that the host had before.
+ */
+public final class Arrivals implements AutoCloseable {
+    /** In the fetched copy of a new object's header: its lock word now holds its index in {@link #made}. */
+    private static final short MADE_MARK = -1;
+
+    private static final int BACKTRACE_WORDS = 3;
+
+    private final StagedGraph staged;
+    private final TransferPlan plan;
+    private final HostAddresses hostAddresses;
+    private final HeapPages heap;
+    private final StackTraces traces;
+    private final ObjectList made = new ObjectList();
+    private final OffHeap madeAddresses = new OffHeap();
+    private int filled;
+
+    /** The heap is given by its used part. */
+    public Arrivals(StagedGraph staged, long heapStart, long heapBytes) {
+        this.staged = staged;
+        this.plan = staged.graph.plan;
+        this.hostAddresses = new HostAddresses(staged);
+        this.heap = new HeapPages(staged.memory, heapStart, heapBytes);
+        this.traces = new StackTraces(plan.kernel);
+    }
+
+    /** The object at an address, with all that it reaches. */
+    public Object complete(long address) {
+        Object object = resolve(address);
+        fillAll();
+        return object;
+    }
+
+    /** The error for a call that found no code for the object at an address. */
+    public DeviceException unknownType(long address) {
+        return heap.contains(address, Abi.HEADER_BYTES)
+                ? Refusals.unknownType(plan.kernel, typeAt(address).type(), "that it made")
+                : Refusals.unknownType(staged.graph, hostEntry(address));
+    }
+
+    public StackTraces traces() {
+        return traces;
+    }
+
+    @Override
+    public void close() {
+        madeAddresses.close();
+    }
+
+    long fetchedBytes() {
+        return heap.fetchedBytes();
+    }
+
+    /** The object at an address. A new one is blank until {@link #fillAll}. */
+    Object resolve(long address) {
+        if (address == 0) {
+            return null;
+        }
+        if (!heap.contains(address, Abi.HEADER_BYTES) || address % Abi.OBJECT_ALIGNMENT != 0) {
+            return staged.graph.object(hostEntry(address));
+        }
+        long lockWord = heap.locate(address + Abi.HEADER_LOCK_OWNER);
+        long mark = lockWord + Abi.HEADER_MARK - Abi.HEADER_LOCK_OWNER;
+        if (Raw.getShort(null, mark) == MADE_MARK) {
+            return made.get(Raw.getInt(null, lockWord));
+        }
+        Object object = make(address);
+        Raw.putInt(null, lockWord, made.add(object));
+        Raw.putShort(null, mark, MADE_MARK);
+        madeAddresses.addLong(address);
+        return object;
+    }
+
+    void fillAll() {
+        while (filled < made.size()) {
+            fill(made.get(filled), madeAddresses.getLong((long) filled * Long.BYTES));
+            filled++;
+        }
+    }
+
+    /** The frames that a backtrace made on the device stands for; null for none. */
+    StackTraceElement[] frames(Object thrown, long backtrace) {
+        if (backtrace == 0) {
+            return null;
+        }
+        requireInHeap(backtrace, Abi.ARRAY_DATA + BACKTRACE_WORDS * Long.BYTES);
+        long words = backtrace + Abi.ARRAY_DATA;
+        return traces.of(
+                thrown.getClass(), (int) word(words), (int) word(words + Long.BYTES), word(words + 2 * Long.BYTES));
+    }
+
+    private Object make(long address) {
+        TypePlan type = typeAt(address);
+        if (type.returnRefusal != null) {
+            throw refused(type, type.returnRefusal);
+        }
+        Object object;
+        if (type.isArray()) {
+            requireInHeap(address, Abi.ARRAY_DATA);
+            int length = Raw.getInt(null, heap.locate(address + Abi.ARRAY_LENGTH));
+            requireInHeap(address + Abi.ARRAY_DATA, (long) length * type.bytes);
+            object = Array.newInstance(type.type().getComponentType(), length);
+        } else {
+            requireInHeap(address, type.bytes);
+            object = Raw.allocateInstance(type.type());
+        }
+        int hash = Raw.getInt(null, heap.locate(address + Abi.HEADER_HASH));
+        if (hash != 0 && !IdentityHashes.install(object, hash)) {
+            throw refused(
+                    type,
+                    "the kernel used its identity hash, which this JVM does not let it keep. Give the class a hashCode"
+                            + " method, or make such objects on the host");
+        }
+        return object;
+    }
+
+    private void fill(Object object, long address) {
+        TypePlan type = typeAt(address);
+        long elements = address + Abi.ARRAY_DATA;
+        if (type.kind == TypePlan.Kind.INSTANCE) {
+            fillFields(object, type.fields.all, address);
+        } else if (object instanceof Object[] array) {
+            for (int i = 0; i < array.length; i++) {
+                array[i] = resolve(word(elements + (long) i * Long.BYTES));
+            }
+        } else {
+            heap.copyElements(elements, object, type.hostElements, (long) Array.getLength(object) * type.bytes);
+        }
+    }
+
+    private void fillFields(Object object, Member[] fields, long address) {
+        for (Member field : fields) {
+            long bits = Raw.getBits(null, heap.locate(address + field.deviceOffset()), field.width());
+            if (!field.isReference()) {
+                Raw.putBits(object, field.hostOffset(), field.width(), bits);
+            } else if (bits != 0 && field != ThrowableFields.BACKTRACE) {
+                Raw.putReference(object, field.hostOffset(), resolve(bits));
+            }
+        }
+        if (object instanceof Throwable thrown) {
+            long backtrace = word(address + ThrowableFields.BACKTRACE.deviceOffset());
+            ThrowableFields.setFilledInFrames(thrown, frames(thrown, backtrace));
+        }
+    }
+
+    private TypePlan typeAt(long address) {
+        return plan.reported(Raw.getInt(null, heap.locate(address + Abi.HEADER_TYPE)));
+    }
+
+    private long word(long address) {
+        return Raw.getLong(null, heap.locate(address));
+    }
+
+    private int hostEntry(long address) {
+        int entry = hostAddresses.entryAt(address);
+        if (entry == 0) {
+            throw corrupt(address);
+        }
+        return entry;
+    }
+
+    private void requireInHeap(long address, long bytes) {
+        if (!heap.contains(address, bytes)) {
+            throw corrupt(address);
+        }
+    }
+
+    private DeviceException refused(TypePlan type, String reason) {
+        return new DeviceException("The " + type.type().getTypeName() + " that the kernel "
+                + plan.kernel.compiled().name() + " made cannot come to the host: " + reason);
+    }
+
+    private DeviceException corrupt(long address) {
+        return new DeviceException("The kernel " + plan.kernel.compiled().name() + " left a reference to no object (0x"
+                + Long.toHexString(address)
+                + "). Unless it runs with boundsChecks = false, this is a bug in Sassafras");
+    }
+}

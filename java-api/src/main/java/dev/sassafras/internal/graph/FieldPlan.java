@@ -1,0 +1,135 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.ThrowableFields;
+import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** What one kernel does with the fields of one class's instances, inherited fields included. */
+final class FieldPlan {
+    private static final Member[] EMPTY = {};
+
+    final Member[] all;
+    /** The primitive fields that go up. */
+    final Member[] primitives;
+    /** The references that the walk follows, and the access to an array found in each. */
+    final Member[] followed;
+
+    final int[] followedAccess;
+    /** The references that are written but never read. */
+    final Member[] unsent;
+
+    final Member[] written;
+    /** Whether every field is read, so that a clone made on the device is whole. */
+    final boolean isWhole;
+    /** A listed field that the JVM manages, or null. */
+    final String managedField;
+
+    private final BitSet listed = new BitSet();
+
+    FieldPlan(Class<?> type, LinkedKernel kernel, ArrayAccesses accesses) {
+        List<Use> uses = new ArrayList<>();
+        String managed = null;
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Use use : declaredBy(owner, kernel, accesses)) {
+                uses.add(use);
+                if ((use.read || use.written) && ClassFacts.isManagedByJvm(owner)) {
+                    managed = owner.getName() + "." + use.member.name();
+                }
+            }
+        }
+        List<Member> every = new ArrayList<>();
+        List<Member> copied = new ArrayList<>();
+        List<Use> read = new ArrayList<>();
+        List<Member> withheld = new ArrayList<>();
+        List<Member> stored = new ArrayList<>();
+        boolean whole = true;
+        for (Use use : uses) {
+            every.add(use.member);
+            whole &= use.read;
+            if (use.written) {
+                stored.add(use.member);
+            }
+            if (!use.member.isReference()) {
+                if (use.read || use.written) {
+                    copied.add(use.member);
+                }
+            } else if (use.read) {
+                // The JVM's backtrace means nothing to a kernel, which sees null.
+                if (use.member != ThrowableFields.BACKTRACE) {
+                    read.add(use);
+                }
+            } else if (use.written) {
+                withheld.add(use.member);
+            }
+        }
+        all = every.toArray(EMPTY);
+        primitives = copied.toArray(EMPTY);
+        unsent = withheld.toArray(EMPTY);
+        written = stored.toArray(EMPTY);
+        isWhole = whole;
+        managedField = managed;
+        followed = new Member[read.size()];
+        followedAccess = new int[read.size()];
+        for (int i = 0; i < followed.length; i++) {
+            followed[i] = read.get(i).member;
+            followedAccess[i] = read.get(i).access;
+        }
+    }
+
+    /** Whether instances have the field with this index among the kernel's. */
+    boolean has(int field) {
+        return listed.get(field);
+    }
+
+    /** The place among {@link #followed} of the field at this offset, or -1. */
+    int followedAt(int deviceOffset) {
+        int place = followed.length - 1;
+        while (place >= 0 && followed[place].deviceOffset() != deviceOffset) {
+            place--;
+        }
+        return place;
+    }
+
+    private List<Use> declaredBy(Class<?> owner, LinkedKernel kernel, ArrayAccesses accesses) {
+        List<Use> uses = new ArrayList<>();
+        for (Member member : Layout.of(owner).members()) {
+            uses.add(new Use(member));
+        }
+        int index = kernel.types().indexOf(owner);
+        List<FieldUse> fields = kernel.compiled().fields();
+        for (int field = 0; index != Image.NONE && field < fields.size(); field++) {
+            FieldUse wanted = fields.get(field);
+            if (wanted.owner() != index) {
+                continue;
+            }
+            listed.set(field);
+            Member member = kernel.instanceField(owner, wanted);
+            for (Use use : uses) {
+                if (use.member == member) {
+                    use.read |= wanted.read();
+                    use.written |= wanted.written();
+                    use.access = accesses.union(use.access, accesses.of(wanted.arrayUse()));
+                }
+            }
+        }
+        return uses;
+    }
+
+    private static final class Use {
+        final Member member;
+        boolean read;
+        boolean written;
+        int access = ArrayAccesses.NONE;
+
+        Use(Member member) {
+            this.member = member;
+        }
+    }
+}

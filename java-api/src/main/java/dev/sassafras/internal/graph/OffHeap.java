@@ -1,0 +1,64 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.Raw;
+
+/** A growing run of bytes outside the Java heap, where a large graph's bookkeeping costs the collector nothing. */
+final class OffHeap implements AutoCloseable {
+    private static final int FIRST_CAPACITY = 1024;
+
+    private long address;
+    private long capacity;
+    private long size;
+
+    /** Adds bytes that are not initialised, and returns their offset. */
+    long extend(long bytes) {
+        long start = size;
+        if (start + bytes > capacity) {
+            long larger = Math.max(Math.max(FIRST_CAPACITY, capacity * 2), start + bytes);
+            address = Raw.reallocateMemory(address, larger);
+            capacity = larger;
+        }
+        size = start + bytes;
+        return start;
+    }
+
+    void addInt(int value) {
+        putInt(extend(Integer.BYTES), value);
+    }
+
+    void addLong(long value) {
+        putLong(extend(Long.BYTES), value);
+    }
+
+    long size() {
+        return size;
+    }
+
+    void fillWithZeros() {
+        Raw.setMemory(address, size, (byte) 0);
+    }
+
+    int getInt(long offset) {
+        return Raw.getInt(null, address + offset);
+    }
+
+    void putInt(long offset, int value) {
+        Raw.putInt(null, address + offset, value);
+    }
+
+    long getLong(long offset) {
+        return Raw.getLong(null, address + offset);
+    }
+
+    void putLong(long offset, long value) {
+        Raw.putLong(null, address + offset, value);
+    }
+
+    @Override
+    public void close() {
+        Raw.freeMemory(address);
+        address = 0;
+        capacity = 0;
+        size = 0;
+    }
+}

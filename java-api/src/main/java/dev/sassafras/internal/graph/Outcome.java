@@ -1,0 +1,54 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.Raw;
+
+/** What an attempt at a launch left on the device: its launch block and, on demand, the objects that it may write. */
+public final class Outcome {
+    /** Up to this size, fetching the objects with the launch block costs less than a second transfer would. */
+    private static final long EAGER_BYTES = 64 << 10;
+
+    final StagedGraph staged;
+
+    private final long firstBytes;
+    private final long first;
+    private long fetchedBytes;
+
+    public Outcome(StagedGraph staged) {
+        Placement placement = staged.placement;
+        this.staged = staged;
+        this.firstBytes = placement.writtenBytes <= EAGER_BYTES ? placement.writtenBytes : placement.launchBlockBytes;
+        this.first = staged.memory.allocateStaging(firstBytes);
+    }
+
+    /** Call this when an attempt has ended. */
+    public void fetchLaunchBlock() {
+        fetch(first, firstBytes);
+    }
+
+    /** Reads from the launch block. */
+    public int getInt(int offset) {
+        return Raw.getInt(null, first + offset);
+    }
+
+    /** Reads from the launch block. */
+    public long getLong(int offset) {
+        return Raw.getLong(null, first + offset);
+    }
+
+    /** Returns the address of a copy of the whole written region. */
+    long fetchWritten() {
+        long bytes = staged.placement.writtenBytes;
+        return bytes == firstBytes ? first : fetch(staged.memory.allocateStaging(bytes), bytes);
+    }
+
+    long fetchedBytes() {
+        return fetchedBytes;
+    }
+
+    private long fetch(long target, long bytes) {
+        staged.memory.stream().download(target, staged.device, bytes);
+        staged.memory.stream().finish();
+        fetchedBytes += bytes;
+        return target;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.NativeDevice;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gives each object of a graph its offset in the launch's block of device memory.
+ *
+ * <p>The block has three regions. The first starts with the launch block and holds what the kernel may write, so it
+ * alone comes back. The second holds what it only reads, then the type table. Both go through staging memory. The
+ * third holds the large primitive arrays, which are copied straight from the Java heap.
+ */
+final class Placement {
+    /** From this size on, a primitive array is worth a transfer of its own. */
+    static final long LARGE_ARRAY_BYTES = 256 << 10;
+
+    /** From this size on, elements start on a cache line, so that a warp's accesses coalesce. */
+    private static final int ALIGNED_ARRAY_BYTES = 1024;
+
+    private static final int CACHE_LINE = 128;
+
+    /** A place is an offset within a region, above the region's number. Null has the place 0. */
+    private static final int REGION_BITS = 2;
+
+    private static final int WRITTEN = 1;
+    private static final int READ = 2;
+    private static final int LARGE = 3;
+
+    /** The offset of a written array's snapshot follows the offset of its elements. */
+    record LargeArray(int entry, long bytes, boolean written) {
+        long snapshotDistance() {
+            return Layout.align(bytes, NativeDevice.ALIGNMENT);
+        }
+    }
+
+    final List<LargeArray> largeArrays = new ArrayList<>();
+    final long launchBlockBytes;
+    final long writtenBytes;
+    final long typeTableOffset;
+    /** The size of the first two regions. */
+    final long stagedBytes;
+
+    final long totalBytes;
+
+    private final HostGraph graph;
+    private final long[] sizes = new long[1 << REGION_BITS];
+    private final long[] starts = new long[1 << REGION_BITS];
+
+    Placement(HostGraph graph, int typeTableBytes) {
+        this.graph = graph;
+        this.launchBlockBytes = slotOffset(graph.rootEntries.length);
+        sizes[WRITTEN] = launchBlockBytes;
+        for (int entry = 1; entry < graph.size(); entry++) {
+            TypePlan type = graph.type(entry);
+            if (type.isArray()) {
+                placeArray(entry, type);
+            } else {
+                place(entry, type.fields.written.length > 0 ? WRITTEN : READ, type.bytes);
+            }
+        }
+        this.writtenBytes = sizes[WRITTEN];
+        starts[READ] = Layout.align(writtenBytes, CACHE_LINE);
+        this.typeTableOffset = starts[READ] + sizes[READ];
+        this.stagedBytes = Layout.align(typeTableOffset + typeTableBytes, Abi.OBJECT_ALIGNMENT);
+        starts[LARGE] = Layout.align(stagedBytes, NativeDevice.ALIGNMENT);
+        this.totalBytes = starts[LARGE] + sizes[LARGE];
+    }
+
+    static long slotOffset(int slot) {
+        return Abi.LAUNCH_SLOTS + (long) slot * Long.BYTES;
+    }
+
+    /** The offset in the block of an entry that is not null. */
+    long offset(int entry) {
+        long place = graph.place(entry);
+        return starts[(int) place & LARGE] + (place >>> REGION_BITS);
+    }
+
+    private void placeArray(int entry, TypePlan type) {
+        ArrayAccesses.Access access = graph.access(entry);
+        long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
+        if (bytes >= LARGE_ARRAY_BYTES && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+            LargeArray array = new LargeArray(entry, bytes, access.written);
+            largeArrays.add(array);
+            alignElements(LARGE, NativeDevice.ALIGNMENT);
+            place(entry, LARGE, Abi.ARRAY_DATA + bytes + (access.written ? array.snapshotDistance() : 0));
+            return;
+        }
+        int region = access.written ? WRITTEN : READ;
+        if (bytes >= ALIGNED_ARRAY_BYTES) {
+            alignElements(region, CACHE_LINE);
+        }
+        place(entry, region, Abi.ARRAY_DATA + bytes);
+    }
+
+    private void alignElements(int region, int alignment) {
+        sizes[region] = Layout.align(sizes[region] + Abi.ARRAY_DATA, alignment) - Abi.ARRAY_DATA;
+    }
+
+    private void place(int entry, int region, long bytes) {
+        graph.setPlace(entry, sizes[region] << REGION_BITS | region);
+        sizes[region] += Layout.align(bytes, Abi.OBJECT_ALIGNMENT);
+    }
+}

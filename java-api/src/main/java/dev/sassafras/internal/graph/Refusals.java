@@ -1,0 +1,105 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.util.ArrayDeque;
+
+/** Says why a host object cannot be used, where in the graph it is, and what to do. */
+final class Refusals {
+    /** A longer path is shown by this many steps at each end. */
+    private static final int STEPS_SHOWN = 8;
+
+    private Refusals() {}
+
+    static DeviceException unknownType(HostGraph graph, int entry) {
+        return unknownType(graph.plan.kernel, graph.object(entry).getClass(), "at " + path(graph, entry));
+    }
+
+    static DeviceException unknownType(LinkedKernel kernel, Class<?> type, String where) {
+        String problem = "The kernel " + kernel.compiled().name() + " has no code for ";
+        if (LambdaClasses.isLambda(type)) {
+            String holder = LambdaClasses.holderName(type);
+            return new DeviceException(
+                    problem + "the lambda " + where + ", which is from " + holder
+                            + ". Name that class in @GpuKernel(types = ..) and compile again, or pass an object of a named class");
+        }
+        problem += "the " + type.getTypeName() + " " + where;
+        if (kernel.types().hasNamesakeOf(type)) {
+            return new DeviceException(problem + ": that class is not the one that the kernel's class loader has by"
+                    + " this name. Load the kernel and its data with one loader");
+        }
+        String literal = type.getCanonicalName() == null ? ".." : type.getCanonicalName() + ".class";
+        return new DeviceException(
+                problem + ". Name the class in @GpuKernel(types = " + literal + ") and compile again");
+    }
+
+    static DeviceException managedField(HostGraph graph, int entry) {
+        return new DeviceException("The " + graph.object(entry).getClass().getName() + " at " + path(graph, entry)
+                + " cannot travel: the kernel " + graph.plan.kernel.compiled().name() + " uses "
+                + graph.type(entry).fields.managedField
+                + ", which the JVM manages. Read what the kernel needs on the host, and pass that");
+    }
+
+    /** The shortest way to an entry, such as {@code items[3].shape}. */
+    static String path(HostGraph graph, int entry) {
+        ArrayDeque<Integer> nearRoot = new ArrayDeque<>();
+        StringBuilder tail = new StringBuilder();
+        int depth = 0;
+        int current = entry;
+        for (; graph.parent(current) >= 0; current = graph.parent(current)) {
+            if (depth++ < STEPS_SHOWN) {
+                tail.insert(0, step(graph, current));
+            } else {
+                nearRoot.addFirst(current);
+                if (nearRoot.size() > STEPS_SHOWN) {
+                    nearRoot.removeLast();
+                }
+            }
+        }
+        StringBuilder path = new StringBuilder(root(graph, ~graph.parent(current)));
+        for (int step : nearRoot) {
+            path.append(step(graph, step));
+        }
+        if (depth > 2 * STEPS_SHOWN) {
+            path.append(".(").append(depth - 2 * STEPS_SHOWN).append(" more)");
+        }
+        return path.append(tail).toString();
+    }
+
+    private static String step(HostGraph graph, int entry) {
+        Object child = graph.object(entry);
+        Object parent = graph.object(graph.parent(entry));
+        if (parent instanceof Object[] array) {
+            for (int i = 0; i < array.length; i++) {
+                if (array[i] == child) {
+                    return "[" + i + "]";
+                }
+            }
+        }
+        for (Member field : graph.type(graph.parent(entry)).fields.followed) {
+            Object value = parent instanceof Class<?> type
+                    ? ClassFacts.reference(type, field.name())
+                    : Raw.getReference(parent, field.hostOffset());
+            if (value == child) {
+                return "." + field.name();
+            }
+        }
+        return ".(since changed)";
+    }
+
+    private static String root(HostGraph graph, int slot) {
+        LinkedKernel kernel = graph.plan.kernel;
+        Root root = graph.plan.roots[slot];
+        if (root instanceof Root.Static field) {
+            return kernel.types().name(field.use().owner()) + "." + field.use().name();
+        } else if (root instanceof Root.Argument argument) {
+            return kernel.compiled().operation() == Operation.RUN ? "jobs" : argument.index() == 0 ? "kernel" : "items";
+        }
+        return root instanceof Root.Text ? "(a string literal)" : "(a class)";
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Slot;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.lang.ref.WeakReference;
+
+/** A slot of the launch block, with everything looked up that is the same for each launch. */
+sealed interface Root {
+    record Argument(int index, int access) implements Root {}
+
+    record Text(String interned) implements Root {}
+
+    /** The plan is null for a type that cannot be loaded. */
+    record ClassObject(TypePlan plan) implements Root {}
+
+    /** The plan is null for a type that cannot be loaded. */
+    record TypeId(TypePlan plan) implements Root {}
+
+    record ClassTable() implements Root {}
+
+    record Static(WeakReference<Class<?>> owner, long offset, FieldUse use, int access) implements Root {
+        boolean isReference() {
+            return DeclaredField.isReference(use.descriptor());
+        }
+
+        Object reference() {
+            return Raw.getReference(owner.get(), offset);
+        }
+
+        long bits() {
+            return Raw.getBits(owner.get(), offset, width());
+        }
+
+        int width() {
+            return DeclaredField.width(use.descriptor());
+        }
+    }
+
+    static Root of(Slot slot, TransferPlan plan) {
+        LinkedKernel kernel = plan.kernel;
+        if (slot instanceof Slot.ArgumentSlot argument) {
+            return new Argument(argument.index(), plan.accesses.of(argument.arrayUse()));
+        } else if (slot instanceof Slot.StringSlot string) {
+            return new Text(string.value().intern());
+        } else if (slot instanceof Slot.ClassSlot named) {
+            Class<?> type = kernel.types().load(named.type());
+            return new ClassObject(type == null ? null : plan.of(type));
+        } else if (slot instanceof Slot.TypeIdSlot named) {
+            Class<?> type = kernel.types().load(named.type());
+            return new TypeId(type == null ? null : plan.of(type));
+        } else if (slot instanceof Slot.StaticSlot field) {
+            return ofStatic(field.field(), plan);
+        }
+        return new ClassTable();
+    }
+
+    private static Root ofStatic(FieldUse use, TransferPlan plan) {
+        LinkedKernel kernel = plan.kernel;
+        Class<?> owner = kernel.types().load(use.owner());
+        if (owner == null || use.written() && ClassFacts.isManagedByJvm(owner)) {
+            throw new DeviceException("The kernel " + kernel.compiled().name() + " uses the static field "
+                    + kernel.types().name(use.owner()) + "." + use.name()
+                    + (owner == null
+                            ? ", but that class cannot be loaded. Put it on the class path, or compile without it"
+                            : ", which only the JVM may change"));
+        }
+        long offset = kernel.staticField(owner, use.name(), use.descriptor()).offset();
+        return new Static(new WeakReference<>(owner), offset, use, plan.accesses.of(use.arrayUse()));
+    }
+}

@@ -1,0 +1,198 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Parameter;
+import java.lang.reflect.Array;
+import java.util.List;
+
+/**
+ * A graph in a device's layout, in staging memory. That copy serves every attempt at the launch, and is what the
+ * outcome is compared with.
+ */
+public final class StagedGraph {
+    private static final long BYTE_ARRAY_ELEMENTS = Raw.arrayBaseOffset(byte[].class);
+
+    final HostGraph graph;
+    final Placement placement;
+    final LaunchMemory memory;
+    /** The address of the block on the device. */
+    final long device;
+    /** The address of its copy. The headers of the large arrays follow that. */
+    final long staging;
+
+    public StagedGraph(HostGraph graph, LaunchMemory memory) {
+        byte[] typeTable = graph.plan.typeTable();
+        this.graph = graph;
+        this.memory = memory;
+        this.placement = new Placement(graph, typeTable.length);
+        this.device = memory.allocate(placement.totalBytes);
+        this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
+        stageLaunchBlock();
+        Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
+        int large = 0;
+        for (int entry = 1; entry < graph.size(); entry++) {
+            long offset = placement.offset(entry);
+            if (offset < placement.stagedBytes) {
+                stage(entry, staging + offset);
+            } else {
+                stageArrayHeader(entry, staging + largeHeaderOffset(large++));
+            }
+        }
+    }
+
+    /** The launch block's address on the device. */
+    public long launchBlock() {
+        return device;
+    }
+
+    /** The address of the launch block's copy, in which the caller sets what differs between attempts. */
+    public long stagedLaunchBlock() {
+        return staging;
+    }
+
+    /**
+     * Puts the graph on the device, and returns the number of bytes that it sent.
+     *
+     * @param again whether it has been there, and only what a kernel has changed must be restored
+     */
+    public long upload(boolean again) {
+        DeviceStream stream = memory.stream();
+        // Even what is only read has headers, whose locks an abandoned attempt may have left held.
+        stream.upload(device, staging, placement.stagedBytes);
+        long bytes = placement.stagedBytes;
+        for (int i = 0; i < placement.largeArrays.size(); i++) {
+            Placement.LargeArray array = placement.largeArrays.get(i);
+            long elements = address(array.entry()) + Abi.ARRAY_DATA;
+            stream.upload(address(array.entry()), staging + largeHeaderOffset(i), Abi.ARRAY_DATA);
+            bytes += Abi.ARRAY_DATA;
+            if (!again) {
+                stream.uploadArray(elements, graph.object(array.entry()));
+                bytes += array.bytes();
+            }
+            if (array.written()) {
+                long snapshot = elements + array.snapshotDistance();
+                stream.copy(again ? elements : snapshot, again ? snapshot : elements, array.bytes());
+            }
+        }
+        return bytes;
+    }
+
+    /** Works out parameters from what was staged, never from the host's objects, which may have changed since. */
+    public long[] evaluate(List<Parameter> parameters) {
+        long[] words = new long[parameters.size()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = evaluate(parameters.get(i));
+        }
+        return words;
+    }
+
+    long address(int entry) {
+        return entry == 0 ? 0 : device + placement.offset(entry);
+    }
+
+    private long evaluate(Parameter parameter) {
+        long word = Raw.getLong(null, staging + Placement.slotOffset(parameter.slot()));
+        int entry = graph.rootEntries[parameter.slot()];
+        for (int field : parameter.fields()) {
+            if (entry == 0 || !graph.type(entry).fields.has(field)) {
+                return 0;
+            }
+            FieldUse use = graph.plan.kernel.compiled().fields().get(field);
+            long at = staging + placement.offset(entry) + use.offset();
+            word = Raw.getBits(null, at, DeclaredField.width(use.descriptor()));
+            int edge = graph.type(entry).fields.followedAt(use.offset());
+            entry = edge < 0 ? 0 : graph.edge(graph.firstEdge(entry), edge);
+        }
+        if (parameter.length()) {
+            return entry != 0 && graph.type(entry).isArray() ? Array.getLength(graph.object(entry)) : 0;
+        }
+        return word;
+    }
+
+    private long largeHeaderOffset(int number) {
+        return placement.stagedBytes + (long) number * Abi.ARRAY_DATA;
+    }
+
+    private void stageLaunchBlock() {
+        zero(staging, Abi.LAUNCH_SLOTS);
+        Raw.putInt(null, staging + Abi.LAUNCH_STOP, -1);
+        Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
+        Root[] roots = graph.plan.roots;
+        for (int slot = 0; slot < roots.length; slot++) {
+            long word = address(graph.rootEntries[slot]);
+            if (roots[slot] instanceof Root.TypeId type && type.plan() != null) {
+                word = type.plan().id;
+            } else if (roots[slot] instanceof Root.Static field) {
+                word = !field.isReference() ? field.bits() : field.use().read() ? word : Abi.UNSENT;
+            }
+            Raw.putLong(null, staging + Placement.slotOffset(slot), word);
+        }
+    }
+
+    private void stage(int entry, long target) {
+        TypePlan type = graph.type(entry);
+        if (type.isArray()) {
+            stageArrayHeader(entry, target);
+            stageElements(entry, type, target + Abi.ARRAY_DATA);
+            return;
+        }
+        Object object = graph.object(entry);
+        FieldPlan fields = type.fields;
+        zero(target, type.bytes);
+        stageHeader(object, type, target);
+        long edges = graph.firstEdge(entry);
+        int edge = 0;
+        for (Member field : fields.followed) {
+            Raw.putLong(null, target + field.deviceOffset(), address(graph.edge(edges, edge++)));
+        }
+        for (Member field : fields.primitives) {
+            long bits = type.kind == TypePlan.Kind.CLASS
+                    ? graph.edge(edges, edge++)
+                    : Raw.getBits(object, field.hostOffset(), field.width());
+            Raw.putBits(null, target + field.deviceOffset(), field.width(), bits);
+        }
+        for (Member field : fields.unsent) {
+            Raw.putLong(null, target + field.deviceOffset(), Abi.UNSENT);
+        }
+    }
+
+    private void stageArrayHeader(int entry, long target) {
+        Object array = graph.object(entry);
+        zero(target, Abi.ARRAY_DATA);
+        stageHeader(array, graph.type(entry), target);
+        Raw.putInt(null, target + Abi.ARRAY_LENGTH, Array.getLength(array));
+    }
+
+    private void stageElements(int entry, TypePlan type, long target) {
+        ArrayAccesses.Access access = graph.access(entry);
+        if (!access.needsElements()) {
+            return;
+        }
+        Object array = graph.object(entry);
+        int length = Array.getLength(array);
+        if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+            Raw.copyMemory(array, type.hostElements, null, target, (long) length * type.bytes);
+            return;
+        }
+        long edges = graph.firstEdge(entry);
+        for (int i = 0; i < length; i++) {
+            Raw.putLong(null, target + (long) i * Long.BYTES, access.read ? address(graph.edge(edges, i)) : Abi.UNSENT);
+        }
+    }
+
+    private static void stageHeader(Object object, TypePlan type, long target) {
+        Raw.putInt(null, target + Abi.HEADER_TYPE, type.id);
+        Raw.putInt(null, target + Abi.HEADER_HASH, System.identityHashCode(object));
+    }
+
+    private static void zero(long address, int bytes) {
+        for (int offset = 0; offset < bytes; offset += Long.BYTES) {
+            Raw.putLong(null, address + offset, 0);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Finds the host objects that a kernel can reach, breadth first, following only what it reads. It refuses an object
+ * that cannot travel, and changes none but for giving each an identity hash.
+ */
+public final class Walk {
+    private static final int INTERRUPT_CHECK_MASK = (1 << 16) - 1;
+    private static final int MAX_DIMENSIONS = 255;
+
+    private final TransferPlan plan;
+    private final HostGraph graph;
+    private final Object[] arguments;
+    /** Entries below this one have had their references followed. */
+    private int scanned = 1;
+    /** Arrays that were reached in a new way after they were scanned. */
+    private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
+
+    private Class<?> lastClass;
+    private TypePlan lastType;
+
+    /** The classes that an object of this launch may have, for the class table; null if the kernel has none. */
+    private List<TypePlan> present;
+
+    private final BitSet presentIds = new BitSet();
+    /** Array types that are known only as the array type of a {@code Class} object. */
+    private final List<TypePlan> derived = new ArrayList<>();
+
+    private boolean derivesArrayTypes = true;
+
+    private Walk(TransferPlan plan, HostGraph graph, Object[] arguments) {
+        this.plan = plan;
+        this.graph = graph;
+        this.arguments = arguments;
+    }
+
+    /** Returns the graph, which the caller closes. */
+    public static HostGraph from(Object[] arguments, TransferPlan plan) {
+        HostGraph graph = new HostGraph(plan);
+        try {
+            new Walk(plan, graph, arguments).run();
+            graph.endWalk();
+            return graph;
+        } catch (RuntimeException | Error e) {
+            graph.close();
+            throw e;
+        }
+    }
+
+    private void run() {
+        int classTable = -1;
+        for (int slot = 0; slot < plan.roots.length; slot++) {
+            if (plan.roots[slot] instanceof Root.ClassTable) {
+                classTable = slot;
+                present = new ArrayList<>();
+            }
+        }
+        for (int slot = 0; slot < plan.roots.length; slot++) {
+            graph.rootEntries[slot] = visitRoot(plan.roots[slot], ~slot);
+        }
+        drain();
+        if (present != null) {
+            graph.rootEntries[classTable] = visit(classTable(~classTable), ArrayAccesses.READ_ONLY, ~classTable);
+            drain();
+        }
+    }
+
+    private int visitRoot(Root root, int parent) {
+        if (root instanceof Root.Argument argument) {
+            return visit(arguments[argument.index()], argument.access(), parent);
+        } else if (root instanceof Root.Static field
+                && field.isReference()
+                && field.use().read()) {
+            return visit(field.reference(), field.access(), parent);
+        } else if (root instanceof Root.Text text) {
+            return visit(text.interned(), ArrayAccesses.NONE, parent);
+        } else if (root instanceof Root.ClassObject named && named.plan() != null) {
+            return visit(named.plan().type(), ArrayAccesses.NONE, parent);
+        } else if (root instanceof Root.TypeId made && made.plan() != null) {
+            notePresent(made.plan());
+        }
+        return 0;
+    }
+
+    private int visit(Object object, int access, int parent) {
+        if (object == null) {
+            return 0;
+        }
+        int fresh = graph.size();
+        int entry = graph.intern(object);
+        if (entry == fresh) {
+            admit(object, entry, parent);
+        }
+        if (access != ArrayAccesses.NONE && object.getClass().isArray()) {
+            widen(entry, access);
+        }
+        return entry;
+    }
+
+    private void admit(Object object, int entry, int parent) {
+        if (object.getClass() != lastClass) {
+            lastType = plan.of(object.getClass());
+            lastClass = object.getClass();
+            notePresent(lastType);
+        }
+        TypePlan type = lastType;
+        graph.describe(type, parent);
+        if (type.isUnexpected && !isContainer(object, parent)) {
+            throw Refusals.unknownType(graph, entry);
+        }
+        if (type.fields.managedField != null) {
+            throw Refusals.managedField(graph, entry);
+        }
+    }
+
+    /** The arrays that the bridge itself supplies never receive a call. */
+    private boolean isContainer(Object object, int parent) {
+        return parent < 0 && object.getClass().isArray() && !(plan.roots[~parent] instanceof Root.Static);
+    }
+
+    private void widen(int entry, int access) {
+        int before = graph.accessNumber(entry);
+        int after = plan.accesses.union(before, access);
+        if (after != before) {
+            graph.setAccess(entry, after);
+            if (entry < scanned && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY) {
+                revisits.add(entry);
+            }
+        }
+    }
+
+    private void drain() {
+        while (scanned < graph.size() || !revisits.isEmpty()) {
+            scan(scanned < graph.size() ? scanned++ : revisits.remove());
+        }
+    }
+
+    private void scan(int entry) {
+        if ((entry & INTERRUPT_CHECK_MASK) == 0) {
+            Deadline.checkInterrupt();
+        }
+        TypePlan type = graph.type(entry);
+        if (type.kind == TypePlan.Kind.INSTANCE) {
+            scanInstance(entry, type.fields);
+        } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
+            scanArray(entry);
+        } else if (type.kind == TypePlan.Kind.CLASS) {
+            scanClass(entry, type.fields);
+        }
+    }
+
+    private void scanInstance(int entry, FieldPlan fields) {
+        Object object = graph.object(entry);
+        Member[] followed = fields.followed;
+        graph.beginEdges(entry);
+        for (int i = 0; i < followed.length; i++) {
+            graph.addEdge(visit(Raw.getReference(object, followed[i].hostOffset()), fields.followedAccess[i], entry));
+        }
+    }
+
+    private void scanArray(int entry) {
+        ArrayAccesses.Access access = graph.access(entry);
+        if (!access.read) {
+            return;
+        }
+        Object[] array = (Object[]) graph.object(entry);
+        int elements = plan.accesses.elements(access);
+        long firstEdge = graph.firstEdge(entry);
+        if (firstEdge == HostGraph.NO_EDGES) {
+            graph.beginEdges(entry);
+            for (Object element : array) {
+                graph.addEdge(visit(element, elements, entry));
+            }
+        } else if (elements != ArrayAccesses.NONE) {
+            for (int i = 0; i < array.length; i++) {
+                int element = graph.edge(firstEdge, i);
+                if (element != 0 && graph.type(element).isArray()) {
+                    widen(element, elements);
+                }
+            }
+        }
+    }
+
+    private void scanClass(int entry, FieldPlan fields) {
+        Class<?> subject = (Class<?>) graph.object(entry);
+        TypePlan type = plan.of(subject);
+        notePresent(type);
+        graph.beginEdges(entry);
+        for (int i = 0; i < fields.followed.length; i++) {
+            graph.addEdge(
+                    visit(ClassFacts.reference(subject, fields.followed[i].name()), fields.followedAccess[i], entry));
+        }
+        for (Member field : fields.primitives) {
+            graph.addEdge(
+                    switch (field.name()) {
+                        case "id" -> type.id;
+                        case "arrayId" -> arrayId(subject);
+                        default -> ClassFacts.primitive(subject, field.name());
+                    });
+        }
+    }
+
+    private int arrayId(Class<?> element) {
+        if (!derivesArrayTypes || element == void.class || element.getName().lastIndexOf('[') + 1 == MAX_DIMENSIONS) {
+            return 0;
+        }
+        TypePlan array = plan.of(element.arrayType());
+        derived.add(array);
+        return array.id;
+    }
+
+    private void notePresent(TypePlan type) {
+        if (present != null && !presentIds.get(type.id)) {
+            presentIds.set(type.id);
+            present.add(type);
+            if (type.isArray()) {
+                notePresent(plan.of(type.type().getComponentType()));
+            }
+        }
+    }
+
+    /** Derived array types come last and get no array type of their own, or there would be no end to them. */
+    private Class<?>[] classTable(int parent) {
+        notePresent(plan.of(Object.class));
+        notePresent(plan.of(Class[].class));
+        int visited = visitPresent(0, parent);
+        derivesArrayTypes = false;
+        for (TypePlan type : derived) {
+            notePresent(type);
+        }
+        visitPresent(visited, parent);
+        Class<?>[] table = new Class<?>[presentIds.length()];
+        for (TypePlan type : present) {
+            table[type.id] = type.type();
+        }
+        return table;
+    }
+
+    private int visitPresent(int first, int parent) {
+        for (int next = first; next < present.size(); next++) {
+            visit(present.get(next).type(), ArrayAccesses.NONE, parent);
+            drain();
+        }
+        return present.size();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.sassafras.internal.host;
+
+import dev.sassafras.internal.Throwables;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.List;
+
+/** What the bridge asks about a class, beyond its layout. */
+public final class ClassFacts {
+    private static final MethodHandle ENUM_CONSTANTS = Internals.erasedMethod(Class.class, "getEnumConstantsShared");
+    private static final List<Class<?>> MANAGED = List.of(
+            Thread.class,
+            ThreadGroup.class,
+            ClassLoader.class,
+            Module.class,
+            Reference.class,
+            AccessibleObject.class,
+            StackWalker.StackFrame.class);
+    private static final List<String> MANAGED_PACKAGES = List.of("java.lang.invoke", "jdk.internal.vm");
+
+    private ClassFacts() {}
+
+    /** Whether the JVM itself reads or writes the fields that this class declares, so that a copy would be wrong. */
+    public static boolean isManagedByJvm(Class<?> type) {
+        if (type.getClassLoader() != null || Throwable.class.isAssignableFrom(type)) {
+            return false;
+        }
+        for (Class<?> managed : MANAGED) {
+            if (managed.isAssignableFrom(type)) {
+                return true;
+            }
+        }
+        return MANAGED_PACKAGES.contains(type.getPackageName());
+    }
+
+    /** The value of one of the reference fields that a {@code Class} object has on a device. */
+    public static Object reference(Class<?> type, String field) {
+        return switch (field) {
+            case "name" -> type.getName();
+            case "simpleName" -> type.getSimpleName();
+            case "canonicalName" -> type.getCanonicalName();
+            case "superclass" -> type.getSuperclass();
+            case "componentType" -> type.getComponentType();
+            case "enumConstants" -> enumConstants(type);
+            default -> throw new IllegalArgumentException(field);
+        };
+    }
+
+    /** The value of one of its primitive fields, other than the type ids. */
+    public static int primitive(Class<?> type, String field) {
+        return switch (field) {
+            case "modifiers" -> type.getModifiers();
+            case "isArray" -> type.isArray() ? 1 : 0;
+            case "isInterface" -> type.isInterface() ? 1 : 0;
+            case "isPrimitive" -> type.isPrimitive() ? 1 : 0;
+            case "selfComparable" -> isSelfComparable(type) ? 1 : 0;
+            default -> throw new IllegalArgumentException(field);
+        };
+    }
+
+    private static Object enumConstants(Class<?> type) {
+        try {
+            return ENUM_CONSTANTS.invokeExact((Object) type);
+        } catch (Throwable e) {
+            throw Throwables.rethrow(e);
+        }
+    }
+
+    private static boolean isSelfComparable(Class<?> type) {
+        if (!Comparable.class.isAssignableFrom(type)) {
+            return false;
+        }
+        for (Type declared : type.getGenericInterfaces()) {
+            if (declared instanceof ParameterizedType generic && generic.getRawType() == Comparable.class) {
+                return generic.getActualTypeArguments()[0] == type;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.sassafras.internal.link;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.jni.CompiledKernel;
+import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.Traces;
+
+/** A kernel of an image, together with the class loader that gives its names their meaning. */
+public final class LinkedKernel {
+    private final Image image;
+    private final int index;
+    private final CompiledKernel compiled;
+    private final KernelTypes types;
+    private final Traces[] traces;
+    private volatile boolean prepared;
+
+    LinkedKernel(Image image, int index, ClassLoader loader) {
+        this.image = image;
+        this.index = index;
+        this.compiled = image.kernel(index);
+        this.types = new KernelTypes(compiled, loader);
+        this.traces = new Traces[compiled.variants().size()];
+    }
+
+    public Image image() {
+        return image;
+    }
+
+    /** Its place in the image. */
+    public int index() {
+        return index;
+    }
+
+    public CompiledKernel compiled() {
+        return compiled;
+    }
+
+    public KernelTypes types() {
+        return types;
+    }
+
+    public synchronized Traces traces(int variant) {
+        if (traces[variant] == null) {
+            traces[variant] = image.traces(index, variant);
+        }
+        return traces[variant];
+    }
+
+    /**
+     * Refuses the kernel if it is stale, and initialises its classes. This holds no lock, since an initialiser may
+     * itself launch a kernel.
+     */
+    public void prepare() {
+        if (prepared) {
+            return;
+        }
+        Freshness freshness = new Freshness(this);
+        freshness.checkCode();
+        freshness.checkLayouts();
+        for (int type : compiled.initialized()) {
+            initialize(types.isLambda(type) ? null : types.load(type));
+        }
+        freshness.checkAssumptions();
+        prepared = true;
+    }
+
+    /** Finds a listed instance field in its owner, and checks that it lies where the code expects. */
+    public Layout.Member instanceField(Class<?> owner, FieldUse use) {
+        Layout.Member member = Layout.of(owner).find(use.name(), use.descriptor());
+        if (member == null || member.deviceOffset() != use.offset()) {
+            throw stale("the fields of " + owner.getName() + " have changed");
+        }
+        return member;
+    }
+
+    /** Finds a static field; a null descriptor matches any. */
+    public DeclaredField staticField(Class<?> owner, String name, String descriptor) {
+        for (DeclaredField field : DeclaredField.of(owner)) {
+            if (field.isStatic()
+                    && field.name().equals(name)
+                    && (descriptor == null || field.descriptor().equals(descriptor))) {
+                return field;
+            }
+        }
+        throw stale(owner.getName() + " no longer has the static field " + name);
+    }
+
+    public DeviceException stale(String cause) {
+        return new DeviceException("The compiled kernel " + compiled.name() + " is stale: " + cause
+                + ". Run `sassafras compile` again, with the classes and the JDK that the program runs with");
+    }
+
+    boolean serves(Class<?> subject) {
+        return KernelTypes.contains(compiled.subjects(), types.indexOf(subject));
+    }
+
+    static void initialize(Class<?> type) {
+        if (type == null || type.isPrimitive()) {
+            return;
+        }
+        try {
+            Class.forName(type.getName(), true, type.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new DeviceException("The loader of " + type.getName() + " no longer finds it", e);
+        }
+    }
+}
