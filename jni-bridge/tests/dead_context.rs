@@ -1,0 +1,46 @@
+//! A hardware fault ends the GPU's use for the whole process, so this test has a process of its own.
+
+use kernel_image::{Shape, Traces, Variant};
+use sassafras::{Device, Error, Launch, Memory, Stream, Target};
+
+const FAULTING_PTX: &str = "
+    .version 6.3
+    .target sm_75
+    .address_size 64
+    .visible .entry fault(.param .u64 block, .param .u64 width, .param .u64 height) { trap; }";
+
+#[test]
+fn after_a_fault_every_call_says_that_the_context_is_dead() {
+    if let Err(cause) = Target::Gpu(0).describe() {
+        assert!(!std::env::var("SASSAFRAS_DEVICE").is_ok_and(|name| name.starts_with("gpu")), "{cause}");
+        return eprintln!("skipped: {cause}");
+    }
+    let device = Device::open(Target::Gpu(0)).unwrap();
+    let variant = Variant {
+        separate_arrays: false,
+        shape: Shape::Line,
+        parameters: vec![],
+        allocates: false,
+        recursive: false,
+        traces: Traces::default(),
+        entry: "fault".into(),
+        ptx: FAULTING_PTX.into(),
+        cpu_object: vec![],
+    };
+    let program = &device.load(&variant).unwrap();
+    let block = device.allocate(Memory::Device, 4).unwrap();
+    let mut stream = Stream::open(&device).unwrap();
+    // SAFETY: the kernel touches no memory.
+    let launched =
+        unsafe { stream.launch(&Launch { program, block, width: 1, height: 1, parameters: &[], stack_bytes: 0 }) };
+
+    let outcomes = [
+        launched.and_then(|()| stream.finish()),
+        device.allocate(Memory::Device, 1 << 20).map(drop),
+        device.load(&variant).map(drop),
+        Device::open(Target::Gpu(0)).map(drop),
+    ];
+    for outcome in outcomes {
+        assert!(matches!(&outcome, Err(Error::ContextDead(fault)) if fault.contains("CUDA_ERROR_")), "{outcome:?}");
+    }
+}
