@@ -1,0 +1,68 @@
+package dev.sassafras.device;
+
+import dev.sassafras.internal.jni.Abi;
+
+/**
+ * The allocator. Each thread bumps a pointer through a chunk of its own, and the lanes of a warp that need new chunks
+ * take them with one atomic add. The host zeroes the heap.
+ */
+@Unchecked
+final class Heap {
+    /** A thread's first chunk fits its first object, and each is twice the last, so little is ever left unused. */
+    private static final int MAX_CHUNK_BYTES = 2048;
+
+    private Heap() {}
+
+    static Object newInstance(int typeId, long bytes) {
+        long address = ThreadState.chunkCursor();
+        if (address + bytes > ThreadState.chunkEnd()) {
+            long chunkBytes = Math.max(bytes, ThreadState.nextChunkBytes());
+            address = takeChunk(chunkBytes);
+            ThreadState.chunkEnd(address + chunkBytes);
+            ThreadState.nextChunkBytes(Math.min(2 * chunkBytes, MAX_CHUNK_BYTES));
+        }
+        ThreadState.chunkCursor(address + bytes);
+        Object object = Raw.objectAt(address);
+        Raw.store(object, Abi.HEADER_TYPE, typeId);
+        return object;
+    }
+
+    static Object newArray(int typeId, int length, int elementBytes) {
+        long bytes = Abi.ARRAY_DATA + (long) length * elementBytes;
+        Object array = newInstance(typeId, bytes + Abi.OBJECT_ALIGNMENT - 1 & -Abi.OBJECT_ALIGNMENT);
+        Raw.store(array, Abi.ARRAY_LENGTH, length);
+        return array;
+    }
+
+    static Object copyInstance(Object original) {
+        int typeId = Raw.typeId(original);
+        int bytes = Raw.constantInt(Types.row(typeId), Abi.ROW_SIZE);
+        Object copy = newInstance(typeId, bytes);
+        for (int offset = Abi.HEADER_BYTES; offset < bytes; offset += Long.BYTES) {
+            Raw.store(copy, offset, Raw.loadLong(original, offset));
+        }
+        return copy;
+    }
+
+    @NeverInline
+    private static long takeChunk(long bytes) {
+        long address = Raw.isGpu() && bytes <= Integer.MAX_VALUE ? takeWithWarp((int) bytes) : take(bytes);
+        if (address + bytes > Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_HEAP_LIMIT)) {
+            Stopping.rerun(Abi.RERUN_HEAP);
+        }
+        return address;
+    }
+
+    private static long takeWithWarp(int bytes) {
+        int peers = Raw.matchLanes(Raw.activeLanes(), bytes);
+        int leader = Integer.numberOfTrailingZeros(peers);
+        long first = Raw.lane() == leader ? take((long) bytes * Integer.bitCount(peers)) : 0;
+        long low = Raw.shuffle(peers, (int) first, leader) & 0xffffffffL;
+        long high = Raw.shuffle(peers, (int) (first >>> Integer.SIZE), leader);
+        return (high << Integer.SIZE | low) + (long) bytes * Integer.bitCount(peers & (1 << Raw.lane()) - 1);
+    }
+
+    private static long take(long bytes) {
+        return Raw.getAndAdd(Raw.launchBlock(), Abi.LAUNCH_HEAP_CURSOR, bytes);
+    }
+}

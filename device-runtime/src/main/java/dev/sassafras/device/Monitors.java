@@ -1,0 +1,38 @@
+package dev.sassafras.device;
+
+import dev.sassafras.internal.jni.Abi;
+
+/** Spin locks in objects' headers. From sm_70 on, the lanes of one warp can wait for each other. */
+@Unchecked
+final class Monitors {
+    private Monitors() {}
+
+    @NeverInline
+    static void enter(Object object) {
+        int self = (int) ThreadState.index() + 1;
+        int owner;
+        while ((owner = Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self)) != 0 && owner != self) {
+            do {
+                Raw.pause();
+            } while (Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) != 0);
+        }
+        if (owner == self) {
+            Raw.store(object, Abi.HEADER_LOCK_DEPTH, (char) (Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH) + 1));
+        } else {
+            Raw.fence();
+            ThreadState.locksHeld(ThreadState.locksHeld() + 1);
+        }
+    }
+
+    @NeverInline
+    static void exit(Object object) {
+        char depth = Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH);
+        if (depth != 0) {
+            Raw.store(object, Abi.HEADER_LOCK_DEPTH, (char) (depth - 1));
+        } else {
+            ThreadState.locksHeld(ThreadState.locksHeld() - 1);
+            Raw.fence();
+            Raw.storeRelaxed(object, Abi.HEADER_LOCK_OWNER, 0);
+        }
+    }
+}

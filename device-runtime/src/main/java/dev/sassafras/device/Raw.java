@@ -1,0 +1,100 @@
+package dev.sassafras.device;
+
+/**
+ * Single instructions, which the compiler knows by name. An access is to global memory, at an object or an address
+ * plus an offset in bytes. Atomic ones order nothing else: that takes a {@link #fence}.
+ */
+public final class Raw {
+    private Raw() {}
+
+    public static native boolean isGpu();
+
+    public static native long launchBlock();
+
+    public static native long stackPointer();
+
+    /** Ends the thread. */
+    public static native void exit();
+
+    public static native void fence();
+
+    public static native void pause();
+
+    public static native long nanoTime();
+
+    public static native int lane();
+
+    public static native int activeLanes();
+
+    public static native int shuffle(int lanes, int value, int sourceLane);
+
+    public static native int matchLanes(int lanes, int value);
+
+    /** With {@link #path}, where in the program this call is. */
+    public static native int site();
+
+    public static native long path();
+
+    public static native Object firstArgument();
+
+    public static native Object secondArgument();
+
+    public static native Object thirdArgument();
+
+    public static native long addressOf(Object object);
+
+    /** Only for the allocator: the flow analysis cannot follow it. */
+    public static native Object objectAt(long address);
+
+    public static native int typeId(Object object);
+
+    public static native int typeRowBytes();
+
+    /** Indexed by type id. */
+    public static native Class<?>[] classTable();
+
+    public static native Object copyInstance(Object original);
+
+    public static native Object[] newReferenceArray(int typeId, int length);
+
+    /** For what the host wrote and no thread writes. */
+    public static native int constantInt(long address, long offset);
+
+    public static native long constantLong(long address, long offset);
+
+    public static native char loadChar(Object object, long offset);
+
+    public static native int loadInt(long address, long offset);
+
+    public static native int loadInt(Object object, long offset);
+
+    public static native long loadLong(Object object, long offset);
+
+    public static native int loadIntRelaxed(long address, long offset);
+
+    public static native int loadIntRelaxed(Object object, long offset);
+
+    public static native void store(Object object, long offset, char value);
+
+    public static native void store(Object object, long offset, int value);
+
+    public static native void store(Object object, long offset, long value);
+
+    public static native void store(long address, long offset, int value);
+
+    public static native void store(long address, long offset, long value);
+
+    public static native void storeRelaxed(long address, long offset, int value);
+
+    public static native void storeRelaxed(Object object, long offset, int value);
+
+    public static native long getAndAdd(long address, long offset, long value);
+
+    public static native int getAndOr(long address, long offset, int value);
+
+    public static native int getAndUnsignedMin(long address, long offset, int value);
+
+    public static native int compareAndExchange(long address, long offset, int expected, int value);
+
+    public static native int compareAndExchange(Object object, long offset, int expected, int value);
+}

@@ -1,0 +1,42 @@
+package dev.sassafras.device;
+
+import dev.sassafras.internal.jni.Abi;
+
+/** Ends a thread whose work no longer matters: after a timeout, or when a lower index has failed. */
+@Unchecked
+final class Stopping {
+    private static final int POLL_INTERVAL = 1024;
+
+    private Stopping() {}
+
+    static void beforeIndex(int x, int y, int width) {
+        if (!isBelow(y * width + x, Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
+            Raw.exit();
+        }
+    }
+
+    @AlwaysInline
+    static void poll(int weight) {
+        int count = (int) ThreadState.pollCount() + weight;
+        if (count >= POLL_INTERVAL) {
+            count = 0;
+            int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
+            // A lower index, which might yet fail and win, may need the monitors that this thread holds.
+            if (!isBelow((int) ThreadState.index(), stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
+                Raw.exit();
+            }
+        }
+        ThreadState.pollCount(count);
+    }
+
+    /** Abandons the launch, for the host to run it again with more of what ran out. */
+    static void rerun(int reason) {
+        Raw.getAndOr(Raw.launchBlock(), Abi.LAUNCH_RERUN, reason);
+        Raw.storeRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP, 0);
+        Raw.exit();
+    }
+
+    static boolean isBelow(int index, int unsignedStop) {
+        return index + Integer.MIN_VALUE < unsignedStop + Integer.MIN_VALUE;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.sassafras.device;
+
+/** The variables of one thread, each with a method that reads it and one that writes it. */
+public final class ThreadState {
+    private ThreadState() {}
+
+    /** The index that the thread is running. */
+    @ThreadVariable(0)
+    public static native long index();
+
+    @ThreadVariable(0)
+    public static native void index(long value);
+
+    /** The next free byte of its chunk of the heap. */
+    @ThreadVariable(1)
+    public static native long chunkCursor();
+
+    @ThreadVariable(1)
+    public static native void chunkCursor(long value);
+
+    /** Where that chunk ends. */
+    @ThreadVariable(2)
+    public static native long chunkEnd();
+
+    @ThreadVariable(2)
+    public static native void chunkEnd(long value);
+
+    /** How large a chunk it takes next. */
+    @ThreadVariable(3)
+    public static native long nextChunkBytes();
+
+    @ThreadVariable(3)
+    public static native void nextChunkBytes(long value);
+
+    /** The stack pointer at the start of the index. */
+    @ThreadVariable(4)
+    public static native long stackBase();
+
+    @ThreadVariable(4)
+    public static native void stackBase(long value);
+
+    /** How many monitors it holds. */
+    @ThreadVariable(5)
+    public static native long locksHeld();
+
+    @ThreadVariable(5)
+    public static native void locksHeld(long value);
+
+    /** The weight of the loops' trips since it last looked whether to stop. */
+    @ThreadVariable(6)
+    public static native long pollCount();
+
+    @ThreadVariable(6)
+    public static native void pollCount(long value);
+}

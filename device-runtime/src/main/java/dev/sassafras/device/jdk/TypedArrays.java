@@ -1,0 +1,84 @@
+package dev.sassafras.device.jdk;
+
+import dev.sassafras.device.AlwaysInline;
+import dev.sassafras.device.Raw;
+import dev.sassafras.device.Replaces;
+import java.util.Objects;
+
+/** Arrays whose type is known only at run time. */
+final class TypedArrays {
+    private TypedArrays() {}
+
+    @AlwaysInline
+    @Replaces("java/util/Arrays.copyOf([Ljava/lang/Object;I)[Ljava/lang/Object;")
+    static Object[] copyOf(Object[] original, int length) {
+        return copy(original, 0, length, Raw.typeId(Objects.requireNonNull(original)));
+    }
+
+    @AlwaysInline
+    @Replaces("java/util/Arrays.copyOf([Ljava/lang/Object;ILjava/lang/Class;)[Ljava/lang/Object;")
+    static Object[] copyOf(Object[] original, int length, Class<?> arrayType) {
+        return copy(original, 0, length, Classes.id(Objects.requireNonNull(arrayType)));
+    }
+
+    @AlwaysInline
+    @Replaces("java/util/Arrays.copyOfRange([Ljava/lang/Object;II)[Ljava/lang/Object;")
+    static Object[] copyOfRange(Object[] original, int from, int to) {
+        int typeId = Raw.typeId(Objects.requireNonNull(original));
+        if (to - from < 0) {
+            throw new IllegalArgumentException(Messages.fill("# > #", from, to, 0));
+        }
+        return copy(original, from, to - from, typeId);
+    }
+
+    @AlwaysInline
+    private static Object[] copy(Object[] original, int from, int length, int typeId) {
+        Object[] copy = newArray(typeId, length);
+        System.arraycopy(original, from, copy, 0, Math.min(original.length - from, length));
+        return copy;
+    }
+
+    @AlwaysInline
+    @Replaces("java/lang/reflect/Array.newInstance(Ljava/lang/Class;I)Ljava/lang/Object;")
+    static Object newInstance(Class<?> component, int length) {
+        if (Classes.isPrimitive(Objects.requireNonNull(component))) {
+            return newPrimitiveArray(component, length);
+        }
+        int typeId = Classes.arrayId(component);
+        if (typeId == 0) {
+            arrayOfUnknownArrayType();
+        }
+        return newArray(typeId, length);
+    }
+
+    private static Object[] newArray(int typeId, int length) {
+        if (length < 0) {
+            throw new NegativeArraySizeException(Messages.fill("#", length, 0, 0));
+        }
+        return Raw.newReferenceArray(typeId, length);
+    }
+
+    private static Object newPrimitiveArray(Class<?> component, int length) {
+        if (component == void.class) {
+            throw new IllegalArgumentException();
+        }
+        return component == int.class
+                ? new int[length]
+                : component == long.class
+                        ? new long[length]
+                        : component == double.class
+                                ? new double[length]
+                                : component == float.class
+                                        ? new float[length]
+                                        : component == byte.class
+                                                ? new byte[length]
+                                                : component == char.class
+                                                        ? new char[length]
+                                                        : component == short.class
+                                                                ? new short[length]
+                                                                : (Object) new boolean[length];
+    }
+
+    /** Has no code, so reaching it fails the launch with its name. */
+    private static native void arrayOfUnknownArrayType();
+}

@@ -1,0 +1,127 @@
+//! The classes whose instances may arrive from the host, as far as the class path tells.
+//!
+//! For one of the program's own types, that is every subtype on the class path. For one of the JDK's it would be far
+//! too many, so it is those that the code *around* the kernels can make: its classes and lambdas, and the JDK's
+//! classes behind the members that it names.
+
+use crate::flow::{OrderedSet, host};
+use crate::java::bodies::Bodies;
+use crate::java::runtime::{CLASS, STRING};
+use frontend_jvm::{Source, Summary};
+use rustc_hash::{FxHashMap, FxHashSet};
+use ssa::TypeName;
+use std::sync::{Arc, OnceLock};
+
+/// The classes of the input and its libraries, and who names whom.
+pub struct Arrivals {
+    summaries: Vec<Summary>,
+    by_name: FxHashMap<TypeName, usize>,
+    subtypes: FxHashMap<TypeName, Vec<TypeName>>,
+    mentioners: FxHashMap<TypeName, Vec<TypeName>>,
+    around_kernels: OnceLock<Vec<TypeName>>,
+}
+
+impl Arrivals {
+    /// The concrete subtypes of `base` that may arrive, sorted.
+    pub fn candidates(&self, bodies: &Bodies, base: TypeName, extra_types: &[TypeName]) -> Arc<[TypeName]> {
+        let hierarchy = &bodies.hierarchy;
+        let mut classes = match hierarchy.class(base) {
+            Ok(class) if class.source != Source::Jdk => self.implementations(bodies, base),
+            Ok(class) if !class.permitted_subclasses.is_empty() => {
+                let subtypes = class.permitted_subclasses.iter().map(|&sub| self.candidates(bodies, sub, extra_types));
+                subtypes.flat_map(|classes| classes.to_vec()).collect()
+            }
+            Ok(class) if class.flags.is_final() => Vec::new(),
+            _ => self.around_kernels.get_or_init(|| self.find_around_kernels(bodies)).clone(),
+        };
+        classes.push(base);
+        for &extra in extra_types {
+            classes.push(extra);
+            classes.extend(hierarchy.path.lambdas(extra).unwrap_or_default());
+        }
+        classes.retain(|&c| hierarchy.is_subtype(c, base) && hierarchy.class(c).is_ok_and(|class| class.is_concrete()));
+        classes.sort();
+        classes.dedup();
+        classes.into()
+    }
+
+    pub fn new(summaries: Vec<Summary>) -> Arrivals {
+        let (mut by_name, mut subtypes, mut mentioners) =
+            <(FxHashMap<_, _>, FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
+        for (index, summary) in summaries.iter().enumerate() {
+            by_name.entry(summary.name).or_insert(index);
+            summary.supertypes.iter().for_each(|&ty| subtypes.entry(ty).or_default().push(summary.name));
+            summary.mentions.iter().for_each(|&ty| mentioners.entry(ty).or_default().push(summary.name));
+        }
+        Arrivals { summaries, by_name, subtypes, mentioners, around_kernels: OnceLock::new() }
+    }
+
+    /// The classes and lambdas that are subtypes of `base`, abstract ones too.
+    pub fn implementations(&self, bodies: &Bodies, base: TypeName) -> Vec<TypeName> {
+        let mut found = closure([base], |ty| related(&self.subtypes, ty).to_vec());
+        let is_interface = |ty: &&TypeName| bodies.hierarchy.class(**ty).is_ok_and(|class| class.flags.is_interface());
+        let holders: OrderedSet<_> = found
+            .iter()
+            .filter(is_interface)
+            .flat_map(|ty| related(&self.mentioners, *ty).iter().chain([ty]))
+            .copied()
+            .collect();
+        let lambdas = holders.into_iter().flat_map(|holder| bodies.hierarchy.path.lambdas(holder).unwrap_or_default());
+        found.extend(lambdas.filter(|&lambda| bodies.hierarchy.is_subtype(lambda, base)));
+        found.into_iter().collect()
+    }
+
+    /// The classes of the input that use the API.
+    pub fn api_users(&self) -> impl Iterator<Item = TypeName> {
+        let uses_api = |summary: &&Summary| summary.mentions.iter().any(|ty| ty.package() == "dev/sassafras");
+        self.summaries.iter().filter(|summary| summary.source == Source::Input).filter(uses_api).map(|s| s.name)
+    }
+
+    fn find_around_kernels(&self, bodies: &Bodies) -> Vec<TypeName> {
+        let hierarchy = &bodies.hierarchy;
+        let callers = closure(self.api_users(), |class| related(&self.mentioners, class).to_vec());
+        let around = closure(callers, |class| {
+            let Some(&index) = self.by_name.get(&class) else { return Vec::new() };
+            let named = self.summaries[index].mentions.iter().filter(|ty| self.by_name.contains_key(ty));
+            let in_input = |ty: &&TypeName| self.summaries[self.by_name[ty]].source == Source::Input;
+            named.chain(related(&self.subtypes, class).iter().filter(in_input)).copied().collect()
+        });
+        let mut classes = vec![*STRING, *CLASS];
+        let (mut methods, mut statics) = (OrderedSet::default(), OrderedSet::default());
+        let is_jdk = |ty| hierarchy.source(ty) == Some(Source::Jdk);
+        for &class in &around {
+            classes.push(class);
+            classes.extend(hierarchy.path.lambdas(class).unwrap_or_default());
+            let (named_methods, named_fields) = hierarchy.path.member_references(class).unwrap_or_default();
+            for named in named_methods.into_iter().filter(|method| !method.owner.is_array()) {
+                let resolved = hierarchy.resolve_method(named).ok().filter(|found| is_jdk(found.member.owner));
+                methods.extend(resolved.map(|found| if is_jdk(named.owner) { named } else { found.member }));
+            }
+            let fields = named_fields.into_iter().filter_map(|field| hierarchy.resolve_field(field).ok());
+            let fields = fields.filter(|f| f.flags.is_static() && f.member.reference_type().is_some());
+            statics.extend(fields.map(|field| field.member).filter(|field| is_jdk(field.owner)));
+        }
+        let (methods, statics) = (Vec::from_iter(methods), Vec::from_iter(statics));
+        classes.extend(host::jdk_classes_behind(bodies, &methods, &statics));
+        let mut seen = FxHashSet::default();
+        classes.retain(|&class| seen.insert(class));
+        classes
+    }
+}
+
+fn related(relation: &FxHashMap<TypeName, Vec<TypeName>>, ty: TypeName) -> &[TypeName] {
+    relation.get(&ty).map_or(&[], Vec::as_slice)
+}
+
+fn closure(
+    start: impl IntoIterator<Item = TypeName>,
+    next: impl Fn(TypeName) -> Vec<TypeName>,
+) -> OrderedSet<TypeName> {
+    let mut found: OrderedSet<_> = start.into_iter().collect();
+    let mut index = 0;
+    while let Some(&ty) = found.get_index(index) {
+        found.extend(next(ty));
+        index += 1;
+    }
+    found
+}

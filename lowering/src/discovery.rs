@@ -1,0 +1,196 @@
+//! Finds the kernels: every class and lambda of the input that implements one of the API's functional interfaces.
+
+use crate::java::hierarchy::{Hierarchy, LinkedClass};
+use crate::java::runtime::{self, element, integer_element};
+use crate::{Diagnostic, Program};
+use frontend_jvm::{Annotation, AnnotationValue, Source};
+use kernel_image::Operation;
+use ssa::{MethodRef, Shape, TypeName};
+
+/// One method of `Device`, and the method of the runtime's `Drivers` that runs one of its indices.
+#[derive(Debug)]
+pub(crate) struct Launcher {
+    pub operation: Operation,
+    pub interface: &'static str,
+    driver: &'static str,
+    pub shape: Shape,
+    pub arguments: &'static [Argument],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Argument {
+    Subject,
+    /// An array of the subjects.
+    Subjects,
+    /// An `Object[]` that the launch made.
+    Objects,
+}
+
+const fn launcher(
+    operation: Operation,
+    interface: &'static str,
+    driver: &'static str,
+    shape: Shape,
+    arguments: &'static [Argument],
+) -> Launcher {
+    Launcher { operation, interface, driver, shape, arguments }
+}
+
+const LAUNCHERS: &[Launcher] = {
+    use Argument::*;
+    use Operation::*;
+    use Shape::*;
+    &[
+        launcher(ForEachIndex, "IndexKernel", "forEachIndex", Line, &[Subject]),
+        launcher(ForEachPoint, "PointKernel", "forEachPoint", Plane, &[Subject]),
+        launcher(ForEachItem, "ItemKernel", "forEachItem", Line, &[Subject, Objects]),
+        launcher(MapItems, "ItemFunction", "mapItems", Line, &[Subject, Objects, Objects]),
+        launcher(MapRange, "IndexFunction", "mapRange", Line, &[Subject, Objects]),
+        launcher(Run, "Kernel", "run", Line, &[Subjects]),
+    ]
+};
+
+impl Launcher {
+    pub fn interface(&self) -> TypeName {
+        TypeName::new(&format!("dev/sassafras/{}", self.interface))
+    }
+
+    pub fn driver(&self) -> MethodRef {
+        runtime::method(&format!("Drivers.{}(IIII)V", self.driver))
+    }
+}
+
+/// A kernel to compile.
+#[derive(Clone, Debug)]
+pub struct KernelSpec {
+    /// The class whose image it is stored in.
+    pub holder: TypeName,
+    pub name: String,
+    pub(crate) launcher: &'static Launcher,
+    pub(crate) subjects: Vec<TypeName>,
+    pub(crate) mixed_holder: Option<TypeName>,
+    pub(crate) options: Options,
+}
+
+/// What `@GpuKernel` says.
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub fast_math: bool,
+    pub checks_bounds: bool,
+    pub types: Vec<TypeName>,
+}
+
+impl Options {
+    fn of(annotation: Option<&Annotation>) -> Options {
+        let flag = |name| annotation.and_then(|annotation| integer_element(annotation, name)).map(|value| value != 0);
+        let types = annotation.map_or(&[][..], |annotation| element(annotation, "types")).iter();
+        let types = types.filter_map(|value| match value {
+            AnnotationValue::Class(descriptor) => TypeName::of_descriptor(descriptor),
+            _ => None,
+        });
+        let (fast_math, checks_bounds) = (flag("fastMath").unwrap_or(false), flag("boundsChecks").unwrap_or(true));
+        Options { fast_math, checks_bounds, types: types.collect() }
+    }
+
+    /// Options for code that serves both: it keeps every promise that either does.
+    fn strictest(self, other: Options) -> Options {
+        Options {
+            fast_math: self.fast_math && other.fast_math,
+            checks_bounds: self.checks_bounds || other.checks_bounds,
+            types: [self.types, other.types].concat(),
+        }
+    }
+}
+
+pub fn find_kernels(program: &Program) -> Result<Vec<KernelSpec>, Vec<Diagnostic>> {
+    let hierarchy = &program.bodies.hierarchy;
+    // A kernel in a class that cannot be read would otherwise go missing without a word.
+    let unreadable = program.arrivals.api_users().filter_map(|class| hierarchy.path.lambdas(class).err());
+    let mut problems: Vec<_> = unreadable.map(Diagnostic::new).collect();
+    let mut kernels = Vec::new();
+    for launcher in LAUNCHERS {
+        let mut names = program.arrivals.implementations(&program.bodies, launcher.interface());
+        names.sort();
+        let first = kernels.len();
+        for name in names {
+            let is_input =
+                hierarchy.path.class(name).is_ok_and(|c| c.is_some_and(|class| class.source == Source::Input));
+            match hierarchy.class(name) {
+                Ok(class) if is_input && class.is_concrete() => kernels.push(specify(hierarchy, launcher, &class)),
+                Err(problem) if is_input => {
+                    let message = format!("kernel {} cannot be compiled: {}", name.binary_name(), problem.message);
+                    problems.push(Diagnostic { message, ..(*problem).clone() });
+                }
+                _ => {}
+            }
+        }
+        if launcher.operation == Operation::Run {
+            let mixed = mix(&mut kernels[first..]);
+            kernels.extend(mixed);
+        }
+    }
+    kernels.sort_by_key(|kernel| kernel.holder);
+    if problems.is_empty() { Ok(kernels) } else { Err(problems) }
+}
+
+/// The kernel for a list that holds several of these kernels' classes.
+fn mix(kernels: &mut [KernelSpec]) -> Option<KernelSpec> {
+    let [first, _, ..] = kernels else { return None };
+    let mut mixed = KernelSpec { name: "a list of mixed Kernel classes".to_owned(), ..first.clone() };
+    for kernel in &mut *kernels {
+        kernel.mixed_holder = Some(mixed.holder);
+    }
+    mixed.subjects = kernels.iter().flat_map(|kernel| kernel.subjects.clone()).collect();
+    mixed.options = kernels.iter().map(|kernel| kernel.options.clone()).reduce(Options::strictest)?;
+    Some(mixed)
+}
+
+fn specify(hierarchy: &Hierarchy, launcher: &'static Launcher, class: &LinkedClass) -> KernelSpec {
+    let (holder, name, options) = match &class.lambda {
+        Some(lambda) => {
+            let site = &lambda.sites[0];
+            let place = site.file.zip(site.line).map_or(String::new(), |(file, line)| format!(" ({file}:{line})"));
+            let name = format!("{}.{}{place}", lambda.target.owner.binary_name(), lambda.target.name);
+            let options = lambda.sites.iter().map(|site| options_at(hierarchy, site.method)).reduce(Options::strictest);
+            (lambda.holder, name, options)
+        }
+        None => {
+            let interface = hierarchy.class(launcher.interface()).ok();
+            let declared = interface.iter().flat_map(|i| &i.methods).find(|method| method.flags.is_abstract());
+            let on_method = declared.and_then(|declared| class.chain().find_map(|c| c.declared(declared.reference)));
+            let annotation = on_method.and_then(|method| gpu_kernel(&method.annotations));
+            let annotation = annotation.or_else(|| class.chain().find_map(|class| gpu_kernel(&class.annotations)));
+            let options = annotation.map_or_else(|| options_of_class(hierarchy, class.name), |a| Options::of(Some(a)));
+            (class.name, class.name.binary_name(), Some(options))
+        }
+    };
+    let options = options.unwrap_or_else(|| Options::of(None));
+    KernelSpec { holder, name, launcher, subjects: vec![class.name], mixed_holder: None, options }
+}
+
+fn gpu_kernel(annotations: &[Annotation]) -> Option<&Annotation> {
+    annotations.iter().find(|annotation| annotation.ty.as_str() == "dev/sassafras/GpuKernel")
+}
+
+/// The nearest annotation around a lambda in this method, which may itself be the body of a lambda.
+fn options_at(hierarchy: &Hierarchy, method: MethodRef) -> Options {
+    let lambdas = hierarchy.path.lambdas(method.owner).unwrap_or_default();
+    let lambdas: Vec<_> = lambdas.into_iter().filter_map(|lambda| hierarchy.class(lambda).ok()).collect();
+    let holder = hierarchy.class(method.owner).ok();
+    let outer_method = |inner: &MethodRef| {
+        let is_synthetic = holder.as_ref()?.declared(*inner)?.flags.0 & 0x1000 != 0;
+        let mut specs = lambdas.iter().filter_map(|class| class.lambda.as_ref());
+        specs.find(|lambda| is_synthetic && lambda.target == *inner).map(|lambda| lambda.sites[0].method)
+    };
+    let mut around = std::iter::successors(Some(method), outer_method).take(lambdas.len() + 1);
+    let annotation = around.find_map(|method| gpu_kernel(&holder.as_ref()?.declared(method)?.annotations));
+    annotation.map_or_else(|| options_of_class(hierarchy, method.owner), |found| Options::of(Some(found)))
+}
+
+fn options_of_class(hierarchy: &Hierarchy, name: TypeName) -> Options {
+    const MAX_NESTING: usize = 64;
+    let around =
+        std::iter::successors(hierarchy.class(name).ok(), |class| hierarchy.class(class.enclosing_class?).ok());
+    let annotation = around.take(MAX_NESTING).find_map(|class| gpu_kernel(&class.annotations).cloned());
+    Options::of(annotation.as_ref())
+}

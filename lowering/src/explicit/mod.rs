@@ -1,0 +1,119 @@
+//! Takes a module from the linked level to the explicit one, where nothing of Java is left.
+//!
+//! Objects become addresses and offsets ([`objects`]), checks become branches to a report ([`checks`]), loops poll
+//! for a stop ([`polls`]), and calls pass on the path that stack traces are made from ([`traces`]).
+
+mod checks;
+mod objects;
+mod polls;
+mod traces;
+
+use crate::Diagnostic;
+use crate::java::bodies::Bodies;
+use crate::link::Support;
+use crate::manifest::Manifest;
+use checks::Reports;
+use cranelift_entity::EntityRef;
+use kernel_image::Traces;
+use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Type, Value};
+use traces::TraceTable;
+
+pub struct Explicit {
+    pub allocates: bool,
+    pub traces: Traces,
+}
+
+struct Lowering<'l, 'a> {
+    manifest: &'l mut Manifest<'a>,
+    support: Support<'a>,
+    traces: TraceTable,
+    allocates: bool,
+}
+
+/// The function that is being lowered.
+struct Current {
+    id: FuncId,
+    path: Value,
+    reports: Reports,
+}
+
+/// The functions from `first_support` on are the runtime's own.
+pub fn make_explicit<'a>(
+    module: &mut Module,
+    bodies: &'a Bodies<'a>,
+    manifest: &mut Manifest<'a>,
+    first_support: usize,
+    is_recursive: bool,
+) -> Result<Explicit, Diagnostic> {
+    let ids = module.reachable_functions();
+    let (support, traces) = (Support::new(bodies, module.functions.len()), TraceTable::new(module, &ids));
+    let mut lowering = Lowering { manifest, support, traces, allocates: false };
+    let polls = polls::plan(module, |id| id.index() < first_support);
+    for id in ids {
+        let (function, is_body) = (&mut module.functions[id], id == module.body);
+        let entry = function.entry();
+        let calls_others = !function.calls().is_empty();
+        let order = function.reverse_postorder();
+        let mut current = Current { id, path: function.add_param(entry, Type::I64), reports: Reports::default() };
+        for block in order {
+            let (mut builder, data) = take_block(function, block);
+            if block == entry && is_body {
+                builder.function.blocks[entry].params.pop();
+                builder.define(Op::Const(ssa::Constant::I64(0)), &[], &[current.path]);
+            } else if block == entry && is_recursive && calls_others && id.index() < first_support {
+                lowering.support.call(&mut builder, "Stack.requireRoom()V", &[]);
+            }
+            polls.emit(&mut builder, &mut lowering.support, id, block);
+            for inst in data.insts {
+                builder.position = inst.position.clone();
+                lowering.lower(&mut builder, &mut current, inst);
+            }
+            builder.terminate(data.terminator);
+        }
+    }
+    let Lowering { manifest, support, traces, allocates } = lowering;
+    for mut function in support.finish()? {
+        for block in function.reverse_postorder() {
+            let (mut builder, data) = take_block(&mut function, block);
+            data.insts.into_iter().for_each(|inst| objects::lower_header_access(&mut builder, manifest, inst));
+            builder.terminate(data.terminator);
+        }
+        module.functions.push(function);
+    }
+    Ok(Explicit { allocates, traces: traces.finish() })
+}
+
+/// Empties a block, so that its instructions and terminator can be emitted anew.
+fn take_block(function: &mut Function, block: Block) -> (Builder<'_>, BlockData) {
+    let data = &mut function.blocks[block];
+    let taken = BlockData {
+        insts: std::mem::take(&mut data.insts),
+        terminator: std::mem::take(&mut data.terminator),
+        ..BlockData::default()
+    };
+    (Builder::at_end_of(function, block), taken)
+}
+
+impl Lowering<'_, '_> {
+    fn lower(&mut self, builder: &mut Builder, current: &mut Current, mut inst: Inst) {
+        match inst.op {
+            Op::Check(check) => self.lower_check(builder, current, check, &inst),
+            Op::Call(callee) => {
+                inst.args.push(self.traces.path_for_call(builder, current.id, current.path, callee));
+                builder.push(inst);
+            }
+            Op::Backtrace => {
+                let site = self.traces.site(current.id, &inst.position);
+                builder.define(Op::Const(ssa::Constant::I32(site as i32)), &[], &inst.results[..1]);
+                copy(builder, current.path, inst.results[1]);
+            }
+            _ => self.lower_object_op(builder, inst),
+        }
+    }
+}
+
+/// Defines `name` as the same value, which LLVM folds away.
+fn copy(builder: &mut Builder, value: Value, name: Value) {
+    let always = builder.i32(1);
+    builder.define(Op::Select, &[always, value, value], &[name]);
+}

@@ -1,0 +1,301 @@
+//! Which methods a call can run, and which instance of each.
+
+use super::catches::{Catches, Fault};
+use super::facts::{Fact, Home, Object, Set};
+use super::interpret::Cursor;
+use super::{Flow, InstanceId, OrderedMap, Point, Side};
+use crate::Diagnostic;
+use crate::java::bodies::Body;
+use crate::java::hierarchy::{Linked, Resolved};
+use crate::java::runtime::{OBJECT, THROWABLE};
+use frontend_jvm::Source;
+use rustc_hash::FxHashMap;
+use ssa::{Dispatch, MethodRef, Type, TypeName};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Methods this small are inlined in the end, so a copy for each call site costs nothing.
+const SMALL_METHOD: usize = 28;
+/// The user's methods over arrays get copies up to this size, which keeps apart the arrays that callers pass.
+const ARRAY_METHOD: usize = 400;
+const MAX_COPY_DEPTH: usize = 8;
+/// Instructions in all copies together.
+const COPY_BUDGET: usize = 60_000;
+/// A callee is interpreted at once, which saves its caller a second pass, while the stack is no deeper than this.
+const MAX_NESTING: usize = 64;
+
+#[derive(Clone, Default)]
+pub struct CallSite {
+    pub targets: Vec<Target>,
+    pub fallback: Fallback,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    pub callee: Callee,
+    /// The receivers' classes that select it, arrays apart.
+    pub classes: Rc<[TypeName]>,
+    /// Only subtypes that might arrive from the host select it.
+    pub is_speculative: bool,
+}
+
+#[derive(Clone)]
+pub enum Callee {
+    Code(InstanceId),
+    Refused(Arc<Diagnostic>),
+}
+
+impl Target {
+    pub fn instance(&self) -> Option<InstanceId> {
+        match self.callee {
+            Callee::Code(id) => Some(id),
+            Callee::Refused(_) => None,
+        }
+    }
+}
+
+/// The receivers that are of none of the targets' classes.
+#[derive(Clone, Copy, Default)]
+pub struct Fallback {
+    /// The target that arrays select.
+    pub arrays: Option<usize>,
+    /// The host may send an instance of a class that has no target.
+    pub is_open: bool,
+}
+
+/// A virtual call's receivers, grouped by the method that they select.
+struct Selection {
+    groups: Vec<Group>,
+    fallback: Fallback,
+}
+
+struct Group {
+    method: Linked<MethodRef>,
+    receivers: Fact,
+    classes: Rc<[TypeName]>,
+    is_speculative: bool,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    shared: FxHashMap<MethodRef, InstanceId>,
+    chosen: FxHashMap<(InstanceId, Point, MethodRef), InstanceId>,
+    selections: FxHashMap<(Set, MethodRef), Rc<Selection>>,
+    copied_size: usize,
+}
+
+impl Flow<'_> {
+    /// The call's result; any fact but nothing for a void method that returns.
+    pub(super) fn invoke(&mut self, at: &mut Cursor, dispatch: Dispatch, method: MethodRef, args: &[Fact]) -> Fact {
+        let broken = self.instances[at.id].body.broken.get(&at.point).cloned();
+        let resolved = broken.map_or_else(|| self.hierarchy.resolve_method(method), Err);
+        self.lookups.insert(method);
+        let selection = match resolved {
+            Ok(resolved) if dispatch == Dispatch::Static => {
+                if self.hierarchy.source(resolved.member.owner) != Some(Source::Jdk) {
+                    self.initialize(resolved.member.owner);
+                }
+                Selection::only(Ok(resolved.member), Fact::Number)
+            }
+            Ok(resolved) => {
+                let receivers = self.receivers(at.id, method, args);
+                if dispatch == Dispatch::Special || resolved.flags.is_private() || resolved.flags.is_final() {
+                    Selection::only(Ok(resolved.member), receivers)
+                } else {
+                    self.select(receivers, resolved)
+                }
+            }
+            Err(problem) => Selection::only(Err(problem), Fact::Number),
+        };
+        let mut args = args.to_vec();
+        let mut site = CallSite { targets: Vec::new(), fallback: selection.fallback };
+        let mut result = Fact::Nothing;
+        for group in selection.groups.iter().filter(|group| group.receivers != Fact::Nothing) {
+            if let Fact::Refs { .. } = group.receivers {
+                args[0] = group.receivers;
+            }
+            let callee = match group.method.clone().and_then(|target| self.callable_body(target)) {
+                Ok(body) => {
+                    let callee = self.choose_instance(at, body);
+                    let (returned, thrown) = self.enter(at.id, callee, &args, at.catches);
+                    result = self.facts.join(result, returned);
+                    self.raise(at, thrown);
+                    Callee::Code(callee)
+                }
+                Err(problem) => Callee::Refused(problem),
+            };
+            site.targets.push(Target { callee, classes: group.classes.clone(), is_speculative: group.is_speculative });
+        }
+        if self.is_host() {
+            return self.complete_host_call(method, &site, &args, result);
+        }
+        self.instances[at.id].sites.insert(at.point, site);
+        result
+    }
+
+    fn receivers(&mut self, caller: InstanceId, method: MethodRef, args: &[Fact]) -> Fact {
+        let receivers = self.facts.filter(args[0].with_null(false), method.owner);
+        if self.is_host() && method.name != "<init>" { self.with_escaped_objects(caller, receivers) } else { receivers }
+    }
+
+    fn callable_body(&self, method: MethodRef) -> Linked<Arc<Body>> {
+        if self.is_host() && self.is_program_class(method.owner) {
+            return Err(Diagnostic::new("the program's own code is not followed on the host").into());
+        }
+        self.bodies.body(method)
+    }
+
+    pub(super) fn is_program_class(&self, class: TypeName) -> bool {
+        matches!(self.hierarchy.source(class), Some(Source::Input | Source::Library))
+    }
+
+    fn select(&mut self, receivers: Fact, resolved: Resolved<MethodRef>) -> Rc<Selection> {
+        if let Some(known) = self.calls.selections.get(&(receivers.set(), resolved.member)) {
+            return known.clone();
+        }
+        let mut groups: OrderedMap<Result<MethodRef, Arc<Diagnostic>>, (Vec<Object>, bool)> = OrderedMap::default();
+        let mut fallback = Fallback::default();
+        for &object in self.facts.objects(receivers).iter() {
+            if matches!(object.home, Home::HostArray(_) | Home::MadeArray(_)) && resolved.member.owner == *OBJECT {
+                let entry = groups.entry(Ok(resolved.member));
+                fallback.arrays = Some(entry.index());
+                entry.or_default().0.push(object);
+            }
+            let classes: Arc<[TypeName]> = match object {
+                _ if object.ty.is_array() => continue,
+                // On the host's side this stands for the program's subtypes, which may inherit the method.
+                _ if object.exact || self.is_host() => [object.ty].into(),
+                // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
+                _ if self.hierarchy.source(object.ty) == Some(Source::Jdk) => {
+                    fallback.is_open = true;
+                    self.candidates(object.ty)
+                }
+                _ => self.close(object.ty),
+            };
+            for &class in classes.iter() {
+                self.lookups.insert(MethodRef { owner: class, ..resolved.member });
+                let (objects, is_certain) = groups.entry(self.hierarchy.select(class, resolved)).or_default();
+                let is_narrowed = !object.exact && !self.is_host();
+                objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
+                *is_certain |= class == object.ty && !fallback.is_open || classes.len() == 1 && !fallback.is_open;
+            }
+        }
+        let groups = groups.into_iter().map(|(method, (objects, is_certain))| {
+            let mut classes: Vec<_> = objects.iter().filter(|o| o.exact && !o.ty.is_array()).map(|o| o.ty).collect();
+            classes.sort();
+            classes.dedup();
+            Group { method, receivers: self.facts.of(objects), classes: classes.into(), is_speculative: !is_certain }
+        });
+        let selection = Rc::new(Selection { groups: groups.collect(), fallback });
+        self.calls.selections.insert((receivers.set(), resolved.member), selection.clone());
+        selection
+    }
+
+    fn candidates(&self, base: TypeName) -> Arc<[TypeName]> {
+        match self.side {
+            Side::Device { arrivals, extra_types, .. } => arrivals.candidates(self.bodies, base, extra_types),
+            Side::Host => [base].into(),
+        }
+    }
+
+    /// The classes that may arrive as a `base`. The launch will refuse any other.
+    pub(super) fn close(&mut self, base: TypeName) -> Arc<[TypeName]> {
+        let known = self.closed_types.get(&base).cloned().unwrap_or_else(|| self.candidates(base));
+        self.closed_types.insert(base, known.clone());
+        known
+    }
+
+    pub(super) fn call_fault_maker(&mut self, at: &Cursor, fault: Fault) -> Fact {
+        let (callee, exception) = self.make_fault(at.id, fault);
+        let target = Target { callee, classes: [].into(), is_speculative: false };
+        self.instances[at.id].sites.insert(at.point, CallSite { targets: vec![target], ..CallSite::default() });
+        exception
+    }
+
+    pub(super) fn make_fault(&mut self, caller: InstanceId, fault: Fault) -> (Callee, Fact) {
+        match self.bodies.body(fault.maker()) {
+            Ok(body) => {
+                let args = vec![Fact::Number; body.function.params().len()];
+                let maker = self.shared_instance(body);
+                (Callee::Code(maker), self.enter(caller, maker, &args, Catches::NOTHING).0)
+            }
+            Err(problem) => (Callee::Refused(problem), Fact::Nothing),
+        }
+    }
+
+    /// Passes the arguments, and gives what the callee is so far known to return and to throw.
+    pub(super) fn enter(
+        &mut self,
+        caller: InstanceId,
+        id: InstanceId,
+        args: &[Fact],
+        catches: Catches,
+    ) -> (Fact, Fact) {
+        let callee = &mut self.instances[id];
+        let mut changed = callee.callers.is_empty() || callee.catches.and(catches) != callee.catches;
+        callee.catches = callee.catches.and(catches);
+        for (&param, &arg) in callee.body.function.params().iter().zip(args) {
+            changed |= self.facts.widen(&mut callee.facts[param], arg);
+        }
+        if changed && !callee.is_running && self.nesting < MAX_NESTING && !self.is_over_limit() {
+            self.nesting += 1;
+            self.interpret(id);
+            self.nesting -= 1;
+        } else if changed {
+            self.enqueue(id);
+        }
+        let callee = &mut self.instances[id];
+        if !callee.callers.contains(&caller) {
+            callee.callers.push(caller);
+        }
+        let is_void = callee.body.function.results.is_empty();
+        (if callee.returns && is_void { Fact::Number } else { callee.result }, callee.thrown)
+    }
+
+    pub(super) fn shared_instance(&mut self, body: Arc<Body>) -> InstanceId {
+        let method = body.method;
+        let id = self.calls.shared.get(&method).copied().unwrap_or_else(|| self.add_instance(body, None));
+        self.calls.shared.insert(method, id);
+        id
+    }
+
+    fn choose_instance(&mut self, at: &Cursor, body: Arc<Body>) -> InstanceId {
+        let key = (at.id, at.point, body.method);
+        if let Some(&chosen) = self.calls.chosen.get(&key) {
+            return chosen;
+        }
+        let contexts: Vec<_> = std::iter::successors(Some(at.id), |&id| self.instances[id].context).collect();
+        let chosen = match contexts.iter().find(|&&id| self.instances[id].body.method == body.method) {
+            Some(&recursive) => recursive,
+            None if !at.is_cold && contexts.len() <= MAX_COPY_DEPTH && self.is_worth_a_copy(&body) => {
+                self.calls.copied_size += body.size;
+                self.add_instance(body, Some(at.id))
+            }
+            None => self.shared_instance(body),
+        };
+        self.calls.chosen.insert(key, chosen);
+        chosen
+    }
+
+    fn is_worth_a_copy(&self, body: &Body) -> bool {
+        let function = &body.function;
+        let takes_objects = function.params().iter().any(|&param| function.values[param] == Type::Ref);
+        let takes_arrays = || body.method.parameter_descriptors().any(|descriptor| descriptor.starts_with('['));
+        let is_small = body.size <= SMALL_METHOD
+            || function.inlining == ssa::Inlining::Always
+            || body.source == Source::Input && body.size <= ARRAY_METHOD && takes_arrays();
+        (takes_objects || function.results == [Type::Ref])
+            && is_small
+            && function.inlining != ssa::Inlining::Never
+            && self.calls.copied_size < COPY_BUDGET
+            && !self.hierarchy.is_subtype(body.method.owner, *THROWABLE)
+            && (!self.is_host() || body.source == Source::Runtime || body.method.owner.as_str() == "java/util/Objects")
+    }
+}
+
+impl Selection {
+    fn only(method: Linked<MethodRef>, receivers: Fact) -> Rc<Selection> {
+        let group = Group { method, receivers, classes: [].into(), is_speculative: false };
+        Rc::new(Selection { groups: vec![group], fallback: Fallback::default() })
+    }
+}

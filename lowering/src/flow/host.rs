@@ -1,0 +1,123 @@
+//! Which of the JDK's classes a program can get hold of on the host, such as the private ones behind `List.of`.
+//!
+//! The program's own code is not read. It is taken to use each JDK member that it names with any object that it has:
+//! its own, and those that have *escaped* to it as results or as arguments of its callbacks. Both kinds of place are
+//! [`ESCAPED`], and a host object stands for any escaped one of its type.
+
+use super::catches::Catches;
+use super::facts::{Fact, Root};
+use super::heap::Location;
+use super::{CallSite, Flow, InstanceId, Side};
+use crate::java::bodies::{Bodies, Body, class_initializer};
+use crate::java::runtime::{OBJECT, OBJECT_ARRAY};
+use frontend_jvm::Source;
+use ssa::{
+    Access, Builder, Constant, Dispatch, Edge, FieldRef, Function, Literal, MethodRef, Op, Place, Storage, Terminator,
+    Type, TypeName, Value,
+};
+use std::sync::Arc;
+
+const ESCAPED: Location = Location::HostElements;
+
+pub fn jdk_classes_behind(bodies: &Bodies, methods: &[MethodRef], statics: &[FieldRef]) -> Vec<TypeName> {
+    let mut flow = Flow::new(bodies, Side::Host);
+    flow.arguments =
+        vec![flow.facts.host(*OBJECT, false, Root::Untracked), flow.facts.host(*OBJECT_ARRAY, false, Root::Untracked)];
+    flow.run(Arc::new(program(bodies, methods, statics)));
+    let roots = flow.statics.keys().map(|&field| Location::Field(field)).chain([ESCAPED]).collect();
+    let made = flow.made_objects_behind(roots, |_| true).into_iter();
+    let named = flow.facts.objects(flow.stored(ESCAPED)).to_vec();
+    made.chain(named).map(|object| object.ty).filter(|ty| !ty.is_array()).collect()
+}
+
+/// A function that uses each member in a block of its own, and lets the result escape.
+fn program(bodies: &Bodies, methods: &[MethodRef], statics: &[FieldRef]) -> Body {
+    let mut function = Function::new("the program".into(), &[Type::I32], &[]);
+    let (entry, key) = (function.entry(), function.params()[0]);
+    let mut builder = Builder::at_end_of(&mut function, entry);
+    let object = builder.value(Op::Literal(Literal::Argument(0)), &[], Type::Ref);
+    let escaped = builder.value(Op::Literal(Literal::Argument(1)), &[], Type::Ref);
+    let mut cases = Vec::new();
+    let mut add_case = |emit: &dyn Fn(&mut Builder) -> Option<Value>| {
+        builder.block = builder.function.add_block(&[]);
+        cases.push((cases.len() as i32, Edge::from(builder.block)));
+        if let Some(result) = emit(&mut builder).filter(|&result| builder.type_of(result) == Type::Ref) {
+            builder.effect(Op::Put(Place::Element(Storage::Ref), Access::default()), &[escaped, key, result]);
+        }
+    };
+    for &method in methods {
+        let is_static = bodies.hierarchy.resolve_method(method).is_ok_and(|method| method.flags.is_static());
+        let is_concrete = bodies.hierarchy.class(method.owner).is_ok_and(|class| class.is_concrete());
+        add_case(&|builder| {
+            let made =
+                (method.name == "<init>" && is_concrete).then(|| builder.value(Op::New(method.owner), &[], Type::Ref));
+            let mut args = if is_static { Vec::new() } else { vec![made.unwrap_or(object)] };
+            for descriptor in method.parameter_descriptors() {
+                args.push(TypeName::of_descriptor(descriptor).map_or(key, |ty| {
+                    let cast = builder.value(Op::Check(ssa::Check::Cast(ty)), &[object], Type::Ref);
+                    let null = builder.constant(Constant::Null);
+                    builder.value(Op::Select, &[key, cast, null], Type::Ref)
+                }));
+            }
+            if let Some(made) = made {
+                builder.effect(Op::Put(Place::Element(Storage::Ref), Access::default()), &[escaped, key, made]);
+            }
+            let dispatch = if is_static { Dispatch::Static } else { Dispatch::Virtual };
+            let dispatch = if method.name == "<init>" { Dispatch::Special } else { dispatch };
+            builder.emit(Op::Invoke(dispatch, method), &args, method.result_type().as_slice()).first().copied()
+        });
+    }
+    for &field in statics {
+        add_case(&|builder| Some(builder.value(Op::Get(Place::Static(field), Access::default()), &[], Type::Ref)));
+    }
+    let default = function.add_block(&[]).into();
+    function.blocks[entry].terminator = Terminator::Switch { key, cases, default };
+    let (order, method) = (function.reverse_postorder(), MethodRef::new(OBJECT.as_str(), "<program>", "(I)V"));
+    let (broken, assumptions, consulted) = Default::default();
+    Body { method, source: Source::Runtime, function, order, size: 0, broken, assumptions, consulted }
+}
+
+impl Flow<'_> {
+    pub(super) fn with_escaped_objects(&mut self, reader: InstanceId, receivers: Fact) -> Fact {
+        let mut all = receivers;
+        for object in self.facts.objects(receivers).iter().filter(|object| object.is_host()) {
+            let escaped = self.load(reader, ESCAPED);
+            let fitting = self.facts.filter(escaped, object.ty);
+            let made: Vec<_> = self.facts.objects(fitting).iter().filter(|object| !object.is_host()).copied().collect();
+            let made = self.facts.of(made);
+            all = self.facts.join(all, made);
+        }
+        all
+    }
+
+    /// Adds what the code that is not followed may do: return any object of the declared type, and, if it is the
+    /// program's, keep the arguments.
+    pub(super) fn complete_host_call(
+        &mut self,
+        method: MethodRef,
+        site: &CallSite,
+        args: &[Fact],
+        result: Fact,
+    ) -> Fact {
+        if site.targets.iter().all(|target| target.instance().is_some()) && !site.targets.is_empty() {
+            return result;
+        }
+        if self.hierarchy.class(method.owner).is_ok_and(|owner| owner.flags.is_interface() && owner.flags.is_public()) {
+            for &arg in args.iter().skip(1).filter(|arg| matches!(arg, Fact::Refs { .. })) {
+                self.store(ESCAPED, arg);
+            }
+        }
+        let Some(declared) = TypeName::of_descriptor(method.result_descriptor()) else { return Fact::Number };
+        let unknown = self.facts.host(declared, false, Root::Untracked).with_null(true);
+        self.facts.join(result, unknown)
+    }
+
+    pub(super) fn run_initializer(&mut self, caller: InstanceId, class: TypeName) {
+        let declares =
+            self.hierarchy.class(class).is_ok_and(|linked| linked.declared(class_initializer(class)).is_some());
+        if declares && let Ok(body) = self.bodies.body(class_initializer(class)) {
+            let initializer = self.shared_instance(body);
+            self.enter(caller, initializer, &[], Catches::NOTHING);
+        }
+    }
+}

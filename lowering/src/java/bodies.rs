@@ -1,0 +1,100 @@
+//! The code of a method on a device: a substitution, the real bytecode, or the reason why there is none.
+
+use super::cache::Cache;
+use super::hierarchy::{Hierarchy, Linked};
+use super::runtime::{THROWABLE, annotation};
+use super::statics::Initializer;
+use super::{limits, patches, prepare};
+use crate::Diagnostic;
+use frontend_jvm::{ClassPath, Source};
+use rustc_hash::FxHashMap;
+use ssa::{
+    Block, Builder, Dispatch, FieldRef, Function, Inlining, MethodRef, Op, Position, Storage, Terminator, TypeName,
+};
+use std::sync::Arc;
+
+pub use super::statics::class_initializer;
+
+/// A function at the bytecode level whose fields are resolved and whose intrinsics are expanded.
+pub struct Body {
+    /// The method that was called, even if this is its substitute's code.
+    pub method: MethodRef,
+    pub source: Source,
+    pub function: Function,
+    pub order: Vec<Block>,
+    pub size: usize,
+    /// The instructions that cannot be linked. Each stands as a call of no method.
+    pub broken: FxHashMap<(Block, usize), Arc<Diagnostic>>,
+    /// The static fields whose values are compiled in.
+    pub assumptions: Vec<(FieldRef, i32)>,
+    /// The classes whose static initialisers were read to make it.
+    pub consulted: Vec<TypeName>,
+}
+
+pub struct Bodies<'p> {
+    pub hierarchy: Hierarchy<'p>,
+    patches: FxHashMap<MethodRef, MethodRef>,
+    bodies: Cache<MethodRef, Linked<Arc<Body>>>,
+    pub(super) initializers: Cache<TypeName, Arc<FxHashMap<FieldRef, Initializer>>>,
+}
+
+impl<'p> Bodies<'p> {
+    pub fn new(path: &'p ClassPath) -> Result<Self, Vec<Diagnostic>> {
+        let hierarchy = Hierarchy::new(path);
+        let patches = patches::read_table(&hierarchy)?;
+        Ok(Bodies { hierarchy, patches, bodies: Cache::default(), initializers: Cache::default() })
+    }
+
+    /// The method must be a resolved one.
+    pub fn body(&self, method: MethodRef) -> Linked<Arc<Body>> {
+        self.bodies.get_or(method, || self.build(method).map(Arc::new))
+    }
+
+    fn build(&self, method: MethodRef) -> Linked<Body> {
+        let code = self.patches.get(&method).copied().unwrap_or(method);
+        let class = self.hierarchy.class(code.owner)?;
+        let declared = self.hierarchy.resolve_method(code)?;
+        if class.source == Source::Jdk {
+            let holder = class.lambda.as_ref().map_or(code.owner, |lambda| lambda.holder);
+            let is_exception = self.hierarchy.is_subtype(holder, *THROWABLE);
+            if let Some(refusal) = limits::refusal(MethodRef { owner: holder, ..code }, is_exception) {
+                return Err(refusal.into());
+            }
+        }
+        let mut function = match declared.flags {
+            flags if flags.is_native() && code != method => forward_to(code),
+            flags if flags.is_native() || flags.is_abstract() => {
+                let why = if flags.is_native() { "it is a native method" } else { "it is abstract" };
+                return Err(limits::cannot_run(code, why).with_help("call it on the host, or write it in Java").into());
+            }
+            _ => self.hierarchy.path.body(code).map_err(Diagnostic::new)?,
+        };
+        let mut is_checked = true;
+        if class.source == Source::Runtime {
+            let annotations = class.declared(code).map_or(&[][..], |method| &method.annotations);
+            let is_marked = |name| annotation(annotations, name).or(annotation(&class.annotations, name)).is_some();
+            is_checked = !is_marked("Unchecked");
+            if is_marked("NeverInline") {
+                function.inlining = Inlining::Never;
+            } else if is_marked("AlwaysInline") {
+                function.inlining = Inlining::Always;
+            }
+            // Stack traces show a substitute under the name of what it replaces, and the rest of the runtime not at all.
+            let position = if code == method { Position::default() } else { Position::new(method, None, None) };
+            let insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);
+            insts.for_each(|inst| inst.position = position.clone());
+        }
+        Ok(prepare::prepare(self, method, class.source, function, is_checked))
+    }
+}
+
+/// A function that only calls a static method, for a substitute that is itself an alias.
+fn forward_to(method: MethodRef) -> Function {
+    let params: Vec<_> = method.parameter_descriptors().map(|ty| Storage::of_descriptor(ty).value_type()).collect();
+    let mut function = Function::new(method.to_string().as_str().into(), &params, method.result_type().as_slice());
+    let (entry, args) = (function.entry(), function.params().to_vec());
+    let mut builder = Builder::at_end_of(&mut function, entry);
+    let results = builder.emit(Op::Invoke(Dispatch::Static, method), &args, method.result_type().as_slice());
+    builder.terminate(Terminator::Return(results));
+    function
+}

@@ -1,0 +1,108 @@
+//! Methods that are single instructions: some of the JDK's, and the natives of the device runtime's `Raw`.
+
+use super::runtime::RAW;
+use ssa::{
+    Access, AtomicOp, BinaryOp, Builder, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space, Storage, Type,
+    UnaryOp, Value,
+};
+
+/// Emits the call's instructions and gives their result, if the method is an intrinsic. None of them throws.
+pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
+    let result = method.result_type();
+    let op = match method.owner.as_str() {
+        "java/lang/Math" | "java/lang/StrictMath" => math(&method.name)?,
+        "java/lang/Float" | "java/lang/Double" => match method.name.as_str() {
+            "floatToRawIntBits" | "intBitsToFloat" | "doubleToRawLongBits" | "longBitsToDouble" => Op::Bitcast,
+            _ => return None,
+        },
+        "java/lang/Integer" | "java/lang/Long" => {
+            let (op, width) = (bit_method(&method.name)?, builder.type_of(args[0]));
+            let value = builder.value(Op::Unary(op), args, width);
+            return Some(Some(if result == Some(width) {
+                value
+            } else {
+                builder.value(Op::Convert, &[value], Type::I32)
+            }));
+        }
+        _ if method.owner == *RAW => return raw(builder, method, args),
+        _ => return None,
+    };
+    Some(builder.emit(op, args, result.as_slice()).first().copied())
+}
+
+fn math(name: &str) -> Option<Op> {
+    Some(match name {
+        "abs" => Op::Unary(UnaryOp::Abs),
+        "sqrt" => Op::Unary(UnaryOp::Sqrt),
+        "floor" => Op::Unary(UnaryOp::Floor),
+        "ceil" => Op::Unary(UnaryOp::Ceil),
+        "rint" => Op::Unary(UnaryOp::Rint),
+        "min" => Op::Binary(BinaryOp::Min),
+        "max" => Op::Binary(BinaryOp::Max),
+        "multiplyHigh" => Op::Binary(BinaryOp::MulHigh),
+        "unsignedMultiplyHigh" => Op::Binary(BinaryOp::UnsignedMulHigh),
+        "fma" => Op::Fma,
+        _ => return None,
+    })
+}
+
+fn bit_method(name: &str) -> Option<UnaryOp> {
+    Some(match name {
+        "bitCount" => UnaryOp::BitCount,
+        "numberOfLeadingZeros" => UnaryOp::LeadingZeros,
+        "numberOfTrailingZeros" => UnaryOp::TrailingZeros,
+        "reverse" => UnaryOp::ReverseBits,
+        "reverseBytes" => UnaryOp::ReverseBytes,
+        _ => return None,
+    })
+}
+
+fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
+    let op = match method.name.as_str() {
+        "isGpu" => Op::Machine(Machine::IsGpu),
+        "launchBlock" => Op::Machine(Machine::LaunchBlock),
+        "stackPointer" => Op::Machine(Machine::StackPointer),
+        "exit" => Op::Machine(Machine::Exit),
+        "fence" => Op::Machine(Machine::Fence),
+        "pause" => Op::Machine(Machine::Pause),
+        "nanoTime" => Op::Machine(Machine::NanoTime),
+        "lane" => Op::Machine(Machine::Lane),
+        "activeLanes" => Op::Machine(Machine::ActiveLanes),
+        "shuffle" => Op::Machine(Machine::Shuffle),
+        "matchLanes" => Op::Machine(Machine::MatchLanes),
+        "addressOf" | "objectAt" => Op::Bitcast,
+        "typeId" => Op::TypeId,
+        "typeRowBytes" => Op::Get(Place::Static(FieldRef::new(RAW.as_str(), "typeRowBytes", "I")), Access::default()),
+        "copyInstance" => Op::Clone,
+        "newReferenceArray" => Op::NewArrayOfTypeId(Storage::Ref),
+        "classTable" => Op::Literal(Literal::ClassTable),
+        "firstArgument" => Op::Literal(Literal::Argument(0)),
+        "secondArgument" => Op::Literal(Literal::Argument(1)),
+        "thirdArgument" => Op::Literal(Literal::Argument(2)),
+        name @ ("site" | "path") => {
+            let both = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
+            return Some(Some(both[usize::from(name == "path")]));
+        }
+        _ => raw_memory(method)?,
+    };
+    Some(builder.emit(op, args, method.result_type().as_slice()).first().copied())
+}
+
+/// The name gives the operation and its order; the descriptor gives the width.
+fn raw_memory(method: MethodRef) -> Option<Op> {
+    let stored = method.parameter_descriptors().nth(2);
+    let place = Place::Raw(Storage::of_descriptor(stored.unwrap_or(method.result_descriptor())));
+    let access = |order| Access { space: Space::Global, order, ..Access::default() };
+    Some(match method.name.as_str() {
+        "loadInt" | "loadLong" | "loadChar" => Op::Get(place, access(Order::Plain)),
+        "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
+        "loadIntRelaxed" => Op::Get(place, access(Order::Relaxed)),
+        "store" => Op::Put(place, access(Order::Plain)),
+        "storeRelaxed" => Op::Put(place, access(Order::Relaxed)),
+        "getAndAdd" => Op::Update(place, AtomicOp::Add, access(Order::Relaxed)),
+        "getAndOr" => Op::Update(place, AtomicOp::Or, access(Order::Relaxed)),
+        "getAndUnsignedMin" => Op::Update(place, AtomicOp::UnsignedMin, access(Order::Relaxed)),
+        "compareAndExchange" => Op::Update(place, AtomicOp::CompareExchange, access(Order::Relaxed)),
+        _ => return None,
+    })
+}

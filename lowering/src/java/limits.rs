@@ -1,0 +1,130 @@
+//! Which of the JDK's code may be compiled for a device.
+//!
+//! Reflection, class loading, locales and security form one cluster of some 16,000 methods, which a single call would
+//! bring in whole. So the JDK is closed but for the packages listed here, and these have their ways out cut off.
+
+use crate::Diagnostic;
+use crate::diagnostic::method_name;
+use ssa::MethodRef;
+
+#[derive(Clone, Copy)]
+struct Reason {
+    why: &'static str,
+    help: &'static str,
+}
+
+const fn refuse(why: &'static str, help: &'static str) -> Option<Reason> {
+    Some(Reason { why, help })
+}
+
+const ALLOW: Option<Reason> = None;
+const IO: Option<Reason> = refuse("it does input or output", "do that on the host, and keep the data in a field");
+const THREADS: Option<Reason> =
+    refuse("it starts, parks or inspects threads", "a kernel is parallel already: give each index its own part");
+const WAITING: Option<Reason> =
+    refuse("device threads cannot wait or notify", "use synchronized blocks, volatile fields or atomics alone");
+const REFLECTION: Option<Reason> =
+    refuse("it uses reflection or loads classes", "look it up on the host, and pass the kernel an object or a lambda");
+const HOST: Option<Reason> =
+    refuse("it needs the host's JVM or operating system", "call it on the host, and keep the result in a field");
+const LOCALE: Option<Reason> =
+    refuse("it needs locale, charset or time zone data", "call it on the host, and keep the result in a field");
+
+/// The first rule that matches `owner.name` decides. A rule that ends in `*` is a prefix; one that names a class
+/// covers its nested classes too.
+const RULES: &[(&str, Option<Reason>)] = &[
+    ("java/lang/Object.wait*", WAITING),
+    ("java/lang/Object.notify*", WAITING),
+    ("java/lang/Throwable.printStackTrace", IO),
+    ("java/lang/Throwable.getStackTrace", HOST),
+    ("java/lang/Throwable.getOurStackTrace", HOST),
+    ("java/lang/String.intern", HOST),
+    ("java/lang/String.decodeWithDecoder", LOCALE),
+    ("java/lang/String.encodeWithEncoder", LOCALE),
+    ("java/lang/String.lookupCharset", LOCALE),
+    ("java/lang/ConditionalSpecialCasing.isFinalCased", LOCALE),
+    ("java/lang/Character.codePointOf", LOCALE),
+    ("java/lang/CharacterName", LOCALE),
+    ("java/lang/System.lineSeparator", ALLOW),
+    ("java/lang/System", HOST),
+    ("java/lang/Runtime", HOST),
+    ("java/lang/Process*", HOST),
+    ("java/lang/SecurityManager", HOST),
+    ("java/lang/Stack*", HOST),
+    ("java/lang/Thread*", THREADS),
+    ("java/lang/InheritableThreadLocal", THREADS),
+    ("java/lang/ScopedValue", THREADS),
+    ("java/lang/IO", IO),
+    ("java/lang/Class*", REFLECTION),
+    ("java/lang/Module*", REFLECTION),
+    ("java/lang/Package", REFLECTION),
+    ("java/lang/reflect/Array.newInstance", ALLOW),
+    ("java/lang/reflect/*", REFLECTION),
+    ("java/lang/invoke/*", REFLECTION),
+    ("java/lang/constant/*", REFLECTION),
+    ("java/lang/ref/*", HOST),
+    ("java/lang/management/*", HOST),
+    ("java/lang/foreign/*", HOST),
+    ("java/lang/*", ALLOW),
+    ("java/math/*", ALLOW),
+    ("java/time/format/*", LOCALE),
+    ("java/time/zone/*", LOCALE),
+    ("java/time/Clock", HOST),
+    ("java/time/*", ALLOW),
+    ("java/util/Locale.getLanguage", ALLOW),
+    ("java/util/Locale.getCountry", ALLOW),
+    ("java/util/Locale.equals", ALLOW),
+    ("java/util/Locale.hashCode", ALLOW),
+    ("java/util/Locale", LOCALE),
+    ("java/util/Formatter", LOCALE),
+    ("java/util/ResourceBundle", LOCALE),
+    ("java/util/Calendar", LOCALE),
+    ("java/util/GregorianCalendar", LOCALE),
+    ("java/util/TimeZone", LOCALE),
+    ("java/util/Currency", LOCALE),
+    ("java/util/Scanner", IO),
+    ("java/util/logging/*", IO),
+    ("java/util/jar/*", IO),
+    ("java/util/zip/*", IO),
+    ("java/util/prefs/*", IO),
+    ("java/util/ServiceLoader", REFLECTION),
+    ("java/util/random/RandomGeneratorFactory", REFLECTION),
+    ("java/util/WeakHashMap", HOST),
+    ("java/util/Timer*", THREADS),
+    ("java/util/DualPivotQuicksort$Sorter", THREADS),
+    ("java/util/concurrent/atomic/*", ALLOW),
+    ("java/util/concurrent/ConcurrentHashMap", ALLOW),
+    ("java/util/concurrent/ConcurrentMap", ALLOW),
+    ("java/util/concurrent/ConcurrentLinked*", ALLOW),
+    ("java/util/concurrent/CopyOnWrite*", ALLOW),
+    ("java/util/concurrent/TimeUnit", ALLOW),
+    ("java/util/concurrent/*", THREADS),
+    ("java/util/*", ALLOW),
+    ("jdk/internal/math/*", ALLOW),
+    ("jdk/internal/util/*", ALLOW),
+    ("sun/util/locale/BaseLocale", ALLOW),
+    ("java/io/*", IO),
+    ("java/nio/charset/*", LOCALE),
+    ("java/nio/*", IO),
+    ("java/net/*", IO),
+    ("java/sql/*", IO),
+    ("java/text/*", LOCALE),
+    ("jdk/internal/reflect/*", REFLECTION),
+];
+
+/// Why a method of the JDK is not compiled, if it is not. An exception's own methods are, in whatever package.
+pub fn refusal(method: MethodRef, is_exception: bool) -> Option<Diagnostic> {
+    let member = format!("{}.{}", method.owner, method.name);
+    let matches = |rule: &str| match rule.strip_suffix('*') {
+        Some(prefix) => member.starts_with(prefix),
+        None => member.strip_prefix(rule).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '$'])),
+    };
+    let applies = |rule: &str| matches(rule) && (!is_exception || rule.contains('.'));
+    let otherwise = if is_exception { ALLOW } else { HOST };
+    let reason = RULES.iter().find(|(rule, _)| applies(rule)).map_or(otherwise, |(_, reason)| *reason)?;
+    Some(cannot_run(method, reason.why).with_help(reason.help))
+}
+
+pub fn cannot_run(method: MethodRef, why: &str) -> Diagnostic {
+    Diagnostic::new(format!("{} cannot run on a device: {why}", method_name(method)))
+}

@@ -1,0 +1,14 @@
+//! Java's linking rules, and the code that each method has on a device. All of it is shared between kernels.
+
+mod aliases;
+pub mod bodies;
+mod cache;
+mod handles;
+pub mod hierarchy;
+mod intrinsics;
+pub mod layout;
+mod limits;
+mod patches;
+mod prepare;
+pub mod runtime;
+mod statics;

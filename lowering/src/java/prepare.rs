@@ -1,0 +1,147 @@
+//! Readies the frontend's SSA of one method for the flow analysis.
+//!
+//! Afterwards every field is the declared one, intrinsics are instructions, operations that the device runtime
+//! provides are calls, and the blocks that can only throw are cold.
+
+use super::bodies::{Bodies, Body};
+use super::handles::Handles;
+use super::hierarchy::Linked;
+use super::runtime::{self, RAW};
+use super::{aliases, intrinsics};
+use crate::Diagnostic;
+use frontend_jvm::Source;
+use rustc_hash::{FxHashMap, FxHashSet};
+use ssa::{
+    Access, BinaryOp, Block, Builder, Check, Constant, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Order, Place,
+    Terminator, Type, TypeName, Value,
+};
+
+pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
+    let order = function.reverse_postorder();
+    let handles = Handles::find(bodies, &function);
+    let mut pass = Preparation { bodies, is_checked, handles, assumptions: Vec::new(), aliases: FxHashMap::default() };
+    let mut broken = FxHashMap::default();
+    for &block in &order {
+        let insts = std::mem::take(&mut function.blocks[block].insts);
+        let mut builder = Builder::at_end_of(&mut function, block);
+        for inst in insts {
+            builder.position = inst.position.clone();
+            if let Err(problem) = pass.rewrite(&mut builder, &inst) {
+                broken.insert((block, builder.function.blocks[block].insts.len()), problem);
+                let nothing = MethodRef::new(RAW.as_str(), "<broken>", "()V");
+                builder.define(Op::Invoke(Dispatch::Static, nothing), &[], &inst.results);
+            }
+        }
+    }
+    for &block in &order {
+        function.blocks[block].replace_uses(|value| pass.original(value));
+    }
+    mark_throwing_blocks(&mut function, &order);
+    let size = order.iter().map(|&block| function.blocks[block].insts.len()).sum();
+    let (assumptions, consulted) = (pass.assumptions, pass.handles.consulted);
+    Body { method, source, function, order, size, broken, assumptions, consulted }
+}
+
+struct Preparation<'b, 'p> {
+    bodies: &'b Bodies<'p>,
+    is_checked: bool,
+    handles: Handles,
+    assumptions: Vec<(FieldRef, i32)>,
+    /// The results of instructions that are gone, and the values that they stand for.
+    aliases: FxHashMap<Value, Value>,
+}
+
+impl Preparation<'_, '_> {
+    fn original(&self, mut value: Value) -> Value {
+        while let Some(&original) = self.aliases.get(&value) {
+            value = original;
+        }
+        value
+    }
+
+    fn rewrite(&mut self, builder: &mut Builder, inst: &Inst) -> Linked<()> {
+        if self.handles.is_plumbing(inst) {
+            return Ok(());
+        }
+        let call = |signature| Op::Invoke(Dispatch::Static, runtime::method(signature));
+        let op = match &inst.op {
+            Op::Get(place, _) => match self.resolve(*place)? {
+                (Place::Static(field), _) if let Some(value) = self.bodies.folded_value(field) => {
+                    self.assumptions.push((field, value));
+                    Op::Const(Constant::I32(value))
+                }
+                (place, access) => Op::Get(place, access),
+            },
+            Op::Put(place, _) => self.resolve(*place).map(|(place, access)| Op::Put(place, access))?,
+            Op::New(class) => self.bodies.hierarchy.class(*class).map(|_| inst.op.clone())?,
+            Op::Check(check) if !self.is_checked && !matches!(check, Check::Cast(_)) => return Ok(()),
+            Op::Binary(BinaryOp::Rem) => match builder.type_of(inst.args[0]) {
+                Type::F32 => call("math/Remainder.remainder(FF)F"),
+                Type::F64 => call("math/Remainder.remainder(DD)D"),
+                _ => inst.op.clone(),
+            },
+            Op::MonitorEnter => call("Monitors.enter(Ljava/lang/Object;)V"),
+            Op::MonitorExit => call("Monitors.exit(Ljava/lang/Object;)V"),
+            Op::Invoke(_, method) if method.owner.is_array() && method.name == "clone" => {
+                let array = if method.owner.component().is_some() { *runtime::OBJECT_ARRAY } else { method.owner };
+                call(&format!("jdk/ArrayCopies.copyOf({array}){array}"))
+            }
+            Op::Invoke(_, method) if method.owner == TypeName::new(frontend_jvm::UNSUPPORTED_OWNER) => {
+                return Err(Diagnostic::new(format!(
+                    "{} cannot run on a device: it needs method handles",
+                    method.name
+                ))
+                .with_help("evaluate it on the host, and keep the result in a field")
+                .into());
+            }
+            Op::Invoke(_, method) => match self.expand_call(builder, *method, inst)? {
+                Some(result) => {
+                    self.aliases.extend(inst.results.first().copied().zip(result));
+                    return Ok(());
+                }
+                None => inst.op.clone(),
+            },
+            op => op.clone(),
+        };
+        builder.define(op, &inst.args, &inst.results);
+        Ok(())
+    }
+
+    /// The result, if there is one, of the instructions that take the call's place; none if it stays a call.
+    fn expand_call(&self, builder: &mut Builder, method: MethodRef, call: &Inst) -> Linked<Option<Option<Value>>> {
+        if let Some(result) = self.handles.expand(builder, method, call) {
+            return Ok(Some(result));
+        }
+        if let Some(result) = intrinsics::expand(builder, method, &call.args) {
+            return Ok(Some(result));
+        }
+        aliases::expand(&self.bodies.hierarchy, builder, method, &call.args)
+    }
+
+    fn resolve(&self, place: Place) -> Linked<(Place, Access)> {
+        let (Place::Field(field) | Place::Static(field)) = place else { return Ok((place, Access::default())) };
+        let resolved = self.bodies.hierarchy.resolve_field(field)?;
+        if resolved.flags.is_static() != matches!(place, Place::Static(_)) {
+            return Err(Diagnostic::new(format!("{field} has changed between static and not static")).into());
+        }
+        let order = if resolved.flags.is_volatile() { Order::Volatile } else { Order::Plain };
+        let place = if resolved.flags.is_static() { Place::Static } else { Place::Field };
+        Ok((place(resolved.member), Access { order, ..Access::default() }))
+    }
+}
+
+fn mark_throwing_blocks(function: &mut Function, order: &[Block]) {
+    let mut throwing = FxHashSet::default();
+    for &block in order.iter().rev() {
+        let data = &function.blocks[block];
+        let only_throws = match &data.terminator {
+            Terminator::Return(_) => false,
+            Terminator::Try { normal, .. } => throwing.contains(&normal.target),
+            terminator => terminator.edges().all(|edge| throwing.contains(&edge.target)),
+        };
+        if only_throws {
+            throwing.insert(block);
+        }
+        function.blocks[block].cold = only_throws || data.insts.first().is_some_and(|inst| inst.op == Op::Caught);
+    }
+}

@@ -1,0 +1,61 @@
+//! Builds a module at the linked level from the flow analysis: a function for each instance, of its live code alone.
+//!
+//! - A virtual call becomes a switch on the receiver's type number over direct calls.
+//! - A function that may throw to a handler above it returns the exception, or null, as one more result. A check
+//!   whose exception can be caught becomes a branch; any other stays a check, which ends the thread.
+//! - In a kernel with recursion, every function takes the depth as one more parameter.
+//! - Each access carries what is known of it ([`accesses`]).
+
+mod accesses;
+mod calls;
+mod function;
+mod support;
+
+pub use accesses::{HEADER_ALIAS, LAUNCH_ALIAS};
+pub use support::Support;
+
+use crate::Diagnostic;
+use crate::discovery::KernelSpec;
+use crate::flow::{Flow, InstanceId};
+use crate::manifest::Manifest;
+use accesses::Accesses;
+use cranelift_entity::{EntityRef, PrimaryMap};
+use ssa::{FuncId, Function, Module};
+
+pub struct Linked {
+    pub module: Module,
+    /// Whether knowing that the host's arrays are separate would tell anything new.
+    pub gains_by_separate_arrays: bool,
+}
+
+struct Linker<'l, 'a> {
+    flow: &'l mut Flow<'a>,
+    manifest: &'l mut Manifest<'a>,
+    accesses: Accesses,
+    support: Support<'a>,
+    root: InstanceId,
+    counts_depth: bool,
+}
+
+pub fn link<'a>(
+    flow: &mut Flow<'a>,
+    manifest: &mut Manifest<'a>,
+    root: InstanceId,
+    spec: &KernelSpec,
+    separate_arrays: bool,
+) -> Result<Linked, Diagnostic> {
+    let accesses = Accesses::new(flow, separate_arrays);
+    let support = Support::new(flow.bodies, flow.instances.len());
+    let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
+    let mut linker = Linker { flow, manifest, accesses, support, root, counts_depth };
+    let ids: Vec<_> = linker.flow.instances.keys().collect();
+    let mut functions: PrimaryMap<FuncId, Function> = ids.into_iter().map(|id| linker.link_function(id)).collect();
+    functions.extend(linker.support.finish()?);
+    let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
+    let module = Module { functions, body: function_id(root), shape, fast_math };
+    Ok(Linked { module, gains_by_separate_arrays: linker.accesses.gains_by_separate_arrays })
+}
+
+fn function_id(instance: InstanceId) -> FuncId {
+    FuncId::new(instance.index())
+}

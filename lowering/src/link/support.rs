@@ -1,0 +1,85 @@
+//! The device runtime's functions that the compiler calls of its own accord, such as the allocator.
+//!
+//! They are unchecked static code over raw memory, so they need no analysis: their calls are just made direct.
+
+use crate::Diagnostic;
+use crate::flow::OrderedSet;
+use crate::java::bodies::Bodies;
+use crate::java::runtime;
+use cranelift_entity::EntityRef;
+use ssa::{BinaryOp, Builder, Check, Condition, FuncId, Function, MethodRef, Op, Terminator, Type, Value};
+
+pub struct Support<'a> {
+    bodies: &'a Bodies<'a>,
+    /// The id of the first of them in the module.
+    first: usize,
+    methods: OrderedSet<MethodRef>,
+}
+
+impl<'a> Support<'a> {
+    pub fn new(bodies: &'a Bodies<'a>, first: usize) -> Self {
+        Support { bodies, first, methods: OrderedSet::default() }
+    }
+
+    fn id(&mut self, method: MethodRef) -> FuncId {
+        FuncId::new(self.first + self.methods.insert_full(method).0)
+    }
+
+    pub fn call(&mut self, builder: &mut Builder, signature: &str, args: &[Value]) -> Option<Value> {
+        let method = runtime::method(signature);
+        builder.emit(Op::Call(self.id(method)), args, method.result_type().as_slice()).first().copied()
+    }
+
+    pub fn value(&mut self, builder: &mut Builder, signature: &str, args: &[Value]) -> Value {
+        self.call(builder, signature, args).expect("the signature has a result")
+    }
+
+    /// The condition under which a check passes.
+    pub fn check_passes(&mut self, builder: &mut Builder, check: Check, args: &[Value]) -> Value {
+        match check {
+            Check::NotNull | Check::Divisor => builder.compare_zero(Condition::Ne, args[0]),
+            Check::ArraySize => builder.compare_zero(Condition::Ge, args[0]),
+            Check::Bounds => builder.compare(Condition::Below, args[0], args[1]),
+            Check::Store => self.value(builder, "Types.canStore(Ljava/lang/Object;Ljava/lang/Object;)Z", args),
+            Check::Cast(ty) => {
+                let is_null = builder.compare_zero(Condition::Eq, args[0]);
+                let is_instance = builder.value(Op::InstanceOf(ty), args, Type::I32);
+                builder.binary(BinaryOp::Or, is_null, is_instance)
+            }
+        }
+    }
+
+    /// Ends the block by reporting a failure: its kind, its site, the path, and two `I64` details.
+    pub fn fail(&mut self, builder: &mut Builder, failure: &[Value]) {
+        self.call(builder, "Failures.fail(IIJJJ)V", failure);
+        builder.terminate(Terminator::Unreachable);
+    }
+
+    /// As [`Self::fail`], from code that may yet be inlined.
+    pub fn fail_here(&mut self, builder: &mut Builder, kind: u32, detail: Value) {
+        let kind = builder.i32(kind as i32);
+        let trace = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
+        self.call(builder, "Failures.failOutOfLine(IIJJ)V", &[kind, trace[0], trace[1], detail]);
+        builder.terminate(Terminator::Unreachable);
+        builder.function.blocks[builder.block].cold = true;
+    }
+
+    /// The functions that were called and those that they call, in the order of their ids.
+    pub fn finish(mut self) -> Result<Vec<Function>, Diagnostic> {
+        let mut functions = Vec::new();
+        while let Some(&method) = self.methods.get_index(functions.len()) {
+            let mut function = self.bodies.body(method).map_err(|problem| (*problem).clone())?.function.clone();
+            for block in function.blocks.values_mut() {
+                // The marks say which blocks end in a throw, which here is only ever the thread's own end.
+                block.cold = false;
+                for inst in &mut block.insts {
+                    if let Op::Invoke(_, callee) = inst.op {
+                        inst.op = Op::Call(self.id(callee));
+                    }
+                }
+            }
+            functions.push(function);
+        }
+        Ok(functions)
+    }
+}

@@ -1,0 +1,204 @@
+//! The tables of a kernel's image that tell the host what the code needs: types, slots, fields and array uses.
+
+use crate::discovery::KernelSpec;
+use crate::flow::facts::{Origin, Root};
+use crate::flow::{Flow, OrderedMap, OrderedSet, Use};
+use crate::java::hierarchy::Hierarchy;
+use crate::java::layout::Layout;
+use crate::{Diagnostic, provenance};
+use kernel_image::{ArrayUse, ClosedType, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
+use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
+use std::cell::RefCell;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum SlotKey {
+    Literal(Literal),
+    Static(FieldRef),
+    TypeId(TypeName),
+}
+
+pub struct Manifest<'a> {
+    hierarchy: &'a Hierarchy<'a>,
+    /// The optimiser asks for numbers through a shared reference.
+    types: RefCell<OrderedSet<TypeName>>,
+    tested_types: OrderedSet<TypeName>,
+    instance_sizes: OrderedMap<TypeName, u32>,
+    slots: OrderedSet<SlotKey>,
+    fields: OrderedMap<FieldRef, Use>,
+    messages: OrderedSet<String>,
+}
+
+impl optimizer::Types for Manifest<'_> {
+    fn is_subtype(&self, sub: TypeName, sup: TypeName) -> bool {
+        self.hierarchy.is_subtype(sub, sup)
+    }
+
+    fn type_number(&self, class: TypeName) -> i32 {
+        self.type_index(class) as i32 + 1
+    }
+}
+
+impl<'a> Manifest<'a> {
+    pub fn new(flow: &Flow<'a>) -> Manifest<'a> {
+        let (types, tested_types, instance_sizes, slots, messages) = Default::default();
+        let (hierarchy, fields) = (flow.hierarchy, flow.host_fields.clone());
+        Manifest { hierarchy, types, tested_types, instance_sizes, slots, fields, messages }
+    }
+
+    pub fn type_index(&self, ty: TypeName) -> TypeIndex {
+        self.types.borrow_mut().insert_full(ty).0 as TypeIndex
+    }
+
+    pub fn message(&mut self, problem: &Diagnostic) -> u32 {
+        let help = problem.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
+        self.messages.insert_full(format!("{}{help}", problem.message)).0 as u32
+    }
+
+    pub fn literal_slot(&mut self, literal: &Literal) -> u32 {
+        self.slots.insert_full(SlotKey::Literal(literal.clone())).0 as u32
+    }
+
+    pub fn static_slot(&mut self, field: FieldRef) -> u32 {
+        self.slots.insert_full(SlotKey::Static(field)).0 as u32
+    }
+
+    pub fn type_id_slot(&mut self, ty: TypeName) -> u32 {
+        self.slots.insert_full(SlotKey::TypeId(ty)).0 as u32
+    }
+
+    pub fn field_index(&self, field: FieldRef) -> Option<u32> {
+        self.fields.get_index_of(&field).map(|index| index as u32)
+    }
+
+    fn layout(&self, class: TypeName) -> Layout {
+        Layout::of(&self.hierarchy.class(class).unwrap_or_else(|_| unreachable!("{class} was linked before")))
+    }
+
+    pub fn field_offset(&self, field: FieldRef) -> u32 {
+        let found = self.layout(field.owner).fields.into_iter().find(|(declared, _)| *declared == field);
+        found.expect("a resolved field is in its owner's layout").1
+    }
+
+    /// Notes that the kernel makes instances of the class.
+    pub fn instance_bytes(&mut self, class: TypeName) -> u32 {
+        let bytes = self.layout(class).instance_bytes();
+        *self.instance_sizes.entry(class).or_insert(bytes)
+    }
+
+    /// Gives each type that the module tests for a column in the type table, unless comparing ids is enough. The rows'
+    /// size must be known before any variant is made explicit.
+    pub fn note_tested_types(&mut self, module: &Module) {
+        for function in module.reachable_functions().into_iter().map(|id| &module.functions[id]) {
+            for inst in function.reverse_postorder().into_iter().flat_map(|block| &function.blocks[block].insts) {
+                if let Op::InstanceOf(ty) | Op::Check(Check::Cast(ty)) = inst.op
+                    && !self.hierarchy.is_leaf(ty)
+                {
+                    self.tested_types.insert(ty);
+                }
+            }
+        }
+    }
+
+    pub fn test_column(&self, ty: TypeName) -> Option<u32> {
+        self.tested_types.get_index_of(&ty).map(|column| column as u32)
+    }
+
+    pub fn type_row_bytes(&self) -> u32 {
+        kernel_image::abi::type_row_bytes(self.tested_types.len())
+    }
+
+    pub fn finish(self, flow: &Flow, spec: &KernelSpec, variants: Vec<Variant>) -> Result<Kernel, Diagnostic> {
+        let arrays = ArrayUses::new(flow);
+        let field_use = |field: FieldRef, offset, usage: Use, root| FieldUse {
+            owner: self.type_index(field.owner),
+            name: field.name.to_string(),
+            descriptor: field.descriptor.to_string(),
+            offset,
+            read: usage.read,
+            written: usage.written,
+            array_use: arrays.index(Origin::from(root)),
+        };
+        let slots = self.slots.iter().map(|slot| match slot {
+            SlotKey::Literal(Literal::Argument(index)) => {
+                Slot::Argument { index: *index, array_use: arrays.index(Root::Argument(*index).into()) }
+            }
+            SlotKey::Literal(Literal::String(units)) => Slot::String(units.to_vec()),
+            SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
+            SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
+            SlotKey::Static(field) => Slot::Static(field_use(*field, 0, flow.statics[field], Root::Static(*field))),
+            SlotKey::TypeId(ty) => Slot::TypeId(self.type_index(*ty)),
+        });
+        let fields = self.fields.iter().map(|(&f, &usage)| field_use(f, self.field_offset(f), usage, Root::Field(f)));
+        let indices = |types: &mut dyn Iterator<Item = &TypeName>| types.map(|&ty| self.type_index(ty)).collect();
+        let closed = flow.closed_types.iter();
+        let closed =
+            closed.map(|(&base, known)| ClosedType { base: self.type_index(base), known: indices(&mut known.iter()) });
+        let mut kernel = Kernel {
+            name: spec.name.clone(),
+            operation: spec.launcher.operation,
+            subjects: indices(&mut spec.subjects.iter()),
+            mixed_holder: spec.mixed_holder.map(TypeName::binary_name),
+            types: Vec::new(),
+            tested_types: indices(&mut self.tested_types.iter()),
+            closed_types: closed.collect(),
+            instance_sizes: self
+                .instance_sizes
+                .iter()
+                .map(|(&class, &bytes)| (self.type_index(class), bytes))
+                .collect(),
+            initialized: indices(&mut flow.initialized.iter()),
+            slots: slots.collect(),
+            fields: fields.collect(),
+            array_uses: arrays.describe(),
+            variants,
+            messages: self.messages.iter().cloned().collect(),
+            dependencies: provenance::dependencies(flow)?,
+            assumptions: provenance::assumptions(flow),
+        };
+        kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();
+        Ok(kernel)
+    }
+
+    fn describe(&self, ty: TypeName) -> Type {
+        let class = self.hierarchy.class(ty);
+        let Some(lambda) = class.as_ref().ok().and_then(|class| class.lambda.as_ref()) else {
+            return Type::Named(ty.binary_name());
+        };
+        Type::Lambda(kernel_image::Lambda {
+            holder: lambda.holder.binary_name(),
+            factory: lambda.factory.to_string(),
+            method_name: lambda.method_name.to_string(),
+            erased_descriptor: lambda.erased_descriptor.to_string(),
+            instantiated_descriptor: lambda.instantiated_descriptor.to_string(),
+            target_kind: lambda.target_kind,
+            target_owner: lambda.target.owner.binary_name(),
+            target_name: lambda.target.name.to_string(),
+            target_descriptor: lambda.target.descriptor.to_string(),
+            serializable: lambda.serializable,
+            marker_interfaces: lambda.marker_interfaces.iter().map(|ty| ty.binary_name()).collect(),
+            bridge_descriptors: lambda.bridge_descriptors.iter().map(|descriptor| descriptor.to_string()).collect(),
+        })
+    }
+}
+
+struct ArrayUses(OrderedMap<Origin, Use>);
+
+impl ArrayUses {
+    fn new(flow: &Flow) -> ArrayUses {
+        let tracked = flow.host_arrays.iter().filter(|(origin, _)| origin.root != Root::Untracked);
+        ArrayUses(tracked.map(|(&origin, &usage)| (origin, usage)).collect())
+    }
+
+    fn index(&self, origin: Origin) -> Option<u32> {
+        self.0.get_index_of(&origin).map(|index| index as u32)
+    }
+
+    fn describe(&self) -> Vec<ArrayUse> {
+        let describe = |(origin, usage): (&Origin, &Use)| ArrayUse {
+            read: usage.read,
+            written: usage.written,
+            elements: self.index(origin.elements()),
+        };
+        self.0.iter().map(describe).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! The stages that one kernel goes through, in order.
+
+use crate::discovery::{Argument, KernelSpec};
+use crate::flow::facts::{Origin, Root};
+use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
+use crate::java::runtime::OBJECT_ARRAY;
+use crate::manifest::Manifest;
+use crate::{Diagnostic, Program, explicit, link, parameters, problems};
+use kernel_image::{Kernel, Variant};
+use optimizer::Statistics;
+use ssa::{Level, Module};
+
+/// A second variant doubles the time to compile, which only kernels up to this many instructions repay.
+const MAX_SIZE_FOR_VARIANTS: usize = 4000;
+
+pub struct Lowered {
+    /// Its variants have no code yet.
+    pub kernel: Kernel,
+    /// One for each variant.
+    pub modules: Vec<Module>,
+    pub statistics: Vec<Statistics>,
+}
+
+pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
+    let (arrivals, options) = (&program.arrivals, &spec.options);
+    let side = Side::Device { arrivals, extra_types: &options.types, checks_bounds: options.checks_bounds };
+    let mut flow = Flow::new(&program.bodies, side);
+    let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
+    let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
+    for (index, argument) in spec.launcher.arguments.iter().enumerate() {
+        let origin = Origin::from(Root::Argument(index as u8));
+        let fact = match argument {
+            Argument::Subject => subjects,
+            Argument::Objects => flow.facts.host(*OBJECT_ARRAY, true, origin),
+            Argument::Subjects => {
+                flow.known_elements.insert(origin, subjects);
+                flow.facts.host(spec.launcher.interface().array_of(), true, origin)
+            }
+        };
+        flow.arguments.push(fact);
+    }
+    let root = flow.run(program.bodies.body(spec.launcher.driver()).map_err(|problem| vec![(*problem).clone()])?);
+    if flow.is_over_limit() {
+        let message = format!("kernel {} reaches more than the limit of {MAX_INSTANCES} methods", spec.name);
+        return Err(vec![Diagnostic::new(message).with_help("split it, or do part of its work on the host")]);
+    }
+    Ok((flow, root))
+}
+
+pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {
+    let (mut flow, root) = analyse(program, spec)?;
+    problems::check(&flow, root)?;
+    let mut manifest = Manifest::new(&flow);
+    let one = |problem: Diagnostic| vec![problem];
+
+    let mut variants = Vec::new();
+    for separate_arrays in [false, true] {
+        let linked = link::link(&mut flow, &mut manifest, root, spec, separate_arrays).map_err(one)?;
+        let mut module = linked.module;
+        verify(&module, Level::Linked, "linking");
+        let mut statistics = vec![optimizer::simplify_module(&mut module, &manifest)];
+        let parameters = parameters::extract(&mut module, &mut manifest);
+        statistics.push(optimizer::optimize_loops(&mut module, &manifest));
+        manifest.note_tested_types(&module);
+        let is_last = !linked.gains_by_separate_arrays || size(&module) > MAX_SIZE_FOR_VARIANTS;
+        variants.insert(0, (module, separate_arrays, parameters, statistics));
+        if is_last {
+            break;
+        }
+    }
+
+    let recursive = flow.instances.values().any(|instance| instance.is_recursive);
+    let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
+    for (mut module, separate_arrays, parameters, statistics) in variants {
+        let made =
+            explicit::make_explicit(&mut module, &program.bodies, &mut manifest, flow.instances.len(), recursive)
+                .map_err(one)?;
+        verify(&module, Level::Explicit, "making it explicit");
+        described.push(Variant {
+            separate_arrays,
+            shape: image_shape(module.shape),
+            parameters,
+            allocates: made.allocates,
+            recursive,
+            traces: made.traces,
+            entry: entry_name(&spec.name),
+            ptx: String::new(),
+            cpu_object: Vec::new(),
+        });
+        modules.push(module);
+        all_statistics.extend(statistics);
+    }
+    let kernel = manifest.finish(&flow, spec, described).map_err(one)?;
+    Ok(Lowered { kernel, modules, statistics: all_statistics })
+}
+
+fn verify(module: &Module, level: Level, stage: &str) {
+    if std::env::var_os("SASSAFRAS_VERIFY").is_some()
+        && let Err(error) = ssa::verify_module(module, level)
+    {
+        panic!("the module is malformed after {stage}: {error}");
+    }
+}
+
+fn size(module: &Module) -> usize {
+    let functions = module.reachable_functions().into_iter().map(|id| &module.functions[id]);
+    functions.flat_map(|f| f.reverse_postorder().into_iter().map(|block| f.blocks[block].insts.len())).sum()
+}
+
+fn image_shape(shape: ssa::Shape) -> kernel_image::Shape {
+    match shape {
+        ssa::Shape::Line => kernel_image::Shape::Line,
+        ssa::Shape::Plane => kernel_image::Shape::Plane,
+        ssa::Shape::Grid => kernel_image::Shape::Grid,
+    }
+}
+
+/// A name that profilers show, in the letters that PTX allows.
+fn entry_name(kernel: &str) -> String {
+    let words = kernel.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    std::iter::once("java").chain(words).collect::<Vec<_>>().join("_")
+}

@@ -1,0 +1,90 @@
+//! Decides which of the refused calls that a kernel reaches are build errors, and finds the path to each.
+//!
+//! One is an error if the user's own code makes it, or calls a library method that cannot return without making it.
+//! In a library's cold path, or in a subtype that only might arrive, it fails the launch if it is ever reached.
+
+use crate::Diagnostic;
+use crate::diagnostic::method_name;
+use crate::flow::{Callee, Flow, InstanceId, OrderedMap, OrderedSet, Point, Target};
+use frontend_jvm::Source;
+use ssa::Frame;
+
+/// For each instance that a breadth-first search found, the call by which it did.
+struct Paths<'f, 'a> {
+    flow: &'f Flow<'a>,
+    callers: OrderedMap<InstanceId, Option<(InstanceId, Point)>>,
+}
+
+impl<'f, 'a> Paths<'f, 'a> {
+    fn search(flow: &'f Flow<'a>, root: InstanceId, follows: impl Fn(InstanceId, Point, &Target) -> bool) -> Self {
+        let mut callers = OrderedMap::from_iter([(root, None)]);
+        let mut next = 0;
+        while let Some((&id, _)) = callers.get_index(next) {
+            for (point, target) in calls(flow, id).filter(|(point, target)| follows(id, *point, target)) {
+                if let Some(callee) = target.instance() {
+                    callers.entry(callee).or_insert(Some((id, point)));
+                }
+            }
+            next += 1;
+        }
+        Paths { flow, callers }
+    }
+
+    fn frames(&self, call: Option<(InstanceId, Point)>) -> Vec<Frame> {
+        let calls = std::iter::successors(call, |(id, _)| self.callers[id]);
+        let positions = calls
+            .map(|(id, (block, index))| &self.flow.instances[id].body.function.blocks[block].insts[index].position);
+        positions.flat_map(|position| position.frames().cloned()).collect()
+    }
+}
+
+fn calls<'f>(flow: &'f Flow, id: InstanceId) -> impl Iterator<Item = (Point, &'f Target)> {
+    flow.instances[id].sites.iter().flat_map(|(&point, site)| site.targets.iter().map(move |target| (point, target)))
+}
+
+pub fn check(flow: &Flow, root: InstanceId) -> Result<(), Vec<Diagnostic>> {
+    let certain = Paths::search(flow, root, |_, _, target| !target.is_speculative);
+    let mut problems = OrderedSet::default();
+    for &id in certain.callers.keys().filter(|&&id| id == root || flow.instances[id].body.source == Source::Input) {
+        for (point, target) in calls(flow, id).filter(|(_, target)| !target.is_speculative) {
+            let problem = match &target.callee {
+                Callee::Refused(problem) => Some((**problem).clone()),
+                Callee::Code(callee) => unavoidable_refusal(flow, *callee),
+            };
+            problems.extend(problem.map(|mut problem| {
+                problem.path.extend(certain.frames(Some((id, point))));
+                problem
+            }));
+        }
+    }
+    if problems.is_empty() { Ok(()) } else { Err(problems.into_iter().collect()) }
+}
+
+/// The refused call that keeps a library method from ever returning.
+fn unavoidable_refusal(flow: &Flow, method: InstanceId) -> Option<Diagnostic> {
+    let is_stuck = |id: InstanceId| !flow.instances[id].returns && flow.instances[id].body.source != Source::Input;
+    let is_main_path = |id: InstanceId, (block, _): Point| !flow.instances[id].body.function.blocks[block].cold;
+    if !is_stuck(method) {
+        return None;
+    }
+    let stuck = Paths::search(flow, method, |id, point, target| {
+        is_main_path(id, point) && !target.is_speculative && target.instance().is_some_and(is_stuck)
+    });
+    stuck.callers.keys().find_map(|&id| {
+        calls(flow, id).find_map(|(point, target)| match &target.callee {
+            Callee::Refused(problem) if is_main_path(id, point) && !target.is_speculative => {
+                Some(Diagnostic { path: stuck.frames(Some((id, point))), ..(**problem).clone() })
+            }
+            _ => None,
+        })
+    })
+}
+
+pub fn path_to(flow: &Flow, root: InstanceId, text: &str) -> Vec<Frame> {
+    let all = Paths::search(flow, root, |_, _, _| true);
+    let found = all.callers.iter().find(|(id, _)| method_name(flow.instances[**id].body.method).contains(text));
+    found.map_or(Vec::new(), |(&id, &call)| {
+        let method = flow.instances[id].body.method;
+        [vec![Frame { method, file: None, line: None, caller: Default::default() }], all.frames(call)].concat()
+    })
+}
