@@ -177,7 +177,7 @@ public final class KernelFinder {
 
         synchronized LinkedKernel kernel(int index, Class<?> subject) {
             if (kernels[index] == null) {
-                kernels[index] = new LinkedKernel(image, index, ClassResources.loaderOf(subject));
+                kernels[index] = new LinkedKernel(image, index, image.kernel(index), ClassResources.loaderOf(subject));
             }
             return kernels[index];
         }

@@ -17,10 +17,11 @@ public final class LinkedKernel {
     private final Traces[] traces;
     private volatile boolean prepared;
 
-    LinkedKernel(Image image, int index, ClassLoader loader) {
+    /** {@code compiled} is the kernel at {@code index} in the image. */
+    public LinkedKernel(Image image, int index, CompiledKernel compiled, ClassLoader loader) {
         this.image = image;
         this.index = index;
-        this.compiled = image.kernel(index);
+        this.compiled = compiled;
         this.types = new KernelTypes(compiled, loader);
         this.traces = new Traces[compiled.variants().size()];
     }
