@@ -1,2 +1,45 @@
-//! The sassafras command.
-fn main() {}
+//! The `sassafras` command.
+
+mod arguments;
+mod compiler;
+mod images;
+mod inspect;
+mod jdk;
+mod report;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use report::Failure;
+use std::process::ExitCode;
+
+/// Lowering follows chains of calls by recursion. Stack that is never touched costs no memory.
+const STACK_BYTES: usize = 512 << 20;
+
+fn main() -> ExitCode {
+    let Arguments { command } = Arguments::parse();
+    match std::panic::catch_unwind(|| run_on_large_stacks(&command)) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(failure)) => eprint!("{failure}"),
+        Err(_) => eprintln!("error: the panic above is a fault in Sassafras, not in your program"),
+    }
+    ExitCode::FAILURE
+}
+
+fn run_on_large_stacks(command: &Command) -> Result<(), Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    pool.map_err(|cause| Failure::new(format!("cannot start the compiler's threads: {cause}")))?.install(|| {
+        match command {
+            Command::Compile { sources, output } => {
+                let images = compiler::compile(sources)?;
+                if images.is_empty() {
+                    report::warn(sources.input.display(), "it has no kernels");
+                }
+                images::write(&sources.input, &images, output)
+            }
+            Command::Inspect { sources, kernel, view } => {
+                inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
+            }
+            Command::Devices { jdk } => jdk::list_devices(&jdk::home(jdk)?),
+        }
+    })
+}

@@ -1,0 +1,75 @@
+//! The command line. The comments here are the text of `--help`.
+
+use clap::{Args, Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// Compiles ordinary Java to run on NVIDIA GPUs
+#[derive(Parser)]
+#[command(name = "sassafras", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile the kernels of a jar or a folder of classes
+    Compile {
+        #[command(flatten)]
+        sources: Sources,
+        /// The jar to write, which may be the input; or an existing folder, which gets the compiled kernels alone
+        #[arg(short, long)]
+        output: PathBuf,
+    },
+    /// List the compiled kernels of a jar or a folder, or show their code
+    Inspect {
+        #[command(flatten)]
+        sources: Sources,
+        /// Only the kernels whose names contain this text
+        #[arg(long, value_name = "TEXT")]
+        kernel: Option<String>,
+        #[command(flatten)]
+        view: View,
+    },
+    /// List the devices that kernels can run on here
+    Devices {
+        #[command(flatten)]
+        jdk: Jdk,
+    },
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// A jar, or a folder of classes
+    pub input: PathBuf,
+    /// The input's libraries, as for java: jars, folders and FOLDER/*, separated by colons
+    #[arg(long, value_name = "LIBS")]
+    pub class_path: Vec<OsString>,
+    #[command(flatten)]
+    pub jdk: Jdk,
+}
+
+#[derive(Args)]
+pub struct Jdk {
+    /// The JDK that the program will run on [default: JAVA_HOME, or else that of the java on the PATH]
+    #[arg(long = "jdk", value_name = "HOME")]
+    pub home: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct View {
+    /// Print the stored PTX, and nothing else
+    #[arg(long)]
+    pub ptx: bool,
+    /// Compile again, and print the SSA that code is generated from
+    #[arg(long)]
+    pub ssa: bool,
+    /// Compile again, and print the optimised LLVM IR for the GPU
+    #[arg(long)]
+    pub llvm: bool,
+    /// Print the calls by which each kernel reaches a method whose name contains this text
+    #[arg(long, value_name = "METHOD")]
+    pub why: Option<String>,
+}

@@ -1,0 +1,73 @@
+//! Wires the stages together: from a class path to the images of its kernels.
+
+use crate::arguments::Sources;
+use crate::jdk;
+use crate::report::{self, Failure, InFile};
+use frontend_jvm::ClassPath;
+use kernel_image::{Image, Kernel, Variant};
+use lowering::{KernelSpec, Lowered, Program};
+use rayon::prelude::*;
+use ssa::Module;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs, slice};
+
+/// One for each class that holds kernels, in the order of their names.
+pub fn compile(sources: &Sources) -> Result<Vec<Image>, Failure> {
+    let class_path = open(sources)?;
+    let program = Program::new(&class_path)?;
+    let specs = program.kernels()?;
+    // All are lowered first, so that nobody waits for code generation to hear of a problem.
+    let lowered = lower(&program, &specs)?;
+    let kernels = Failure::gather(lowered.into_par_iter().map(generate_code).collect())?;
+
+    let mut by_holder = BTreeMap::<String, Vec<Kernel>>::new();
+    for (spec, kernel) in specs.iter().zip(kernels) {
+        by_holder.entry(spec.holder.binary_name()).or_default().push(kernel);
+    }
+    Ok(by_holder.into_iter().map(|(holder, kernels)| Image { holder, kernels }).collect())
+}
+
+pub fn open(sources: &Sources) -> Result<ClassPath, Failure> {
+    let mut libraries = Vec::new();
+    for entry in sources.class_path.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty()) {
+        match entry.parent().filter(|_| entry.ends_with("*")).map(|folder| Path::new(".").join(folder)) {
+            Some(folder) if folder.is_dir() => libraries.extend(jars_in(&folder)?),
+            _ if entry.exists() => libraries.push(entry),
+            // Build tools list folders that they never made, and the JVM passes over those.
+            _ => report::warn(entry.display(), "it is on the class path but does not exist"),
+        }
+    }
+    let input = slice::from_ref(&sources.input);
+    ClassPath::open(&jdk::home(&sources.jdk)?, device_runtime::CLASSES, input, &libraries).map_err(Failure::new)
+}
+
+fn jars_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let files = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut jars: Vec<PathBuf> = files.in_file(folder)?;
+    jars.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar")));
+    jars.sort();
+    Ok(jars)
+}
+
+pub fn lower(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Lowered>, Failure> {
+    Failure::gather(specs.par_iter().map(|spec| Ok(program.lower(spec)?)).collect())
+}
+
+fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {
+    let Lowered { mut kernel, modules, .. } = lowered;
+    let generate = |(variant, module): (&mut Variant, &Module)| {
+        let entry = &variant.entry;
+        let (ptx, object) = rayon::join(|| codegen_ptx::ptx(module, entry), || codegen_ptx::cpu_object(module, entry));
+        (variant.ptx, variant.cpu_object) = (ptx?, object?);
+        Ok(())
+    };
+    let generated = kernel.variants.par_iter_mut().zip(&modules).try_for_each(generate);
+    generated.map_err(|cause| code_generation_failure(&kernel, cause))?;
+    Ok(kernel)
+}
+
+pub fn code_generation_failure(kernel: &Kernel, cause: codegen_ptx::Error) -> Failure {
+    Failure::new(format!("cannot generate code for {}: {cause}", kernel.name))
+        .with_help("this is a fault in Sassafras, not in your program")
+}

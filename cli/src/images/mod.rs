@@ -1,0 +1,56 @@
+//! Reads and writes the kernel images of jars and folders.
+//!
+//! Output is written under a temporary name and then renamed, so a failure leaves nothing half written. Its bytes depend
+//! on the input's contents alone.
+
+mod folder;
+mod jar;
+
+use crate::report::{Failure, InFile};
+use kernel_image::{Image, RESOURCE_FOLDER, RESOURCE_SUFFIX};
+use std::fs::Permissions;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use tempfile::NamedTempFile;
+
+const MAX_IMAGE_BYTES: usize = 1 << 30;
+
+/// An image's name within a jar, and its bytes.
+type Resource = (String, Vec<u8>);
+
+fn is_image(entry_name: &[u8]) -> bool {
+    entry_name.starts_with(RESOURCE_FOLDER.as_bytes()) && entry_name.ends_with(RESOURCE_SUFFIX.as_bytes())
+}
+
+/// In the order of their holders' names.
+pub fn read(input: &Path) -> Result<Vec<Image>, Failure> {
+    let mut images = if input.is_dir() { folder::read(input)? } else { jar::read(input)? };
+    images.sort_by(|left, right| left.holder.cmp(&right.holder));
+    Ok(images)
+}
+
+fn decode(reader: impl Read, file: &Path) -> Result<Image, Failure> {
+    let mut bytes = Vec::new();
+    if reader.take(MAX_IMAGE_BYTES as u64 + 1).read_to_end(&mut bytes).in_file(file)? > MAX_IMAGE_BYTES {
+        return Err(format!("it is larger than the limit of {} MiB", MAX_IMAGE_BYTES >> 20)).in_file(file);
+    }
+    Image::from_bytes(&bytes).in_file(file)
+}
+
+/// Makes the output the input with these images in place of any that it had. A folder gets only the images.
+pub fn write(input: &Path, images: &[Image], output: &Path) -> Result<(), Failure> {
+    let resources = images.iter().map(|image| (kernel_image::resource_name(&image.holder), image.to_bytes()));
+    let resources: Vec<Resource> = resources.collect();
+    if output.is_dir() { folder::write(&resources, output) } else { jar::write(input, &resources, output) }
+}
+
+/// A file that can be renamed to the destination, and is deleted if it is not.
+fn temporary_beside(destination: &Path, mode: u32) -> Result<NamedTempFile, Failure> {
+    let folder = Path::new(".").join(destination.parent().unwrap_or(destination));
+    if !folder.is_dir() {
+        return Err("its folder does not exist").in_file(destination);
+    }
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".sassafras-").permissions(Permissions::from_mode(mode)).tempfile_in(folder).in_file(destination)
+}

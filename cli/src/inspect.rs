@@ -1,0 +1,89 @@
+//! `sassafras inspect`. The list and the PTX come from the stored images; the other views compile the input again.
+
+use crate::arguments::{Sources, View};
+use crate::report::{self, CallPath, Failure, InFile};
+use crate::{compiler, images};
+use codegen_ptx::Target;
+use kernel_image::{Kernel, Variant};
+use lowering::{KernelSpec, Lowered, Program};
+use rayon::prelude::*;
+use std::io::{self, Write};
+
+/// Shows the kernels whose names contain the filter.
+pub fn run(sources: &Sources, filter: &str, view: &View) -> Result<(), Failure> {
+    let needs_compiler = view.ssa || view.llvm || view.why.is_some();
+    let parts = if needs_compiler { recompiled(sources, filter, view)? } else { stored(sources, filter, view)? };
+    match parts.iter().try_for_each(|part| io::stdout().write_all(part.as_bytes())) {
+        // A pager or `head` has seen enough.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|cause| Failure::new(format!("cannot print: {cause}"))),
+    }
+}
+
+fn select<T>(sources: &Sources, mut kernels: Vec<T>, filter: &str, name: fn(&T) -> &str) -> Result<Vec<T>, Failure> {
+    kernels.retain(|kernel| name(kernel).contains(filter));
+    if kernels.is_empty() && !filter.is_empty() {
+        return Err(format!("no kernel's name contains \"{filter}\"")).in_file(&sources.input);
+    }
+    Ok(kernels)
+}
+
+fn stored(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, Failure> {
+    let kernels: Vec<Kernel> = images::read(&sources.input)?.into_iter().flat_map(|image| image.kernels).collect();
+    if kernels.is_empty() {
+        report::warn(sources.input.display(), "it has no compiled kernels");
+    }
+    let kernels = select(sources, kernels, filter, |kernel| &kernel.name)?;
+    Ok(if view.ptx {
+        kernels.into_iter().flat_map(|kernel| kernel.variants).map(|variant| variant.ptx).collect()
+    } else {
+        kernels.iter().map(describe).collect()
+    })
+}
+
+fn describe(kernel: &Kernel) -> String {
+    let variants = kernel.variants.iter().map(|variant| {
+        let notes = [(variant.allocates, ", allocates"), (variant.recursive, ", recursive")];
+        let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+        let (ptx, cpu) = (variant.ptx.len(), variant.cpu_object.len());
+        format!("    {}: {ptx} bytes of PTX, {cpu} of x86-64{notes}\n", requirement(variant))
+    });
+    format!("{}\n{}", kernel.name, variants.collect::<String>())
+}
+
+fn requirement(variant: &Variant) -> &'static str {
+    if variant.separate_arrays { "for separate arrays" } else { "for any launch" }
+}
+
+fn recompiled(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, Failure> {
+    let class_path = compiler::open(sources)?;
+    let program = Program::new(&class_path)?;
+    let specs = select(sources, program.kernels()?, filter, |spec| &spec.name)?;
+    match &view.why {
+        Some(method) => paths_to(&program, &specs, method),
+        None => Failure::gather(compiler::lower(&program, &specs)?.par_iter().map(|each| code(each, view)).collect()),
+    }
+}
+
+fn code(lowered: &Lowered, view: &View) -> Result<String, Failure> {
+    let Lowered { kernel, modules, .. } = lowered;
+    let variants = kernel.variants.iter().zip(modules).map(|(variant, module)| {
+        let code =
+            if view.llvm { codegen_ptx::llvm_ir(module, &variant.entry, Target::Gpu) } else { Ok(module.to_string()) };
+        let code = code.map_err(|cause| compiler::code_generation_failure(kernel, cause))?;
+        Ok(format!("; {}, {}\n{code}\n", kernel.name.escape_debug(), requirement(variant)))
+    });
+    variants.collect()
+}
+
+fn paths_to(program: &Program, specs: &[KernelSpec], method: &str) -> Result<Vec<String>, Failure> {
+    let paths = specs.par_iter().filter_map(|spec| {
+        let path = program.why(spec, method);
+        (!path.is_empty()).then(|| format!("{}\n{}", spec.name, CallPath(&path)))
+    });
+    let paths: Vec<String> = paths.collect();
+    if paths.is_empty() {
+        return Err(Failure::new(format!("no kernel reaches a method whose name contains \"{method}\"")));
+    }
+    Ok(paths)
+}
