@@ -22,7 +22,7 @@ SHORT_RUN := -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
 JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
 JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)),--no-compress)
 
-.PHONY: dist demo bench gpu-bundle test lint format clean cargo-build tools-build tools-jars tools-test
+.PHONY: dist demo bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
 .DELETE_ON_ERROR:
 
 dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar
@@ -36,6 +36,8 @@ bench: build/benchmarks.jar
 
 gpu-bundle: $(COMPILER) $(RUNTIME) build/classes/examples build/classes/benchmarks build/classes/tests
 	scripts/gpu-bundle
+
+generator: $(COMPILER) $(RUNTIME) build/classes/tests
 
 test: lint
 	cargo build --locked --profile $(TEST_PROFILE) --workspace

@@ -82,6 +82,8 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Hot code would otherwise throw exceptions with no message or trace, which the tests compare. -->
+            <argLine>-XX:-OmitStackTraceInFastThrow -XX:MaxRAMPercentage=50</argLine>
             <additionalClasspathElements>
               <element>${kernels.jar}</element>
             </additionalClasspathElements>

@@ -1,0 +1,48 @@
+package dev.sassafras.tests;
+
+import dev.sassafras.IndexFunction;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.ItemFunction;
+import dev.sassafras.ItemKernel;
+import dev.sassafras.Kernel;
+import dev.sassafras.PointKernel;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The reference: each index in turn, on the calling thread, with none of the product's code. */
+final class PlainJava implements Launcher {
+    @Override
+    public void forEach(int count, IndexKernel kernel) {
+        IntStream.range(0, count).forEach(kernel::run);
+    }
+
+    @Override
+    public void forEach(int width, int height, PointKernel kernel) {
+        IntStream.range(0, width * height).forEach(i -> kernel.run(i % width, i / width));
+    }
+
+    @Override
+    public <T> void forEach(List<T> items, ItemKernel<T> kernel) {
+        items.forEach(kernel::run);
+    }
+
+    @Override
+    public <R> List<R> map(int count, IndexFunction<R> function) {
+        return IntStream.range(0, count).mapToObj(function::apply).toList();
+    }
+
+    @Override
+    public <T, R> List<R> map(List<T> items, ItemFunction<T, R> function) {
+        return items.stream().map(function::apply).toList();
+    }
+
+    @Override
+    public void run(List<? extends Kernel> jobs) {
+        jobs.forEach(Kernel::gpuMethod);
+    }
+
+    @Override
+    public boolean isAllOrNothing() {
+        return false;
+    }
+}

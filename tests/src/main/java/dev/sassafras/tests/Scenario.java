@@ -1,0 +1,15 @@
+package dev.sassafras.tests;
+
+import dev.sassafras.Device;
+
+/** Makes its data, launches kernels on it, and returns what should be the same wherever they ran. */
+@FunctionalInterface
+public interface Scenario {
+    Object run(Launcher on);
+
+    /** The one way in which kernels are tested: the device must give what plain Java loops give. */
+    static void assertSameAsJava(Device device, Scenario scenario) {
+        Snapshot expected = Snapshot.of(scenario.run(new PlainJava()));
+        Snapshot.of(scenario.run(new OnDevice(device))).assertSameAs(expected, "on " + device, "in plain Java");
+    }
+}

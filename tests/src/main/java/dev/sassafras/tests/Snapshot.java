@@ -1,0 +1,133 @@
+package dev.sassafras.tests;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+
+/**
+ * An object graph as a list of values. Two graphs have the same snapshot if they have the same classes, the same
+ * values to the bit (but for the bits of a NaN), and the same sharing and cycles. Strings and boxes count as values.
+ */
+public final class Snapshot {
+    private record Place(Place parent, Object step) {
+        @Override
+        public String toString() {
+            StringBuilder path = new StringBuilder();
+            for (Place place = this; place.parent != null; place = place.parent) {
+                path.insert(0, place.step instanceof Integer ? "[" + place.step + "]" : "." + place.step);
+            }
+            return "result" + path;
+        }
+    }
+
+    private record Entry(Place place, Object value) {}
+
+    private final List<Entry> entries = new ArrayList<>();
+    private final Queue<Entry> pending = new ArrayDeque<>();
+    private final Map<Object, Place> seen = new IdentityHashMap<>();
+
+    private Snapshot() {}
+
+    public static Snapshot of(Object root) {
+        Snapshot snapshot = new Snapshot();
+        snapshot.pending.add(new Entry(new Place(null, null), root));
+        while (!snapshot.pending.isEmpty()) {
+            Entry next = snapshot.pending.remove();
+            snapshot.entries.add(new Entry(next.place(), snapshot.visit(next.place(), next.value())));
+        }
+        return snapshot;
+    }
+
+    /** Throws an {@link AssertionError} with the path of the first difference. */
+    public void assertSameAs(Snapshot expected, String here, String there) {
+        // An entry says how many follow from it, so the lists cannot differ in length alone.
+        for (int k = 0; k < entries.size(); k++) {
+            Entry actual = entries.get(k);
+            Object wanted = expected.entries.get(k).value();
+            if (!actual.value().equals(wanted)) {
+                throw new AssertionError(
+                        actual.place() + " is " + actual.value() + " " + here + ", but " + wanted + " " + there);
+            }
+        }
+    }
+
+    /** Returns what stands for the object itself, and queues what it holds. */
+    private Object visit(Place place, Object object) {
+        if (object == null) {
+            return "null";
+        }
+        if (object instanceof String text) {
+            return '"' + text + '"';
+        }
+        if (object instanceof Number
+                || object instanceof Boolean
+                || object instanceof Character
+                || object instanceof Enum<?>
+                || object instanceof Class<?>) {
+            return object;
+        }
+        Place first = seen.putIfAbsent(object, place);
+        if (first != null) {
+            return "the same object as " + first;
+        }
+        if (object instanceof List<?> list) {
+            return "List" + queueElements(place, list.toArray());
+        }
+        Class<?> type = object.getClass();
+        if (type.isArray()) {
+            return type.getComponentType().getTypeName() + queueElements(place, object);
+        }
+        queueFields(place, object);
+        if (object instanceof Throwable thrown) {
+            queue(place, "cause", thrown.getCause());
+            queue(place, "suppressed", new ArrayList<>(List.of(thrown.getSuppressed())));
+            return mayBeShorter(thrown) ? type.getName() : type.getName() + ": " + thrown.getMessage();
+        }
+        // A difference between failing and not failing is the first to be seen, so it says what was thrown.
+        return object instanceof Failure failure
+                ? failure.thrown().getClass().getName() + " at " + failure.line()
+                : type.getName();
+    }
+
+    /** The messages that a device need not word as HotSpot does. */
+    private static boolean mayBeShorter(Throwable thrown) {
+        return thrown instanceof NullPointerException
+                || thrown instanceof ClassCastException
+                || thrown instanceof ArrayStoreException
+                || thrown.getClass() == ArrayIndexOutOfBoundsException.class
+                        && !String.valueOf(thrown.getMessage()).startsWith("Index ");
+    }
+
+    private String queueElements(Place place, Object array) {
+        int length = Array.getLength(array);
+        for (int k = 0; k < length; k++) {
+            queue(place, k, Array.get(array, k));
+        }
+        return "[" + length + "]";
+    }
+
+    /** The JDK's own fields are closed to reflection, and are left out. */
+    private void queueFields(Place place, Object object) {
+        for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
+                    try {
+                        queue(place, field.getName(), field.get(object));
+                    } catch (IllegalAccessException e) {
+                        throw new AssertionError(e);
+                    }
+                }
+            }
+        }
+    }
+
+    private void queue(Place parent, Object step, Object value) {
+        pending.add(new Entry(new Place(parent, step), value));
+    }
+}

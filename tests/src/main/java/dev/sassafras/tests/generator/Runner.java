@@ -1,0 +1,48 @@
+package dev.sassafras.tests.generator;
+
+import dev.sassafras.Device;
+import dev.sassafras.tests.Scenario;
+import java.time.Duration;
+
+/**
+ * Runs compiled programs on the default device and in plain Java, and prints a line for each. Its arguments are the
+ * first and the last program's number. It needs no compiler.
+ */
+public final class Runner {
+    static final String PASSED = "passed";
+
+    private Runner() {}
+
+    static String className(long number) {
+        return "Program" + number;
+    }
+
+    public static void main(String[] args) {
+        boolean allPassed = true;
+        try (Device device = Device.open().withTimeout(Duration.ofSeconds(30))) {
+            for (long number = Long.parseLong(args[0]); number <= Long.parseLong(args[1]); number++) {
+                String verdict = check(device, className(number));
+                allPassed &= verdict.equals(PASSED);
+                System.out.println(className(number) + ": " + verdict.replace('\n', ' '));
+            }
+        }
+        System.exit(allPassed ? 0 : 1);
+    }
+
+    private static String check(Device device, String className) {
+        try {
+            Scenario.assertSameAsJava(device, on -> instantiate(className).run(on));
+            return PASSED;
+        } catch (AssertionError | RuntimeException e) {
+            return e.toString();
+        }
+    }
+
+    private static Scenario instantiate(String className) {
+        try {
+            return (Scenario) Class.forName(className).getConstructor().newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.sassafras.tests.command;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sassafras.tests.Project;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the PTX must and must not hold, matched loosely. */
+class CodeTest {
+    private static final String GATHER = """
+            %s static class Holder {
+                %s static void gather(Device device, float[] to, float[] from, int[] places) {
+                    device.forEach(to.length, i -> to[i] += to[i] * from[places[i]]);
+                }
+            }
+            static void launch(Device device) {}
+            """;
+
+    @TempDir
+    Path folder;
+
+    private String ptx(String members) {
+        return Apps.classes(folder, members)
+                .compile()
+                .sassafras("inspect", Project.JAR, "--ptx")
+                .output();
+    }
+
+    private static long count(String pattern, String ptx) {
+        return Pattern.compile(pattern).matcher(ptx).results().count();
+    }
+
+    @Test
+    void onlyFastMathFusesOnAClassOrAMethod() {
+        String option = "@GpuKernel(fastMath = true)";
+        String exact = ptx(GATHER.formatted("", ""));
+        // Without a rounding mode, ptxas would be free to fuse them.
+        assertTrue(exact.contains("mul.rn.f32") && exact.contains("add.rn.f32") && !exact.contains("fma."), exact);
+        for (String fast : new String[] {ptx(GATHER.formatted(option, "")), ptx(GATHER.formatted("", option))}) {
+            assertTrue(fast.contains("fma."), fast);
+        }
+    }
+
+    @Test
+    void boundsChecksCanBeLeftOutOnAClassOrAMethod() {
+        String option = "@GpuKernel(boundsChecks = false)";
+        long checked = count("setp\\.", ptx(GATHER.formatted("", "")));
+        for (String unchecked : new String[] {ptx(GATHER.formatted(option, "")), ptx(GATHER.formatted("", option))}) {
+            assertTrue(count("setp\\.", unchecked) < checked, unchecked);
+        }
+    }
+
+    @Test
+    void anArrayKernelUsesGlobalMemoryAndPaysForNoOtherFeature() {
+        String ptx = ptx(GATHER.formatted("", ""));
+        assertTrue(ptx.contains("ld.global.nc") && ptx.contains("st.global"), ptx);
+        assertFalse(ptx.contains(".local") || ptx.contains("trap;") || ptx.contains("stacksave"), ptx);
+    }
+
+    @Test
+    void shortLivedRecordsStayInRegistersAndPublishedOnesDoNot() {
+        String kernel = """
+                record Vec(float x, float y) {
+                    Vec plus(Vec v) { return new Vec(x + v.x, y + v.y); }
+                }
+                static Vec last;
+                static void launch(Device device) {
+                    float[] out = new float[9];
+                    device.forEach(9, i -> {
+                        Vec sum = new Vec(0, 0);
+                        for (int k = 0; k < i; k++) sum = k %% 2 == 0 ? sum.plus(new Vec(k, 1)) : sum;
+                        out[i] = sum.x() * sum.y();
+                        %s
+                    });
+                }
+                """;
+        assertFalse(allocates(kernel.formatted("")));
+        assertTrue(allocates(kernel.formatted("last = sum;")));
+    }
+
+    private boolean allocates(String members) {
+        return Apps.classes(folder, members)
+                .compile()
+                .sassafras("inspect", Project.JAR)
+                .output()
+                .contains("allocates");
+    }
+}

@@ -1,0 +1,210 @@
+package dev.sassafras.tests.kernels;
+
+import static dev.sassafras.tests.Scenario.assertSameAsJava;
+import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.tests.OnCompiledDevices;
+import dev.sassafras.tests.OnEveryDevice;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Object graphs on their way to the device and back. */
+class GraphsTest {
+    static class Node {
+        int value;
+        Node left;
+        Node right;
+    }
+
+    static class Template extends Node {
+        long extra = 77;
+    }
+
+    private enum Colour {
+        RED,
+        GREEN
+    }
+
+    private record Everything(
+            boolean z,
+            byte b,
+            char c,
+            short s,
+            int i,
+            long l,
+            float f,
+            double d,
+            String text,
+            Colour colour,
+            Node node,
+            int[][] grid) {}
+
+    interface Rule {
+        int apply(int value);
+    }
+
+    private static final class Policy {
+        Rule[] rules;
+    }
+
+    @OnEveryDevice
+    void aRandomGraphKeepsItsSharingAndCyclesWhenRewired(Device device) {
+        assertSameAsJava(device, on -> {
+            Random random = new Random(3);
+            List<Node> nodes =
+                    IntStream.range(0, 5000).mapToObj(i -> new Node()).toList();
+            for (Node node : nodes) {
+                node.value = random.nextInt(100);
+                node.left = nodes.get(random.nextInt(nodes.size()));
+            }
+            on.forEach(nodes, node -> {
+                if (node.value % 3 == 0) {
+                    node.right = new Node();
+                    node.right.left = node;
+                    node.right.right = node.right;
+                } else {
+                    node.right = node.left.left.left;
+                }
+            });
+            return nodes;
+        });
+    }
+
+    @OnEveryDevice
+    void aChainOfTenMillionNodesGoesUpAndComesBack(Device device) {
+        int length = 10_000_000;
+        Node head = new Node();
+        Node[] marks = new Node[length / 1000];
+        Node last = head;
+        for (int k = 0; k < length; k++) {
+            last.left = new Node();
+            last = last.left;
+            last.value = k;
+            if (k % 1000 == 0) {
+                marks[k / 1000] = last;
+            }
+        }
+        device.forEach(marks.length, i -> {
+            Node node = i == 0 ? head.left : marks[i];
+            for (int k = 0; k < 1000; k++, node = node.left) {
+                node.value = 2 * node.value + 1;
+            }
+        });
+
+        int count = 0;
+        for (Node node = head.left; node != null && node.value == 2 * count + 1; node = node.left) {
+            count++;
+        }
+        assertEquals(length, count);
+    }
+
+    @OnEveryDevice
+    void finalFieldsOfEveryTypeTravelBothWays(Device device) {
+        assertSameAsJava(device, on -> {
+            Everything given = new Everything(
+                    true,
+                    (byte) -3,
+                    '\ufffe',
+                    (short) -300,
+                    1 << 30,
+                    -1L << 50,
+                    -0f,
+                    1e-310,
+                    "caf\u00e9 \u4e16",
+                    Colour.GREEN,
+                    new Node(),
+                    new int[][] {{1}, null});
+            List<Everything> made = on.map(
+                    40,
+                    k -> new Everything(
+                            given.z() ^ k > 9,
+                            (byte) (given.b() * k),
+                            (char) (given.c() + k),
+                            (short) (given.s() * k),
+                            given.i() * k,
+                            given.l() + k,
+                            given.f() * k,
+                            given.d() * k,
+                            k % 2 == 0 ? given.text() : "literal",
+                            k % 3 == 0 ? Colour.RED : given.colour(),
+                            given.node(),
+                            new int[][] {given.grid()[0], new int[k % 3]}));
+            return List.of(given, made, made.get(0).text() == given.text());
+        });
+    }
+
+    @OnEveryDevice
+    void theHostsLambdasRunWithTheirCaptures(Device device) {
+        assertSameAsJava(device, on -> {
+            int[] table = {5, 6, 7};
+            long wide = Long.parseLong("5000000000");
+            Rule first = value -> table[value % 3];
+            Policy policy = new Policy();
+            policy.rules =
+                    new Rule[] {first, value -> first.apply(value + 1) + (int) (wide / (value + 3)), Integer::reverse};
+            return on.map(30, i -> policy.rules[i % 3].apply(i));
+        });
+    }
+
+    @OnEveryDevice
+    void aLambdaMadeOnTheDeviceWorksOnTheHostOrIsRefusedByName(Device device) {
+        List<Rule> rules;
+        try {
+            rules = device.map(3, i -> value -> value + i);
+        } catch (DeviceException refusal) {
+            assertMentions(refusal.getMessage(), "lambda", "GraphsTest");
+            return;
+        }
+        assertEquals(
+                List.of(10, 11, 12), rules.stream().map(rule -> rule.apply(10)).toList());
+    }
+
+    @OnEveryDevice
+    void anObjectOfAHiddenClassKeepsItsIdentityAndUnreadFields(Device device)
+            throws IOException, ReflectiveOperationException {
+        Class<?> hidden;
+        try (InputStream bytes = GraphsTest.class.getResourceAsStream("GraphsTest$Template.class")) {
+            hidden = MethodHandles.lookup()
+                    .defineHiddenClass(bytes.readAllBytes(), true)
+                    .lookupClass();
+        }
+        Node odd = (Node) hidden.getDeclaredConstructor().newInstance();
+        Node plain = new Node();
+        plain.left = odd;
+        device.forEach(1, i -> {
+            plain.left.value = 9;
+            plain.right = plain.left;
+        });
+        assertEquals(
+                List.of(9, odd, 77L),
+                List.of(odd.value, plain.right, hidden.getDeclaredField("extra").get(odd)));
+    }
+
+    @OnCompiledDevices
+    void aTypeThatTheImageLacksIsRefusedWithItsPathBeforeTheLaunch(Device device) {
+        Policy policy = new Policy();
+        Rule unforeseen = (Rule) Proxy.newProxyInstance(
+                Rule.class.getClassLoader(), new Class<?>[] {Rule.class}, (proxy, method, arguments) -> 1);
+        policy.rules = new Rule[] {value -> 4, unforeseen};
+        int[] out = new int[1];
+        IndexKernel kernel = i -> out[i] = policy.rules[i].apply(i);
+
+        DeviceException refusal = assertThrows(DeviceException.class, () -> device.forEach(1, kernel));
+        assertMentions(refusal.getMessage(), "rules[1]", unforeseen.getClass().getName());
+        assertEquals(0, out[0]);
+
+        policy.rules[1] = null;
+        device.forEach(1, kernel);
+        assertEquals(4, out[0]);
+    }
+}
