@@ -64,6 +64,7 @@ pub enum Operation {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a kernel names some hundreds of types at most")]
 pub enum Type {
     /// A class, an interface or an array type.
     Named(String),

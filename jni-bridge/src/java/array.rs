@@ -3,6 +3,7 @@
 //! Each piece is copied in a critical region of its own, so the collector waits for one `memcpy` at most. This uses raw
 //! JNI because the transfer threads must attach as daemons, or an open device would keep the JVM from exiting.
 
+use super::call;
 use crate::{Error, HostArray, RawArray, Result};
 use jni::Env;
 use jni::errors::{Error as JniError, jni_error_code_to_result};
@@ -11,13 +12,6 @@ use jni::sys::{self, JNI_ABORT, JNI_VERSION_1_8, jchar, jint};
 use std::cell::OnceCell;
 use std::ptr;
 use std::sync::OnceLock;
-
-/// Calls a function of a `JNIEnv` or a `JavaVM`.
-macro_rules! call {
-    ($interface:expr, $version:ident.$function:ident($($argument:expr),*)) => {
-        ((**$interface).$version.$function)($interface $(, $argument)*)
-    };
-}
 
 pub struct JavaArray {
     vm: jni::JavaVM,
@@ -44,7 +38,7 @@ impl JavaArray {
 
     fn in_critical_region(&self, release_mode: jint, copy: impl FnOnce(RawArray) -> Result<()>) -> Result<()> {
         let (env, array) = (attach(self.vm.get_raw())?, self.array.as_raw());
-        // SAFETY: the elements stay where they are until they are released, and `copy` neither blocks nor calls the JVM.
+        // SAFETY: the elements stay put until they are released, and `copy` neither blocks nor calls the JVM.
         unsafe {
             let elements = call!(env, v1_2.GetPrimitiveArrayCritical(array, ptr::null_mut()));
             if elements.is_null() {

@@ -8,9 +8,9 @@ mod streams;
 
 use crate::{Error, Result};
 use jni::errors::ErrorPolicy;
-use jni::objects::{JByteArray, JObject, JObjectArray, JString};
+use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray, JString};
 use jni::strings::JNIString;
-use jni::sys::jlong;
+use jni::sys::{jlong, jvalue};
 use jni::{Env, jni_sig, jni_str};
 use serde::Serialize;
 use std::any::Any;
@@ -19,18 +19,29 @@ use std::any::Any;
 macro_rules! native {
     (fn $class:ident.$method:ident($env:tt $(, $name:ident: $type:ty)* $(,)?) -> $result:ty $body:block) => {
         const _: () = {
-            #[unsafe(export_name = concat!("Java_dev_sassafras_internal_jni_", stringify!($class), "_", stringify!($method)))]
+            #[unsafe(export_name = concat!(
+                "Java_dev_sassafras_internal_jni_", stringify!($class), "_", stringify!($method)
+            ))]
             extern "system" fn exported<'a>(
                 mut env: jni::EnvUnowned<'a>,
                 _: jni::objects::JClass<'a>
                 $(, $name: $type)*
             ) -> $result {
-                env.with_env(|$env| -> $crate::Result<$result> { $body }).resolve::<$crate::java::ThrowDeviceException>()
+                let outcome = env.with_env(|$env| -> $crate::Result<$result> { $body });
+                outcome.resolve::<$crate::java::ThrowDeviceException>()
             }
         };
     };
 }
 use native;
+
+/// Calls a function of a raw `JNIEnv` or `JavaVM`.
+macro_rules! call {
+    ($interface:expr, $version:ident.$function:ident($($argument:expr),*)) => {
+        ((**$interface).$version.$function)($interface $(, $argument)*)
+    };
+}
+use call;
 
 native!(fn NativeLibrary.readTrustedLookup(env) -> JObject<'a> {
     let class = jni_str!("java/lang/invoke/MethodHandles$Lookup");
@@ -47,6 +58,26 @@ native!(fn NativeLibrary.fingerprintOf(env, class: JByteArray<'a>, methods: JObj
     }
     let fingerprint = class_file::fingerprint(&env.convert_byte_array(class)?, &names);
     Ok(fingerprint.map_err(|error| Error::ClassFile(error.to_string()))? as jlong)
+});
+
+native!(fn RecordReader.construct(
+    env, class: JClass<'a>, constructor: JObject<'a>, references: JObjectArray<'a>, primitives: JLongArray<'a>,
+) -> JObject<'a> {
+    let mut words = vec![0; primitives.len(env)?];
+    primitives.get_region(env, 0, &mut words)?;
+    env.ensure_local_capacity(words.len() + 1)?;
+    let mut arguments = Vec::new();
+    for (index, word) in words.into_iter().enumerate() {
+        let reference = references.get_element(env, index)?;
+        // The union's narrower members are the word's low bytes.
+        arguments.push(if reference.is_null() { jvalue { j: word } } else { jvalue { l: reference.into_raw() } });
+    }
+    // SAFETY: the constructor is the class's own, and the reader made each argument for its parameter's type.
+    unsafe {
+        let method = call!(env.get_raw(), v1_2.FromReflectedMethod(constructor.as_raw()));
+        let record = call!(env.get_raw(), v1_1.NewObjectA(class.as_raw(), method, arguments.as_ptr()));
+        Ok(JObject::from_raw(env, record))
+    }
 });
 
 /// Encodes a value for `RecordReader`.

@@ -17,7 +17,8 @@ typedef struct Thread {
             for (uint32_t x = x0; x < x1; x++)                                                             \
                 name##_one(thread, (uint32_t *)words[0], (uint32_t *)words[3], words[4], y * words[1] + x); \
     }                                                                                                      \
-    static void name##_one(const Thread *thread, volatile uint32_t *stop, uint32_t *out, uint32_t number, uint32_t index)
+    static void name##_one(const Thread *thread, volatile uint32_t *stop, uint32_t *out,                   \
+                           uint32_t number, uint32_t index)
 
 KERNEL(add_index) {
     out[index] += index + number;

@@ -64,7 +64,7 @@ public final class DeviceStream implements AutoCloseable {
     }
 
     /**
-     * Queues a kernel, choosing its blocks' shape. The entry gets {@code launchBlock}, {@code width}, {@code height} and
+     * Queues a kernel in blocks of its choice. The entry gets {@code launchBlock}, {@code width}, {@code height} and
      * then {@code parameters}.
      *
      * @param width at least 1

@@ -71,8 +71,8 @@ public final class NativeDevice implements AutoCloseable {
 
     /**
      * Takes host memory for {@link DeviceStream#upload} and {@link DeviceStream#download} from a pool, to be read and
-     * written by address. It is not zeroed. Returns 0 if, and only if, there is not enough. On a GPU it is pinned, which
-     * takes half a millisecond for each new MiB.
+     * written by address. It is not zeroed. Returns 0 if, and only if, there is not enough. On a GPU it is pinned,
+     * which takes half a millisecond for each new MiB.
      */
     public long allocateStaging(long bytes) {
         return allocateBlock(handle, true, bytes);
@@ -88,7 +88,7 @@ public final class NativeDevice implements AutoCloseable {
         return availableBytesOf(handle);
     }
 
-    /** Returns the largest stack for each thread that a launch can afford now. A GPU reserves it for all its threads. */
+    /** Returns the largest stack for each thread that is affordable now. A GPU reserves it for all its threads. */
     public int maxStackBytes() {
         return maxStackBytesOf(handle);
     }

@@ -4,8 +4,10 @@ import dev.sassafras.DeviceException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** Loads the native library from the jar, and offers what it does without a device. */
@@ -65,10 +67,10 @@ public final class NativeLibrary {
         loaded = true;
     }
 
-    /** The JVM gives a file to one class loader only, so each loader has a copy, in a folder that no one else can write. */
+    /** The JVM gives a file to one class loader only, so each has a copy, in a folder that is private. */
     @SuppressWarnings("restricted")
     private static void loadCopy(InputStream library, Path temporary) throws IOException {
-        Path folder = Files.createTempDirectory(temporary, "sassafras");
+        Path folder = newPrivateFolder(temporary);
         Path file = folder.resolve(FILE);
         try {
             Files.copy(library, file);
@@ -84,6 +86,19 @@ public final class NativeLibrary {
             // The mapping outlives the name. Where the file system disagrees, a leftover does no harm.
             file.toFile().delete();
             folder.toFile().delete();
+        }
+    }
+
+    /** {@code Files.createTempDirectory} would start {@code SecureRandom}, which takes longer than all the rest. */
+    private static Path newPrivateFolder(Path parent) throws IOException {
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+        while (true) {
+            try {
+                return Files.createDirectory(
+                        parent.resolve("sassafras-".concat(Long.toString(System.nanoTime()))), ownerOnly);
+            } catch (FileAlreadyExistsException taken) {
+                continue;
+            }
         }
     }
 

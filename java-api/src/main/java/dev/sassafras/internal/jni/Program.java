@@ -1,6 +1,6 @@
 package dev.sassafras.internal.jni;
 
-/** A variant's code, loaded on one device until this or the device is closed. Streams may launch it at the same time. */
+/** A variant's code, loaded on one device until this or the device is closed. Streams may share it. */
 public final class Program implements AutoCloseable {
     private final long device;
     final long handle;

@@ -13,8 +13,8 @@ import java.util.List;
  * library has decoded the stored image and encoded it again.
  *
  * <p>A struct or a tuple is a record with the same components in the same order. An enum is a Java enum, or a sealed
- * interface with a record for each variant, named after the variant and then the interface. Names may differ in case and
- * underscores, and {@code class} is {@code className}; any other difference is an error, so the two sides cannot drift.
+ * interface with a record for each variant, named after the variant and then the interface. Names may differ in case
+ * and underscores, and {@code class} is {@code className}; any other difference is an error.
  */
 final class RecordReader {
     private static final int NEGATIVE = 1;
@@ -210,11 +210,22 @@ final class RecordReader {
         }
 
         Object make(Object... values) {
-            try {
-                return constructor.newInstance(values);
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
+            long[] primitives = new long[values.length];
+            for (int i = 0; i < values.length; i++) {
+                if (types[i].isPrimitive()) {
+                    primitives[i] =
+                            values[i] instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) values[i]).longValue();
+                    values[i] = null;
+                }
             }
+            return construct(constructor.getDeclaringClass(), constructor, values, primitives);
         }
     }
+
+    /**
+     * Calls a constructor; where a reference is null, the argument is the primitive. {@code Constructor.newInstance}
+     * generates classes for each signature, which would be most of a first launch's time.
+     */
+    private static native Object construct(
+            Class<?> type, Constructor<?> constructor, Object[] references, long[] primitives);
 }
