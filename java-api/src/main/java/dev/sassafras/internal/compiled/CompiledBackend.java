@@ -5,6 +5,8 @@ import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.graph.Scratch;
+import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.NativeDevice;
@@ -24,6 +26,7 @@ public final class CompiledBackend extends Backend {
     private final Sizes sizes;
     private final HeapPool heaps;
     private final TypeIds ids = new TypeIds();
+    private final Scratch scratch = new Scratch();
     private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
 
     /**
@@ -70,6 +73,7 @@ public final class CompiledBackend extends Backend {
     @Override
     protected void release() {
         kernels.clear();
+        scratch.close();
         device.close();
     }
 
@@ -80,7 +84,7 @@ public final class CompiledBackend extends Backend {
         }
         linked.prepare();
         dropUnloaded();
-        kernels.putIfAbsent(linked, new LoadedKernel(linked, device, ids, sizes));
+        kernels.putIfAbsent(linked, new LoadedKernel(new TransferPlan(linked, ids, scratch), device, sizes));
         return kernels.get(linked);
     }
 

@@ -1,7 +1,6 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.graph.TransferPlan;
-import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
@@ -18,9 +17,9 @@ final class LoadedKernel {
     private final NativeDevice device;
     private final Program[] programs;
 
-    LoadedKernel(LinkedKernel linked, NativeDevice device, TypeIds ids, CompiledBackend.Sizes sizes) {
-        this.linked = linked;
-        this.plan = new TransferPlan(linked, ids);
+    LoadedKernel(TransferPlan plan, NativeDevice device, CompiledBackend.Sizes sizes) {
+        this.linked = plan.kernel();
+        this.plan = plan;
         this.device = device;
         this.programs = new Program[linked.compiled().variants().size()];
         this.heapBytes = sizes.firstHeapBytes();

@@ -20,13 +20,17 @@ public final class HostGraph implements AutoCloseable {
     /** For each slot, the entry that it refers to. */
     final int[] rootEntries;
 
-    private final IdentityTable objects = new IdentityTable();
-    private final OffHeap rows = new OffHeap();
-    private final OffHeap edges = new OffHeap();
+    private final IdentityTable objects;
+    private final OffHeap rows;
+    private final OffHeap edges;
+    private Scout scout;
     private boolean aliased;
 
     HostGraph(TransferPlan plan) {
         this.plan = plan;
+        this.objects = new IdentityTable(plan.scratch, plan.lastGraphSize);
+        this.rows = plan.scratch.take(plan.lastGraphSize * ROW);
+        this.edges = plan.scratch.take(plan.lastEdgeBytes);
         this.rootEntries = new int[plan.roots.length];
         rows.extend(ROW);
         setPlace(0, 0);
@@ -56,8 +60,18 @@ public final class HostGraph implements AutoCloseable {
         rows.putInt(row + ACCESS, ArrayAccesses.NONE);
     }
 
+    /** Returns null while the graph is too small to need one. */
+    Scout scout() {
+        if (scout == null && objects.outgrewCache()) {
+            scout = new Scout(this, objects);
+        }
+        return scout;
+    }
+
     /** Frees what only the walk needs. */
     void endWalk() {
+        plan.lastGraphSize = size();
+        plan.lastEdgeBytes = edges.size();
         objects.close();
     }
 
@@ -115,7 +129,7 @@ public final class HostGraph implements AutoCloseable {
     @Override
     public void close() {
         objects.close();
-        rows.close();
-        edges.close();
+        plan.scratch.giveBack(rows);
+        plan.scratch.giveBack(edges);
     }
 }

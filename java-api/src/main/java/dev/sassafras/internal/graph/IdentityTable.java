@@ -8,17 +8,25 @@ package dev.sassafras.internal.graph;
  */
 final class IdentityTable implements AutoCloseable {
     private static final int FIRST_BITS = 6;
+    private static final int CACHED_BITS = 16;
     private static final int GOLDEN_RATIO = 0x9E3779B9;
 
     private final ObjectList objects = new ObjectList();
-    private OffHeap cells = new OffHeap();
+    private final Scratch scratch;
+    private final int expected;
+    private OffHeap cells;
     private int bits;
     private long mask;
     private long limit;
+    /** Keeps the JIT from dropping the loads of {@link #prefetch}. */
+    private long prefetched;
 
-    IdentityTable() {
+    /** Once it outgrows the cache, it grows at one stroke to hold {@code expected} objects. */
+    IdentityTable(Scratch scratch, int expected) {
+        this.scratch = scratch;
+        this.expected = expected;
         objects.add(null);
-        resize(FIRST_BITS);
+        useNewCells(FIRST_BITS);
     }
 
     /** Returns the index of an object that is not null. A new object gets the former {@link #size}. */
@@ -30,7 +38,7 @@ final class IdentityTable implements AutoCloseable {
                 int index = objects.add(object);
                 cells.putLong(cell, (long) hash << Integer.SIZE | index);
                 if (index > limit) {
-                    resize(bits + (bits < 20 ? 2 : 1));
+                    grow();
                 }
                 return index;
             }
@@ -38,6 +46,19 @@ final class IdentityTable implements AutoCloseable {
                 return (int) word;
             }
         }
+    }
+
+    boolean outgrewCache() {
+        return bits > CACHED_BITS;
+    }
+
+    /** Reads the cells of objects with these identity hashes, so that they are in the cache when they are interned. */
+    void prefetch(int[] hashes, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
+        }
+        prefetched += sum;
     }
 
     /** Index 0 is null. */
@@ -52,31 +73,56 @@ final class IdentityTable implements AutoCloseable {
     /** Ends interning. The objects can still be had by index. */
     @Override
     public void close() {
-        cells.close();
+        if (cells != null) {
+            scratch.giveBack(cells);
+            cells = null;
+        }
     }
 
     private long home(int hash) {
         return (Integer.toUnsignedLong(hash) >>> (Integer.SIZE - bits)) * Long.BYTES;
     }
 
+    private void grow() {
+        int newBits = bits + (bits < 22 ? 2 : 1);
+        while (newBits > CACHED_BITS && limit(newBits) < expected) {
+            newBits++;
+        }
+        resize(newBits);
+    }
+
+    private static long limit(int bits) {
+        return (5L << bits) / 8;
+    }
+
     private void resize(int newBits) {
-        try (OffHeap old = cells) {
-            cells = new OffHeap();
-            cells.extend((long) Long.BYTES << newBits);
-            cells.fillWithZeros();
-            bits = newBits;
-            mask = cells.size() - 1;
-            limit = (5L << bits) / 8;
-            for (long from = 0; from < old.size(); from += Long.BYTES) {
-                long word = old.getLong(from);
-                if (word != 0) {
-                    long cell = home((int) (word >>> Integer.SIZE));
-                    while (cells.getLong(cell) != 0) {
-                        cell = (cell + Long.BYTES) & mask;
-                    }
-                    cells.putLong(cell, word);
+        OffHeap old = cells;
+        useNewCells(newBits);
+        for (long from = 0; from < old.size(); from += Long.BYTES) {
+            long word = old.getLong(from);
+            if (word != 0) {
+                long cell = home((int) (word >>> Integer.SIZE));
+                while (cells.getLong(cell) != 0) {
+                    cell = (cell + Long.BYTES) & mask;
                 }
+                cells.putLong(cell, word);
             }
         }
+        if (outgrewCache()) {
+            old.close();
+        } else {
+            scratch.giveBack(old);
+        }
+    }
+
+    private void useNewCells(int newBits) {
+        long bytes = (long) Long.BYTES << newBits;
+        OffHeap fresh = scratch.take(bytes);
+        fresh.extend(bytes);
+        fresh.fillWithZeros();
+        cells = fresh;
+        bits = newBits;
+        mask = bytes - 1;
+        limit = limit(bits);
     }
 }

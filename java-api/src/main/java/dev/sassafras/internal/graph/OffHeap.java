@@ -4,7 +4,7 @@ import dev.sassafras.internal.host.Raw;
 
 /** A growing run of bytes outside the Java heap, where a large graph's bookkeeping costs the collector nothing. */
 final class OffHeap implements AutoCloseable {
-    private static final int FIRST_CAPACITY = 1024;
+    static final int FIRST_CAPACITY = 1024;
 
     private long address;
     private long capacity;
@@ -32,6 +32,14 @@ final class OffHeap implements AutoCloseable {
 
     long size() {
         return size;
+    }
+
+    long capacity() {
+        return capacity;
+    }
+
+    void clear() {
+        size = 0;
     }
 
     void fillWithZeros() {

@@ -11,6 +11,11 @@ public final class TransferPlan {
     final LinkedKernel kernel;
     final ArrayAccesses accesses;
     final Root[] roots;
+    final Scratch scratch;
+    /** Guesses at the next graph's size. */
+    volatile int lastGraphSize;
+
+    volatile long lastEdgeBytes;
 
     private final TypeIds ids;
     private final ClassMap<TypePlan> byClass = new ClassMap<>();
@@ -21,15 +26,20 @@ public final class TransferPlan {
     private record Table(int version, byte[] bytes) {}
 
     /** The kernel must be {@linkplain LinkedKernel#prepare prepared}. */
-    public TransferPlan(LinkedKernel kernel, TypeIds ids) {
+    public TransferPlan(LinkedKernel kernel, TypeIds ids, Scratch scratch) {
         CompiledKernel compiled = kernel.compiled();
         this.kernel = kernel;
         this.ids = ids;
+        this.scratch = scratch;
         this.accesses = new ArrayAccesses(compiled.arrayUses());
         this.roots = new Root[compiled.slots().size()];
         for (int slot = 0; slot < roots.length; slot++) {
             roots[slot] = Root.of(compiled.slots().get(slot), this);
         }
+    }
+
+    public LinkedKernel kernel() {
+        return kernel;
     }
 
     /** The name of the class with an id that the device reported. */
@@ -47,6 +57,11 @@ public final class TransferPlan {
         }
         // This may load classes, which is the user's code, so it holds no lock.
         return add(type, new TypePlan(type, ids.assign(type), kernel, accesses));
+    }
+
+    /** Returns null for a class that no launch has met. */
+    TypePlan known(Class<?> type) {
+        return byClass.get(type);
     }
 
     /** The plan for an id that came from {@link #of}. */

@@ -22,6 +22,8 @@ public final class Walk {
     private final Object[] arguments;
     /** Entries below this one have had their references followed. */
     private int scanned = 1;
+    /** The scout has covered the entries below this one. */
+    private int scouted;
     /** Arrays that were reached in a new way after they were scanned. */
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
 
@@ -140,6 +142,9 @@ public final class Walk {
 
     private void drain() {
         while (scanned < graph.size() || !revisits.isEmpty()) {
+            if (scanned >= scouted && graph.scout() != null) {
+                scouted = scanned + graph.scout().aheadOf(scanned);
+            }
             scan(scanned < graph.size() ? scanned++ : revisits.remove());
         }
     }
@@ -177,8 +182,11 @@ public final class Walk {
         long firstEdge = graph.firstEdge(entry);
         if (firstEdge == HostGraph.NO_EDGES) {
             graph.beginEdges(entry);
-            for (Object element : array) {
-                graph.addEdge(visit(element, elements, entry));
+            for (int i = 0; i < array.length; i++) {
+                if (i % Scout.BATCH == 0 && graph.scout() != null) {
+                    graph.scout().aheadIn(array, i);
+                }
+                graph.addEdge(visit(array[i], elements, entry));
             }
         } else if (elements != ArrayAccesses.NONE) {
             for (int i = 0; i < array.length; i++) {

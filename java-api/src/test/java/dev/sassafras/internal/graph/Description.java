@@ -15,6 +15,9 @@ import java.util.List;
 
 /** Builds what the compiler would say about a kernel, with no code. Slot 0 is the first argument. */
 final class Description {
+    /** Shared, so that tests meet buffers that others have used. */
+    private static final Scratch SCRATCH = new Scratch();
+
     final List<Slot> slots = new ArrayList<>(List.of(new Slot.ArgumentSlot(0, Image.NONE)));
     final List<FieldUse> fields = new ArrayList<>();
 
@@ -89,7 +92,7 @@ final class Description {
                 List.of());
         LinkedKernel linked = new LinkedKernel(null, 0, compiled, getClass().getClassLoader());
         linked.prepare();
-        return new TransferPlan(linked, new TypeIds());
+        return new TransferPlan(linked, new TypeIds(), SCRATCH);
     }
 
     static Layout.Member member(Class<?> owner, String name) {

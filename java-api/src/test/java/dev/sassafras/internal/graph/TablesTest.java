@@ -25,7 +25,8 @@ class TablesTest {
     @Test
     void identityKeepsEqualObjectsApartThroughGrowth() {
         List<String> equal = new ArrayList<>();
-        try (IdentityTable table = new IdentityTable()) {
+        try (Scratch scratch = new Scratch();
+                IdentityTable table = new IdentityTable(scratch, 0)) {
             // Enough for some to share an identity hash.
             for (int i = 1; i <= 300_000; i++) {
                 equal.add(new String("same"));
