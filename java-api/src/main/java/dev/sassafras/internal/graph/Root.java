@@ -4,6 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -52,6 +53,11 @@ sealed interface Root {
             return new ClassObject(type == null ? null : plan.of(type));
         } else if (slot instanceof Slot.TypeIdSlot named) {
             Class<?> type = kernel.types().load(named.type());
+            for (CompiledKernel.InstanceSize made : kernel.compiled().instanceSizes()) {
+                if (type == null && made.type() == named.type()) {
+                    throw absent(kernel, "makes objects of " + kernel.types().name(named.type()));
+                }
+            }
             return new TypeId(type == null ? null : plan.of(type));
         } else if (slot instanceof Slot.StaticSlot field) {
             return ofStatic(field.field(), plan);
@@ -62,14 +68,21 @@ sealed interface Root {
     private static Root ofStatic(FieldUse use, TransferPlan plan) {
         LinkedKernel kernel = plan.kernel;
         Class<?> owner = kernel.types().load(use.owner());
-        if (owner == null || use.written() && ClassFacts.isManagedByJvm(owner)) {
-            throw new DeviceException("The kernel " + kernel.compiled().name() + " uses the static field "
-                    + kernel.types().name(use.owner()) + "." + use.name()
-                    + (owner == null
-                            ? ", but that class cannot be loaded. Put it on the class path, or compile without it"
-                            : ", which only the JVM may change"));
+        String field = "the static field " + kernel.types().name(use.owner()) + "." + use.name();
+        if (owner == null) {
+            throw absent(kernel, "uses " + field);
+        }
+        if (use.written() && ClassFacts.isManagedByJvm(owner)) {
+            throw new DeviceException(
+                    "The kernel " + kernel.compiled().name() + " writes " + field + ", which only the JVM may change");
         }
         long offset = kernel.staticField(owner, use.name(), use.descriptor()).offset();
         return new Static(new WeakReference<>(owner), offset, use, plan.accesses.of(use.arrayUse()));
+    }
+
+    /** An absent class can have no instances from the host, but there is no right value to stand in for these. */
+    private static DeviceException absent(LinkedKernel kernel, String need) {
+        return new DeviceException("The kernel " + kernel.compiled().name() + " " + need
+                + ", but that class cannot be loaded. Put it on the class path, or compile without it");
     }
 }
