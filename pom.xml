@@ -119,11 +119,14 @@
               <configuration>
                 <skip>${skipTests}</skip>
                 <executable>${cargo.output}/sassafras</executable>
+                <classpathScope>test</classpathScope>
                 <arguments>
                   <argument>compile</argument>
                   <argument>${kernels.input}</argument>
                   <argument>-o</argument>
                   <argument>${kernels.jar}</argument>
+                  <argument>--class-path</argument>
+                  <classpath/>
                   <argument>--jdk</argument>
                   <argument>${java.home}</argument>
                 </arguments>

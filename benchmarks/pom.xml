@@ -30,17 +30,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>compile-kernels</id>
-            <configuration>
-              <arguments combine.children="append">
-                <argument>--class-path</argument>
-                <argument>${project.basedir}/../examples/target/classes</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

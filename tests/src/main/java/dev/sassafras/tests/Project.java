@@ -87,7 +87,7 @@ public final class Project {
     }
 
     public Completed tryCompile() {
-        return sassafras("compile", CLASSES, "-o", JAR, "--jdk", jdk.toString());
+        return sassafras("compile", CLASSES, "-o", JAR, "--class-path", LIBRARIES, "--jdk", jdk.toString());
     }
 
     public Project compile() {

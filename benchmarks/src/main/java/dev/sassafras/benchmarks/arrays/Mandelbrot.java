@@ -10,7 +10,7 @@ final class Mandelbrot implements Benchmark {
 
     @Override
     public Problem create(boolean small) {
-        int n = small ? 100 : 8192;
+        int n = small ? 192 : 8192;
         float step = 3f / n;
         int[] counts = new int[n * n];
         return Problem.plane(
