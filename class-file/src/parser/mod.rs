@@ -1,4 +1,4 @@
-//! The only user of `classfile-parser`. What that crate would refuse wrongly, or panic on, is dealt with before it runs.
+//! The only user of `classfile-parser`. What it would refuse wrongly, or panic on, is dealt with before it runs.
 
 mod bytecode;
 
@@ -72,7 +72,7 @@ fn read_version(reader: &mut Reader) -> Result<u32> {
         0 => Err(invalid(format!("no release of Java has class file version {major}"))),
         java @ ..=NEWEST_JAVA => Ok(java),
         java => Err(Error::Unsupported(format!(
-            "it was compiled for Java {java} (class file version {major}), and the newest supported is Java {NEWEST_JAVA}"
+            "it was compiled for Java {java} (class file version {major}), but the newest supported is {NEWEST_JAVA}"
         ))),
     }
 }

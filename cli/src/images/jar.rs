@@ -4,7 +4,7 @@ use super::{Resource, decode, folder, is_image, temporary_beside};
 use crate::report::{Failure, InFile};
 use kernel_image::Image;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, Cursor, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use zip::result::ZipResult;
@@ -12,7 +12,8 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
 type Archive = ZipArchive<BufReader<File>>;
-type Writer<'f> = ZipWriter<BufWriter<&'f File>>;
+/// In memory: on a file, it would seek for every entry, and print a message of its own when the disk is full.
+type Writer = ZipWriter<Cursor<Vec<u8>>>;
 
 /// `JarInputStream` looks for the manifest only at the start.
 const FIRST_ENTRIES: [&str; 2] = ["META-INF/", "META-INF/MANIFEST.MF"];
@@ -34,88 +35,75 @@ pub(super) fn read(jar: &Path) -> Result<Vec<Image>, Failure> {
 }
 
 pub(super) fn write(input: &Path, resources: &[Resource], output: &Path) -> Result<(), Failure> {
-    // Renaming must replace what a link points to, and must never replace a device such as /dev/null.
+    // Renaming must replace what a link points to, and must never replace a pipe or a device.
     let destination = output.canonicalize().unwrap_or_else(|_| output.to_owned());
     if destination.exists() && !destination.is_file() {
         return Err("it is neither a file nor a folder").in_file(output);
     }
-    let contents = Contents::of(input, &destination)?;
-    let mode = match contents {
+    let (writer, execute_bits) = if input.is_dir() {
+        (pack_folder(input, &destination)?, 0)
+    } else {
         // A jar with a launch script in front stays executable.
-        Contents::Jar(_) => folder::FILE_MODE | fs::metadata(input).in_file(input)?.permissions().mode() & 0o111,
-        Contents::Files(_) => folder::FILE_MODE,
+        (
+            copy_jar(open(input)?, input).in_file(input)?,
+            fs::metadata(input).in_file(input)?.permissions().mode() & 0o111,
+        )
     };
-    let file = temporary_beside(&destination, mode)?;
-    let writer = match contents {
-        Contents::Jar(archive) => copy_archive(archive, input, file.as_file(), output)?,
-        Contents::Files(entries) => pack_files(&entries, file.as_file(), output)?,
-    };
-    finish(writer, resources).in_file(output)?;
+    let bytes = finish(writer, resources).in_file(output)?;
+    let mut file = temporary_beside(&destination, folder::FILE_MODE | execute_bits)?;
+    file.as_file_mut().write_all(&bytes).in_file(output)?;
     file.persist(&destination).map(drop).in_file(output)
-}
-
-enum Contents {
-    Jar(Archive),
-    /// Each with its entry's name.
-    Files(Vec<(String, PathBuf)>),
-}
-
-impl Contents {
-    fn of(input: &Path, destination: &Path) -> Result<Contents, Failure> {
-        if !input.is_dir() {
-            return open(input).map(Contents::Jar);
-        }
-        let mut entries = folder::entries(&input.canonicalize().in_file(input)?, "")?;
-        entries.retain(|(name, file)| !is_image(name.as_bytes()) && file != destination);
-        entries.sort_by_key(|(name, _)| !FIRST_ENTRIES.contains(&name.as_str()));
-        Ok(Contents::Files(entries))
-    }
 }
 
 fn options() -> SimpleFileOptions {
     SimpleFileOptions::default().last_modified_time(DateTime::default())
 }
 
-fn copy_archive<'f>(mut archive: Archive, input: &Path, to: &'f File, output: &Path) -> Result<Writer<'f>, Failure> {
+fn copy_jar(mut archive: Archive, jar: &Path) -> ZipResult<Writer> {
     let mut launch_script_bytes = archive.central_directory_start();
     for index in 0..archive.len() {
-        launch_script_bytes = launch_script_bytes.min(archive.by_index_raw(index).in_file(input)?.header_start());
+        launch_script_bytes = launch_script_bytes.min(archive.by_index_data(index)?.header_start());
     }
-    let mut to = BufWriter::new(to);
-    io::copy(&mut File::open(input).in_file(input)?.take(launch_script_bytes), &mut to).in_file(output)?;
+    let mut bytes = Cursor::new(Vec::new());
+    io::copy(&mut File::open(jar)?.take(launch_script_bytes), &mut bytes)?;
 
-    let mut writer = ZipWriter::new(to);
-    writer.set_raw_comment(archive.comment().into()).in_file(output)?;
+    let mut writer = ZipWriter::new(bytes);
+    writer.set_raw_comment(archive.comment().into())?;
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).in_file(input)?;
+        let entry = archive.by_index_raw(index)?;
         if !is_image(entry.name_raw()) {
-            writer.raw_copy_file(entry).in_file(output)?;
+            writer.raw_copy_file(entry)?;
         }
     }
     Ok(writer)
 }
 
-fn pack_files<'f>(entries: &[(String, PathBuf)], to: &'f File, output: &Path) -> Result<Writer<'f>, Failure> {
+/// Leaves out the output, which may lie in the folder from an earlier run.
+fn pack_folder(root: &Path, output: &Path) -> Result<Writer, Failure> {
+    let mut entries = folder::entries(&root.canonicalize().in_file(root)?, "")?;
+    entries.retain(|(name, file)| !is_image(name.as_bytes()) && file != output);
+    entries.sort_by_key(|(name, _)| !FIRST_ENTRIES.contains(&name.as_str()));
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    entries.iter().try_for_each(|(name, path)| pack(&mut writer, name, path).in_file(path))?;
+    Ok(writer)
+}
+
+fn pack(writer: &mut Writer, name: &str, path: &Path) -> ZipResult<()> {
     /// Below 4 GiB by more than deflating can add.
     const NEEDS_ZIP64: u64 = 3 << 30;
-    let mut writer = ZipWriter::new(BufWriter::new(to));
-    for (name, path) in entries {
-        if name.ends_with('/') {
-            writer.add_directory(name, options()).in_file(output)?;
-            continue;
-        }
-        let mut file = File::open(path).in_file(path)?;
-        let is_large = file.metadata().in_file(path)?.len() >= NEEDS_ZIP64;
-        writer.start_file(name, options().large_file(is_large)).in_file(output)?;
-        io::copy(&mut file, &mut writer).in_file(output)?;
+    if name.ends_with('/') {
+        return writer.add_directory(name, options());
     }
-    Ok(writer)
+    let mut file = File::open(path)?;
+    writer.start_file(name, options().large_file(file.metadata()?.len() >= NEEDS_ZIP64))?;
+    io::copy(&mut file, writer)?;
+    Ok(())
 }
 
-fn finish(mut writer: Writer, resources: &[Resource]) -> ZipResult<()> {
+fn finish(mut writer: Writer, resources: &[Resource]) -> ZipResult<Vec<u8>> {
     for (name, bytes) in resources {
         writer.start_file(name, options())?;
         writer.write_all(bytes)?;
     }
-    Ok(writer.finish()?.flush()?)
+    Ok(writer.finish()?.into_inner())
 }

@@ -1,7 +1,7 @@
 //! Reads and writes the kernel images of jars and folders.
 //!
-//! Output is written under a temporary name and then renamed, so a failure leaves nothing half written. Its bytes depend
-//! on the input's contents alone.
+//! Output is written under a temporary name and then renamed, so a failure leaves nothing half written. Its bytes
+//! depend on the input's contents alone.
 
 mod folder;
 mod jar;
