@@ -91,6 +91,7 @@ fn with_optimized<T: Send>(
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
         translated.verify()?;
         effort.optimize(&translated, &machine)?;
+        target.prepare_for_emission(&translated);
         finish(&translated, &machine)
     };
     std::thread::scope(|scope| {

@@ -16,7 +16,7 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
     c"-unroll-partial-threshold=200",
 ];
 
-const MOST_INSTRUCTIONS_FOR_FULL_EFFORT: usize = 12_000;
+const MOST_INSTRUCTIONS_FOR_FULL_EFFORT: usize = 20_000;
 
 /// Both pipelines first drop the hidden parameters that a function never uses. Passing the thread's variables to a
 /// call would otherwise keep them out of registers.

@@ -2,6 +2,8 @@
 
 use crate::{Error, Result, llvm_extras, pipeline};
 use inkwell::OptimizationLevel;
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::module::Module;
 use inkwell::targets::{self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple};
 use std::sync::Once;
 
@@ -27,6 +29,18 @@ impl Target {
         targets::Target::from_triple(&triple)?
             .create_target_machine(&triple, processor, features, level, relocation, CodeModel::Small)
             .ok_or_else(|| Error::Llvm(format!("it has no back end for {processor}")))
+    }
+
+    /// Runs after the optimiser.
+    pub(crate) fn prepare_for_emission(self, module: &Module) {
+        if self == Target::Gpu {
+            // Calls of `.noreturn` functions more than double the time that NVIDIA's assembler takes over a large
+            // kernel. An `exit` follows each of them, which tells it as much.
+            let no_return = Attribute::get_named_enum_kind_id("noreturn");
+            for function in module.get_functions() {
+                function.remove_enum_attribute(AttributeLoc::Function, no_return);
+            }
+        }
     }
 
     /// The string attributes that every function gets.

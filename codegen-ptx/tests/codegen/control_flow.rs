@@ -89,9 +89,9 @@ fn an_endless_loop_stays() {
         put(b, Access::default(), p[0], x, x);
     });
     let text = ptx(&module);
-    assert_in_order(&text, &[".noreturn", "call", "f0_spin"]);
+    assert_in_order(&text, &["call", "f0_spin", "exit;"]);
     assert_in_order(&text, &["bra.uni"]);
-    assert_absent(&text, &["st.global"]);
+    assert_absent(&text, &["st.global", ".noreturn"]);
     assert_in_order(&codegen_ptx::llvm_ir(&module, ENTRY, Target::Cpu).unwrap(), &["@f0_spin()\n  unreachable", "br "]);
 }
 

@@ -4,7 +4,7 @@ use crate::support::*;
 use cranelift_entity::PrimaryMap;
 use ssa::*;
 
-const FUNCTIONS: i32 = 120;
+const FUNCTIONS: i32 = 200;
 const STEPS: i32 = 8;
 const TABLE_LENGTH: i32 = 64;
 

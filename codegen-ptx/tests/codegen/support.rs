@@ -84,7 +84,7 @@ pub fn ptx(module: &Module) -> String {
     if let Some(assembler) = std::env::var_os("PTXAS") {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("kernel.ptx"), &text).unwrap();
-        succeed(Command::new(assembler).current_dir(&folder).args(["-arch=sm_75", "kernel.ptx"]));
+        succeed(Command::new(assembler).current_dir(&folder).args(["-arch=sm_75", "--compile-only", "kernel.ptx"]));
     }
     text
 }

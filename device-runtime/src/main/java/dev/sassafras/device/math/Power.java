@@ -78,7 +78,7 @@ final class Power {
         return twoToProduct(y, head, small - (head - large));
     }
 
-    /** Takes the logarithm of x's significand from that of a centre, 1 or 3/2, by a series in their relative distance. */
+    /** Finds the significand's logarithm from that of a centre, 1 or 3/2, by a series in their relative distance. */
     @AlwaysInline
     private static double throughSeries(double x, double y) {
         int fraction = Bits.high(Logarithm.normal(x)) & Bits.HIGH_FRACTION;
