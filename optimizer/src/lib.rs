@@ -1,12 +1,27 @@
-//! Java-aware optimisation of a kernel's SSA, at the linked level. No pass renumbers functions.
+//! Java-aware optimisation of a kernel's SSA, at the linked level. LLVM runs afterwards, so this crate does only what
+//! needs Java's rules, and what exposes that.
+//!
+//! Which check fails first, with which operands and at which position, never changes. Functions keep their ids, but any
+//! but the body may change its signature or drop out of use. In a debug build, setting `SASSAFRAS_VERIFY` runs the
+//! verifier after each pass.
 
+mod calls;
+mod context;
+mod escape;
+mod loops;
+mod simplify;
 mod statistics;
-mod trips;
+mod support;
+#[cfg(test)]
+mod tests;
 
+pub use loops::{LoopBound, Trips, loop_bounds};
 pub use statistics::Statistics;
-pub use trips::{LoopBound, Trips, loop_bounds};
 
-use ssa::{Module, TypeName};
+use calls::inline::{Growth, inline_calls};
+use calls::signatures::refine_signatures;
+use context::Context;
+use ssa::{Function, Module, TypeName};
 
 /// What the optimiser may ask about classes.
 pub trait Types {
@@ -16,14 +31,34 @@ pub trait Types {
 }
 
 /// Inlines, simplifies, and keeps objects that do not escape in registers.
-pub fn simplify_module(module: &mut Module, _types: &dyn Types) -> Statistics {
+pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
+    let context = &mut Context::new(types);
+    context.verify_module("lowering", module);
     for id in module.reachable_functions() {
-        ssa::remove_redundant_params(&mut module.functions[id]);
+        simplify::simplify(&mut module.functions[id], context);
     }
-    Statistics::default()
+    calls::merge::merge_identical_functions(module, context);
+    for id in module.reachable_functions() {
+        escape::replace_allocations(&mut module.functions[id], context);
+    }
+    for growth in [Growth::Frugal, Growth::WholeIfSmall] {
+        inline_calls(module, growth, context);
+        refine_signatures(module, context);
+    }
+    escape::unbox_module(module, context);
+    inline_calls(module, Growth::WholeIfSmall, context);
+    context.verify_module("simplifying", module);
+    std::mem::take(&mut context.statistics)
 }
 
 /// Moves invariant work out of loops, and proves their checks or tests them once before the loop.
 pub fn optimize_loops(module: &mut Module, types: &dyn Types) -> Statistics {
-    simplify_module(module, types)
+    let context = &mut Context::new(types);
+    loops::optimize(module, context);
+    std::mem::take(&mut context.statistics)
+}
+
+fn optimize_function(function: &mut Function, context: &mut Context) {
+    simplify::simplify(function, context);
+    escape::replace_allocations(function, context);
 }

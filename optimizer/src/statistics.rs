@@ -2,5 +2,29 @@
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
+    pub functions_merged: u32,
     pub calls_inlined: u32,
+    pub parameters_removed: u32,
+    pub results_removed: u32,
+    /// Replaced by a constant or by an earlier value.
+    pub values_replaced: u32,
+    pub loads_forwarded: u32,
+    pub branches_folded: u32,
+    pub jumps_threaded: u32,
+    /// Implied by an earlier check, a branch or an allocation.
+    pub checks_removed: u32,
+    pub allocations_removed: u32,
+    /// Moved to where the object escapes.
+    pub allocations_sunk: u32,
+    /// Parameters and results that were split into their object's fields.
+    pub references_unboxed: u32,
+    /// Implied by the ranges of their operands.
+    pub checks_proven: u32,
+    pub values_hoisted: u32,
+    pub loops_versioned: u32,
+    /// Replaced by a test before a loop.
+    pub checks_hoisted: u32,
+    /// Moved ahead of loads, stores or arithmetic in their block.
+    pub checks_advanced: u32,
+    pub indices_widened: u32,
 }

@@ -17,7 +17,7 @@ pub type Values = SmallVec<[Value; 4]>;
 
 /// The first block is the entry: its parameters are the function's, and no edge leads to it. Blocks that cannot be
 /// reached from it mean nothing, and every pass ignores them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
     /// For people only: any text, and not unique.
     pub name: Name,
@@ -35,7 +35,7 @@ pub enum Inlining {
     Never,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BlockData {
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
@@ -44,7 +44,7 @@ pub struct BlockData {
     pub cold: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inst {
     pub op: Op,
     pub args: Values,
@@ -70,7 +70,7 @@ impl Edge {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Terminator {
     Jump(Edge),
     /// Takes `then` if the `I32` condition is not zero.

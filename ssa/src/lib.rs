@@ -15,9 +15,13 @@ mod memory;
 mod module;
 mod names;
 mod op;
+#[cfg(any(test, feature = "parser"))]
+mod parse;
 mod position;
 mod print;
 mod redundant_params;
+#[cfg(test)]
+mod tests;
 mod types;
 mod verify;
 
@@ -27,6 +31,8 @@ pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
 pub use module::{FuncId, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};
 pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Level, Literal, Machine, Op, UnaryOp};
+#[cfg(any(test, feature = "parser"))]
+pub use parse::{ParseError, parse_module};
 pub use position::{Frame, Position};
 pub use redundant_params::remove_redundant_params;
 pub use types::{Storage, Type};

@@ -1,0 +1,36 @@
+//! Escape analysis: keeps short-lived objects in registers.
+
+mod layouts;
+mod live_range;
+mod scalar;
+mod survey;
+mod unbox;
+
+use crate::calls::signatures;
+use crate::context::Context;
+use crate::simplify;
+use layouts::Boxing;
+use ssa::{Function, Module};
+
+/// How deeply objects may nest and still be taken apart at once.
+const MOST_ROUNDS: usize = 6;
+
+/// Needs a simplified function, and leaves it so.
+pub fn replace_allocations(function: &mut Function, context: &mut Context) {
+    for _ in 0..MOST_ROUNDS {
+        if !scalar::replace_scalars(function, context) {
+            break;
+        }
+        simplify::simplify(function, context);
+    }
+}
+
+/// Needs simplified functions. Outer objects go first, so that inner ones need not be boxed to be stored in them.
+pub fn unbox_module(module: &mut Module, context: &mut Context) {
+    for _ in 0..MOST_ROUNDS {
+        if !unbox::unbox(module, Boxing::Never, context) && !unbox::unbox(module, Boxing::WhereItEscapes, context) {
+            break;
+        }
+        signatures::refine_signatures(module, context);
+    }
+}

@@ -1,0 +1,67 @@
+//! Makes array code cheap: proves checks, tests the others once before their loop, and gives LLVM indices that it can
+//! step.
+
+mod advance;
+mod affine;
+mod counts;
+mod inequalities;
+mod intervals;
+mod invariants;
+mod nest;
+mod prelude;
+mod ranges;
+mod speculation;
+mod trips;
+mod version;
+mod widen;
+
+pub use trips::{LoopBound, Trips, loop_bounds};
+
+use crate::context::Context;
+use crate::simplify::simplify;
+use crate::support::{edit, effects};
+use cranelift_entity::EntitySet;
+use nest::Nest;
+use ssa::analysis::CallGraph;
+use ssa::{FuncId, Module};
+use version::Versioning;
+
+/// How much code versioning may copy in one module.
+const BUDGET: usize = 4_000;
+
+pub fn optimize(module: &mut Module, context: &mut Context) {
+    let graph = CallGraph::new(module);
+    let mut versioning = Versioning { budget: BUDGET, convergent: convergent_functions(module, &graph) };
+    // Callers first: the nearer to the body, the likelier a loop is to be the user's own.
+    for id in graph.bottom_up().rev() {
+        let shape = (id == module.body).then_some(module.shape);
+        let function = &mut module.functions[id];
+        simplify(function, context);
+        let nest = Nest::normalize(function);
+        invariants::hoist_invariants(function, &nest, context);
+        ranges::prove_checks(function, &nest, shape, context);
+        context.verify("proving checks", function);
+        simplify(function, context);
+        let has_cycles = !edit::cycle_entries(function, &function.reverse_postorder()).is_empty();
+        let bounded = if has_cycles { versioning.version_loops(function, context) } else { EntitySet::new() };
+        widen::widen_indices(function, &bounded, context);
+        if has_cycles {
+            simplify(function, context);
+        }
+        advance::advance_checks(function, context);
+    }
+    context.verify_module("optimising loops", module);
+}
+
+fn convergent_functions(module: &Module, graph: &CallGraph) -> EntitySet<FuncId> {
+    let mut convergent = EntitySet::new();
+    for component in graph.components() {
+        let mut insts =
+            component.iter().flat_map(|&id| module.functions[id].blocks.values()).flat_map(|data| &data.insts);
+        let mut callees = component.iter().flat_map(|&id| graph.callees(id));
+        if insts.any(|inst| effects::is_convergent(&inst.op)) || callees.any(|&callee| convergent.contains(callee)) {
+            convergent.extend(component.iter().copied());
+        }
+    }
+    convergent
+}

@@ -1,0 +1,224 @@
+//! Decides what of a nest is done or tested before it, and drafts that.
+//!
+//! Two questions are asked of each block. Is it *likely* that what it checks holds on all trips? If not, testing that
+//! would send correct programs to the slow copy. And is it *safe* to load what it loads? Null and bounds are tested
+//! anew for each load, but that a field exists may rest on a type test in the loop.
+
+use super::counts::Counts;
+use super::invariants::is_harmless;
+use super::prelude::Prelude;
+use crate::support::effects::{Effect, Region};
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashSet;
+use ssa::{Access, AliasClass, BinaryOp, Block, Check, Condition, Function, Inst, Op, Place, Type, Value};
+
+#[derive(Default)]
+pub struct Speculation {
+    pub counts: Counts,
+    /// The instructions that the fast copy does without, by block and place.
+    pub dropped: FxHashSet<(Block, usize)>,
+    pub checks: u32,
+    pub loads: u32,
+    /// Indices that stay within an array's bounds on every trip.
+    pub bounded: Vec<Value>,
+}
+
+/// `type_tests` are the values that depend on an object's class.
+pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Speculation {
+    let (nest, root) = (prelude.nest, prelude.root);
+    let writes = Writes::in_blocks(prelude.function, &nest.loops[root].blocks);
+    let mut speculation = Speculation::default();
+    let (mut likely, mut leaves_unsafe) = (FxHashSet::default(), FxHashSet::default());
+    let mut bounds_checks = Vec::new();
+    for &block in &nest.loops[root].blocks {
+        let is_likely = block == nest.loops[root].header || speculation.is_likely(prelude, block, &likely);
+        let mut is_safe = !nest.predecessors.of(block).iter().any(|source| leaves_unsafe.contains(source));
+        for index in 0..prelude.function.blocks[block].insts.len() {
+            let inst = prelude.function.blocks[block].insts[index].clone();
+            if !inst.args.iter().all(|&arg| prelude.has(arg)) {
+                if is_likely && inst.op == Op::Check(Check::Bounds) && prelude.has(inst.args[1]) {
+                    bounds_checks.push((block, index, inst.args[0], inst.args[1]));
+                }
+            } else if is_likely && speculation.hoist(prelude, &inst, is_safe, &writes) {
+                speculation.dropped.insert((block, index));
+            } else if matches!(inst.op, Op::Check(Check::Cast(_))) {
+                is_safe = false;
+            }
+        }
+        let tested = prelude.function.blocks[block].terminator.operands();
+        if !is_safe || tested.iter().any(|&value| type_tests.contains(value) && !tests_changing_object(prelude, value))
+        {
+            leaves_unsafe.insert(block);
+        }
+        if is_likely {
+            likely.insert(block);
+        }
+    }
+    // Only now, since a loop's limit may have been among the loads.
+    for (block, place, index, length) in bounds_checks {
+        if speculation.counts.require_within(prelude, block, index, length) {
+            speculation.dropped.insert((block, place));
+            speculation.checks += 1;
+            speculation.bounded.push(index);
+        }
+    }
+    speculation
+}
+
+impl Speculation {
+    fn is_likely(&mut self, prelude: &mut Prelude, block: Block, likely: &FxHashSet<Block>) -> bool {
+        let nest = prelude.nest;
+        let (Some(id), Some(above)) = (nest.loops.innermost(block), nest.dominators.parent(block)) else {
+            return false;
+        };
+        if prelude.function.blocks[block].cold {
+            return false;
+        }
+        if block != nest.loops[id].header && nest.runs_every_trip(id, block) {
+            return likely.contains(&nest.loops[id].header);
+        }
+        likely.contains(&above) && !self.may_guard_checks(prelude, above)
+    }
+
+    /// Whether the block's branch looks meant to keep a check from failing, as `if (k > 0)` before `a[k - 1]` does.
+    fn may_guard_checks(&mut self, prelude: &mut Prelude, block: Block) -> bool {
+        let (nest, blocks) = (prelude.nest, &prelude.function.blocks);
+        let stays = |target| nest.loops.innermost(block).is_some_and(|id| nest.loops.contains(id, target));
+        let choices = blocks[block].terminator.edges().filter(|edge| stays(edge.target) && !blocks[edge.target].cold);
+        let (2.., &[tested]) = (choices.count(), blocks[block].terminator.operands()) else { return false };
+        if prelude.has(tested) {
+            return true;
+        }
+        let Some((&Op::Compare(condition), &[left, right])) = prelude.definitions.expression(tested) else {
+            return false;
+        };
+        let is_boundary =
+            |value| prelude.definitions.integer(value).is_some() || prelude.definitions.split_offset(value).1 != 0;
+        let may_exclude_an_end =
+            !matches!(condition, Condition::Eq | Condition::Ne) || is_boundary(left) || is_boundary(right);
+        may_exclude_an_end
+            && [left, right]
+                .into_iter()
+                .any(|side| self.counts.affines.of(prelude, side).is_some_and(|side| !side.strides.is_empty()))
+    }
+
+    /// Drafts an instruction whose arguments are invariant, if it can be.
+    fn hoist(&mut self, prelude: &mut Prelude, inst: &Inst, is_safe: bool, writes: &Writes) -> bool {
+        match inst.op {
+            Op::Check(check) => {
+                let is_tested = require_check(prelude, check, &inst.args);
+                self.checks += u32::from(is_tested);
+                return is_tested;
+            }
+            Op::Binary(BinaryOp::Div | BinaryOp::Rem) if prelude.function.values[inst.args[1]].is_integer() => {
+                prelude.require(inst.args[1], Condition::Ne, 0);
+            }
+            Op::TypeId | Op::TypeNumber => prelude.require(inst.args[0], Condition::Ne, 0),
+            Op::ArrayLength(_) if is_safe => {
+                prelude.require(inst.args[0], Condition::Ne, 0);
+                self.loads += 1;
+            }
+            Op::Get(place, access)
+                if is_safe && writes.spare(&inst.op) && require_address(prelude, place, access, &inst.args) =>
+            {
+                self.loads += 1;
+            }
+            _ if is_harmless(&inst.op) => {}
+            _ => return false,
+        }
+        prelude.push(inst.clone());
+        true
+    }
+}
+
+fn require_check(prelude: &mut Prelude, check: Check, args: &[Value]) -> bool {
+    match check {
+        Check::NotNull | Check::Divisor => prelude.require(args[0], Condition::Ne, 0),
+        Check::ArraySize => prelude.require(args[0], Condition::Ge, 0),
+        Check::Bounds => prelude.require_between(args[0], Condition::Below, args[1]),
+        // Nothing uses a cast's result once the function is simplified.
+        Check::Cast(class) => {
+            let is_null = prelude.compare(args[0], Condition::Eq, 0);
+            let is_instance = prelude.compute(Op::InstanceOf(class), args, Type::I32);
+            let passes = prelude.binary(BinaryOp::Or, is_null, is_instance);
+            prelude.require_true(passes);
+        }
+        Check::Store => return false,
+    }
+    true
+}
+
+fn require_address(prelude: &mut Prelude, place: Place, access: Access, args: &[Value]) -> bool {
+    match place {
+        Place::Static(_) => {}
+        Place::Field(_) => prelude.require(args[0], Condition::Ne, 0),
+        Place::Element(_) if prelude.function.values[args[1]] == Type::I32 => {
+            prelude.require(args[0], Condition::Ne, 0);
+            let header = Access { alias: AliasClass::ANY, ..access };
+            let length = prelude.compute(Op::ArrayLength(header), &args[..1], Type::I32);
+            prelude.require_between(args[1], Condition::Below, length);
+        }
+        _ => return false,
+    }
+    true
+}
+
+/// Whether it is a type test of an object that differs between trips, and so says nothing of the invariant ones.
+fn tests_changing_object(prelude: &Prelude, value: Value) -> bool {
+    match prelude.definitions.expression(value) {
+        Some((Op::InstanceOf(_) | Op::TypeNumber | Op::TypeId, &[object])) => !prelude.has(object),
+        Some((Op::Compare(_), &[left, right])) => {
+            prelude.definitions.constant(right).is_some() && tests_changing_object(prelude, left)
+        }
+        _ => false,
+    }
+}
+
+/// The values that depend on an object's class.
+pub fn find_type_tests(function: &Function, order: &[Block]) -> EntitySet<Value> {
+    let mut found = EntitySet::new();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for data in order.iter().map(|&block| &function.blocks[block]) {
+            for inst in &data.insts {
+                if matches!(inst.op, Op::InstanceOf(_) | Op::TypeNumber | Op::TypeId)
+                    || inst.args.iter().any(|&arg| found.contains(arg))
+                {
+                    found.extend(inst.results.iter().copied());
+                }
+            }
+            for edge in data.terminator.edges() {
+                for (&param, &arg) in function.blocks[edge.target].params.iter().zip(&edge.args) {
+                    changed |= found.contains(arg) && found.insert(param);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// The memory that a loop may change, or see change.
+struct Writes {
+    regions: Vec<Region>,
+    has_barrier: bool,
+}
+
+impl Writes {
+    fn in_blocks(function: &Function, blocks: &[Block]) -> Writes {
+        let ops = || blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|inst| &inst.op);
+        let region = |op: &Op| if let Op::Put(place, access) = *op { Some(Region::new(place, access)) } else { None };
+        Writes {
+            regions: ops().filter_map(region).collect(),
+            has_barrier: ops().any(|op| Effect::of(op) == Effect::Barrier),
+        }
+    }
+
+    fn spare(&self, load: &Op) -> bool {
+        match (Effect::of(load), load) {
+            (Effect::Read, &Op::Get(place, access)) => {
+                !self.has_barrier && !self.regions.iter().any(|region| region.overlaps(Region::new(place, access)))
+            }
+            (effect, _) => effect == Effect::None,
+        }
+    }
+}

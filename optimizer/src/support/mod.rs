@@ -1,0 +1,8 @@
+//! The queries and edits that several passes share.
+
+pub mod definitions;
+pub mod edit;
+pub mod effects;
+pub mod integers;
+pub mod scoped_map;
+pub mod variables;
