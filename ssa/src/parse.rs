@@ -5,9 +5,9 @@
 
 use crate::print::word;
 use crate::{
-    Access, AliasClass, BinaryOp, Block, Builder, Check, Condition, Constant, Edge, FieldRef, FuncId, Function, Inlining,
-    Literal, Machine, MethodRef, Module, Op, Order, Place, Position, Shape, Space, Storage, Terminator, Type, TypeName,
-    UnaryOp, Value, Values,
+    Access, AliasClass, BinaryOp, Block, Builder, Check, Condition, Constant, Edge, FieldRef, FuncId, Function,
+    Inlining, Literal, Machine, MethodRef, Module, Op, Order, Place, Position, Shape, Space, Storage, Terminator, Type,
+    TypeName, UnaryOp, Value, Values,
 };
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,8 @@ pub fn parse_module(text: &str) -> Result<Module, ParseError> {
 
 fn parse_function<'t>(source: &[&'t str], functions: &[&'t str]) -> Result<Function, ParseError> {
     let head = words(source[0]);
-    let results: Vec<Type> = head.iter().skip_while(|&&word| word != "->").filter_map(|word| parse_type(word)).collect();
+    let results: Vec<Type> =
+        head.iter().skip_while(|&&word| word != "->").filter_map(|word| parse_type(word)).collect();
     let name = source[0].split('"').nth(1).unwrap_or(head[0]);
     let mut function = Function::new(name.into(), &[], &results);
     let modes = [("inline_always", Inlining::Always), ("inline_never", Inlining::Never)];
@@ -110,9 +111,11 @@ impl<'t> Parser<'_, 't> {
         let words = &mut words(code).into_iter().peekable();
         let terminator = match words.next()? {
             "jump" => Terminator::Jump(self.edge(words)?),
-            "branch" => {
-                Terminator::Branch { condition: self.value(words.next()?), then: self.edge(words)?, otherwise: self.edge(words)? }
-            }
+            "branch" => Terminator::Branch {
+                condition: self.value(words.next()?),
+                then: self.edge(words)?,
+                otherwise: self.edge(words)?,
+            },
             "switch" => {
                 let (key, mut cases) = (self.value(words.next()?), Vec::new());
                 while let Ok(case) = words.next()?.parse() {

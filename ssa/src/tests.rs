@@ -43,7 +43,9 @@ b0(v0: i32):
 fn verifier_names_each_broken_rule() {
     assert!(problem("a: i64 = add x, y\nreturn").contains("cannot be [I32, I32] -> [I64]"));
     assert!(problem("a: i32 = add a, y\nreturn").contains("does not dominate"));
-    assert!(problem("branch x, a, b\na:\nv: i32 = neg x\njump b\nb:\nw: i32 = neg v\nreturn").contains("does not dominate"));
+    assert!(
+        problem("branch x, a, b\na:\nv: i32 = neg x\njump b\nb:\nw: i32 = neg v\nreturn").contains("does not dominate")
+    );
     assert!(problem("jump a(x)\na(p: ref):\nreturn").contains("takes [Ref]"));
     assert!(problem("switch x, 1: a, 1: a, default: a\na:\nreturn").contains("distinct"));
     assert!(problem("jump entry(x, x, x, x)").contains("no edge may lead"));
@@ -114,7 +116,8 @@ fn only_needed_parameters_stay() {
 #[test]
 fn call_graph_finds_recursion() {
     let calls = |name: &str, callees: &str| format!("{name} = function\nentry:\n{callees}\nreturn\n");
-    let others = [calls("even", "call odd"), calls("odd", "call even\ncall leaf"), calls("leaf", ""), calls("unused", "")];
+    let others =
+        [calls("even", "call odd"), calls("odd", "call even\ncall leaf"), calls("leaf", ""), calls("unused", "")];
     let module = module(&format!("call even\ncall leaf\nreturn\n{}", others.concat()));
     let graph = CallGraph::new(&module);
     assert_eq!([0, 1, 2, 3].map(|id| graph.is_recursive(FuncId::from_u32(id))), [false, true, true, false]);

@@ -67,12 +67,16 @@ impl Machine<'_> {
         let (class, slots): (_, BTreeMap<_, _>) = match input {
             Input::Int(value) => return (Type::I32, (*value).into()),
             Input::Null => return (Type::Ref, 0),
-            Input::Ints(ints) => ("[I", (0..).map(Slot::Element).zip(ints.iter().map(|&int| (Type::I32, int.into()))).collect()),
-            Input::Array(items) => {
-                ("[Ljava/lang/Object;", (0..).map(Slot::Element).zip(items.iter().map(|item| self.upload(item))).collect())
+            Input::Ints(ints) => {
+                ("[I", (0..).map(Slot::Element).zip(ints.iter().map(|&int| (Type::I32, int.into()))).collect())
             }
+            Input::Array(items) => (
+                "[Ljava/lang/Object;",
+                (0..).map(Slot::Element).zip(items.iter().map(|item| self.upload(item))).collect(),
+            ),
             Input::Object(class, fields) => {
-                let slot = |&(name, int): &(_, i32)| (Slot::Field(FieldRef::new(class, name, "I")), (Type::I32, int.into()));
+                let slot =
+                    |&(name, int): &(_, i32)| (Slot::Field(FieldRef::new(class, name, "I")), (Type::I32, int.into()));
                 (class, fields.iter().map(slot).collect())
             }
         };
@@ -80,7 +84,8 @@ impl Machine<'_> {
     }
 
     fn download(&self, roots: &[(Type, i64)]) -> Outcome {
-        let mut seen: Vec<i64> = roots.iter().filter(|root| root.0 == Type::Ref && root.1 != 0).map(|root| root.1).collect();
+        let mut seen: Vec<i64> =
+            roots.iter().filter(|root| root.0 == Type::Ref && root.1 != 0).map(|root| root.1).collect();
         let mut lines = Vec::new();
         while let Some(&reference) = seen.get(lines.len()) {
             let object = &self.heap[reference as usize - 1];
@@ -138,7 +143,13 @@ impl Machine<'_> {
             }
             let edge = match &block.terminator {
                 Terminator::Jump(edge) => edge,
-                Terminator::Branch { condition, then, otherwise } => if values[*condition] != 0 { then } else { otherwise },
+                Terminator::Branch { condition, then, otherwise } => {
+                    if values[*condition] != 0 {
+                        then
+                    } else {
+                        otherwise
+                    }
+                }
                 Terminator::Switch { key, cases, default } => {
                     cases.iter().find(|case| i64::from(case.0) == values[*key]).map_or(default, |case| &case.1)
                 }
@@ -152,7 +163,9 @@ impl Machine<'_> {
 
     fn execute(&mut self, inst: &Inst, args: Vec<i64>, ty: Type) -> Result<Vec<i64>, Outcome> {
         let evaluate = |op: &Op, args: &[i64], ty| {
-            integers::evaluate(op, args, ty).and_then(integers::widened).unwrap_or_else(|| panic!("cannot run {op} on {args:?}"))
+            integers::evaluate(op, args, ty)
+                .and_then(integers::widened)
+                .unwrap_or_else(|| panic!("cannot run {op} on {args:?}"))
         };
         let result = match inst.op {
             Op::Call(callee) => return self.call(callee, args),
@@ -161,7 +174,8 @@ impl Machine<'_> {
             Op::Get(place, _) => self.slot(place, &args).1,
             Op::Put(place, _) => {
                 let value = args[args.len() - 1];
-                self.slot(place, &args).1 = effects::narrowing(place.storage()).map_or(value, |op| evaluate(&op, &[value], Type::I32));
+                self.slot(place, &args).1 =
+                    effects::narrowing(place.storage()).map_or(value, |op| evaluate(&op, &[value], Type::I32));
                 0
             }
             Op::New(class) | Op::NewArray(class) => {

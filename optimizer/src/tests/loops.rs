@@ -49,7 +49,8 @@ fn a_loop_that_goes_one_too_far_keeps_its_check() {
 #[test]
 fn masks_and_remainders_prove_checks() {
     let proven = |index: &str| {
-        let text = format!("table: ref = new_array [I 256\n{index}\ntable[j] = 1\nv: i32 = table[x]\nout[0] = v\nreturn");
+        let text =
+            format!("table: ref = new_array [I 256\n{index}\ntable[j] = 1\nv: i32 = table[x]\nout[0] = v\nreturn");
         let kernel = optimize("out: ref, i: i32", &text);
         [-1, 0, 300].into_iter().for_each(|i| _ = kernel.compare(&[ints(1), Int(i)]).unwrap());
         kernel.loops.checks_proven > 0
@@ -88,9 +89,9 @@ fn a_load_is_not_hoisted_past_a_store_or_a_type_test() {
     let tested = "is: i32 = instance_of V o
         branch is, yes, done
         yes:
-            x: i32 = get field V.x:I o
+            field: i32 = get field V.x:I o
             v: i32 = a[k]
-            total: i32 = add x, v";
+            total: i32 = add field, v";
     let kernel = counted("o: ref, n: i32", ["0", "lt", "n", "1"], tested);
     for object in [Object("W", vec![]), Object("V", vec![("x", 3)])] {
         kernel.finishes(&[ints(1), ints(4), object, Int(4)]);

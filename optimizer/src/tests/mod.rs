@@ -5,6 +5,7 @@ mod escape;
 mod interpreter;
 mod loops;
 mod random_loops;
+mod random_objects;
 mod simplify;
 
 use crate::{Statistics, Types};
@@ -47,7 +48,8 @@ fn optimize(params: &str, text: &str) -> Optimized {
 fn expand(text: &str) -> String {
     let expand_line = |(number, line): (usize, &str)| {
         let Some((left, right)) = line.trim().split_once(" = ") else { return line.to_owned() };
-        let element = |side: &str| side.strip_suffix(']')?.split_once('[').map(|(array, index)| format!("{array}, {index}"));
+        let element =
+            |side: &str| side.strip_suffix(']')?.split_once('[').map(|(array, index)| format!("{array}, {index}"));
         let (operands, access) = match (element(left), element(right), left.split_once(": ")) {
             (Some(operands), ..) => (operands.clone(), format!("put element i32 {operands}, {right}")),
             (_, Some(operands), Some((_, ty))) => (operands.clone(), format!("{left} = get element {ty} {operands}")),

@@ -44,7 +44,21 @@ impl Writer {
         if self.random.u32(..3) >= depth {
             return self.operand();
         }
-        let op = self.pick(&["add", "add", "add", "sub", "sub", "mul", "mul", "shl", "and", "min", "max", "shr", "unsigned_shr"]);
+        let op = self.pick(&[
+            "add",
+            "add",
+            "add",
+            "sub",
+            "sub",
+            "mul",
+            "mul",
+            "shl",
+            "and",
+            "min",
+            "max",
+            "shr",
+            "unsigned_shr",
+        ]);
         let (left, right) = (self.expression(depth - 1), self.expression(depth - 1));
         self.define(format!("{op} {left}, {right}"))
     }
@@ -87,7 +101,8 @@ impl Writer {
             (0, _) => self.operand(),
             (size, falls) => ((size as i32 - 1).max(1) * if falls { -1 } else { 1 }).to_string(),
         };
-        let [head, body, exit, counter, carried, result] = ["head", "body", "exit", "k", "sum", "result"].map(|name| self.name(name));
+        let [head, body, exit, counter, carried, result] =
+            ["head", "body", "exit", "k", "sum", "result"].map(|name| self.name(name));
         self.lines.push(format!("jump {head}({start}, {sum})\n{head}({counter}: i32, {carried}: i32):"));
         let tests_first = self.random.u32(..4) > 0;
         if tests_first {
@@ -95,13 +110,12 @@ impl Writer {
             self.lines.push(format!("branch {test}, {body}, {exit}({carried})\n{body}:"));
         }
         self.visible.push(counter.clone());
+        let outer = self.visible.len();
         let total = self.statements(carried, depth);
         let next = self.define(format!("add {counter}, {step}"));
         let test = if tests_first { "1".to_owned() } else { self.define(format!("{condition} {next}, {limit}")) };
         self.lines.push(format!("branch {test}, {head}({next}, {total}), {exit}({total})\n{exit}({result}: i32):"));
-        if self.random.bool() {
-            self.visible.retain(|name| *name != counter);
-        }
+        self.visible.truncate(outer - self.random.usize(..2));
         result
     }
 }
@@ -111,7 +125,8 @@ fn random_nests_keep_their_results_and_their_first_failure() {
     let (mut versioned, mut proven, mut compared) = (0, 0, 0);
     for seed in 0..PROGRAMS {
         let visible = ["p", "q", "r", "length"].map(String::from).to_vec();
-        let mut writer = Writer { random: Rng::with_seed(seed), lines: vec!["length: i32 = array_length a".into()], visible };
+        let mut writer =
+            Writer { random: Rng::with_seed(seed), lines: vec!["length: i32 = array_length a".into()], visible };
         let sum = writer.counted_loop("0", 2);
         writer.lines.push(format!("jump done({sum})\ndone(answer: i32):\nout[0] = answer\nreturn"));
         let kernel = optimize("out: ref, a: ref, b: ref, p: i32, q: i32, r: i32", &writer.lines.join("\n"));
@@ -120,7 +135,8 @@ fn random_nests_keep_their_results_and_their_first_failure() {
         let random = &mut writer.random;
         for _ in 0..RUNS {
             let (a, b) = (ints(random.i32(0..12)), if random.u32(..10) == 0 { Null } else { ints(random.i32(0..60)) });
-            let mut int = || Int(if random.u32(..6) == 0 { EXTREMES[random.usize(..EXTREMES.len())] } else { random.i32(-1..8) });
+            let mut int =
+                || Int(if random.u32(..6) == 0 { EXTREMES[random.usize(..EXTREMES.len())] } else { random.i32(-1..8) });
             compared += usize::from(kernel.compare(&[ints(1), a, b, int(), int(), int()]).is_some());
         }
     }
