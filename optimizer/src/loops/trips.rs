@@ -66,6 +66,9 @@ struct Counting<'a> {
 impl Counting<'_> {
     fn trips(&self, ExitTest { condition, left, right: limit, .. }: ExitTest) -> Option<Trips> {
         let (counter, offset) = self.definitions.split_offset(left);
+        if self.nest.is_outside(self.id, counter, self.definitions) {
+            return None;
+        }
         let (id, start, next) = self.nest.recurrence(self.function, counter, self.definitions)?;
         let (stepped, step) = self.definitions.split_offset(next);
         if id != self.id || stepped != counter || step == 0 || !self.is_invariant(limit, 4) {
