@@ -80,9 +80,12 @@ impl<'c> Unit<'c> {
     ) -> Result<BasicValueEnum<'c>> {
         let on_success = ordering(access.order, AtomicOrdering::AcquireRelease);
         let on_failure = ordering(access.order, AtomicOrdering::Acquire);
+        let ty = new.get_type();
+        let compared = if ty == self.context.f32_type().into() { self.context.i32_type().into() } else { ty };
+        let (expected, new) = (self.reinterpret(expected, compared)?, self.reinterpret(new, compared)?);
         let outcome = self.code.build_cmpxchg(address, expected, new, on_success, on_failure)?;
         self.describe_atomic(instruction_of(outcome.into()), access)?;
-        Ok(self.code.build_extract_value(outcome, 0, "")?)
+        self.reinterpret(self.code.build_extract_value(outcome, 0, "")?, ty)
     }
 
     pub fn fence(&self, ordering: AtomicOrdering) -> Result<()> {

@@ -90,6 +90,6 @@ pub enum AtomicOp {
     Or,
     Xor,
     Exchange,
-    /// Takes the expected value, then the new one. Of integers or references.
+    /// Takes the expected value, then the new one. Of integers, references, or the bits of an `F32`.
     CompareExchange,
 }

@@ -1,5 +1,6 @@
 //! Methods that are single instructions: some of the JDK's, and the natives of the device runtime's `Raw`.
 
+use super::atomics;
 use super::runtime::RAW;
 use ssa::{
     Access, AtomicOp, BinaryOp, Builder, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space, Storage, Type,
@@ -24,6 +25,8 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
                 builder.value(Op::Convert, &[value], Type::I32)
             }));
         }
+        "dev/sassafras/Unsigned" if method.name == "multiplyHigh" => Op::Binary(BinaryOp::UnsignedMulHigh),
+        "dev/sassafras/Atomics" | "dev/sassafras/device/FloatAtomics" => return atomics::expand(builder, method, args),
         _ if method.owner == *RAW => return raw(builder, method, args),
         _ => return None,
     };

@@ -1,6 +1,7 @@
 //! Java's linking rules, and the code that each method has on a device. All of it is shared between kernels.
 
 mod aliases;
+mod atomics;
 pub mod bodies;
 mod cache;
 mod handles;
