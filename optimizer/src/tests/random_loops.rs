@@ -96,7 +96,15 @@ impl Writer {
     }
 
     fn counted_loop(&mut self, sum: &str, depth: u32) -> String {
-        let (start, limit, condition) = (self.expression(1), self.expression(1), self.pick(&CONDITIONS));
+        let condition = self.pick(&CONDITIONS);
+        let (start, limit) = if self.random.bool() {
+            // About the whole array, where being off by one decides.
+            let (low, margin) = (self.random.i32(-1..3).to_string(), self.random.i32(0..3));
+            let high = self.define(format!("sub length, {margin}"));
+            if condition.starts_with('g') { (high, low) } else { (low, high) }
+        } else {
+            (self.expression(1), self.expression(1))
+        };
         let step = match (self.random.u32(..5), condition.starts_with('g')) {
             (0, _) => self.operand(),
             (size, falls) => ((size as i32 - 1).max(1) * if falls { -1 } else { 1 }).to_string(),
