@@ -14,6 +14,7 @@ mod names;
 mod pipeline;
 mod target;
 mod unit;
+mod wrapping_abs;
 
 use inkwell::context::Context;
 use inkwell::support::LLVMString;
@@ -52,7 +53,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// PTX for sm_75, which the driver also compiles for every newer card.
 pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
-    String::from_utf8(text).map_err(|error| Error::Llvm(error.to_string()))
+    str::from_utf8(&text).map(wrapping_abs::rewrite).map_err(|error| Error::Llvm(error.to_string()))
 }
 
 /// A position-independent ELF object for x86-64-v3.
