@@ -10,6 +10,11 @@ public interface Scenario {
     /** The one way in which kernels are tested: the device must give what plain Java loops give. */
     static void assertSameAsJava(Device device, Scenario scenario) {
         Snapshot expected = Snapshot.of(scenario.run(new PlainJava()));
-        Snapshot.of(scenario.run(new OnDevice(device))).assertSameAs(expected, "on " + device, "in plain Java");
+        try {
+            Snapshot.of(scenario.run(new OnDevice(device))).assertSameAs(expected, "on " + device, "in plain Java");
+        } catch (OutOfMemoryError e) {
+            // JUnit would take it for the JVM's own, and run no more tests.
+            throw new AssertionError(e);
+        }
     }
 }

@@ -40,7 +40,8 @@ final class HeapPool {
             }
         }
         freeIdle();
-        long bytes = Math.min(wanted, (long) (device.availableBytes() * share)) & -NativeDevice.ALIGNMENT;
+        long enough = wanted + NativeDevice.ALIGNMENT - 1;
+        long bytes = Math.min(enough, (long) (device.availableBytes() * share)) & -NativeDevice.ALIGNMENT;
         for (; bytes >= least; bytes = (bytes / 2) & -NativeDevice.ALIGNMENT) {
             long start = device.allocate(bytes);
             if (start != 0) {
