@@ -54,6 +54,12 @@ constants! {
     LAUNCH_FAILURE_A = 32;
     /// 64 bits.
     LAUNCH_FAILURE_B = 40;
+    /// 64 bits: those of the number that a reduction gave.
+    LAUNCH_RESULT = 64;
+    /// 64 bits: how many tasks have been added. A request that fails counts too.
+    LAUNCH_ADDED_TASKS = 72;
+    /// 32 bits: 1 once a task has been added for the host.
+    LAUNCH_HAS_HOST_TASKS = 80;
     /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
     /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
     LAUNCH_HEAP_CURSOR = 128;
@@ -68,11 +74,56 @@ constants! {
     /// 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
     /// field a long[] of this, a site and a path; or null, if it keeps no trace.
     LAUNCH_VARIANT = 280;
+    /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
+    /// before each. In other launches they are 0.
+    LAUNCH_PASS = 336;
     /// The kernel's slots, 8 bytes each.
     LAUNCH_SLOTS = 384;
 
+    /// The address of the memory that the pass works in.
+    PASS_SCRATCH = 0;
+    /// How many terms or values there are; or how many tasks the first wave has.
+    PASS_SIZE = 8;
+    /// One of the STEP_ kinds.
+    PASS_STEP = 16;
+    /// A reduction's worker, which is a thread or a warp, takes 2 to this power of consecutive terms. The scratch
+    /// starts with a zero word for each worker. One more word for each warp follows, or this many and one for each thread.
+    PASS_TERMS_SHIFT = 24;
+    /// The address of a scan's values, a word each; 0 for those of the array.
+    PASS_VALUES = 24;
+    /// The number of the wave's first task.
+    PASS_FIRST_TASK = 24;
+    /// How many tasks the scratch has room for.
+    PASS_TASK_CAPACITY = 32;
+    PASS_BYTES = 48;
+
+    STEP_REDUCE = 1;
+    /// Scans each tile of values by itself, and stores its total in the scratch. A tile takes a warp on a GPU, and a
+    /// thread on the processor.
+    STEP_SCAN_TILES = 2;
+    /// With the totals scanned, combines the total before each tile into its values, with a thread for each.
+    STEP_SCAN_SPREAD = 3;
+    STEP_TASKS = 4;
+    STEP_TASKS_WITH_HANDLER = 5;
+
+    SCAN_TILE = 1024;
+
+    /// A reference. Tasks are numbered as they are added, and each has such a record in the scratch.
+    TASK_OBJECT = 0;
+    /// A reference, or null.
+    TASK_CONTINUATION = 8;
+    /// 32 bits: the number of the task that waits for this one; or, with all bits flipped, the place in the first wave
+    /// of the task that this one is or continues.
+    TASK_PARENT = 16;
+    /// 32 bits: 1 if the host runs it.
+    TASK_IS_FOR_HOST = 20;
+    /// 64 bits: how many of its children are not done.
+    TASK_PENDING = 24;
+    TASK_BYTES = 32;
+
     RERUN_HEAP = 1;
     RERUN_STACK = 2;
+    RERUN_TASKS = 16;
 
     FAILURE_NULL = 1;
     /// A is the index and B the length.

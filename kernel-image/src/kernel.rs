@@ -44,6 +44,16 @@ pub struct Kernel {
 
     pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
+    pub companions: Vec<Companion>,
+}
+
+/// A function that a launch takes beside its kernel object, such as a reduction's combiner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Companion {
+    /// Its place among the launch's arguments.
+    pub argument: u8,
+    /// The code is right for these alone, so any other is refused before the launch.
+    pub classes: Vec<TypeIndex>,
 }
 
 /// The method of `Device` that a kernel serves. The comments give the launch's arguments.
@@ -59,6 +69,28 @@ pub enum Operation {
     MapItems,
     /// The `IndexFunction`, and an `Object[]` for the results.
     MapRange,
+    /// The `IndexTerm`, the `Combiner`, an `Object[]` for a result that is an object, and the items or null.
+    ReduceRange,
+    ReduceRangeToInt,
+    ReduceRangeToLong,
+    ReduceRangeToFloat,
+    ReduceRangeToDouble,
+    /// Likewise, with an `ItemTerm`.
+    ReduceItems,
+    ReduceItemsToInt,
+    ReduceItemsToLong,
+    ReduceItemsToFloat,
+    ReduceItemsToDouble,
+    /// The accumulator, the merger, an `Object[]` for the result, the items or null, and the factory.
+    CollectRange,
+    CollectItems,
+    /// The operator, and an `Object[]` that holds the array.
+    ScanInts,
+    ScanLongs,
+    ScanFloats,
+    ScanDoubles,
+    /// The `TaskKernel`, an `Object[]` of the first tasks, and the `TaskQueue`.
+    Drain,
     /// A `Kernel[]` with no nulls.
     Run,
 }

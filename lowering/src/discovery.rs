@@ -24,6 +24,14 @@ pub(crate) enum Argument {
     Subjects,
     /// An `Object[]` that the launch made.
     Objects,
+    /// Another function of the user's, which implements this interface of the API.
+    Companion(&'static str),
+    /// An instance of this class of the API.
+    Instance(&'static str),
+}
+
+pub(crate) fn api_type(name: &str) -> TypeName {
+    TypeName::new(&format!("dev/sassafras/{name}"))
 }
 
 const fn launcher(
@@ -40,23 +48,97 @@ const LAUNCHERS: &[Launcher] = {
     use Argument::*;
     use Operation::*;
     use Shape::*;
+    const COLLECTING: &[Argument] =
+        &[Subject, Companion("Collect$Merger"), Objects, Objects, Companion("Collect$Factory")];
     &[
         launcher(ForEachIndex, "IndexKernel", "forEachIndex", Line, &[Subject]),
         launcher(ForEachPoint, "PointKernel", "forEachPoint", Plane, &[Subject]),
         launcher(ForEachItem, "ItemKernel", "forEachItem", Line, &[Subject, Objects]),
         launcher(MapItems, "ItemFunction", "mapItems", Line, &[Subject, Objects, Objects]),
         launcher(MapRange, "IndexFunction", "mapRange", Line, &[Subject, Objects]),
+        launcher(ReduceRange, "IndexTerm", "PassDrivers.reduceRange", Line, &[Subject, Companion("Combiner"), Objects]),
+        launcher(
+            ReduceRangeToInt,
+            "IndexTerm$OfInt",
+            "PassDrivers.reduceRangeToInt",
+            Line,
+            &[Subject, Companion("Combiner$OfInt"), Objects],
+        ),
+        launcher(
+            ReduceRangeToLong,
+            "IndexTerm$OfLong",
+            "PassDrivers.reduceRangeToLong",
+            Line,
+            &[Subject, Companion("Combiner$OfLong"), Objects],
+        ),
+        launcher(
+            ReduceRangeToFloat,
+            "IndexTerm$OfFloat",
+            "PassDrivers.reduceRangeToFloat",
+            Line,
+            &[Subject, Companion("Combiner$OfFloat"), Objects],
+        ),
+        launcher(
+            ReduceRangeToDouble,
+            "IndexTerm$OfDouble",
+            "PassDrivers.reduceRangeToDouble",
+            Line,
+            &[Subject, Companion("Combiner$OfDouble"), Objects],
+        ),
+        launcher(
+            ReduceItems,
+            "ItemTerm",
+            "PassDrivers.reduceItems",
+            Line,
+            &[Subject, Companion("Combiner"), Objects, Objects],
+        ),
+        launcher(
+            ReduceItemsToInt,
+            "ItemTerm$OfInt",
+            "PassDrivers.reduceItemsToInt",
+            Line,
+            &[Subject, Companion("Combiner$OfInt"), Objects, Objects],
+        ),
+        launcher(
+            ReduceItemsToLong,
+            "ItemTerm$OfLong",
+            "PassDrivers.reduceItemsToLong",
+            Line,
+            &[Subject, Companion("Combiner$OfLong"), Objects, Objects],
+        ),
+        launcher(
+            ReduceItemsToFloat,
+            "ItemTerm$OfFloat",
+            "PassDrivers.reduceItemsToFloat",
+            Line,
+            &[Subject, Companion("Combiner$OfFloat"), Objects, Objects],
+        ),
+        launcher(
+            ReduceItemsToDouble,
+            "ItemTerm$OfDouble",
+            "PassDrivers.reduceItemsToDouble",
+            Line,
+            &[Subject, Companion("Combiner$OfDouble"), Objects, Objects],
+        ),
+        launcher(CollectRange, "Collect$IndexAccumulator", "PassDrivers.collectRange", Line, COLLECTING),
+        launcher(CollectItems, "Collect$ItemAccumulator", "PassDrivers.collectItems", Line, COLLECTING),
+        launcher(ScanInts, "PrefixOperator$OfInt", "PassDrivers.scanInts", Line, &[Subject, Objects]),
+        launcher(ScanLongs, "PrefixOperator$OfLong", "PassDrivers.scanLongs", Line, &[Subject, Objects]),
+        launcher(ScanFloats, "PrefixOperator$OfFloat", "PassDrivers.scanFloats", Line, &[Subject, Objects]),
+        launcher(ScanDoubles, "PrefixOperator$OfDouble", "PassDrivers.scanDoubles", Line, &[Subject, Objects]),
+        launcher(Drain, "TaskKernel", "PassDrivers.drain", Line, &[Subject, Objects, Instance("TaskQueue")]),
         launcher(Run, "Kernel", "run", Line, &[Subjects]),
     ]
 };
 
 impl Launcher {
     pub fn interface(&self) -> TypeName {
-        TypeName::new(&format!("dev/sassafras/{}", self.interface))
+        api_type(self.interface)
     }
 
     pub fn driver(&self) -> MethodRef {
-        runtime::method(&format!("Drivers.{}(IIII)V", self.driver))
+        let class = if self.driver.contains('.') { "" } else { "Drivers." };
+        runtime::method(&format!("{class}{}(IIII)V", self.driver))
     }
 }
 

@@ -3,6 +3,7 @@
 //! | stage | what it does |
 //! |---|---|
 //! | `discovery` | finds the kernels and their options |
+//! | `companions` | finds the functions that a kernel is launched with, such as a reduction's combiner |
 //! | `flow` | works out what a kernel reaches, and which objects flow where |
 //! | `problems` | reports what it reaches that cannot run on a device |
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
@@ -11,6 +12,7 @@
 //! | `manifest` | tells the host what the code needs from it |
 
 mod arrivals;
+mod companions;
 mod diagnostic;
 mod discovery;
 mod explicit;

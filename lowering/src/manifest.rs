@@ -6,7 +6,7 @@ use crate::flow::{Flow, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
 use crate::{Diagnostic, provenance};
-use kernel_image::{ArrayUse, ClosedType, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
+use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
 
@@ -133,6 +133,9 @@ impl<'a> Manifest<'a> {
         let closed = flow.closed_types.iter();
         let closed =
             closed.map(|(&base, known)| ClosedType { base: self.type_index(base), known: indices(&mut known.iter()) });
+        let companions = flow.companions.iter();
+        let companions = companions
+            .map(|(argument, classes)| Companion { argument: *argument, classes: indices(&mut classes.iter()) });
         let mut kernel = Kernel {
             name: spec.name.clone(),
             operation: spec.launcher.operation,
@@ -154,6 +157,7 @@ impl<'a> Manifest<'a> {
             messages: self.messages.iter().cloned().collect(),
             dependencies: provenance::dependencies(flow)?,
             assumptions: provenance::assumptions(flow),
+            companions: companions.collect(),
         };
         kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();
         Ok(kernel)

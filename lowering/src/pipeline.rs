@@ -1,11 +1,11 @@
 //! The stages that one kernel goes through, in order.
 
-use crate::discovery::{Argument, KernelSpec};
+use crate::discovery::{Argument, KernelSpec, api_type};
 use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
-use crate::{Diagnostic, Program, explicit, link, parameters, problems};
+use crate::{Diagnostic, Program, companions, explicit, link, parameters, problems};
 use kernel_image::{Kernel, Variant};
 use optimizer::Statistics;
 use ssa::{Level, Module};
@@ -32,6 +32,8 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
         let fact = match argument {
             Argument::Subject => subjects,
             Argument::Objects => flow.facts.host(*OBJECT_ARRAY, true, origin),
+            Argument::Companion(interface) => companions::admit(program, &mut flow, spec, index, api_type(interface)),
+            Argument::Instance(class) => flow.facts.host(api_type(class), true, origin),
             Argument::Subjects => {
                 flow.known_elements.insert(origin, subjects);
                 flow.facts.host(spec.launcher.interface().array_of(), true, origin)

@@ -18,6 +18,8 @@ pub enum Location {
     MadeElements(u32),
     /// The elements of all the host's arrays, since two origins may lead to the same one.
     HostElements,
+    /// All references in raw memory, through which drivers hand objects from one thread or pass to another.
+    RawReferences,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +77,7 @@ impl Flow<'_> {
 
     pub(super) fn read(&mut self, reader: InstanceId, place: Place, args: &[Fact]) -> Fact {
         match place {
+            Place::Raw(Storage::Ref) => self.load(reader, Location::RawReferences),
             Place::Raw(_) | Place::Thread(_) => Fact::Number,
             Place::Static(field) if field.owner == *RAW => Fact::Number,
             Place::Static(field) => {
@@ -145,6 +148,7 @@ impl Flow<'_> {
 
     pub(super) fn write(&mut self, place: Place, args: &[Fact], value: Fact) {
         match place {
+            Place::Raw(Storage::Ref) => self.store(Location::RawReferences, value),
             Place::Raw(_) | Place::Thread(_) => {}
             Place::Static(field) => {
                 self.initialize(field.owner);

@@ -96,6 +96,8 @@ pub struct Flow<'a> {
     pub instances: PrimaryMap<InstanceId, Instance>,
     /// What the launch's arguments are.
     pub arguments: Vec<Fact>,
+    /// For each argument that is a further function, its place and the classes that it may have.
+    pub companions: Vec<(u8, Vec<TypeName>)>,
     /// The elements of arrays whose contents are known better than their type says.
     pub known_elements: FxHashMap<Origin, Fact>,
 
@@ -123,6 +125,7 @@ impl<'a> Flow<'a> {
             facts: Facts::new(&bodies.hierarchy),
             instances: PrimaryMap::new(),
             arguments: Vec::new(),
+            companions: Vec::new(),
             known_elements: FxHashMap::default(),
             host_fields: OrderedMap::default(),
             statics: OrderedMap::default(),

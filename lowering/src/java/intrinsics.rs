@@ -82,6 +82,8 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "firstArgument" => Op::Literal(Literal::Argument(0)),
         "secondArgument" => Op::Literal(Literal::Argument(1)),
         "thirdArgument" => Op::Literal(Literal::Argument(2)),
+        "fourthArgument" => Op::Literal(Literal::Argument(3)),
+        "fifthArgument" => Op::Literal(Literal::Argument(4)),
         name @ ("site" | "path") => {
             let both = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
             return Some(Some(both[usize::from(name == "path")]));
@@ -98,6 +100,8 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
     let access = |order| Access { space: Space::Global, order, ..Access::default() };
     Some(match method.name.as_str() {
         "loadInt" | "loadLong" | "loadChar" => Op::Get(place, access(Order::Plain)),
+        "loadHandedOver" => Op::Get(place, access(Order::Plain)),
+        "handOver" => Op::Put(place, access(Order::Plain)),
         "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
         "loadIntRelaxed" => Op::Get(place, access(Order::Relaxed)),
         "store" => Op::Put(place, access(Order::Plain)),

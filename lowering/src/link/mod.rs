@@ -20,6 +20,7 @@ use crate::flow::{Flow, InstanceId};
 use crate::manifest::Manifest;
 use accesses::Accesses;
 use cranelift_entity::{EntityRef, PrimaryMap};
+use kernel_image::Operation;
 use ssa::{FuncId, Function, Module};
 
 pub struct Linked {
@@ -44,7 +45,7 @@ pub fn link<'a>(
     spec: &KernelSpec,
     separate_arrays: bool,
 ) -> Result<Linked, Diagnostic> {
-    let accesses = Accesses::new(flow, separate_arrays);
+    let accesses = Accesses::new(flow, separate_arrays, spec.launcher.operation == Operation::Drain);
     let support = Support::new(flow.bodies, flow.instances.len());
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
     let mut linker = Linker { flow, manifest, accesses, support, root, counts_depth };

@@ -5,11 +5,16 @@ import dev.sassafras.internal.Backends;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.Reductions;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.tasks.Rounds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Somewhere to run kernels: a GPU, the processor's cores, or the JVM itself. A device is thread-safe.
@@ -30,10 +35,12 @@ import java.util.Objects;
 public final class Device implements AutoCloseable {
     private final Backend backend;
     private final Duration timeout;
+    private final Consumer<? super LaunchStats> listener;
 
-    private Device(Backend backend, Duration timeout) {
+    private Device(Backend backend, Duration timeout, Consumer<? super LaunchStats> listener) {
         this.backend = backend;
         this.timeout = timeout;
+        this.listener = listener;
     }
 
     /**
@@ -45,7 +52,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if a device was named and cannot be opened
      */
     public static Device open() {
-        return new Device(Backends.openDefault(), null);
+        return new Device(Backends.openDefault(), null, null);
     }
 
     /**
@@ -57,7 +64,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if there is no such device, or it cannot be opened
      */
     public static Device open(String name) {
-        return new Device(Backends.open(Objects.requireNonNull(name, "name")), null);
+        return new Device(Backends.open(Objects.requireNonNull(name, "name")), null, null);
     }
 
     /**
@@ -90,7 +97,19 @@ public final class Device implements AutoCloseable {
         if (timeout.isNegative() || timeout.isZero()) {
             throw new IllegalArgumentException("The timeout must be positive, but is " + timeout);
         }
-        return new Device(backend, timeout);
+        return new Device(backend, timeout, listener);
+    }
+
+    /**
+     * Returns a view of this device that reports what each of its launches cost, whatever the launch returns. Closing
+     * either closes both.
+     *
+     * @param listener called after each launch that succeeds, before its result is given; it replaces any that this
+     *     view has
+     * @return the view
+     */
+    public Device withListener(Consumer<? super LaunchStats> listener) {
+        return new Device(backend, timeout, Objects.requireNonNull(listener, "listener"));
     }
 
     /**
@@ -167,6 +186,261 @@ public final class Device implements AutoCloseable {
     }
 
     /**
+     * Combines the {@code int} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param count the number of indices
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public int reduceInt(int count, int identity, IndexTerm.OfInt term, Combiner.OfInt combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_INT, count, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code long} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param count the number of indices
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_LONG, count, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code float} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param count the number of indices
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public float reduceFloat(int count, float identity, IndexTerm.OfFloat term, Combiner.OfFloat combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_FLOAT, count, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code double} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param count the number of indices
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public double reduceDouble(int count, double identity, IndexTerm.OfDouble term, Combiner.OfDouble combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_DOUBLE, count, term, combiner), identity);
+    }
+
+    /**
+     * Combines the terms of a range, in the order of their indices. Neighbours are combined in pairs, then pairs of
+     * those, and so on, so the result has the same bits on every device and in every run.
+     *
+     * @param <R> the type of the terms
+     * @param count the number of indices
+     * @param identity the combiner's identity, which is the result if there are no terms; it may be null
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <R> R reduce(int count, R identity, IndexTerm<? extends R> term, Combiner<R> combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_RANGE, count, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code int} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param <T> the type of the items
+     * @param items the items
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <T> int reduceInt(
+            List<? extends T> items, int identity, ItemTerm.OfInt<? super T> term, Combiner.OfInt combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_INT, items, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code long} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param <T> the type of the items
+     * @param items the items
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <T> long reduceLong(
+            List<? extends T> items, long identity, ItemTerm.OfLong<? super T> term, Combiner.OfLong combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_LONG, items, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code float} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param <T> the type of the items
+     * @param items the items
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <T> float reduceFloat(
+            List<? extends T> items, float identity, ItemTerm.OfFloat<? super T> term, Combiner.OfFloat combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_FLOAT, items, term, combiner), identity);
+    }
+
+    /**
+     * Combines the {@code double} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param <T> the type of the items
+     * @param items the items
+     * @param identity the combiner's identity, which is the result if there are no terms
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <T> double reduceDouble(
+            List<? extends T> items, double identity, ItemTerm.OfDouble<? super T> term, Combiner.OfDouble combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_DOUBLE, items, term, combiner), identity);
+    }
+
+    /**
+     * Combines the terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
+     *
+     * @param <T> the type of the items
+     * @param <R> the type of the terms
+     * @param items the items
+     * @param identity the combiner's identity, which is the result if there are no terms; it may be null
+     * @param term computes one term
+     * @param combiner an associative function
+     * @return the combination of all terms
+     */
+    public <T, R> R reduce(
+            List<? extends T> items, R identity, ItemTerm<? super T, ? extends R> term, Combiner<R> combiner) {
+        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS, items, term, combiner), identity);
+    }
+
+    /**
+     * Gathers a range in a mutable container. Each stretch of indices fills a container of its own, in order, and
+     * neighbouring containers are merged. The stretches and the merges depend on the count alone.
+     *
+     * @param <A> the type of the containers
+     * @param count the number of indices
+     * @param factory makes an empty container; for an empty range it is called on the host
+     * @param accumulator adds one index to a container
+     * @param merger adds its second container to its first
+     * @return the container that holds all
+     */
+    public <A> A collect(
+            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger) {
+        return collected(Reductions.collect(count, factory, accumulator, merger), factory);
+    }
+
+    /**
+     * Gathers a list in a mutable container, as {@link #collect(int, Collect.Factory, Collect.IndexAccumulator,
+     * Collect.Merger)} does a range.
+     *
+     * @param <T> the type of the items
+     * @param <A> the type of the containers
+     * @param items the items
+     * @param factory makes an empty container; for an empty list it is called on the host
+     * @param accumulator adds one item to a container
+     * @param merger adds its second container to its first
+     * @return the container that holds all
+     */
+    public <T, A> A collect(
+            List<? extends T> items,
+            Collect.Factory<A> factory,
+            Collect.ItemAccumulator<A, ? super T> accumulator,
+            Collect.Merger<A> merger) {
+        return collected(Reductions.collect(items, factory, accumulator, merger), factory);
+    }
+
+    /**
+     * Replaces each value with the combination of all values up to it, itself included. The grouping depends on the
+     * length alone, so the results have the same bits on every device and in every run.
+     *
+     * @param values the values, changed in place
+     * @param operator an associative function
+     * @return what the launch cost
+     */
+    public LaunchStats scan(int[] values, PrefixOperator.OfInt operator) {
+        return execute(Reductions.scan(Operation.SCAN_INTS, values, values.length, operator));
+    }
+
+    /**
+     * Scans {@code long} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
+     *
+     * @param values the values, changed in place
+     * @param operator an associative function
+     * @return what the launch cost
+     */
+    public LaunchStats scan(long[] values, PrefixOperator.OfLong operator) {
+        return execute(Reductions.scan(Operation.SCAN_LONGS, values, values.length, operator));
+    }
+
+    /**
+     * Scans {@code float} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
+     *
+     * @param values the values, changed in place
+     * @param operator an associative function
+     * @return what the launch cost
+     */
+    public LaunchStats scan(float[] values, PrefixOperator.OfFloat operator) {
+        return execute(Reductions.scan(Operation.SCAN_FLOATS, values, values.length, operator));
+    }
+
+    /**
+     * Scans {@code double} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
+     *
+     * @param values the values, changed in place
+     * @param operator an associative function
+     * @return what the launch cost
+     */
+    public LaunchStats scan(double[] values, PrefixOperator.OfDouble operator) {
+        return execute(Reductions.scan(Operation.SCAN_DOUBLES, values, values.length, operator));
+    }
+
+    /**
+     * Runs tasks, and those that they add, in waves until none is left. All waves are one launch: the data stays on the
+     * device between them, and a failure in any changes no host object.
+     *
+     * @param <T> the type of the tasks
+     * @param tasks the first wave, none of them null
+     * @param kernel runs one task
+     * @return what the launch cost
+     */
+    public <T> LaunchStats drain(List<? extends T> tasks, TaskKernel<T> kernel) {
+        return new Rounds<>(kernel, null, new TaskQueue<>(), this::execute).drain(tasks);
+    }
+
+    /**
+     * Runs tasks as {@link #drain(List, TaskKernel)} does, with a handler for those that are {@linkplain
+     * TaskQueue#addForHost added for the host}. When the device has nothing left to run, the launch ends as any does.
+     * The handler then runs those tasks on the calling thread, each once, and may read and change any object. The tasks
+     * that it adds or sets free start the next launch. A launch that fails does not undo those before it.
+     *
+     * @param <T> the type of the tasks
+     * @param tasks the first wave, none of them null
+     * @param kernel runs one task on the device
+     * @param handler runs one task on the host
+     * @return what the launches cost together
+     */
+    public <T> LaunchStats drain(
+            List<? extends T> tasks, TaskKernel<T> kernel, BiConsumer<? super T, TaskQueue<T>> handler) {
+        Objects.requireNonNull(handler, "handler");
+        return new Rounds<>(kernel, handler, new TaskQueue<>(), this::execute).drain(tasks);
+    }
+
+    /**
      * Waits for launches that are under way, then frees what the device holds. A later launch throws {@link
      * IllegalStateException}. Closing twice does no harm.
      */
@@ -181,12 +455,27 @@ public final class Device implements AutoCloseable {
     }
 
     private LaunchStats execute(Launch launch) {
+        LaunchStats stats;
         backend.enter();
         try {
-            return launch.size() == 0 ? Measurements.NONE : backend.execute(launch, new Deadline(timeout));
+            stats = launch.size() == 0 ? Measurements.NONE : backend.execute(launch, new Deadline(timeout));
         } finally {
             backend.leave();
         }
+        if (listener != null) {
+            listener.accept(stats);
+        }
+        return stats;
+    }
+
+    @SuppressWarnings("unchecked") // The combiner's type says what the result is.
+    private <R> R reduced(Launch launch, R identity) {
+        execute(launch);
+        return launch.size() == 0 ? identity : (R) Reductions.result(launch)[0];
+    }
+
+    private <A> A collected(Launch launch, Collect.Factory<A> factory) {
+        return reduced(launch, launch.size() == 0 ? factory.create() : null);
     }
 
     @SuppressWarnings("unchecked") // The function's type says what it put in the array.

@@ -41,6 +41,18 @@ public final class Raw {
 
     public static native Object thirdArgument();
 
+    public static native Object fourthArgument();
+
+    public static native Object fifthArgument();
+
+    /** Stores a reference outside any object. To the flow analysis, all such places are one. */
+    public static native void handOver(long address, long offset, Object value);
+
+    /** Loads what {@link #handOver} has stored. */
+    public static native Object loadHandedOver(long address, long offset);
+
+    public static native long loadLong(long address, long offset);
+
     public static native long addressOf(Object object);
 
     /** Only for the allocator: the flow analysis cannot follow it. */

@@ -12,13 +12,31 @@ public final class Deadline {
 
     /** With a null timeout, only an interrupt stops the launch. */
     public Deadline(Duration timeout) {
+        this(timeout, timeout == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout));
+    }
+
+    private Deadline(Duration timeout, long limitNanos) {
         this.timeout = timeout;
-        this.limitNanos = timeout == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout);
+        this.limitNanos = limitNanos;
     }
 
     /** How much longer a kernel may run that has run for so long. */
     public long remainingNanos(long spentNanos) {
         return limitNanos - spentNanos;
+    }
+
+    /** Throws if a kernel that has run for so long must not go on. */
+    public void check(long spentNanos) {
+        checkInterrupt();
+        if (remainingNanos(spentNanos) <= 0) {
+            throw timedOut();
+        }
+    }
+
+    /** The same deadline for what remains of a launch whose kernel has run for so long. */
+    public Deadline after(long spentNanos) {
+        check(spentNanos);
+        return new Deadline(timeout, remainingNanos(spentNanos));
     }
 
     public DeviceException timedOut() {

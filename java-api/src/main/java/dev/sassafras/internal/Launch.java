@@ -69,7 +69,7 @@ public record Launch(Operation operation, int width, int height, Object[] argume
         return (Object[]) arguments[arguments.length - 1];
     }
 
-    private static int checked(int extent, String name) {
+    static int checked(int extent, String name) {
         if (extent < 0) {
             throw new IllegalArgumentException("The " + name + " must not be negative, but is " + extent);
         }

@@ -17,6 +17,17 @@ public record Measurements(
     /** Those of an empty range. */
     public static final Measurements NONE = new Measurements(0, 0, 0, 0, 0, 0, 0);
 
+    public Measurements plus(LaunchStats other) {
+        return new Measurements(
+                bytesUploaded + other.bytesUploaded(),
+                bytesDownloaded + other.bytesDownloaded(),
+                prepareNanos + other.prepareTime().toNanos(),
+                uploadNanos + other.uploadTime().toNanos(),
+                kernelNanos + other.kernelTime().toNanos(),
+                downloadNanos + other.downloadTime().toNanos(),
+                totalNanos + other.totalTime().toNanos());
+    }
+
     @Override
     public Duration prepareTime() {
         return Duration.ofNanos(prepareNanos);

@@ -1,12 +1,17 @@
 package dev.sassafras.tests;
 
+import dev.sassafras.Collect;
+import dev.sassafras.Combiner;
 import dev.sassafras.DeviceException;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
+import dev.sassafras.IndexTerm;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
+import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
+import dev.sassafras.PrefixOperator;
 import java.util.List;
 
 /** The launches of a {@link dev.sassafras.Device}, so that plain loops can stand in for one. */
@@ -20,6 +25,15 @@ public interface Launcher {
     <R> List<R> map(int count, IndexFunction<R> function);
 
     <T, R> List<R> map(List<T> items, ItemFunction<T, R> function);
+
+    long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner);
+
+    <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner);
+
+    <A> A collect(
+            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger);
+
+    void scan(long[] values, PrefixOperator.OfLong operator);
 
     void run(List<? extends Kernel> jobs);
 

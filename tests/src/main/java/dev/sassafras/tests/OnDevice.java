@@ -1,12 +1,17 @@
 package dev.sassafras.tests;
 
+import dev.sassafras.Collect;
+import dev.sassafras.Combiner;
 import dev.sassafras.Device;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
+import dev.sassafras.IndexTerm;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
+import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
+import dev.sassafras.PrefixOperator;
 import java.util.List;
 
 /** Hands each launch to a device. */
@@ -34,6 +39,27 @@ record OnDevice(Device device) implements Launcher {
     @Override
     public <T, R> List<R> map(List<T> items, ItemFunction<T, R> function) {
         return device.map(items, function);
+    }
+
+    @Override
+    public long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner) {
+        return device.reduceLong(count, identity, term, combiner);
+    }
+
+    @Override
+    public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
+        return device.reduce(items, identity, term, combiner);
+    }
+
+    @Override
+    public <A> A collect(
+            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger) {
+        return device.collect(count, factory, accumulator, merger);
+    }
+
+    @Override
+    public void scan(long[] values, PrefixOperator.OfLong operator) {
+        device.scan(values, operator);
     }
 
     @Override

@@ -1,11 +1,16 @@
 package dev.sassafras.tests;
 
+import dev.sassafras.Collect;
+import dev.sassafras.Combiner;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
+import dev.sassafras.IndexTerm;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
+import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
+import dev.sassafras.PrefixOperator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -34,6 +39,27 @@ final class PlainJava implements Launcher {
     @Override
     public <T, R> List<R> map(List<T> items, ItemFunction<T, R> function) {
         return items.stream().map(function::apply).toList();
+    }
+
+    @Override
+    public long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner) {
+        return IntStream.range(0, count).mapToLong(term::apply).reduce(identity, combiner::combine);
+    }
+
+    @Override
+    public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
+        return items.stream().map(term::apply).reduce(identity, combiner::combine);
+    }
+
+    @Override
+    public <A> A collect(
+            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger) {
+        return IntStream.range(0, count).collect(factory::create, accumulator::add, merger::merge);
+    }
+
+    @Override
+    public void scan(long[] values, PrefixOperator.OfLong operator) {
+        IntStream.range(1, values.length).forEach(i -> values[i] = operator.combine(values[i - 1], values[i]));
     }
 
     @Override

@@ -36,6 +36,7 @@ final class Execution {
     private final LaunchResources resources;
     private final DeviceStream stream;
     private final Deadline deadline;
+    private final Passes passes;
 
     private HeapPool.Heap heap;
     private int stackBytes;
@@ -54,6 +55,7 @@ final class Execution {
         this.resources = resources;
         this.stream = resources.stream();
         this.deadline = deadline;
+        this.passes = Passes.of(launch, resources);
     }
 
     Measurements run(long start) {
@@ -70,6 +72,7 @@ final class Execution {
                 if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0) {
                     throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
                 }
+                passes.finish(arrivals);
                 bytesDownloaded = WriteBack.apply(outcome, arrivals);
             }
             long downloadNanos = lap();
@@ -98,10 +101,12 @@ final class Execution {
             configure(staged.stagedLaunchBlock(), variantIndex);
             bytesUploaded += staged.upload(again);
             uploadNanos += lap();
-            Deadline.checkInterrupt();
-            stream.launch(program, staged.launchBlock(), launch.width(), launch.height(), parameters, stackBytes);
-            awaitKernel();
-            outcome.fetchLaunchBlock();
+            passes.attempt(staged, outcome, width -> {
+                deadline.check(waitNanos);
+                stream.launch(program, staged.launchBlock(), width, launch.height(), parameters, stackBytes);
+                awaitKernel();
+                outcome.fetchLaunchBlock();
+            });
             long heapDemand = heap == null ? 0 : outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
             if (heap != null) {
                 heap.dirtyBytes = Math.min(heapDemand, heap.bytes);

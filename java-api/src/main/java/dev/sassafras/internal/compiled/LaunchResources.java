@@ -26,6 +26,10 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         return stream;
     }
 
+    boolean isGpu() {
+        return device.info().computeCapability() != 0;
+    }
+
     @Override
     public long allocate(long bytes) {
         long address = device.allocate(bytes);

@@ -62,6 +62,15 @@ public final class Abi {
     /** 64 bits. */
     public static final int LAUNCH_FAILURE_B = 40;
 
+    /** 64 bits: those of the number that a reduction gave. */
+    public static final int LAUNCH_RESULT = 64;
+
+    /** 64 bits: how many tasks have been added. A request that fails counts too. */
+    public static final int LAUNCH_ADDED_TASKS = 72;
+
+    /** 32 bits: 1 once a task has been added for the host. */
+    public static final int LAUNCH_HAS_HOST_TASKS = 80;
+
     /**
      * 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
      * zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
@@ -86,12 +95,83 @@ public final class Abi {
      */
     public static final int LAUNCH_VARIANT = 280;
 
+    /**
+     * The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
+     * before each. In other launches they are 0.
+     */
+    public static final int LAUNCH_PASS = 336;
+
     /** The kernel's slots, 8 bytes each. */
     public static final int LAUNCH_SLOTS = 384;
+
+    /** The address of the memory that the pass works in. */
+    public static final int PASS_SCRATCH = 0;
+
+    /** How many terms or values there are; or how many tasks the first wave has. */
+    public static final int PASS_SIZE = 8;
+
+    /** One of the STEP_ kinds. */
+    public static final int PASS_STEP = 16;
+
+    /**
+     * A reduction's worker, which is a thread or a warp, takes 2 to this power of consecutive terms. The scratch
+     * starts with a zero word for each worker. One more word for each warp follows, or this many and one for each thread.
+     */
+    public static final int PASS_TERMS_SHIFT = 24;
+
+    /** The address of a scan's values, a word each; 0 for those of the array. */
+    public static final int PASS_VALUES = 24;
+
+    /** The number of the wave's first task. */
+    public static final int PASS_FIRST_TASK = 24;
+
+    /** How many tasks the scratch has room for. */
+    public static final int PASS_TASK_CAPACITY = 32;
+
+    public static final int PASS_BYTES = 48;
+
+    public static final int STEP_REDUCE = 1;
+
+    /**
+     * Scans each tile of values by itself, and stores its total in the scratch. A tile takes a warp on a GPU, and a
+     * thread on the processor.
+     */
+    public static final int STEP_SCAN_TILES = 2;
+
+    /** With the totals scanned, combines the total before each tile into its values, with a thread for each. */
+    public static final int STEP_SCAN_SPREAD = 3;
+
+    public static final int STEP_TASKS = 4;
+
+    public static final int STEP_TASKS_WITH_HANDLER = 5;
+
+    public static final int SCAN_TILE = 1024;
+
+    /** A reference. Tasks are numbered as they are added, and each has such a record in the scratch. */
+    public static final int TASK_OBJECT = 0;
+
+    /** A reference, or null. */
+    public static final int TASK_CONTINUATION = 8;
+
+    /**
+     * 32 bits: the number of the task that waits for this one; or, with all bits flipped, the place in the first wave
+     * of the task that this one is or continues.
+     */
+    public static final int TASK_PARENT = 16;
+
+    /** 32 bits: 1 if the host runs it. */
+    public static final int TASK_IS_FOR_HOST = 20;
+
+    /** 64 bits: how many of its children are not done. */
+    public static final int TASK_PENDING = 24;
+
+    public static final int TASK_BYTES = 32;
 
     public static final int RERUN_HEAP = 1;
 
     public static final int RERUN_STACK = 2;
+
+    public static final int RERUN_TASKS = 16;
 
     public static final int FAILURE_NULL = 1;
 

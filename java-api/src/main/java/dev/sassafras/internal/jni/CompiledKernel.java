@@ -30,7 +30,11 @@ public record CompiledKernel(
         List<Variant> variants,
         List<String> messages,
         List<Dependency> dependencies,
-        List<Assumption> assumptions) {
+        List<Assumption> assumptions,
+        List<Companion> companions) {
+
+    /** The launch's argument at this place is a function, and the code is right only if it is of one of these classes. */
+    public record Companion(int argument, int[] classes) {}
 
     /** An object of a subtype of {@code base} that is not among {@code known} is refused before the launch. */
     public record ClosedType(int base, int[] known) {}

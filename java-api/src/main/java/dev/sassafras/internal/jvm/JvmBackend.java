@@ -33,7 +33,14 @@ public final class JvmBackend extends Backend {
     public Measurements execute(Launch launch, Deadline deadline) {
         Deadline.checkInterrupt();
         long start = System.nanoTime();
-        new ParallelLoop(launch.size(), body(launch)).run(threads, deadline);
+        Loops loops = new Loops(threads, deadline);
+        switch (launch.operation()) {
+            case FOR_EACH_INDEX, FOR_EACH_POINT, FOR_EACH_ITEM, MAP_ITEMS, MAP_RANGE, RUN ->
+                loops.run(launch.size(), body(launch));
+            case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> JvmScan.run(launch, loops);
+            case DRAIN -> JvmTasks.run(launch, loops);
+            default -> JvmReduction.run(launch, loops);
+        }
         long nanos = System.nanoTime() - start;
         return new Measurements(0, 0, 0, 0, nanos, 0, nanos);
     }
@@ -73,6 +80,7 @@ public final class JvmBackend extends Backend {
                 Kernel[] jobs = (Kernel[]) arguments[0];
                 yield i -> jobs[i].gpuMethod();
             }
+            default -> throw new AssertionError(launch.operation());
         };
     }
 }

@@ -28,9 +28,11 @@ public final class KernelFinder {
 
     public static LinkedKernel find(Launch launch) {
         Object first = launch.arguments()[0];
-        return launch.operation() == Operation.RUN
+        LinkedKernel kernel = launch.operation() == Operation.RUN
                 ? forJobs((Object[]) first)
                 : forSubject(first.getClass(), launch.operation());
+        kernel.requireCompanions(launch.arguments());
+        return kernel;
     }
 
     private static LinkedKernel forJobs(Object[] jobs) {

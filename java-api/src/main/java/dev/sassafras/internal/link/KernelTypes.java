@@ -129,6 +129,11 @@ public final class KernelTypes {
         if (contains(kernel.subjects(), index)) {
             return 3;
         }
+        for (CompiledKernel.Companion companion : kernel.companions()) {
+            if (contains(companion.classes(), index)) {
+                return 3;
+            }
+        }
         for (CompiledKernel.InstanceSize made : kernel.instanceSizes()) {
             if (made.type() == index) {
                 return load(index) == type ? 2 : 0;

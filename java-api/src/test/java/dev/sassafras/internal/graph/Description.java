@@ -89,6 +89,7 @@ final class Description {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
         LinkedKernel linked = new LinkedKernel(null, 0, compiled, getClass().getClassLoader());
         linked.prepare();

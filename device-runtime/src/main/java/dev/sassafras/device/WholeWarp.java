@@ -1,0 +1,34 @@
+package dev.sassafras.device;
+
+/** Exchanges between the 32 lanes of a warp that works as one. GPU only. */
+@Unchecked
+final class WholeWarp {
+    static final int SIZE = 32;
+
+    private static final int ALL_LANES = -1;
+
+    private WholeWarp() {}
+
+    /**
+     * Ends the thread if another lane has ended, since a shuffle would then give garbage. That lane has failed or was
+     * stopped, so the launch has no result anyway; the callers have run all indices below that lane's.
+     */
+    @AlwaysInline
+    static void require() {
+        if (Raw.matchLanes(ALL_LANES, 0) != ALL_LANES) {
+            Raw.exit();
+        }
+    }
+
+    /** The bits of another lane's number. */
+    @AlwaysInline
+    static long shuffle(int kind, long bits, int lane) {
+        require();
+        int low = Raw.shuffle(ALL_LANES, (int) bits, lane);
+        if ((kind & Functions.TYPE_MASK) < Functions.LONG) {
+            return low;
+        }
+        long high = Raw.shuffle(ALL_LANES, (int) (bits >>> Integer.SIZE), lane);
+        return high << Integer.SIZE | low & 0xffffffffL;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.sassafras;
+
+/**
+ * Runs the tasks of {@link Device#drain(java.util.List, TaskKernel)}.
+ *
+ * @param <T> the type of the tasks
+ */
+@FunctionalInterface
+public interface TaskKernel<T> {
+    /**
+     * Runs one task.
+     *
+     * @param task the task, never null
+     * @param queue takes its children and its continuation
+     */
+    void run(T task, TaskQueue<T> queue);
+}

@@ -1,0 +1,62 @@
+package dev.sassafras.internal;
+
+import dev.sassafras.internal.jni.Operation;
+import java.util.List;
+import java.util.Objects;
+
+/** Makes the launches of reductions and scans, and says what every device must agree on. */
+public final class Reductions {
+    /** Enough containers to keep a GPU busy, and few enough that merging them is cheap. Results depend on it. */
+    private static final int CONTAINERS_SHIFT = 16;
+
+    private Reductions() {}
+
+    public static Launch reduce(Operation operation, int count, Object term, Object combiner) {
+        return launch(operation, Launch.checked(count, "count"), term, combiner, null, null);
+    }
+
+    public static Launch reduce(Operation operation, List<?> list, Object term, Object combiner) {
+        Object[] items = list.toArray(new Object[0]);
+        return launch(operation, items.length, term, combiner, items, null);
+    }
+
+    public static Launch collect(int count, Object factory, Object accumulator, Object merger) {
+        Objects.requireNonNull(factory, "factory");
+        return launch(Operation.COLLECT_RANGE, Launch.checked(count, "count"), accumulator, merger, null, factory);
+    }
+
+    public static Launch collect(List<?> list, Object factory, Object accumulator, Object merger) {
+        Objects.requireNonNull(factory, "factory");
+        Object[] items = list.toArray(new Object[0]);
+        return launch(Operation.COLLECT_ITEMS, items.length, accumulator, merger, items, factory);
+    }
+
+    public static Launch scan(Operation operation, Object values, int length, Object operator) {
+        return new Launch(operation, length, 1, new Object[] {operator, new Object[] {values}});
+    }
+
+    /** The array whose one element takes the result; a number is boxed. */
+    public static Object[] result(Launch launch) {
+        return (Object[]) launch.arguments()[2];
+    }
+
+    /** The least shift that cuts the terms into at most 2 to the power of {@code partsShift} stretches. */
+    public static int stretchShift(int size, int partsShift) {
+        return Math.max(0, Integer.SIZE - Integer.numberOfLeadingZeros(size - 1) - partsShift);
+    }
+
+    /** Each container of a {@code collect} takes 2 to this power of indices. */
+    public static int containerShift(int size) {
+        return stretchShift(size, CONTAINERS_SHIFT);
+    }
+
+    public static int stretches(int size, int shift) {
+        return (size - 1 >> shift) + 1;
+    }
+
+    private static Launch launch(
+            Operation operation, int size, Object term, Object combiner, Object[] items, Object factory) {
+        Objects.requireNonNull(combiner, "combiner");
+        return new Launch(operation, size, 1, new Object[] {term, combiner, new Object[1], items, factory});
+    }
+}

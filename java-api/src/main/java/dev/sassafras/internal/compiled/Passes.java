@@ -1,0 +1,85 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import java.util.function.IntConsumer;
+
+/**
+ * How often, and with how many threads, one attempt at a launch runs its kernel. The objects and the heap stay on the
+ * device between the passes. This class itself runs one pass with a thread for each index.
+ */
+class Passes {
+    static final int WARP_SIZE = 32;
+
+    final Launch launch;
+    final LaunchResources resources;
+
+    private StagedGraph staged;
+    private Outcome outcome;
+    private IntConsumer kernel;
+
+    Passes(Launch launch, LaunchResources resources) {
+        this.launch = launch;
+        this.resources = resources;
+    }
+
+    static Passes of(Launch launch, LaunchResources resources) {
+        return switch (launch.operation()) {
+            case REDUCE_RANGE,
+                    REDUCE_RANGE_TO_INT,
+                    REDUCE_RANGE_TO_LONG,
+                    REDUCE_RANGE_TO_FLOAT,
+                    REDUCE_RANGE_TO_DOUBLE,
+                    REDUCE_ITEMS,
+                    REDUCE_ITEMS_TO_INT,
+                    REDUCE_ITEMS_TO_LONG,
+                    REDUCE_ITEMS_TO_FLOAT,
+                    REDUCE_ITEMS_TO_DOUBLE,
+                    COLLECT_RANGE,
+                    COLLECT_ITEMS -> new ReductionPass(launch, resources);
+            case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> new ScanPasses(launch, resources);
+            case DRAIN -> new TaskPasses(launch, resources);
+            default -> new Passes(launch, resources);
+        };
+    }
+
+    /** The kernel runs with the given width, and has fetched the outcome's launch block when it returns. */
+    final void attempt(StagedGraph staged, Outcome outcome, IntConsumer kernel) {
+        this.staged = staged;
+        this.outcome = outcome;
+        this.kernel = kernel;
+        runAll();
+    }
+
+    void runAll() {
+        kernel.accept(launch.width());
+    }
+
+    /** Takes what an attempt that succeeded has left outside the objects, before any of the host's is changed. */
+    void finish(Arrivals arrivals) {}
+
+    final Outcome outcome() {
+        return outcome;
+    }
+
+    /** Sets a PASS_ word for the passes from now on. */
+    final void set(int word, long value) {
+        Raw.putLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_PASS + word, value);
+    }
+
+    /** Returns whether the attempt goes on. */
+    final boolean run(int step, int threads) {
+        set(Abi.PASS_STEP, step);
+        resources.stream()
+                .upload(
+                        staged.launchBlock() + Abi.LAUNCH_PASS,
+                        staged.stagedLaunchBlock() + Abi.LAUNCH_PASS,
+                        Abi.PASS_BYTES);
+        kernel.accept(threads);
+        return outcome.getInt(Abi.LAUNCH_RERUN) == 0 && outcome.getInt(Abi.LAUNCH_FAILURE_KIND) == 0;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sassafras.internal.jvm;
+
+import dev.sassafras.Collect;
+import dev.sassafras.Combiner;
+import dev.sassafras.IndexTerm;
+import dev.sassafras.ItemTerm;
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.Reductions;
+import dev.sassafras.internal.jni.Operation;
+import java.util.concurrent.CancellationException;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+
+/** A reduction on the {@code jvm} device, by the tree that compiled code uses. Numbers are boxed. */
+@SuppressWarnings("unchecked") // Device's signatures tie the functions to each other and to the items.
+final class JvmReduction {
+    private static final int STRETCHES_SHIFT = 10;
+
+    private final Operation operation;
+    private final Object function;
+    private final Object[] items;
+    private final Collect.Factory<?> factory;
+    private final BinaryOperator<Object> combiner;
+
+    private JvmReduction(Launch launch) {
+        Object[] arguments = launch.arguments();
+        this.operation = launch.operation();
+        this.function = arguments[0];
+        this.combiner = combiner(operation, arguments[1]);
+        this.items = (Object[]) arguments[3];
+        this.factory = (Collect.Factory<?>) arguments[4];
+    }
+
+    static void run(Launch launch, Loops loops) {
+        JvmReduction reduction = new JvmReduction(launch);
+        int size = launch.size();
+        int shift = reduction.factory == null
+                ? Reductions.stretchShift(size, STRETCHES_SHIFT)
+                : Reductions.containerShift(size);
+        Object[] totals = new Object[Reductions.stretches(size, shift)];
+        loops.run(totals.length, stretch -> {
+            KernelThread thread = (KernelThread) Thread.currentThread();
+            int first = stretch << shift;
+            try {
+                totals[stretch] = reduction.stretch(thread, first, Math.min(1 << shift, size - first));
+            } finally {
+                // The loop ranks failures by its own indices.
+                thread.index = stretch;
+            }
+        });
+        loops.run(1, only -> Reductions.result(launch)[0] = reduction.tree(i -> totals[i], 0, totals.length));
+    }
+
+    private Object stretch(KernelThread thread, int first, int count) {
+        if (factory == null) {
+            return tree(index -> term(begin(thread, index)), first, count);
+        }
+        thread.index = first;
+        Object container = factory.create();
+        for (int k = 0; k < count; k++) {
+            int index = begin(thread, first + k);
+            if (items == null) {
+                ((Collect.IndexAccumulator<Object>) function).add(container, index);
+            } else {
+                ((Collect.ItemAccumulator<Object, Object>) function).add(container, items[index]);
+            }
+        }
+        return container;
+    }
+
+    private static int begin(KernelThread thread, int index) {
+        if (thread.isInterrupted()) {
+            throw new CancellationException("The launch no longer needs this index");
+        }
+        thread.index = index;
+        return index;
+    }
+
+    private Object tree(IntFunction<Object> leaves, int first, int count) {
+        if (count == 1) {
+            return leaves.apply(first);
+        }
+        int half = Integer.highestOneBit(count - 1);
+        return combiner.apply(tree(leaves, first, half), tree(leaves, first + half, count - half));
+    }
+
+    private Object term(int index) {
+        return switch (operation) {
+            case REDUCE_RANGE_TO_INT -> ((IndexTerm.OfInt) function).apply(index);
+            case REDUCE_RANGE_TO_LONG -> ((IndexTerm.OfLong) function).apply(index);
+            case REDUCE_RANGE_TO_FLOAT -> ((IndexTerm.OfFloat) function).apply(index);
+            case REDUCE_RANGE_TO_DOUBLE -> ((IndexTerm.OfDouble) function).apply(index);
+            case REDUCE_ITEMS_TO_INT -> ((ItemTerm.OfInt<Object>) function).apply(items[index]);
+            case REDUCE_ITEMS_TO_LONG -> ((ItemTerm.OfLong<Object>) function).apply(items[index]);
+            case REDUCE_ITEMS_TO_FLOAT -> ((ItemTerm.OfFloat<Object>) function).apply(items[index]);
+            case REDUCE_ITEMS_TO_DOUBLE -> ((ItemTerm.OfDouble<Object>) function).apply(items[index]);
+            case REDUCE_ITEMS -> ((ItemTerm<Object, ?>) function).apply(items[index]);
+            default -> ((IndexTerm<?>) function).apply(index);
+        };
+    }
+
+    private static BinaryOperator<Object> combiner(Operation operation, Object combiner) {
+        return switch (operation) {
+            case REDUCE_RANGE_TO_INT, REDUCE_ITEMS_TO_INT ->
+                (left, right) -> ((Combiner.OfInt) combiner).combine((int) left, (int) right);
+            case REDUCE_RANGE_TO_LONG, REDUCE_ITEMS_TO_LONG ->
+                (left, right) -> ((Combiner.OfLong) combiner).combine((long) left, (long) right);
+            case REDUCE_RANGE_TO_FLOAT, REDUCE_ITEMS_TO_FLOAT ->
+                (left, right) -> ((Combiner.OfFloat) combiner).combine((float) left, (float) right);
+            case REDUCE_RANGE_TO_DOUBLE, REDUCE_ITEMS_TO_DOUBLE ->
+                (left, right) -> ((Combiner.OfDouble) combiner).combine((double) left, (double) right);
+            case COLLECT_RANGE, COLLECT_ITEMS ->
+                (left, right) -> {
+                    ((Collect.Merger<Object>) combiner).merge(left, right);
+                    return left;
+                };
+            default -> ((Combiner<Object>) combiner)::combine;
+        };
+    }
+}
