@@ -18,6 +18,8 @@ pub struct Statistics {
     pub allocations_sunk: u32,
     /// Parameters and results that were split into their object's fields.
     pub references_unboxed: u32,
+    /// Parameters whose object's fields are passed in and handed back instead.
+    pub objects_lent: u32,
     /// Implied by the ranges of their operands.
     pub checks_proven: u32,
     pub values_hoisted: u32,
@@ -26,5 +28,7 @@ pub struct Statistics {
     pub checks_hoisted: u32,
     /// Moved ahead of loads, stores or arithmetic in their block.
     pub checks_advanced: u32,
+    /// Tested with their neighbours, by one branch.
+    pub checks_gathered: u32,
     pub indices_widened: u32,
 }

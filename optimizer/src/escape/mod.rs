@@ -1,6 +1,7 @@
 //! Escape analysis: keeps short-lived objects in registers.
 
 mod layouts;
+mod lend;
 mod live_range;
 mod scalar;
 mod survey;
@@ -28,7 +29,10 @@ pub fn replace_allocations(function: &mut Function, context: &mut Context) {
 /// Needs simplified functions. Outer objects go first, so that inner ones need not be boxed to be stored in them.
 pub fn unbox_module(module: &mut Module, context: &mut Context) {
     for _ in 0..MOST_ROUNDS {
-        if !unbox::unbox(module, Boxing::Never, context) && !unbox::unbox(module, Boxing::WhereItEscapes, context) {
+        let changed = unbox::unbox(module, Boxing::Never, context)
+            || lend::lend_fields(module, context)
+            || unbox::unbox(module, Boxing::WhereItEscapes, context);
+        if !changed {
             break;
         }
         signatures::refine_signatures(module, context);

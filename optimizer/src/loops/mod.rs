@@ -4,6 +4,7 @@
 mod advance;
 mod affine;
 mod counts;
+mod gather;
 mod inequalities;
 mod intervals;
 mod invariants;
@@ -26,12 +27,13 @@ use ssa::analysis::CallGraph;
 use ssa::{FuncId, Module};
 use version::Versioning;
 
-/// How much code versioning may copy in one module.
-const BUDGET: usize = 4_000;
+/// How much code each may add to one module.
+const VERSIONING_BUDGET: usize = 4_000;
+const GATHERING_BUDGET: usize = 600;
 
 pub fn optimize(module: &mut Module, context: &mut Context) {
     let graph = CallGraph::new(module);
-    let mut versioning = Versioning { budget: BUDGET, convergent: convergent_functions(module, &graph) };
+    let mut versioning = Versioning { budget: VERSIONING_BUDGET, convergent: convergent_functions(module, &graph) };
     // Callers first: the nearer to the body, the likelier a loop is to be the user's own.
     for id in graph.bottom_up().rev() {
         let shape = (id == module.body).then_some(module.shape);
@@ -49,6 +51,10 @@ pub fn optimize(module: &mut Module, context: &mut Context) {
             simplify(function, context);
         }
         advance::advance_checks(function, context);
+    }
+    let mut budget = GATHERING_BUDGET;
+    for id in graph.bottom_up().rev() {
+        gather::gather_checks(&mut module.functions[id], &mut budget, context);
     }
     context.verify_module("optimising loops", module);
 }

@@ -3,7 +3,7 @@
 use crate::support::definitions::Definitions;
 use crate::support::integers;
 use ssa::analysis::{Dominators, Loop, Loops, Predecessors};
-use ssa::{BinaryOp, Block, Builder, Condition, Constant, Function, Op, Terminator, Type, Value};
+use ssa::{BinaryOp, Block, Builder, Condition, Function, Op, Terminator, Type, Value};
 
 pub struct Nest {
     pub predecessors: Predecessors,
@@ -98,12 +98,12 @@ impl Nest {
         tests.flatten().collect()
     }
 
-    /// A new parameter of the header, which counts the trips from zero.
-    pub fn add_trip_counter(&self, function: &mut Function, id: Loop, ty: Type) -> Value {
-        let counter = function.add_param(self.loops[id].header, ty);
-        let first = Builder::at_end_of(function, self.preheader(id)).constant(Constant::zero(ty));
+    /// A new `I32` parameter of the header, which counts the trips from zero.
+    pub fn add_trip_counter(&self, function: &mut Function, id: Loop) -> Value {
+        let counter = function.add_param(self.loops[id].header, Type::I32);
+        let first = Builder::at_end_of(function, self.preheader(id)).i32(0);
         let mut latch = Builder::at_end_of(function, self.latch(id));
-        let one = latch.constant(integers::narrowed(1, ty));
+        let one = latch.i32(1);
         let next = latch.binary(BinaryOp::Add, counter, one);
         for (block, value) in [(self.preheader(id), first), (self.latch(id), next)] {
             function.blocks[block].terminator.edges_mut().for_each(|edge| edge.args.push(value));

@@ -15,7 +15,7 @@ use crate::support::effects::{self, Effect};
 use crate::support::{edit, variables};
 use cranelift_entity::EntitySet;
 use ssa::analysis::Loop;
-use ssa::{Builder, Condition, FuncId, Function, Op, Terminator, Type, Value};
+use ssa::{Builder, Condition, FuncId, Function, Op, Terminator, Value};
 
 const LARGEST_NEST: usize = 600;
 const LARGEST_INNERMOST_LOOP: usize = 1_500;
@@ -134,7 +134,7 @@ fn strip_loop(function: &mut Function, nest: &Nest, root: Loop, speculation: &Sp
 
 /// Makes an exit test the number of trips, which shows that the loop ends.
 fn count_trips(function: &mut Function, nest: &Nest, id: Loop, exit: &CountedExit) {
-    let trip = nest.add_trip_counter(function, id, Type::I32);
+    let trip = nest.add_trip_counter(function, id);
     let first_edge = function.blocks[exit.block].terminator.edges().next();
     let stays = first_edge.is_some_and(|edge| nest.loops.contains(id, edge.target));
     let condition = if stays { Condition::Lt } else { Condition::Ge };

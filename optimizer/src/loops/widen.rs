@@ -14,7 +14,8 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::analysis::Loop;
 use ssa::{BinaryOp, Builder, Check, Function, Inst, Op, Place, Terminator, Type, Value};
 
-/// An index's first value and stride, and its loop's trip counter: all `I64`s.
+/// An index's first value and stride, as `I64`s, and its loop's trip counter. That is an `I32`, which is cheaper to test,
+/// and cannot wrap while an index that moves stays within bounds.
 #[derive(Clone, Copy)]
 struct Progression {
     first: Value,
@@ -117,7 +118,7 @@ fn find_progressions(
     }
     if !found.is_empty() {
         prelude.emit(Terminator::Unreachable);
-        let trip = nest.add_trip_counter(function, id, Type::I64);
+        let trip = nest.add_trip_counter(function, id);
         for (index, first, stride) in found {
             progressions[index] = Some(Progression { first, stride, trip });
         }
@@ -125,6 +126,7 @@ fn find_progressions(
 }
 
 fn advance(builder: &mut Builder, Progression { first, stride, trip }: Progression) -> Value {
+    let trip = builder.value(Op::ZeroExtend, &[trip], Type::I64);
     let travel = builder.binary(BinaryOp::Mul, trip, stride);
     builder.binary(BinaryOp::Add, first, travel)
 }

@@ -17,6 +17,15 @@ impl Facts<'_> {
             (Op::Unary(UnaryOp::ToByte | UnaryOp::ToShort | UnaryOp::ToChar), &[value]) => {
                 (self.is_boolean(value) || self.definitions.op(value) == Some(&inst.op)).then_some(value)
             }
+            (Op::Convert, &[wide]) if ty == Type::F32 => {
+                // A double has over twice a float's digits, so rounding its root again gives the float's own root.
+                let (Op::Unary(UnaryOp::Sqrt), &[widened]) = self.definitions.expression(wide)? else { return None };
+                let (Op::Convert, &[narrow]) = self.definitions.expression(widened)? else { return None };
+                if self.values[narrow] == Type::F32 {
+                    (inst.op, inst.args) = (Op::Unary(UnaryOp::Sqrt), [narrow][..].into());
+                }
+                None
+            }
             (Op::Select, &[_, then, otherwise]) if then == otherwise => Some(then),
             (Op::Select, &[condition, then, otherwise]) => {
                 Some(if self.is_zero(condition)? { otherwise } else { then })

@@ -198,3 +198,34 @@ fn nested_records_pass_through_recursion_unallocated() {
     kernel.has(0, "= new");
     (0..4).for_each(|n| _ = kernel.finishes(&[ints(1), vector(3), Int(n)]));
 }
+
+#[test]
+fn a_mutable_helper_is_lent_to_a_recursion_unless_it_has_an_alias() {
+    let program = |second: &str| {
+        let text = format!(
+            "dice: ref = new D
+            other: ref = new D
+            put field D.state:I dice, 1
+            call roll dice, {second}, n
+            v: i32 = get field D.state:I dice
+            out[0] = v
+            return
+            roll = function
+            entry(dice: ref, other: ref, n: i32):
+                old: i32 = get field D.state:I dice
+                new: i32 = mul old, 5
+                put field D.state:I dice, new
+                put field D.state:I other, n
+                less: i32 = sub n, 1
+                branch n, deeper, done
+            deeper:
+                call roll dice, other, less
+                return
+            done:
+                return"
+        );
+        optimize("out: ref, n: i32", &text)
+    };
+    assert_eq!(program("other").finishes(&[ints(1), Int(3)]).allocations, 0);
+    program("dice").finishes(&[ints(1), Int(3)]);
+}

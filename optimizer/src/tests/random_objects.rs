@@ -69,12 +69,12 @@ impl Writer {
                     let inner = self.define("ref", format!("get field V.inner:LV; {object}"));
                     self.objects.push(inner);
                 }
-                15 => {
+                15 | 16 => {
                     let object = self.checked_object();
                     self.absorb(format!("get field V.count:I {object}"));
                     self.lines.push(format!("put field V.count:I {object}, {}", self.sum));
                 }
-                16 | 17 => {
+                17 => {
                     let (slot, object) = (self.random.u32(..3), self.object());
                     self.lines.push(format!("put element ref slots, {slot}, {object}"));
                 }
@@ -153,7 +153,7 @@ impl Writer {
 
 #[test]
 fn random_programs_keep_their_object_graphs() {
-    let (mut unboxed, mut sunk) = (0, 0);
+    let (mut unboxed, mut sunk, mut lent) = (0, 0, 0);
     for seed in 0..PROGRAMS {
         let random = Rng::with_seed(seed);
         let mut writer = Writer { random, lines: Vec::new(), objects: Vec::new(), sum: String::new(), first_callee: 0 };
@@ -169,11 +169,12 @@ fn random_programs_keep_their_object_graphs() {
         }
         let kernel = optimize("out: ref, slots: ref, first: ref, second: ref, seed: i32", &writer.lines.join("\n"));
         unboxed += kernel.simplifying.references_unboxed;
+        lent += kernel.simplifying.objects_lent;
         sunk += kernel.simplifying.allocations_sunk;
         for sum in 0..16 {
             let second = if sum == 15 { Null } else { Object("V", vec![("x", 2)]) };
             kernel.compare(&[ints(1), Array(vec![Null; 3]), Object("V", vec![("x", 5)]), second, Int(sum)]);
         }
     }
-    assert!(unboxed > 200 && sunk > 50, "{unboxed} unboxed, {sunk} sunk");
+    assert!(unboxed > 200 && sunk > 50 && lent > 0, "{unboxed} unboxed, {sunk} sunk, {lent} lent");
 }

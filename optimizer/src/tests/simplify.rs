@@ -156,3 +156,22 @@ fn checks_come_before_the_loads_that_they_do_not_need() {
         kernel.compare(&[ints(3), Int(i), Int(j)]).unwrap();
     }
 }
+
+#[test]
+fn the_root_of_a_float_stays_a_float() {
+    let root_of = |ty: &str| {
+        let text =
+            "wide: f64 = convert v\nroot: f64 = sqrt wide\nf: f32 = convert root\nput element f32 out, 0, f\nreturn";
+        optimize(&format!("out: ref, v: {ty}"), text)
+    };
+    root_of("f32").has(1, "f32 = sqrt");
+    root_of("i32").has(1, "f64 = sqrt");
+}
+
+#[test]
+fn a_run_of_checks_shares_one_branch() {
+    let text = "check bounds i, n @ run:1\ncheck divisor i @ run:2\ncheck not_null a @ run:3\nreturn";
+    let kernel = optimize("a: ref, i: i32, n: i32", text);
+    assert_eq!(kernel.finishes(&[ints(1), Int(1), Int(2)]).checks, 0);
+    (0..3).for_each(|i| kernel.fails(&[Null, Int(i), Int(2)]));
+}
