@@ -106,6 +106,7 @@ impl<'c> Translator<'_, 'c> {
             }
             Op::Bitcast => Some(unit.reinterpret(args[0], result_type())?),
             Op::Fma => Some(unit.intrinsic("llvm.fma", &[result_type()], &args)?),
+            Op::WideMulAdd { upper } => Some(unit.wide_mul_add(upper, &args)?),
             Op::Get(Place::Raw(storage), access) => Some(unit.get(storage, access, &args)?),
             Op::Put(Place::Raw(storage), access) => unit.put(storage, access, &args).map(|()| None)?,
             Op::Update(Place::Raw(_), op, access) => Some(unit.update(op, access, &args)?),

@@ -63,6 +63,11 @@ constants! {
     /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
     /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
     LAUNCH_HEAP_CURSOR = 128;
+    /// 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words.
+    LAUNCH_PRINTED = 240;
+    /// 4 times 16 bits from the host, for a kernel that reads `Locale.defaultFormatLocale`: that locale's zero digit,
+    /// decimal separator, grouping separator, and size of a group or 0.
+    LAUNCH_NUMBER_SYMBOLS = 248;
     /// 64 bits. This and all below but static fields stay as the host wrote them.
     LAUNCH_HEAP_LIMIT = 256;
     /// 64 bits: the address of the row for type id 0.
@@ -142,6 +147,15 @@ constants! {
     FAILURE_UNSUPPORTED = 9;
     /// A is an object for whose class a virtual call has no code.
     FAILURE_UNKNOWN_TYPE = 10;
+
+    /// The address of the text that was printed before, or 0.
+    PRINT_PREVIOUS = 0;
+    PRINT_INDEX = 1;
+    /// 1 for `System.out`, 2 for `System.err`.
+    PRINT_STREAM = 2;
+    PRINT_LENGTH = 3;
+    /// From here on, four UTF-16 units in each word, the first in the low bits.
+    PRINT_TEXT = 4;
 
     /// 32 bits: the kernel's number for the type.
     ROW_NUMBER = 0;

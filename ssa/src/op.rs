@@ -29,6 +29,10 @@ pub enum Op {
     Bitcast,
     /// `x, y, z → x * y + z`, rounded once.
     Fma,
+    /// `x, y, a, b → I64`: the upper or lower half of `x * y + a + b`, all unsigned, which always fits in 128 bits.
+    WideMulAdd {
+        upper: bool,
+    },
 
     /// `address operands → value`.
     Get(Place, Access),
@@ -88,7 +92,16 @@ impl Op {
             }
             Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
             | InstanceOf(_) | TypeId | TypeNumber | Backtrace => level != Level::Explicit,
-            Const(_) | Unary(_) | Binary(_) | Compare(_) | Select | Convert | ZeroExtend | Bitcast | Fma
+            Const(_)
+            | Unary(_)
+            | Binary(_)
+            | Compare(_)
+            | Select
+            | Convert
+            | ZeroExtend
+            | Bitcast
+            | Fma
+            | WideMulAdd { .. }
             | Machine(_) => true,
         }
     }

@@ -61,6 +61,7 @@ fn bit_method(name: &str) -> Option<UnaryOp> {
 }
 
 fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
+    let volatile = Access { order: Order::Volatile, ..Access::default() };
     let op = match method.name.as_str() {
         "isGpu" => Op::Machine(Machine::IsGpu),
         "launchBlock" => Op::Machine(Machine::LaunchBlock),
@@ -73,6 +74,11 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "activeLanes" => Op::Machine(Machine::ActiveLanes),
         "shuffle" => Op::Machine(Machine::Shuffle),
         "matchLanes" => Op::Machine(Machine::MatchLanes),
+        "mulAddLow" => Op::WideMulAdd { upper: false },
+        "mulAddHigh" => Op::WideMulAdd { upper: true },
+        "loadVolatile" => Op::Get(Place::Element(Storage::Ref), volatile),
+        "storeVolatile" => Op::Put(Place::Element(Storage::Ref), volatile),
+        "compareAndExchangeVolatile" => Op::Update(Place::Element(Storage::Ref), AtomicOp::CompareExchange, volatile),
         "addressOf" | "objectAt" => Op::Bitcast,
         "typeId" => Op::TypeId,
         "typeRowBytes" => Op::Get(Place::Static(FieldRef::new(RAW.as_str(), "typeRowBytes", "I")), Access::default()),
@@ -107,6 +113,7 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
         "store" => Op::Put(place, access(Order::Plain)),
         "storeRelaxed" => Op::Put(place, access(Order::Relaxed)),
         "getAndAdd" => Op::Update(place, AtomicOp::Add, access(Order::Relaxed)),
+        "getAndSet" => Op::Update(place, AtomicOp::Exchange, access(Order::Relaxed)),
         "getAndOr" => Op::Update(place, AtomicOp::Or, access(Order::Relaxed)),
         "getAndUnsignedMin" => Op::Update(place, AtomicOp::UnsignedMin, access(Order::Relaxed)),
         "compareAndExchange" => Op::Update(place, AtomicOp::CompareExchange, access(Order::Relaxed)),

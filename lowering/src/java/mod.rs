@@ -4,6 +4,7 @@ mod aliases;
 mod atomics;
 pub mod bodies;
 mod cache;
+mod call_sites;
 mod handles;
 pub mod hierarchy;
 mod intrinsics;

@@ -4,6 +4,7 @@
 //! provides are calls, and the blocks that can only throw are cold.
 
 use super::bodies::{Bodies, Body};
+use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
@@ -19,7 +20,9 @@ use ssa::{
 pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
     let order = function.reverse_postorder();
     let handles = Handles::find(bodies, &function);
-    let mut pass = Preparation { bodies, is_checked, handles, assumptions: Vec::new(), aliases: FxHashMap::default() };
+    let sites = CallSites::new(source, &function);
+    let mut pass =
+        Preparation { bodies, is_checked, handles, sites, assumptions: Vec::new(), aliases: FxHashMap::default() };
     let mut broken = FxHashMap::default();
     for &block in &order {
         let insts = std::mem::take(&mut function.blocks[block].insts);
@@ -46,6 +49,7 @@ struct Preparation<'b, 'p> {
     bodies: &'b Bodies<'p>,
     is_checked: bool,
     handles: Handles,
+    sites: CallSites,
     assumptions: Vec<(FieldRef, i32)>,
     /// The results of instructions that are gone, and the values that they stand for.
     aliases: FxHashMap<Value, Value>,
@@ -99,7 +103,7 @@ impl Preparation<'_, '_> {
                     self.aliases.extend(inst.results.first().copied().zip(result));
                     return Ok(());
                 }
-                None => inst.op.clone(),
+                None => self.sites.redirect(*method, inst).unwrap_or_else(|| inst.op.clone()),
             },
             op => op.clone(),
         };

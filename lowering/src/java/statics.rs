@@ -50,8 +50,15 @@ impl Bodies<'_> {
     pub fn exact_class(&self, field: FieldRef) -> Option<TypeName> {
         match self.initializer(field) {
             Initializer::New(class) => Some(class),
-            _ => None,
+            _ => self.java_lang_access(field.reference_type()?),
         }
+    }
+
+    /// `java.util` calls the private parts of `java.lang` through an interface, which one anonymous class implements.
+    fn java_lang_access(&self, declared: TypeName) -> Option<TypeName> {
+        let is_access = declared.as_str() == "jdk/internal/access/JavaLangAccess";
+        let classes = is_access.then_some(["java/lang/System$1", "java/lang/System$2"])?.map(TypeName::new);
+        classes.into_iter().find(|&class| self.hierarchy.is_subtype(class, declared))
     }
 
     fn read_initializers(&self, class: TypeName) -> Arc<FxHashMap<FieldRef, Initializer>> {

@@ -21,7 +21,13 @@ pub enum Effect {
 impl Effect {
     pub fn of(op: &Op) -> Effect {
         match op {
-            Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma => Effect::None,
+            Op::Const(_)
+            | Op::Unary(_)
+            | Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Select
+            | Op::Fma
+            | Op::WideMulAdd { .. } => Effect::None,
             Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::Literal(_) => Effect::None,
             Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber => Effect::None,
             Op::Get(_, access) | Op::Put(_, access) if access.order != Order::Plain => Effect::Barrier,

@@ -89,6 +89,7 @@ public final class Suite {
                             file.getFileName().toString().replace(".cu", ""))));
         }
         Stream.of("Transfer", "Allocation", "SmallObjects").forEach(name -> entries.add(new Entry(RATES, name)));
+        Stream.of("ModPow", "StringMatching").forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();
         if (!known.containsAll(options.names())) {
             throw new IllegalArgumentException(Options.USAGE + "\nThe names are " + known);
@@ -124,6 +125,7 @@ public final class Suite {
                 "-XX:MaxRAMPercentage=60",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Dsassafras.device=" + device,
+                "-D" + Rate.TWINS_PROPERTY + "=" + options.twinSources(),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Measure.class.getName(),

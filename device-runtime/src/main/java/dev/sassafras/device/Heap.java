@@ -62,7 +62,7 @@ final class Heap {
         return (high << Integer.SIZE | low) + (long) bytes * Integer.bitCount(peers & (1 << Raw.lane()) - 1);
     }
 
-    private static long take(long bytes) {
+    static long take(long bytes) {
         return Raw.getAndAdd(Raw.launchBlock(), Abi.LAUNCH_HEAP_CURSOR, bytes);
     }
 }

@@ -53,6 +53,21 @@ public final class Raw {
 
     public static native long loadLong(long address, long offset);
 
+    /** A constant, so the code for other releases is left out. */
+    public static native int jdkRelease();
+
+    /** With {@link #mulAddHigh}, the unsigned {@code x * y + a + b}. */
+    public static native long mulAddLow(long x, long y, long a, long b);
+
+    public static native long mulAddHigh(long x, long y, long a, long b);
+
+    /** This and the next two check nothing, and order other accesses as a volatile field does. */
+    public static native Object loadVolatile(Object[] array, int index);
+
+    public static native void storeVolatile(Object[] array, int index, Object value);
+
+    public static native Object compareAndExchangeVolatile(Object[] array, int index, Object expected, Object value);
+
     public static native long addressOf(Object object);
 
     /** Only for the allocator: the flow analysis cannot follow it. */
@@ -101,6 +116,8 @@ public final class Raw {
     public static native void storeRelaxed(Object object, long offset, int value);
 
     public static native long getAndAdd(long address, long offset, long value);
+
+    public static native long getAndSet(long address, long offset, long value);
 
     public static native int getAndOr(long address, long offset, int value);
 

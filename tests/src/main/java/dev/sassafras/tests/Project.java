@@ -26,6 +26,7 @@ public final class Project {
     private final Path folder;
     private final Path jdk;
     private final List<String> sources = new ArrayList<>();
+    private String libraries = LIBRARIES;
 
     /** Empties the folder, or makes it. */
     public Project(Path folder, Path jdk) {
@@ -62,6 +63,16 @@ public final class Project {
         return this;
     }
 
+    public Project library(Path jar) {
+        libraries += File.pathSeparator + jar;
+        return this;
+    }
+
+    /** The class path that it is compiled against. */
+    public String libraries() {
+        return libraries;
+    }
+
     public Project javac() {
         return javac(17);
     }
@@ -78,7 +89,7 @@ public final class Project {
                                 "UTF-8",
                                 "-nowarn",
                                 "-cp",
-                                LIBRARIES,
+                                libraries,
                                 "-d",
                                 CLASSES),
                         sources.toArray(String[]::new))
@@ -87,7 +98,7 @@ public final class Project {
     }
 
     public Completed tryCompile() {
-        return sassafras("compile", CLASSES, "-o", JAR, "--class-path", LIBRARIES, "--jdk", jdk.toString());
+        return sassafras("compile", CLASSES, "-o", JAR, "--class-path", libraries, "--jdk", jdk.toString());
     }
 
     public Project compile() {
@@ -110,11 +121,12 @@ public final class Project {
                         "-XX:-OmitStackTraceInFastThrow",
                         "-Dsassafras.device=" + device,
                         "-cp",
-                        String.join(File.pathSeparator, classPath) + File.pathSeparator + LIBRARIES),
+                        String.join(File.pathSeparator, classPath) + File.pathSeparator + libraries),
                 mainAndArguments);
     }
 
-    private Completed execute(List<String> command, String... arguments) {
+    /** Runs any command in the folder. */
+    public Completed execute(List<String> command, String... arguments) {
         return Completed.run(
                 folder, Stream.concat(command.stream(), Stream.of(arguments)).toList());
     }

@@ -12,17 +12,19 @@ public final class Messages {
 
     private Messages() {}
 
-    /** Replaces each {@code #} of an ASCII template with the next number. */
+    /** Replaces each {@code #} of an ASCII template with the next number, and {@code @} with the first. */
     @NeverInline
     public static String fill(String template, long first, long second, long third) {
         byte[] letters = bytesOf(template);
-        byte[] text = new byte[letters.length + 3 * MAX_NUMBER_LENGTH];
+        byte[] text = new byte[letters.length + 4 * MAX_NUMBER_LENGTH];
         int length = 0;
         int filled = 0;
         for (byte letter : letters) {
             if (letter == '#') {
                 length = append(text, length, filled == 0 ? first : filled == 1 ? second : third);
                 filled++;
+            } else if (letter == '@') {
+                length = append(text, length, first);
             } else {
                 text[length++] = letter;
             }

@@ -2,6 +2,7 @@ package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.AlwaysInline;
 import dev.sassafras.device.Raw;
+import dev.sassafras.device.Refuses;
 import dev.sassafras.device.Replaces;
 import java.util.Objects;
 
@@ -29,6 +30,15 @@ final class TypedArrays {
             throw new IllegalArgumentException(Messages.fill("# > #", from, to, 0));
         }
         return copy(original, from, to - from, typeId);
+    }
+
+    @AlwaysInline
+    @Replaces("java/util/Arrays.copyOfRange([Ljava/lang/Object;IILjava/lang/Class;)[Ljava/lang/Object;")
+    static Object[] copyOfRange(Object[] original, int from, int to, Class<?> arrayType) {
+        if (to - from < 0) {
+            throw new IllegalArgumentException(Messages.fill("# > #", from, to, 0));
+        }
+        return copy(original, from, to - from, Classes.id(Objects.requireNonNull(arrayType)));
     }
 
     @AlwaysInline
@@ -79,6 +89,6 @@ final class TypedArrays {
                                                                 : (Object) new boolean[length];
     }
 
-    /** Has no code, so reaching it fails the launch with its name. */
+    @Refuses(what = "Array.newInstance of an array type that the kernel never names", help = "make the array with new")
     private static native void arrayOfUnknownArrayType();
 }

@@ -41,6 +41,7 @@ final class Execution {
     private HeapPool.Heap heap;
     private int stackBytes;
     private boolean isLargestStack;
+    private long numberSymbols;
 
     private long lapStart;
     private long prepareNanos;
@@ -60,6 +61,7 @@ final class Execution {
 
     Measurements run(long start) {
         lapStart = start;
+        numberSymbols = kernel.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
         prepareNanos = lap();
         try (HostGraph graph = Walk.from(launch.arguments(), kernel.plan)) {
             StagedGraph staged = new StagedGraph(graph, resources);
@@ -69,6 +71,7 @@ final class Execution {
             long bytesDownloaded;
             try (Arrivals arrivals =
                     heap == null ? new Arrivals(staged, 0, 0) : new Arrivals(staged, heap.start, heap.dirtyBytes)) {
+                Printed.deliver(outcome, arrivals);
                 if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0) {
                     throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
                 }
@@ -130,6 +133,7 @@ final class Execution {
 
     private void configure(long block, int variant) {
         Raw.putInt(null, block + Abi.LAUNCH_VARIANT, variant);
+        Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
         Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes);
         boolean mayOverflow = stackBytes >= OVERFLOW_STACK_BYTES || isLargestStack;
         Raw.putInt(null, block + Abi.LAUNCH_OVERFLOW_DEPTH, mayOverflow ? OVERFLOW_DEPTH : Integer.MAX_VALUE);

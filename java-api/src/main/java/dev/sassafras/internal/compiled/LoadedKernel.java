@@ -11,6 +11,7 @@ import java.util.List;
 final class LoadedKernel {
     final LinkedKernel linked;
     final TransferPlan plan;
+    final boolean formatsNumbers;
     volatile long heapBytes;
     volatile int stackBytes;
 
@@ -20,6 +21,7 @@ final class LoadedKernel {
     LoadedKernel(TransferPlan plan, NativeDevice device, CompiledBackend.Sizes sizes) {
         this.linked = plan.kernel();
         this.plan = plan;
+        this.formatsNumbers = NumberSymbols.areNeededBy(linked);
         this.device = device;
         this.programs = new Program[linked.compiled().variants().size()];
         this.heapBytes = sizes.firstHeapBytes();

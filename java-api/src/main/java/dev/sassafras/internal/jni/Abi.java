@@ -77,6 +77,15 @@ public final class Abi {
      */
     public static final int LAUNCH_HEAP_CURSOR = 128;
 
+    /** 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words. */
+    public static final int LAUNCH_PRINTED = 240;
+
+    /**
+     * 4 times 16 bits from the host, for a kernel that reads `Locale.defaultFormatLocale`: that locale's zero digit,
+     * decimal separator, grouping separator, and size of a group or 0.
+     */
+    public static final int LAUNCH_NUMBER_SYMBOLS = 248;
+
     /** 64 bits. This and all below but static fields stay as the host wrote them. */
     public static final int LAUNCH_HEAP_LIMIT = 256;
 
@@ -199,6 +208,19 @@ public final class Abi {
 
     /** A is an object for whose class a virtual call has no code. */
     public static final int FAILURE_UNKNOWN_TYPE = 10;
+
+    /** The address of the text that was printed before, or 0. */
+    public static final int PRINT_PREVIOUS = 0;
+
+    public static final int PRINT_INDEX = 1;
+
+    /** 1 for `System.out`, 2 for `System.err`. */
+    public static final int PRINT_STREAM = 2;
+
+    public static final int PRINT_LENGTH = 3;
+
+    /** From here on, four UTF-16 units in each word, the first in the low bits. */
+    public static final int PRINT_TEXT = 4;
 
     /** 32 bits: the kernel's number for the type. */
     public static final int ROW_NUMBER = 0;

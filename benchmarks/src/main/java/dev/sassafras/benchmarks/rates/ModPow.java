@@ -1,0 +1,105 @@
+package dev.sassafras.benchmarks.rates;
+
+import dev.sassafras.Device;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.benchmarks.Launches;
+import dev.sassafras.benchmarks.Rate;
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** {@code BigInteger.modPow} of 2048-bit numbers, each with its own modulus, beside a parallel stream and GMP. */
+final class ModPow implements Rate {
+    private static final int BITS = 2048;
+    private static final int LAUNCHES = 3;
+    /** The processor computes one power in so many, and its time is scaled. */
+    private static final int SAMPLING = 10;
+
+    private record Power(BigInteger base, BigInteger exponent, BigInteger modulus) {
+        static Power random(Random random) {
+            return new Power(
+                    new BigInteger(BITS - 1, random),
+                    new BigInteger(BITS, random),
+                    new BigInteger(BITS, random).setBit(BITS - 1).setBit(0));
+        }
+
+        BigInteger value() {
+            return base.modPow(exponent, modulus);
+        }
+    }
+
+    @Override
+    public String measure(Device device, boolean small) throws IOException, InterruptedException {
+        int n = small ? 20 : 100_000;
+        Random random = new Random(1);
+        Power[] powers = Stream.generate(() -> Power.random(random)).limit(n).toArray(Power[]::new);
+        BigInteger[] values = new BigInteger[n];
+        Launches launches = Launches.repeat(LAUNCHES, () -> device.forEach(n, i -> values[i] = powers[i].value()));
+
+        List<Power> sample = sample(powers);
+        // The first tenth warms the JIT up.
+        sample.subList(0, sample.size() / 10).parallelStream().forEach(Power::value);
+        long start = System.nanoTime();
+        List<BigInteger> expected = sample.parallelStream().map(Power::value).toList();
+        double stream = (System.nanoTime() - start) / 1e9 * SAMPLING;
+        if (!sample(values).equals(expected)) {
+            throw new IllegalStateException("The powers are not the JVM's");
+        }
+        long checksum = expected.stream().mapToLong(BigInteger::longValue).sum();
+        OptionalDouble gmp =
+                gmpSeconds(Path.of(System.getProperty(TWINS_PROPERTY), "rates", "gmp_powers.c"), sample, checksum);
+
+        double total = launches.medianSeconds(LaunchStats::totalTime);
+        return String.format(
+                Locale.ROOT,
+                "%,d powers: kernel %.3f s, %.3f s in all; stream %s; GMP %s (both scaled from 1 in %d)",
+                n,
+                launches.medianSeconds(LaunchStats::kernelTime),
+                total,
+                beside(stream, total),
+                gmp.isPresent() ? beside(gmp.getAsDouble() * SAMPLING, total) : "absent, or no gcc to link it",
+                SAMPLING);
+    }
+
+    private static <T> List<T> sample(T[] all) {
+        return IntStream.range(0, all.length / SAMPLING)
+                .mapToObj(k -> all[k * SAMPLING])
+                .toList();
+    }
+
+    private static String beside(double seconds, double deviceSeconds) {
+        return String.format(Locale.ROOT, "%.2f s, %.1f times as long", seconds, seconds / deviceSeconds);
+    }
+
+    private static OptionalDouble gmpSeconds(Path source, List<Power> powers, long checksum)
+            throws IOException, InterruptedException {
+        Path program = Files.createTempFile("gmp", "");
+        program.toFile().deleteOnExit();
+        List<String> build = List.of(
+                "env", "gcc", "-O2", "-fopenmp", source.toString(), "-l:libgmp.so.10", "-o", program.toString());
+        if (new ProcessBuilder(build).inheritIO().start().waitFor() != 0) {
+            return OptionalDouble.empty();
+        }
+        Process process = new ProcessBuilder(program.toString()).start();
+        try (Writer input = process.outputWriter()) {
+            input.write(Integer.toHexString(powers.size()));
+            for (Power power : powers) {
+                input.write(String.format(" %x %x %x", power.base, power.exponent, power.modulus));
+            }
+        }
+        String[] words = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).split("\\s");
+        if (process.waitFor() != 0 || Long.parseLong(words[1]) != checksum) {
+            throw new IllegalStateException("GMP's powers are not the JVM's");
+        }
+        return OptionalDouble.of(Double.parseDouble(words[0]));
+    }
+}

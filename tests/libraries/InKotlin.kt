@@ -1,0 +1,29 @@
+@file:JvmName("InKotlin")
+
+import dev.sassafras.Device
+import kotlin.math.sqrt
+
+sealed interface Shape
+data class Square(val side: Double) : Shape
+data class Box(val width: Int, val height: Int, val label: String? = null) : Shape
+object Dot : Shape
+
+fun Shape.area(): Double = when (this) {
+    is Square -> side * side
+    is Box -> width.toDouble() * height + (label?.length ?: 0)
+    Dot -> 0.0
+}
+
+fun main() {
+    Device.open().use { device ->
+        val roots = DoubleArray(6)
+        device.forEach(roots.size) { i -> for (k in i downTo 0 step 2) roots[i] += sqrt(k.toDouble()) }
+        println(roots.toList())
+
+        val shapes = listOf(Square(1.5), Box(2, 3), Box(1, 1, "lid"), Dot)
+        println(device.map(shapes) { shape -> if (shape is Box) shape.copy(width = 7) else "area ${shape.area()}" })
+        println(device.map(4) { n -> (0..n * 5).filter { it % 2 == 1 }.groupBy { it % 3 }.mapValues { it.value.sum() } })
+        println(device.map(listOf("a, b", "12")) { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") })
+        println(device.map(2) { n -> runCatching { require(n > 0) { "not $n" } }.exceptionOrNull()?.message })
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sassafras.tests.command;
+
+import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.sassafras.tests.Completed;
+import dev.sassafras.tests.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples of {@code docs/supported.md} do what their tables say. */
+class SupportedTest {
+    private static final String IMPORTS = Stream.of(
+                    "math",
+                    "nio.charset",
+                    "time",
+                    "util",
+                    "util.concurrent",
+                    "util.concurrent.atomic",
+                    "util.function",
+                    "util.stream")
+            .collect(Collectors.joining(".*; import java.", "import java.", ".*; "));
+
+    private record Row(String says, String example) {}
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void whatWorksGivesTheJvmsAnswer() throws IOException {
+        List<Row> rows = table("What works");
+        Project project = program(rows, "System.out.println(device.map(" + rows.size() + ", App::example));");
+        assertEquals(
+                project.compile().run("jvm", "App").output(),
+                project.run("cpu", "App").output());
+    }
+
+    @Test
+    void eachBuildErrorIsOneWithAPathAndARemedy() throws IOException {
+        List<Row> rows = table("What is a build error");
+        Completed compiled = program(rows, "device.map(1, App::example);").tryCompile();
+        assertEquals(1, compiled.status(), compiled::toString);
+        List<String> errors = List.of(compiled.err().split("(?m)^(?=error)"));
+        for (int k = 0; k < rows.size(); k++) {
+            String frame = "at App.example(App.java:" + (k + 3) + ")";
+            List<String> own =
+                    errors.stream().filter(error -> error.contains(frame)).toList();
+            assertEquals(1, own.size(), rows.get(k) + " in " + compiled.err());
+            assertMentions(own.get(0), "cannot run on a device", rows.get(k).says, "help: ");
+        }
+    }
+
+    @Test
+    void eachFailureOfALaunchNamesItsCause() throws IOException {
+        List<Row> rows = table("What fails the launch");
+        Project project = program(rows, """
+                for (int k = 0; k < %d; k++) {
+                    try {
+                        System.out.println(device.map(List.of(k), App::example));
+                    } catch (DeviceException e) {
+                        System.out.println(e.getMessage());
+                    }
+                }
+                """.formatted(rows.size()));
+        List<String> messages =
+                project.compile().run("cpu", "App").output().lines().toList();
+        for (int k = 0; k < rows.size(); k++) {
+            assertMentions(messages.get(k), "cannot run on a device", rows.get(k).says);
+        }
+    }
+
+    /** Each row's example is a case of {@code example}, and the first is on line 3. */
+    private Project program(List<Row> rows, String launch) {
+        StringBuilder members = new StringBuilder("static Object example(int i) { return switch (i) {\n");
+        for (int k = 0; k < rows.size(); k++) {
+            members.append("case " + k + " -> " + rows.get(k).example + ";\n");
+        }
+        members.append("default -> null; }; } static native float sense();\n");
+        members.append("static void launch(Device device) { " + launch + " }\n");
+        return new Project(folder)
+                .source("App", IMPORTS + Apps.source(members.toString()))
+                .javac();
+    }
+
+    private static List<Row> table(String heading) throws IOException {
+        List<Row> rows = Files.readAllLines(Path.of("../docs/supported.md")).stream()
+                .dropWhile(line -> !line.equals("## " + heading))
+                .skip(1)
+                .takeWhile(line -> !line.startsWith("#"))
+                .filter(line -> line.startsWith("|"))
+                .skip(2)
+                .map(line -> line.split("\\|"))
+                .map(cells -> new Row(cells[2].strip(), cells[3].replace("`", "")))
+                .toList();
+        assertFalse(rows.isEmpty(), heading);
+        return rows;
+    }
+}
