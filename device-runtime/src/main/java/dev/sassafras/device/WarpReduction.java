@@ -35,33 +35,49 @@ final class WarpReduction {
         climb(kind, acrossLanes(kind, ownBlock, blocks, lane), warp, (size - 1 >> shift) + 1, lane);
     }
 
-    /** Gives lane r the total of row r. Eight rows' terms come before any shuffle, so their loads overlap. */
+    /** Gives lane r the total of row r. */
     private static long wholeBlock(int kind, int start, int lane) {
-        long eightRows = 0;
-        long sixteenRows = 0;
-        for (int quarter = 0; ; quarter++) {
-            int index = start + quarter * 8 * ROW + lane;
-            long a = Functions.term(kind, index);
-            long b = Functions.term(kind, index + ROW);
-            long c = Functions.term(kind, index + 2 * ROW);
-            long d = Functions.term(kind, index + 3 * ROW);
-            long e = Functions.term(kind, index + 4 * ROW);
-            long f = Functions.term(kind, index + 5 * ROW);
-            long g = Functions.term(kind, index + 6 * ROW);
-            long h = Functions.term(kind, index + 7 * ROW);
-            long firstFour = fold(kind, fold(kind, a, b, 1, lane), fold(kind, c, d, 1, lane), 2, lane);
-            long lastFour = fold(kind, fold(kind, e, f, 1, lane), fold(kind, g, h, 1, lane), 2, lane);
-            long rows = fold(kind, firstFour, lastFour, 4, lane);
+        long waitingEight = 0;
+        long waitingSixteen = 0;
+        long rows = 0;
+        for (int quarter = 0; quarter < 4; quarter++) {
+            rows = eightRows(kind, start + quarter * 8 * ROW + lane, lane);
             if ((quarter & 1) == 0) {
-                eightRows = rows;
+                waitingEight = rows;
             } else {
-                rows = fold(kind, eightRows, rows, 8, lane);
-                if (quarter == 3) {
-                    return fold(kind, sixteenRows, rows, 16, lane);
-                }
-                sixteenRows = rows;
+                rows = fold(kind, waitingEight, rows, 8, lane);
+                waitingSixteen = quarter == 1 ? rows : waitingSixteen;
             }
         }
+        return fold(kind, waitingSixteen, rows, 16, lane);
+    }
+
+    /**
+     * All eight terms are used before the first branch that follows them. LLVM would otherwise sink their loads past
+     * it, and they would no longer overlap.
+     */
+    private static long eightRows(int kind, int index, int lane) {
+        long a = Functions.term(kind, index);
+        long b = Functions.term(kind, index + ROW);
+        long c = Functions.term(kind, index + 2 * ROW);
+        long d = Functions.term(kind, index + 3 * ROW);
+        long e = Functions.term(kind, index + 4 * ROW);
+        long f = Functions.term(kind, index + 5 * ROW);
+        long g = Functions.term(kind, index + 6 * ROW);
+        long h = Functions.term(kind, index + 7 * ROW);
+        long ab = trade(kind, a, b, 1, lane);
+        long cd = trade(kind, c, d, 1, lane);
+        long ef = trade(kind, e, f, 1, lane);
+        long gh = trade(kind, g, h, 1, lane);
+        WholeWarp.require();
+        ab = join(kind, a, b, ab, 1, lane);
+        cd = join(kind, c, d, cd, 1, lane);
+        ef = join(kind, e, f, ef, 1, lane);
+        gh = join(kind, g, h, gh, 1, lane);
+        long firstFour = trade(kind, ab, cd, 2, lane);
+        long lastFour = trade(kind, ef, gh, 2, lane);
+        WholeWarp.require();
+        return fold(kind, join(kind, ab, cd, firstFour, 2, lane), join(kind, ef, gh, lastFour, 2, lane), 4, lane);
     }
 
     /**
@@ -69,9 +85,18 @@ final class WarpReduction {
      * the lower combines their values of the earlier set, and the upper those of the later.
      */
     private static long fold(int kind, long earlier, long later, int distance, int lane) {
+        long traded = trade(kind, earlier, later, distance, lane);
+        WholeWarp.require();
+        return join(kind, earlier, later, traded, distance, lane);
+    }
+
+    private static long trade(int kind, long earlier, long later, int distance, int lane) {
+        return WholeWarp.shuffleUnchecked(kind, (lane & distance) != 0 ? earlier : later, lane ^ distance);
+    }
+
+    private static long join(int kind, long earlier, long later, long traded, int distance, int lane) {
         boolean isUpper = (lane & distance) != 0;
-        long other = WholeWarp.shuffle(kind, isUpper ? earlier : later, lane ^ distance);
-        return Functions.combine(kind, isUpper ? other : earlier, isUpper ? later : other);
+        return Functions.combine(kind, isUpper ? traded : earlier, isUpper ? later : traded);
     }
 
     private static long partBlock(int kind, int start, int terms, int lane) {

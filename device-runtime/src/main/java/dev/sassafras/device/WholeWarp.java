@@ -10,8 +10,8 @@ final class WholeWarp {
     private WholeWarp() {}
 
     /**
-     * Ends the thread if another lane has ended, since a shuffle would then give garbage. That lane has failed or was
-     * stopped, so the launch has no result anyway; the callers have run all indices below that lane's.
+     * Ends the thread if another lane has ended, since a shuffle may then have given garbage. That lane has failed or
+     * was stopped, so the launch has no result anyway; the callers have run all indices below that lane's.
      */
     @AlwaysInline
     static void require() {
@@ -23,7 +23,14 @@ final class WholeWarp {
     /** The bits of another lane's number. */
     @AlwaysInline
     static long shuffle(int kind, long bits, int lane) {
+        long other = shuffleUnchecked(kind, bits, lane);
         require();
+        return other;
+    }
+
+    /** The result may be used only after {@link #require}. */
+    @AlwaysInline
+    static long shuffleUnchecked(int kind, long bits, int lane) {
         int low = Raw.shuffle(ALL_LANES, (int) bits, lane);
         if ((kind & Functions.TYPE_MASK) < Functions.LONG) {
             return low;
