@@ -4,7 +4,7 @@ use crate::arguments::{Sources, View};
 use crate::report::{self, CallPath, Failure, InFile};
 use crate::{compiler, images};
 use codegen_ptx::Target;
-use kernel_image::{Kernel, Variant};
+use kernel_image::{Kernel, Operation, Variant};
 use lowering::{KernelSpec, Lowered, Program};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -48,7 +48,8 @@ fn describe(kernel: &Kernel) -> String {
         let (ptx, cpu) = (variant.ptx.len(), variant.cpu_object.len());
         format!("    {}: {ptx} bytes of PTX, {cpu} of x86-64{notes}\n", requirement(variant))
     });
-    format!("{}\n{}", kernel.name, variants.collect::<String>())
+    let purpose = if kernel.operation == Operation::Launch { ", for a grid" } else { "" };
+    format!("{}{purpose}\n{}", kernel.name, variants.collect::<String>())
 }
 
 fn requirement(variant: &Variant) -> &'static str {

@@ -4,6 +4,7 @@
 //! optimised and emitted. Each call has an LLVM context of its own, so calls may run side by side.
 
 mod arithmetic;
+mod blocks;
 mod carry_chains;
 mod control_flow;
 mod entry;

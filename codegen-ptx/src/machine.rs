@@ -58,6 +58,17 @@ impl<'c> Unit<'c> {
             }
             Machine::Lane => warp_operation("llvm.nvvm.read.ptx.sreg.laneid", &[])?,
             Machine::ActiveLanes => warp_operation("llvm.nvvm.activemask", &[])?,
+            Machine::Barrier | Machine::BarrierOr | Machine::Ballot | Machine::AwaitChange | Machine::Shuffle
+                if !on_gpu =>
+            {
+                return self.meet(op, hidden, args);
+            }
+            Machine::Barrier => return self.barrier().map(|()| None),
+            Machine::BarrierOr => self.barrier_or(args[0])?,
+            Machine::Ballot => self.ballot(args[0])?,
+            Machine::AwaitChange => return self.machine(Machine::Pause, hidden, &[]),
+            Machine::BlockFence => return self.block_fence().map(|()| None),
+            Machine::SharedAddress => self.shared_address(hidden, args[0].into_int_value())?.into(),
             Machine::Shuffle => {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }

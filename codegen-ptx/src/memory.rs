@@ -9,7 +9,7 @@ use kernel_image::abi::OBJECT_ALIGNMENT;
 use ssa::{Access, AliasClass, AtomicOp, Order, Space, Storage};
 
 const GLOBAL_SPACE: u16 = 1;
-const SHARED_SPACE: u16 = 3;
+pub const SHARED_SPACE: u16 = 3;
 const LOCAL_SPACE: u16 = 5;
 
 impl<'c> Unit<'c> {

@@ -68,7 +68,7 @@ pub struct Unit<'c> {
     pub code: Builder<'c>,
     /// Comes before the module, so that it is dropped first.
     lines: Option<RefCell<Lines<'c>>>,
-    module: Module<'c>,
+    pub module: Module<'c>,
     functions: SecondaryMap<FuncId, Option<FunctionValue<'c>>>,
 }
 

@@ -1,6 +1,6 @@
 //! What a kind of device must provide.
 
-use crate::{Error, Result, cpu, gpu};
+use crate::{Error, Grid, GridLimits, Result, cpu, gpu};
 use kernel_image::{Shape, Variant};
 use std::sync::Arc;
 use std::time::Duration;
@@ -101,6 +101,7 @@ pub struct Summary {
 pub enum Code {
     Cpu(Arc<cpu::LoadedObject>),
     Gpu(gpu::Function),
+    GpuGrid(gpu::GridFunction),
 }
 
 /// A variant's code, loaded on a device.
@@ -110,12 +111,26 @@ pub struct Program {
     pub(crate) parameter_count: usize,
 }
 
+impl Program {
+    pub fn grid_limits(&self, block_size: u32, shared_bytes: u32) -> Result<GridLimits> {
+        match &self.code {
+            Code::Cpu(_) if self.shape == Shape::Grid && block_size > 0 => {
+                Ok(cpu::grid_limits(block_size, shared_bytes))
+            }
+            Code::GpuGrid(function) if block_size > 0 => function.limits(block_size, shared_bytes),
+            _ => Err(Error::Misuse(format!("a {:?} kernel has no blocks of {block_size} threads", self.shape))),
+        }
+    }
+}
+
 pub struct Launch<'a> {
     pub program: &'a Arc<Program>,
     /// The address of the launch block.
     pub block: u64,
     pub width: u32,
     pub height: u32,
+    /// For a kernel of that shape. The width is then the number of its threads.
+    pub grid: Option<Grid>,
     pub parameters: &'a [u64],
     /// For each thread of a recursive kernel; else 0.
     pub stack_bytes: u32,

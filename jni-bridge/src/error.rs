@@ -15,6 +15,8 @@ pub enum Error {
     ContextDead(String),
     #[error("cannot load the kernel's code: {0}")]
     BadCode(String),
+    #[error("A barrier or a Warp call can never be reached by all its threads: {0}")]
+    Deadlock(String),
     #[error("the {0} is closed")]
     Closed(&'static str),
     /// The caller broke a method's contract.

@@ -8,6 +8,7 @@ mod cpu;
 mod device;
 mod error;
 mod gpu;
+mod grid;
 mod java;
 mod pool;
 mod stream;
@@ -17,6 +18,7 @@ pub use backend::{Launch, Memory, Program};
 pub use device::{Device, DeviceInfo, Target};
 pub use error::{Error, Result};
 pub use gpu::count as gpu_count;
+pub use grid::{Grid, GridLimits};
 pub use stream::Stream;
 pub use transfer::{HostArray, RawArray};
 

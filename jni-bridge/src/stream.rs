@@ -158,9 +158,9 @@ fn check(launch: &Launch) -> Result<()> {
     let Launch { program, width, height, parameters, .. } = *launch;
     let indices = u64::from(width) * u64::from(height);
     let fits_shape = match program.shape {
-        Shape::Line => height == 1,
-        Shape::Plane => true,
-        Shape::Grid => false,
+        Shape::Line => height == 1 && launch.grid.is_none(),
+        Shape::Plane => launch.grid.is_none(),
+        Shape::Grid => launch.grid.is_some_and(|grid| (grid.block_count() * grid.block_size(), 1) == (width, height)),
     };
     if !fits_shape || !(1..=i32::MAX as u64).contains(&indices) {
         return Err(Error::Misuse(format!("a {:?} kernel cannot run {width} by {height} indices", program.shape)));

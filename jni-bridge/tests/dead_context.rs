@@ -22,6 +22,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
         parameters: vec![],
         allocates: false,
         recursive: false,
+        blocks: Default::default(),
         traces: Traces::default(),
         entry: "fault".into(),
         ptx: FAULTING_PTX.into(),
@@ -31,8 +32,9 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
     let block = device.allocate(Memory::Device, 4).unwrap();
     let mut stream = Stream::open(&device).unwrap();
     // SAFETY: the kernel touches no memory.
-    let launched =
-        unsafe { stream.launch(&Launch { program, block, width: 1, height: 1, parameters: &[], stack_bytes: 0 }) };
+    let launched = unsafe {
+        stream.launch(&Launch { program, block, width: 1, height: 1, grid: None, parameters: &[], stack_bytes: 0 })
+    };
 
     let outcomes = [
         launched.and_then(|()| stream.finish()),

@@ -60,6 +60,12 @@ constants! {
     LAUNCH_ADDED_TASKS = 72;
     /// 32 bits: 1 once a task has been added for the host.
     LAUNCH_HAS_HOST_TASKS = 80;
+    /// 64 bits, with RERUN_SHARED: the length that a shared array needs, above the number of its slot.
+    LAUNCH_SHARED_REQUEST = 104;
+    /// 64 bits: how many blocks have ended, above how many have ended or wait at the grid's barrier.
+    LAUNCH_GRID_COUNTS = 112;
+    /// 32 bits: twice the number of times that the grid has met, and one more once it is to stop.
+    LAUNCH_GRID_ROUND = 120;
     /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
     /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
     LAUNCH_HEAP_CURSOR = 128;
@@ -82,6 +88,8 @@ constants! {
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
     /// before each. In other launches they are 0.
     LAUNCH_PASS = 336;
+    /// 32 bits: 1 if all of a grid's blocks run at once.
+    LAUNCH_IS_COOPERATIVE = 332;
     /// The kernel's slots, 8 bytes each.
     LAUNCH_SLOTS = 384;
 
@@ -129,6 +137,35 @@ constants! {
     RERUN_HEAP = 1;
     RERUN_STACK = 2;
     RERUN_TASKS = 16;
+    /// A shared array's length is not the planned one.
+    RERUN_SHARED = 64;
+    /// A thread came to the grid's barrier, and not all blocks run at once.
+    RERUN_GRID = 128;
+
+    /// What a kernel of `launch` uses. Each has this first bit.
+    BLOCK_LAUNCH = 1;
+    BLOCK_SHARED_ARRAYS = 2;
+    BLOCK_BARRIER = 4;
+    BLOCK_WARP = 8;
+    BLOCK_NAMED_BARRIERS = 16;
+    BLOCK_GRID_BARRIER = 32;
+    /// Its shared memory begins with the words below, up to SHARED_CONTROL_BYTES.
+    BLOCK_CONTROL = 64;
+
+    /// 32 bits: 0, or the mark of the barrier at which the block stops.
+    SHARED_STOP = 0;
+    /// 32 bits: the mark of the last barrier for which a thread waits for the other blocks.
+    SHARED_DELEGATE = 4;
+    /// 32 bits: how many threads have ended.
+    SHARED_ENDED = 8;
+    /// 32 bits for each.
+    SHARED_NAMED_BARRIERS = 16;
+    NAMED_BARRIERS = 16;
+    SHARED_CONTROL_BYTES = 80;
+    /// Each shared array has a cell of shared memory, whose offset and size are multiples of this.
+    SHARED_ALIGNMENT = 16;
+    /// Where in its cell an array's elements begin, right after its header.
+    SHARED_DATA = 32;
 
     FAILURE_NULL = 1;
     /// A is the index and B the length.
@@ -218,4 +255,21 @@ pub struct CpuThread {
     pub block_index: [u32; 3],
     pub block_size: [u32; 3],
     pub grid_size: [u32; 3],
+    pub shared_memory: *mut u8,
+    /// Waits for other threads of a grid. The last two arguments are the operation's, or else zero.
+    pub meet: unsafe extern "C" fn(*const CpuThread, Meeting, u64, u32) -> u32,
+}
+
+/// What a thread of a grid waits for on the processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Meeting {
+    /// Takes a vote, and gives 1 if any in the block is not zero.
+    Barrier,
+    /// Takes a vote, and gives a bit for each lane whose vote is not zero.
+    Ballot,
+    /// Takes a value and a lane, and gives that lane's value.
+    Shuffle,
+    /// Takes an address and the value that its 32 bits must leave. It may return early.
+    Change,
 }

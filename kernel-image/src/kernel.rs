@@ -1,6 +1,6 @@
 //! A compiled kernel: what it is for, its code, and what it was made from.
 
-use crate::{ArrayUse, FieldUse, Parameter, Slot, Traces};
+use crate::{ArrayUse, BlockNeeds, FieldUse, Parameter, Slot, Traces};
 use serde::{Deserialize, Serialize};
 
 /// The kernels that one class is, or holds as lambdas.
@@ -93,6 +93,8 @@ pub enum Operation {
     Drain,
     /// A `Kernel[]` with no nulls.
     Run,
+    /// The `Kernel`, and the `Grid`.
+    Launch,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -142,6 +144,7 @@ pub struct Variant {
     pub allocates: bool,
     /// Its depth of calls has no bound, so it checks its stack.
     pub recursive: bool,
+    pub blocks: BlockNeeds,
     pub traces: Traces,
     /// The name of the entry in both kinds of code.
     pub entry: String,

@@ -3,11 +3,13 @@
 //! An [`Image`] holds the kernels of one class. Class names are as `Class.getName` gives them.
 
 pub mod abi;
+mod blocks;
 mod container;
 mod kernel;
 mod traces;
 mod transfer;
 
+pub use blocks::*;
 pub use container::*;
 pub use kernel::*;
 pub use traces::*;

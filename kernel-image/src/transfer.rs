@@ -23,6 +23,8 @@ pub enum Slot {
     ClassTable,
     /// The device's id of a type.
     TypeId(TypeIndex),
+    /// Where a `SizedArray` lies, and its length.
+    SharedArray,
 }
 
 /// What the kernel does with one field of the host's objects. Fields that are not listed stay behind.

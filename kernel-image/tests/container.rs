@@ -64,6 +64,7 @@ fn kernel(name: &str) -> Kernel {
             parameters: vec![Parameter { slot: 0, fields: vec![0], length: true }],
             allocates: false,
             recursive: true,
+            blocks: Default::default(),
             traces,
             entry: "entry".into(),
             ptx: "// long enough for several of the decoder's buffers\n".repeat(100),

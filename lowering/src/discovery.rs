@@ -128,6 +128,7 @@ const LAUNCHERS: &[Launcher] = {
         launcher(ScanDoubles, "PrefixOperator$OfDouble", "PassDrivers.scanDoubles", Line, &[Subject, Objects]),
         launcher(Drain, "TaskKernel", "PassDrivers.drain", Line, &[Subject, Objects, Instance("TaskQueue")]),
         launcher(Run, "Kernel", "run", Line, &[Subjects]),
+        launcher(Launch, "Kernel", "launch", Grid, &[Subject]),
     ]
 };
 

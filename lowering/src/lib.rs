@@ -6,12 +6,14 @@
 //! | `companions` | finds the functions that a kernel is launched with, such as a reduction's combiner |
 //! | `flow` | works out what a kernel reaches, and which objects flow where |
 //! | `problems` | reports what it reaches that cannot run on a device |
+//! | `blocks` | finds what it uses of `launch`, and shared arrays that would outlive their block |
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
 //! | the optimiser, with `parameters` between its two halves | |
 //! | `explicit` | turns objects and checks into raw memory and branches |
 //! | `manifest` | tells the host what the code needs from it |
 
 mod arrivals;
+mod blocks;
 mod companions;
 mod diagnostic;
 mod discovery;

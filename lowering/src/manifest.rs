@@ -5,7 +5,7 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
-use crate::{Diagnostic, provenance};
+use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
@@ -15,6 +15,7 @@ enum SlotKey {
     Literal(Literal),
     Static(FieldRef),
     TypeId(TypeName),
+    SharedArray(u32),
 }
 
 pub struct Manifest<'a> {
@@ -26,6 +27,8 @@ pub struct Manifest<'a> {
     slots: OrderedSet<SlotKey>,
     fields: OrderedMap<FieldRef, Use>,
     messages: OrderedSet<String>,
+    /// The `abi::BLOCK_` bits.
+    pub block_features: u32,
 }
 
 impl optimizer::Types for Manifest<'_> {
@@ -42,7 +45,16 @@ impl<'a> Manifest<'a> {
     pub fn new(flow: &Flow<'a>) -> Manifest<'a> {
         let (types, tested_types, instance_sizes, slots, messages) = Default::default();
         let (hierarchy, fields) = (flow.hierarchy, flow.host_fields.clone());
-        Manifest { hierarchy, types, tested_types, instance_sizes, slots, fields, messages }
+        Manifest {
+            hierarchy,
+            types,
+            tested_types,
+            instance_sizes,
+            slots,
+            fields,
+            messages,
+            block_features: blocks::features(flow),
+        }
     }
 
     pub fn type_index(&self, ty: TypeName) -> TypeIndex {
@@ -64,6 +76,10 @@ impl<'a> Manifest<'a> {
 
     pub fn type_id_slot(&mut self, ty: TypeName) -> u32 {
         self.slots.insert_full(SlotKey::TypeId(ty)).0 as u32
+    }
+
+    pub fn shared_array_slot(&mut self, place: u32) -> u32 {
+        self.slots.insert_full(SlotKey::SharedArray(place)).0 as u32
     }
 
     pub fn field_index(&self, field: FieldRef) -> Option<u32> {
@@ -126,6 +142,7 @@ impl<'a> Manifest<'a> {
             SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
             SlotKey::Static(field) => Slot::Static(field_use(*field, 0, flow.statics[field], Root::Static(*field))),
+            SlotKey::SharedArray(_) => Slot::SharedArray,
             SlotKey::TypeId(ty) => Slot::TypeId(self.type_index(*ty)),
         });
         let fields = self.fields.iter().map(|(&f, &usage)| field_use(f, self.field_offset(f), usage, Root::Field(f)));

@@ -5,8 +5,8 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
-use crate::{Diagnostic, Program, companions, explicit, link, parameters, problems};
-use kernel_image::{Kernel, Variant};
+use crate::{Diagnostic, Program, blocks, companions, explicit, link, parameters, problems};
+use kernel_image::{Kernel, Operation, Variant};
 use optimizer::Statistics;
 use ssa::{Level, Module};
 
@@ -25,6 +25,7 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
     let (arrivals, options) = (&program.arrivals, &spec.options);
     let side = Side::Device { arrivals, extra_types: &options.types, checks_bounds: options.checks_bounds };
     let mut flow = Flow::new(&program.bodies, side);
+    flow.has_blocks = spec.launcher.operation == Operation::Launch;
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
     for (index, argument) in spec.launcher.arguments.iter().enumerate() {
@@ -51,7 +52,11 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
 
 pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {
     let (mut flow, root) = analyse(program, spec)?;
-    problems::check(&flow, root)?;
+    // Each `Kernel` is compiled for `launch` too, which reports its problems. What only `run` refuses fails the launch.
+    if spec.launcher.operation != Operation::Run {
+        problems::check(&flow, root)?;
+    }
+    blocks::check_shared_arrays(&mut flow, root)?;
     let mut manifest = Manifest::new(&flow);
     let one = |problem: Diagnostic| vec![problem];
 
@@ -84,6 +89,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             parameters,
             allocates: made.allocates,
             recursive,
+            blocks: made.blocks,
             traces: made.traces,
             entry: entry_name(&spec.name),
             ptx: String::new(),

@@ -80,6 +80,12 @@ fn unavoidable_refusal(flow: &Flow, method: InstanceId) -> Option<Diagnostic> {
     })
 }
 
+/// The shortest path of calls to an instruction, innermost first.
+pub fn path_to_point(flow: &Flow, root: InstanceId, id: InstanceId, point: Point) -> Option<Vec<Frame>> {
+    let all = Paths::search(flow, root, |_, _, _| true);
+    all.callers.contains_key(&id).then(|| all.frames(Some((id, point))))
+}
+
 pub fn path_to(flow: &Flow, root: InstanceId, text: &str) -> Vec<Frame> {
     let all = Paths::search(flow, root, |_, _, _| true);
     let found = all.callers.iter().find(|(id, _)| method_name(flow.instances[**id].body.method).contains(text));

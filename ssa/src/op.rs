@@ -55,6 +55,8 @@ pub enum Op {
     NewArray(TypeName),
     /// `type id, length → Ref`: an array whose type is known only at run time.
     NewArrayOfTypeId(Storage),
+    /// `length → Ref`: the block's array for the numbered place in the bytecode. The length is already checked.
+    SharedArray(TypeName, u32),
     /// `Ref → Ref`: a shallow copy of an instance that is not an array.
     Clone,
     /// `Ref → I32`. An array's length never changes; the access says where it lies.
@@ -92,6 +94,7 @@ impl Op {
             }
             Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
             | InstanceOf(_) | TypeId | TypeNumber | Backtrace => level != Level::Explicit,
+            SharedArray(..) => level != Level::Explicit,
             Const(_)
             | Unary(_)
             | Binary(_)
@@ -270,7 +273,7 @@ pub enum Machine {
     Lane,
     /// `→ I32`: the lanes that happen to execute this together. GPU only.
     ActiveLanes,
-    /// `lanes, I32 value, source lane → I32`: `shfl.sync.idx`. GPU only.
+    /// `lanes, I32 value, source lane → I32`: `shfl.sync.idx`. On the processor, only of all lanes in a grid.
     Shuffle,
     /// `lanes, I32 value → I32`: those of the lanes that have the same value, `match.any.sync`. GPU only.
     MatchLanes,
@@ -279,4 +282,16 @@ pub enum Machine {
     BlockIndex(Axis),
     BlockSize(Axis),
     GridSize(Axis),
+    /// Waits for the block's other running threads, wherever each is in the code, and orders their accesses.
+    Barrier,
+    /// `I32 → I32`: a barrier that gives 1 if any thread gave other than 0. All must use the same kind.
+    BarrierOr,
+    /// `I32 → I32`: a bit for each of the warp's running lanes that gave other than 0. It waits for them all.
+    Ballot,
+    /// As `Fence`, among the threads of the block.
+    BlockFence,
+    /// `I64 address, I32 value`: as `Pause`, where there is nothing to do while the 32 bits there have this value.
+    AwaitChange,
+    /// `I32 offset → Ref`: an address in the block's shared memory.
+    SharedAddress,
 }

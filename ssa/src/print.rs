@@ -143,6 +143,7 @@ impl Display for Op {
             Op::Literal(Literal::Argument(index)) => write!(f, "literal argument {index}"),
             Op::New(class) => write!(f, "new {class}"),
             Op::NewArray(class) => write!(f, "new_array {class}"),
+            Op::SharedArray(class, place) => write!(f, "shared_array {class} {place}"),
             Op::ArrayLength(access) => write!(f, "array_length{}", Claims(access)),
             Op::InstanceOf(class) => write!(f, "instance_of {class}"),
             Op::Invoke(dispatch, method) => write!(f, "invoke {} {method}", word(dispatch)),

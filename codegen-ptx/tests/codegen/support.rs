@@ -1,7 +1,7 @@
 //! Makes modules and runs them.
 
 use cranelift_entity::PrimaryMap;
-use kernel_image::abi::{CpuEntry, CpuThread};
+use kernel_image::abi::{CpuEntry, CpuThread, Meeting};
 use ssa::*;
 use std::ffi::CString;
 use std::ops::Range;
@@ -125,6 +125,9 @@ pub fn cpu_thread() -> CpuThread {
     extern "C" fn nano_time(_: *const CpuThread) -> i64 {
         NANO_TIME
     }
+    extern "C" fn meet(_: *const CpuThread, _: Meeting, _: u64, _: u32) -> u32 {
+        panic!("the kernel waited for other threads")
+    }
     CpuThread {
         exit,
         pause,
@@ -133,6 +136,8 @@ pub fn cpu_thread() -> CpuThread {
         block_index: [4, 5, 6],
         block_size: [7, 8, 9],
         grid_size: [10, 11, 12],
+        shared_memory: std::ptr::null_mut(),
+        meet,
     }
 }
 

@@ -1,7 +1,9 @@
 //! One launch on the processor: its indices are cut into chunks, which the threads take in ascending order.
 
+use super::fiber::Fibers;
+use super::team::{self, Team};
 use super::{LoadedObject, thread};
-use crate::{Launch, Result, lock};
+use crate::{Grid, Launch, Result, lock};
 use kernel_image::abi;
 use rayon::ThreadPool;
 use std::ops::Range;
@@ -20,6 +22,8 @@ pub struct Job {
     stop_word: u64,
     stack_bytes: usize,
     tiling: Tiling,
+    /// Its chunks are its blocks, or all of them together.
+    grid: Option<Grid>,
     next_chunk: AtomicU64,
     progress: Mutex<Progress>,
     ended: Condvar,
@@ -45,11 +49,17 @@ impl Job {
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
             stack_bytes: launch.stack_bytes as usize,
             tiling: Tiling::new(launch.width, launch.height, thread_count),
+            grid: launch.grid,
             next_chunk: AtomicU64::new(0),
             progress: Mutex::new(Progress { closed: false, working: 0, started: None, outcome: Ok(Duration::ZERO) }),
             ended: Condvar::new(),
         });
-        for _ in 0..thread_count.min(launch.width * launch.height) {
+        let useful_threads = match launch.grid {
+            Some(grid) if grid.cooperative => 1,
+            Some(grid) => grid.block_count().min(team::limits(grid.block_size(), 0).concurrent_blocks),
+            None => launch.width * launch.height,
+        };
+        for _ in 0..thread_count.min(useful_threads) {
             let job = job.clone();
             threads.spawn_fifo(move || job.join_in());
         }
@@ -94,6 +104,9 @@ impl Job {
     fn run_chunks(&self) -> Result<()> {
         // SAFETY: the launch block stays valid while a thread is working, and the word is accessed atomically.
         let stop = unsafe { AtomicU32::from_ptr(self.stop_word as *mut u32) };
+        if let Some(grid) = self.grid {
+            return self.run_blocks(grid, stop);
+        }
         while let Some((xs, ys)) = self.tiling.chunk(self.next_chunk.fetch_add(1, Ordering::Relaxed)) {
             if ys.start * self.tiling.width + xs.start >= stop.load(Ordering::Relaxed) {
                 break;
@@ -102,6 +115,21 @@ impl Job {
             unsafe { thread::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes)? };
         }
         Ok(())
+    }
+
+    fn run_blocks(&self, grid: Grid, stop: &AtomicU32) -> Result<()> {
+        let (entry, words, stack_bytes) = (self.code.entry(), &self.words, self.stack_bytes);
+        let mut team = Team::new(Fibers { entry, words, grid, stack_bytes, idle_stacks: Vec::new() }, stop);
+        let count = if grid.cooperative { grid.block_count() } else { 1 };
+        loop {
+            let first = self.next_chunk.fetch_add(count.into(), Ordering::Relaxed);
+            let end = stop.load(Ordering::Relaxed).min(self.tiling.width);
+            if first * u64::from(grid.block_size()) >= end.into() {
+                return Ok(());
+            }
+            // SAFETY: the promise made to `start`.
+            unsafe { team.run(first as u32..first as u32 + count)? };
+        }
     }
 }
 

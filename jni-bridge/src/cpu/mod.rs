@@ -3,11 +3,14 @@
 
 mod compare;
 mod elf;
+mod fiber;
 mod job;
 mod queue;
+mod team;
 mod thread;
 
 pub use elf::LoadedObject;
+pub use team::limits as grid_limits;
 
 use crate::backend::{ALIGNMENT, Backend, Code, Memory, Queue};
 use crate::{DeviceInfo, Error, Result};

@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, Yielder};
-use kernel_image::abi::{CpuEntry, CpuThread};
+use kernel_image::abi::{CpuEntry, CpuThread, Meeting};
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -43,6 +43,8 @@ pub unsafe fn call(entry: CpuEntry, words: &[u64], xs: Range<u32>, ys: Range<u32
             block_index: origin,
             block_size: single,
             grid_size: single,
+            shared_memory: std::ptr::null_mut(),
+            meet,
         };
         let caller = Caller { thread, yielder };
         // SAFETY: the caller's promise; the words outlive the coroutine.
@@ -65,8 +67,12 @@ extern "C" fn pause(_: *const CpuThread) {
     std::thread::yield_now();
 }
 
+extern "C" fn meet(_: *const CpuThread, _: Meeting, _: u64, _: u32) -> u32 {
+    unreachable!("only the threads of a grid meet")
+}
+
 /// The clock of `System.nanoTime`.
-extern "C" fn nano_time(_: *const CpuThread) -> i64 {
+pub extern "C" fn nano_time(_: *const CpuThread) -> i64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a local.
     unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time) };

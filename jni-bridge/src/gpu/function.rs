@@ -5,7 +5,9 @@ use super::geometry::Geometry;
 use super::stream::CudaStream;
 use crate::{Error, Result};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
-use cudarc::driver::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cudarc::driver::sys::CUjit_option::{
+    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS,
+};
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use std::ffi::{CString, c_void};
 use std::ptr;
@@ -19,7 +21,9 @@ const LOG_BYTES: usize = 8192;
 pub struct Function {
     pub(super) context: Arc<Context>,
     module: CUmodule,
-    handle: CUfunction,
+    pub(super) handle: CUfunction,
+    /// The most threads in a block that its registers allow.
+    pub(super) max_block_size: u32,
     /// The best number of threads in a block.
     pub(super) block_size: u32,
     /// The stack that it needs without recursion.
@@ -33,14 +37,25 @@ unsafe impl Sync for Function {}
 
 impl Function {
     pub(super) fn load(context: &Arc<Context>, ptx: &str, entry: &str) -> Result<Self> {
+        Self::load_within(context, ptx, entry, None)
+    }
+
+    pub(super) fn load_within(context: &Arc<Context>, ptx: &str, entry: &str, registers: Option<u32>) -> Result<Self> {
         let c_string = |text: &str| CString::new(text).map_err(|error| Error::BadCode(error.to_string()));
         let (ptx, entry) = (c_string(ptx)?, c_string(entry)?);
         context.run(|| {
-            let module = compile(&ptx)?;
-            let mut function =
-                Self { context: context.clone(), module, handle: ptr::null_mut(), block_size: 0, frame_bytes: 0 };
+            let module = compile(&ptx, registers)?;
+            let mut function = Self {
+                context: context.clone(),
+                module,
+                handle: ptr::null_mut(),
+                max_block_size: 0,
+                block_size: 0,
+                frame_bytes: 0,
+            };
             // SAFETY: the module is loaded, and the name ends with a zero.
             unsafe { cuda!(cuModuleGetFunction(&mut function.handle, module, entry.as_ptr()))? };
+            function.max_block_size = function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
             function.block_size = function.best_block_size()?;
             function.frame_bytes = function.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?;
             Ok(function)
@@ -58,7 +73,7 @@ impl Function {
     }
 
     fn best_block_size(&self) -> Result<u32> {
-        let largest = self.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
+        let largest = self.max_block_size;
         let (mut best, mut most_resident) = (largest, 0);
         for size in BLOCK_SIZES.into_iter().filter(|&size| size <= largest) {
             let mut blocks = 0;
@@ -86,15 +101,17 @@ impl Drop for Function {
     }
 }
 
-fn compile(ptx: &CString) -> Result<CUmodule> {
+fn compile(ptx: &CString, max_registers: Option<u32>) -> Result<CUmodule> {
     let mut log = vec![0u8; LOG_BYTES + 1];
-    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-    // The size stands in place of a pointer.
-    let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(LOG_BYTES)];
+    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS];
+    let (count, registers) = max_registers.map_or((2, 0), |registers| (3, registers as usize));
+    // A number stands in place of a pointer.
+    let mut values: [*mut c_void; 3] =
+        [log.as_mut_ptr().cast(), ptr::without_provenance_mut(LOG_BYTES), ptr::without_provenance_mut(registers)];
     let mut module = ptr::null_mut();
     // SAFETY: the text ends with a zero, each option has its value, and the log is as long as the driver is told.
     match unsafe {
-        cuda!(cuModuleLoadDataEx(&mut module, ptx.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr()))
+        cuda!(cuModuleLoadDataEx(&mut module, ptx.as_ptr().cast(), count, options.as_mut_ptr(), values.as_mut_ptr()))
     } {
         Err(Error::Driver(cause)) => Err(Error::BadCode(format!("{cause}\n{}", text_in(&log)).trim_end().to_owned())),
         outcome => outcome.map(|()| module),

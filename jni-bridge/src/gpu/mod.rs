@@ -3,6 +3,7 @@
 mod driver;
 mod function;
 mod geometry;
+mod grid_function;
 mod queue;
 mod stacks;
 mod stopper;
@@ -10,12 +11,13 @@ mod stream;
 
 pub use driver::count;
 pub use function::Function;
+pub use grid_function::GridFunction;
 
 use crate::backend::{Backend, Code, Memory, Queue};
 use crate::{DeviceInfo, Result};
 use cudarc::driver::sys::CUdevice_attribute::*;
 use driver::{Card, Context, cuda};
-use kernel_image::Variant;
+use kernel_image::{Shape, Variant};
 use std::ptr;
 use std::sync::Arc;
 
@@ -90,6 +92,9 @@ impl Backend for Gpu {
     }
 
     fn load(&self, variant: &Variant) -> Result<Code> {
+        if variant.shape == Shape::Grid {
+            return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
+        }
         Function::load(&self.context, &variant.ptx, &variant.entry).map(Code::Gpu)
     }
 

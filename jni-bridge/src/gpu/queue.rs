@@ -107,8 +107,13 @@ impl Queue for GpuQueue {
     }
 
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
-        let function = match &launch.program.code {
-            Code::Gpu(function) if function.context.card == self.context.card => function,
+        let fitted;
+        let function = match (&launch.program.code, launch.grid) {
+            (Code::Gpu(function), _) if function.context.card == self.context.card => function,
+            (Code::GpuGrid(function), Some(grid)) if function.context.card == self.context.card => {
+                fitted = function.for_block_size(grid.block_size())?;
+                &fitted
+            }
             _ => return Err(foreign_program()),
         };
         let geometry = Geometry::covering(launch.width, launch.height, function.block_size, self.shared.processors);
@@ -116,7 +121,12 @@ impl Queue for GpuQueue {
             let timed_launch = || {
                 queue.stream.record(&queue.kernel_start)?;
                 // SAFETY: the caller's promise.
-                unsafe { function.launch(&queue.stream, geometry, words)? };
+                unsafe {
+                    match &launch.grid {
+                        Some(grid) => function.launch_grid(&queue.stream, grid, words)?,
+                        None => function.launch(&queue.stream, geometry, words)?,
+                    }
+                }
                 queue.stream.record(&queue.kernel_end)
             };
             match launch.stack_bytes as usize {

@@ -67,6 +67,12 @@ native!(fn NativeDevice.closeDevice(_, device: jlong) -> () {
     Ok(())
 });
 
+native!(fn Program.gridLimitsOf(_, device: jlong, program: jlong, block_size: jint, shared_bytes: jint) -> jlong {
+    let program = DEVICES.get(device)?.programs.get(program)?;
+    let limits = program.grid_limits(unsigned(block_size)?, unsigned(shared_bytes)?)?;
+    Ok(jlong::from(limits.shared_bytes) << 32 | jlong::from(limits.concurrent_blocks))
+});
+
 native!(fn Program.unload(_, device: jlong, program: jlong) -> () {
     if let Ok(open) = DEVICES.get(device) {
         open.programs.close(program);

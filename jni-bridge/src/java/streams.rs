@@ -4,8 +4,8 @@ use super::array::JavaArray;
 use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
-use crate::{Launch, Result, Stream, lock};
-use jni::objects::{JLongArray, JObject};
+use crate::{Grid, Launch, Result, Stream, lock};
+use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -70,7 +70,8 @@ native!(fn DeviceStream.writeBackElements(
 });
 
 native!(fn DeviceStream.queueLaunch(
-    env, stream: jlong, program: jlong, block: u64, width: jint, height: jint, parameters: JLongArray<'a>, stack: jint,
+    env, stream: jlong, program: jlong, block: u64, width: jint, height: jint, grid: JIntArray<'a>,
+    parameters: JLongArray<'a>, stack: jint,
 ) -> () {
     let mut words = vec![0; parameters.len(env)?];
     parameters.get_region(env, 0, &mut words)?;
@@ -80,12 +81,20 @@ native!(fn DeviceStream.queueLaunch(
         block,
         width: unsigned(width)?,
         height: unsigned(height)?,
+        grid: if grid.is_null() { None } else { Some(read_grid(env, &grid)?) },
         parameters: &words.into_iter().map(i64::cast_unsigned).collect::<Vec<_>>(),
         stack_bytes: unsigned(stack)?,
     };
     // SAFETY: the Java method's contract.
     unsafe { lock(&open.stream).launch(&launch) }
 });
+
+fn read_grid(env: &mut jni::Env, array: &JIntArray) -> Result<Grid> {
+    let mut numbers = [0; 8];
+    array.get_region(env, 0, &mut numbers)?;
+    let [x, y, z, width, height, depth, shared_bytes, cooperative] = numbers.map(i32::cast_unsigned);
+    Ok(Grid { blocks: [x, y, z], threads: [width, height, depth], shared_bytes, cooperative: cooperative != 0 })
+}
 
 native!(fn DeviceStream.awaitIdle(_, stream: jlong, nanos: jlong) -> jboolean {
     let limit = if nanos == jlong::MAX { Duration::MAX } else { Duration::from_nanos(unsigned(nanos)?) };

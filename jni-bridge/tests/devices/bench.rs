@@ -62,6 +62,7 @@ impl Bench {
             parameters: vec![Parameter { slot: 0, fields: vec![], length: false }; 2],
             allocates: false,
             recursive: false,
+            blocks: Default::default(),
             traces: Traces::default(),
             entry: entry.to_owned(),
             ptx: include_str!("kernels.ptx").to_owned(),
@@ -78,7 +79,8 @@ impl Bench {
         let [width, height] = size;
         let block = self.upload(&[0xff; 4], 4);
         let out = self.upload(&vec![0; 4 * (width * height).max(16) as usize], 4);
-        let launch = Launch { program, block, width, height, parameters: &[out, number.into()], stack_bytes };
+        let launch =
+            Launch { program, block, width, height, grid: None, parameters: &[out, number.into()], stack_bytes };
         // SAFETY: the block and the parameters are what the test kernels take, and are never freed.
         unsafe { self.stream.launch(&launch) }.map(|()| out)
     }

@@ -1,11 +1,13 @@
 //! Takes a module from the linked level to the explicit one, where nothing of Java is left.
 //!
 //! Objects become addresses and offsets ([`objects`]), checks become branches to a report ([`checks`]), loops poll
-//! for a stop ([`polls`]), and calls pass on the path that stack traces are made from ([`traces`]).
+//! for a stop ([`polls`]), and calls pass on the path that stack traces are made from ([`traces`]). A block's
+//! arrays get their places in its memory ([`shared`]).
 
 mod checks;
 mod objects;
 mod polls;
+mod shared;
 mod traces;
 
 use crate::Diagnostic;
@@ -14,13 +16,15 @@ use crate::link::Support;
 use crate::manifest::Manifest;
 use checks::Reports;
 use cranelift_entity::EntityRef;
-use kernel_image::Traces;
+use kernel_image::{BlockNeeds, Traces};
+use shared::SharedLayout;
 use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Type, Value};
 use traces::TraceTable;
 
 pub struct Explicit {
     pub allocates: bool,
     pub traces: Traces,
+    pub blocks: BlockNeeds,
 }
 
 struct Lowering<'l, 'a> {
@@ -28,6 +32,7 @@ struct Lowering<'l, 'a> {
     support: Support<'a>,
     traces: TraceTable,
     allocates: bool,
+    shared: SharedLayout,
 }
 
 /// The function that is being lowered.
@@ -46,8 +51,9 @@ pub fn make_explicit<'a>(
     is_recursive: bool,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
-    let (support, traces) = (Support::new(bodies, module.functions.len()), TraceTable::new(module, &ids));
-    let mut lowering = Lowering { manifest, support, traces, allocates: false };
+    let support = Support::new(bodies, module.functions.len(), manifest.block_features);
+    let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
+    let mut lowering = Lowering { manifest, support, traces, allocates: false, shared };
     let polls = polls::plan(module, |id| id.index() < first_support);
     for id in ids {
         let (function, is_body) = (&mut module.functions[id], id == module.body);
@@ -60,6 +66,7 @@ pub fn make_explicit<'a>(
             if block == entry && is_body {
                 builder.function.blocks[entry].params.pop();
                 builder.define(Op::Const(ssa::Constant::I64(0)), &[], &[current.path]);
+                lowering.begin_block(&mut builder);
             } else if block == entry && is_recursive && calls_others && id.index() < first_support {
                 lowering.support.call(&mut builder, "Stack.requireRoom()V", &[]);
             }
@@ -71,7 +78,7 @@ pub fn make_explicit<'a>(
             builder.terminate(data.terminator);
         }
     }
-    let Lowering { manifest, support, traces, allocates } = lowering;
+    let Lowering { manifest, support, traces, allocates, shared } = lowering;
     for mut function in support.finish()? {
         for block in function.reverse_postorder() {
             let (mut builder, data) = take_block(&mut function, block);
@@ -80,7 +87,7 @@ pub fn make_explicit<'a>(
         }
         module.functions.push(function);
     }
-    Ok(Explicit { allocates, traces: traces.finish() })
+    Ok(Explicit { allocates, traces: traces.finish(), blocks: shared.finish(module) })
 }
 
 /// Empties a block, so that its instructions and terminator can be emitted anew.
@@ -102,6 +109,7 @@ impl Lowering<'_, '_> {
                 inst.args.push(self.traces.path_for_call(builder, current.id, current.path, callee));
                 builder.push(inst);
             }
+            Op::SharedArray(_, place) => self.lower_shared_array(builder, place, &inst),
             Op::Backtrace => {
                 let site = self.traces.site(current.id, &inst.position);
                 builder.define(Op::Const(ssa::Constant::I32(site as i32)), &[], &inst.results[..1]);

@@ -81,7 +81,7 @@ impl Lowering<'_, '_> {
         self.allocate(builder, "Heap.newArray(III)Ljava/lang/Object;", &[type_id, length, size])
     }
 
-    fn id_of(&mut self, builder: &mut Builder, ty: TypeName) -> Value {
+    pub(super) fn id_of(&mut self, builder: &mut Builder, ty: TypeName) -> Value {
         load_slot(builder, Storage::I32, self.manifest.type_id_slot(ty))
     }
 

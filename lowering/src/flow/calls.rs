@@ -4,10 +4,10 @@ use super::catches::{Catches, Fault};
 use super::facts::{Fact, Home, Object, Set};
 use super::interpret::Cursor;
 use super::{Flow, InstanceId, OrderedMap, Point, Side};
-use crate::Diagnostic;
 use crate::java::bodies::Body;
 use crate::java::hierarchy::{Linked, Resolved};
 use crate::java::runtime::{OBJECT, THROWABLE};
+use crate::{Diagnostic, blocks};
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
 use ssa::{Dispatch, MethodRef, Type, TypeName};
@@ -142,6 +142,9 @@ impl Flow<'_> {
         if self.is_host() && self.is_program_class(method.owner) {
             return Err(Diagnostic::new("the program's own code is not followed on the host").into());
         }
+        if !self.has_blocks && blocks::feature_of(method).is_some() {
+            return Err(blocks::outside_launch(method).into());
+        }
         self.bodies.body(method)
     }
 
@@ -156,7 +159,9 @@ impl Flow<'_> {
         let mut groups: OrderedMap<Result<MethodRef, Arc<Diagnostic>>, (Vec<Object>, bool)> = OrderedMap::default();
         let mut fallback = Fallback::default();
         for &object in self.facts.objects(receivers).iter() {
-            if matches!(object.home, Home::HostArray(_) | Home::MadeArray(_)) && resolved.member.owner == *OBJECT {
+            if matches!(object.home, Home::HostArray(_) | Home::MadeArray(_) | Home::Shared(_))
+                && resolved.member.owner == *OBJECT
+            {
                 let entry = groups.entry(Ok(resolved.member));
                 fallback.arrays = Some(entry.index());
                 entry.or_default().0.push(object);

@@ -67,6 +67,10 @@ impl Object {
         matches!(self.home, Home::Host | Home::HostArray(_))
     }
 
+    pub fn is_in_shared_memory(self) -> bool {
+        matches!(self.home, Home::Shared(_))
+    }
+
     /// Whether it is one of the host's arrays, and not one that the launch made for its own arguments.
     pub fn may_have_other_origins(self) -> bool {
         matches!(self.home, Home::HostArray(origin) if !matches!(origin, Origin { root: Root::Argument(_), depth: 0 }))
@@ -79,6 +83,8 @@ pub enum Home {
     Made,
     /// An array made at the numbered site.
     MadeArray(u32),
+    /// The array in a block's shared memory for the numbered place in the bytecode.
+    Shared(u32),
     /// An instance that existed before the launch.
     Host,
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
@@ -234,7 +240,7 @@ impl<'a> Facts<'a> {
             Home::HostArray(origin) => self.host_object(ty, false, origin),
             // An instance stays one, whatever interface it is cast to.
             Home::Host => Object { home: Home::Host, ..self.host_object(ty, false, Root::Untracked.into()) },
-            Home::Made | Home::MadeArray(_) => Object { ty, ..object },
+            Home::Made | Home::MadeArray(_) | Home::Shared(_) => Object { ty, ..object },
         })
         .filter(|narrowed| narrowed.home != Home::Host || !narrowed.ty.is_array())
     }

@@ -3,6 +3,7 @@
 use super::facts::{Fact, Home, Object, Origin, Root};
 use super::interpret::Cursor;
 use super::{Flow, InstanceId, OrderedMap, OrderedSet, Point};
+use crate::java::blocks::BLOCK_FEATURES;
 use crate::java::bodies::class_initializer;
 use crate::java::layout::Layout;
 use crate::java::runtime::RAW;
@@ -61,6 +62,12 @@ impl Flow<'_> {
         self.facts.of([Object { ty, exact, home: Home::MadeArray(site) }])
     }
 
+    /// One for each place in the bytecode, however many instances its method has.
+    pub(super) fn shared_array(&mut self, at: &Cursor, ty: TypeName) -> Fact {
+        let place = self.shared_places.insert_full((self.instances[at.id].body.method, at.point)).0 as u32;
+        self.facts.of([Object { ty, exact: true, home: Home::Shared(place) }])
+    }
+
     /// Those of a value's objects that an access of the place can be on.
     pub fn accessed(&mut self, place: Place, holder: Fact) -> Vec<Object> {
         match place {
@@ -79,6 +86,7 @@ impl Flow<'_> {
         match place {
             Place::Raw(Storage::Ref) => self.load(reader, Location::RawReferences),
             Place::Raw(_) | Place::Thread(_) => Fact::Number,
+            Place::Static(field) if field == *BLOCK_FEATURES && !self.has_blocks => Fact::Int(0),
             Place::Static(field) if field.owner == *RAW => Fact::Number,
             Place::Static(field) => {
                 self.initialize(field.owner);
@@ -139,7 +147,7 @@ impl Flow<'_> {
                 Some(&known) => return known,
                 None => (self.facts.host(component, false, origin.elements()).with_null(true), Location::HostElements),
             },
-            Home::Made | Home::Host => return Fact::Nothing,
+            Home::Made | Home::Host | Home::Shared(_) => return Fact::Nothing,
         };
         let stored = self.load(reader, location);
         let stored = self.facts.filter(stored, component);

@@ -125,6 +125,7 @@ impl Flow<'_> {
             Op::New(class) => self.make_instance(*class),
             Op::NewArray(ty) => self.make_array(at, *ty, true),
             Op::NewArrayOfTypeId(_) => self.make_array(at, *OBJECT_ARRAY, false),
+            Op::SharedArray(ty, _) => self.shared_array(at, *ty),
             Op::Clone => self.copy_instance(args[0]),
             Op::InstanceOf(ty) => match self.facts.filter(args[0], *ty).with_null(false) {
                 Fact::Nothing => Fact::Int(0),

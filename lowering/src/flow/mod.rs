@@ -101,6 +101,10 @@ pub struct Flow<'a> {
     /// The elements of arrays whose contents are known better than their type says.
     pub known_elements: FxHashMap<Origin, Fact>,
 
+    /// Whether the kernel is one of `launch`.
+    pub has_blocks: bool,
+    pub shared_places: OrderedSet<(MethodRef, Point)>,
+
     pub host_fields: OrderedMap<FieldRef, Use>,
     pub statics: OrderedMap<FieldRef, Use>,
     pub host_arrays: OrderedMap<Origin, Use>,
@@ -127,6 +131,8 @@ impl<'a> Flow<'a> {
             arguments: Vec::new(),
             companions: Vec::new(),
             known_elements: FxHashMap::default(),
+            has_blocks: false,
+            shared_places: OrderedSet::default(),
             host_fields: OrderedMap::default(),
             statics: OrderedMap::default(),
             host_arrays: OrderedMap::default(),

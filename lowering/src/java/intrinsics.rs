@@ -1,7 +1,7 @@
 //! Methods that are single instructions: some of the JDK's, and the natives of the device runtime's `Raw`.
 
-use super::atomics;
 use super::runtime::RAW;
+use super::{atomics, blocks};
 use ssa::{
     Access, AtomicOp, BinaryOp, Builder, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space, Storage, Type,
     UnaryOp, Value,
@@ -27,7 +27,10 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
         }
         "dev/sassafras/Unsigned" if method.name == "multiplyHigh" => Op::Binary(BinaryOp::UnsignedMulHigh),
         "dev/sassafras/Atomics" | "dev/sassafras/device/FloatAtomics" => return atomics::expand(builder, method, args),
-        _ if method.owner == *RAW => return raw(builder, method, args),
+        "dev/sassafras/Shared" => return blocks::expand_shared(builder, method, args),
+        _ if method.owner == *RAW => {
+            return blocks::expand_raw(builder, method, args).or_else(|| raw(builder, method, args));
+        }
         _ => return None,
     };
     Some(builder.emit(op, args, result.as_slice()).first().copied())

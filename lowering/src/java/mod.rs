@@ -2,6 +2,7 @@
 
 mod aliases;
 mod atomics;
+pub mod blocks;
 pub mod bodies;
 mod cache;
 mod call_sites;

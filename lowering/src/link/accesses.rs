@@ -102,7 +102,9 @@ impl Accesses {
 
     fn may_be_shared(&self, place: Place, holders: &[Object]) -> bool {
         matches!(place, Place::Static(_))
-            || holders.iter().any(|holder| holder.is_host() || self.shared.contains(holder))
+            || holders
+                .iter()
+                .any(|holder| holder.is_host() || holder.is_in_shared_memory() || self.shared.contains(holder))
     }
 
     fn regions_of(&self, place: Place, holders: &[Object]) -> Vec<Region> {
@@ -130,7 +132,11 @@ impl Accesses {
     pub fn of(&mut self, flow: &mut Flow, at: Context, inst: &Inst, place: Place, declared: Access) -> Access {
         let holders = holders(flow, at.id, inst, place);
         let regions = self.regions_of(place, &holders);
-        let Some(&region) = regions.first() else { return declared };
+        let Some(&region) = regions.first() else {
+            let base = inst.args.first().map_or(Fact::Nothing, |&base| flow.instances[at.id].facts[base]);
+            let is_elsewhere = space_of(&flow.facts.objects(base)) != Space::Global;
+            return Access { space: if is_elsewhere { Space::Generic } else { declared.space }, ..declared };
+        };
         let is_read = matches!(inst.op, Op::Get(..));
         let is_unwritten = match place {
             Place::Static(field) => field.owner == *RAW || !flow.statics[&field].written,
@@ -153,12 +159,20 @@ impl Accesses {
             order => order,
         };
         let alias = AliasClass(FIRST_FREE_ALIAS + self.tree(region) as u32);
-        Access { alias, constant, space: Space::Global, order }
+        Access { alias, constant, space: space_of(&holders), order }
     }
 
     pub fn of_length(&self, flow: &Flow, array: Fact) -> Access {
         let constant = flow.facts.objects(array).iter().all(|array| array.is_host());
-        Access { alias: HEADER_ALIAS, constant, space: Space::Global, order: Order::Plain }
+        Access { alias: HEADER_ALIAS, constant, space: space_of(&flow.facts.objects(array)), order: Order::Plain }
+    }
+}
+
+fn space_of(objects: &[Object]) -> Space {
+    match objects.iter().filter(|object| object.is_in_shared_memory()).count() {
+        0 => Space::Global,
+        count if count == objects.len() => Space::Shared,
+        _ => Space::Generic,
     }
 }
 

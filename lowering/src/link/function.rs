@@ -135,6 +135,11 @@ impl Linker<'_, '_> {
             (Op::Get(..) | Op::InstanceOf(_) | Op::Compare(_) | Op::Binary(_), Some(Fact::Int(value))) => {
                 return builder.define(Op::Const(Constant::I32(value)), &[], &inst.results);
             }
+            (op, _) if let Some(constant) = self.support.fold_features(op) => constant,
+            (Op::SharedArray(ty, _), _) => {
+                let place = self.flow.shared_places.get_index_of(&(self.flow.instances[at.id].body.method, at.point));
+                Op::SharedArray(*ty, place.expect("the flow analysis has been here") as u32)
+            }
             (Op::Get(place, access), _) => Op::Get(*place, self.accesses.of(self.flow, at, inst, *place, *access)),
             (Op::Put(place, access), _) => Op::Put(*place, self.accesses.of(self.flow, at, inst, *place, *access)),
             (Op::Update(place, op, access), _) => {

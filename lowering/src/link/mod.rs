@@ -46,7 +46,7 @@ pub fn link<'a>(
     separate_arrays: bool,
 ) -> Result<Linked, Diagnostic> {
     let accesses = Accesses::new(flow, separate_arrays, spec.launcher.operation == Operation::Drain);
-    let support = Support::new(flow.bodies, flow.instances.len());
+    let support = Support::new(flow.bodies, flow.instances.len(), manifest.block_features);
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
     let mut linker = Linker { flow, manifest, accesses, support, root, counts_depth };
     let ids: Vec<_> = linker.flow.instances.keys().collect();

@@ -4,21 +4,31 @@
 
 use crate::Diagnostic;
 use crate::flow::OrderedSet;
+use crate::java::blocks::BLOCK_FEATURES;
 use crate::java::bodies::Bodies;
 use crate::java::runtime;
 use cranelift_entity::EntityRef;
-use ssa::{BinaryOp, Builder, Check, Condition, FuncId, Function, MethodRef, Op, Terminator, Type, Value};
+use ssa::{
+    BinaryOp, Builder, Check, Condition, Constant, FuncId, Function, MethodRef, Op, Place, Terminator, Type, Value,
+};
 
 pub struct Support<'a> {
     bodies: &'a Bodies<'a>,
     /// The id of the first of them in the module.
     first: usize,
     methods: OrderedSet<MethodRef>,
+    block_features: u32,
 }
 
 impl<'a> Support<'a> {
-    pub fn new(bodies: &'a Bodies<'a>, first: usize) -> Self {
-        Support { bodies, first, methods: OrderedSet::default() }
+    pub fn new(bodies: &'a Bodies<'a>, first: usize, block_features: u32) -> Self {
+        Support { bodies, first, methods: OrderedSet::default(), block_features }
+    }
+
+    /// The constant that stands for `Raw.blockFeatures`, if the operation is that.
+    pub fn fold_features(&self, op: &Op) -> Option<Op> {
+        matches!(op, Op::Get(Place::Static(field), _) if *field == *BLOCK_FEATURES)
+            .then_some(Op::Const(Constant::I32(self.block_features as i32)))
     }
 
     fn id(&mut self, method: MethodRef) -> FuncId {
@@ -75,6 +85,8 @@ impl<'a> Support<'a> {
                 for inst in &mut block.insts {
                     if let Op::Invoke(_, callee) = inst.op {
                         inst.op = Op::Call(self.id(callee));
+                    } else if let Some(constant) = self.fold_features(&inst.op) {
+                        inst.op = constant;
                     }
                 }
             }

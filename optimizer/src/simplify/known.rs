@@ -24,7 +24,7 @@ impl Known {
         let object = |class| Known::Reference { non_null: true, class };
         match *op {
             Op::Const(constant) => Known::Constant(constant),
-            Op::New(class) | Op::NewArray(class) => object(Some(class)),
+            Op::New(class) | Op::NewArray(class) | Op::SharedArray(class, _) => object(Some(class)),
             Op::Literal(_) | Op::NewArrayOfTypeId(_) | Op::Clone => object(None),
             _ => Known::Nothing,
         }

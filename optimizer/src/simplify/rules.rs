@@ -31,7 +31,7 @@ impl Facts<'_> {
                 Some(if self.is_zero(condition)? { otherwise } else { then })
             }
             (Op::ArrayLength(_), &[array]) => match self.definitions.expression(array)? {
-                (Op::NewArray(_) | Op::NewArrayOfTypeId(_), args) => args.last().copied(),
+                (Op::NewArray(_) | Op::NewArrayOfTypeId(_) | Op::SharedArray(..), args) => args.last().copied(),
                 _ => None,
             },
             (&Op::InstanceOf(class), &[object]) => match (self.is_zero(object), self.fits(object, class)) {

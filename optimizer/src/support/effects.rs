@@ -38,6 +38,8 @@ impl Effect {
             Op::Put(..) => Effect::Write,
             Op::New(_) | Op::NewArray(_) | Op::NewArrayOfTypeId(_) | Op::Clone => Effect::Allocate,
             Op::Backtrace | Op::Machine(Machine::StackPointer) => Effect::Observe,
+            // It must stay behind the tests that guard it, since its length sizes the block's memory.
+            Op::SharedArray(..) => Effect::Observe,
             Op::Check(_) => Effect::Check,
             Op::Machine(
                 Machine::IsGpu
@@ -63,6 +65,8 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
+        Machine::Barrier | Machine::BarrierOr | Machine::Ballot => true,
+        Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
         Machine::Pause | Machine::NanoTime | Machine::Lane => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,
     }

@@ -36,6 +36,10 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::Machine(machine) => match machine {
             Machine::LaunchBlock | Machine::StackPointer | Machine::NanoTime => is(&[], &[I64]),
             Machine::Exit | Machine::Fence | Machine::Pause => is(&[], &[]),
+            Machine::Barrier | Machine::BlockFence => is(&[], &[]),
+            Machine::BarrierOr | Machine::Ballot => is(&[I32], &[I32]),
+            Machine::AwaitChange => is(&[I64, I32], &[]),
+            Machine::SharedAddress => is(&[I32], &[Ref]),
             Machine::Shuffle => is(&[I32; 3], &[I32]),
             Machine::MatchLanes => is(&[I32; 2], &[I32]),
             Machine::IsGpu
@@ -54,7 +58,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::Check(Check::Store) => is(&[Ref, Ref], &[]),
         Op::Literal(_) | Op::Caught => is(&[], &[Ref]),
         Op::New(class) => is(&[], &[Ref]) && !class.is_array(),
-        Op::NewArray(class) => is(&[I32], &[Ref]) && class.is_array(),
+        Op::NewArray(class) | Op::SharedArray(class, _) => is(&[I32], &[Ref]) && class.is_array(),
         Op::NewArrayOfTypeId(_) => is(&[I32, I32], &[Ref]),
         Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber => is(&[Ref], &[I32]),
         Op::Backtrace => is(&[], &[I32, I64]),

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * Atomic updates of array elements, in any kind of launch, and on {@code Shared} arrays too. Each checks its index as
+ * Atomic updates of array elements, in any kind of launch, and on {@link Shared} arrays too. Each checks its index as
  * an array access does, and returns the element's old value.
  *
  * <p>An update orders no other access. To pass other data between threads, use a barrier, {@code volatile}, {@code

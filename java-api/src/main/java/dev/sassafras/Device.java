@@ -3,6 +3,7 @@ package dev.sassafras;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Backends;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Reductions;
@@ -183,6 +184,37 @@ public final class Device implements AutoCloseable {
      */
     public LaunchStats run(List<? extends Kernel> jobs) {
         return execute(Launch.run(jobs));
+    }
+
+    /**
+     * Runs one kernel in every thread of a grid. Only here can it use coordinates, barriers, {@link Shared} and {@link
+     * Warp}.
+     *
+     * @param grid the blocks and their threads
+     * @param kernel the work of one thread
+     * @return what the launch cost
+     * @throws IllegalArgumentException if there are more than 2<sup>31</sup> - 1 threads
+     * @throws DeviceException with the limit, if the device cannot take the shape or the shared arrays
+     */
+    public LaunchStats launch(Grid grid, Kernel kernel) {
+        return execute(Grids.launch(grid, kernel));
+    }
+
+    /**
+     * Returns how many blocks of a kernel can run at once, which is the most that {@link Gpu#gridBarrier} allows.
+     *
+     * @param grid gives the shape of a block; its number of blocks is ignored
+     * @param kernel the kernel, which is not run
+     * @return the number of blocks
+     * @throws DeviceException with the limit, if the device cannot take even one
+     */
+    public int maxConcurrentBlocks(Grid grid, Kernel kernel) {
+        backend.enter();
+        try {
+            return backend.maxConcurrentBlocks(Grids.oneBlock(grid, kernel));
+        } finally {
+            backend.leave();
+        }
     }
 
     /**

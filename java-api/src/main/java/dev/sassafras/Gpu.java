@@ -1,8 +1,12 @@
 package dev.sassafras;
 
+import dev.sassafras.internal.jvm.GridThread;
 import dev.sassafras.internal.jvm.KernelThread;
 
-/** What a kernel can ask about the thread that runs it. */
+/**
+ * What a kernel can ask about the thread that runs it, and how threads wait for each other. All but {@link
+ * #isOnDevice} and {@link #threadId} work only under {@link Device#launch}.
+ */
 public final class Gpu {
     private Gpu() {}
 
@@ -17,11 +21,160 @@ public final class Gpu {
 
     /**
      * Returns this thread's index: the index in a range, {@code y * width + x} in a rectangle, or the place in a list.
+     * In a grid it is the linear block times the block's size plus the linear thread, with x fastest.
      *
      * @return the index
      * @throws IllegalStateException outside a kernel
      */
     public static int threadId() {
         return KernelThread.currentIndex();
+    }
+
+    /**
+     * Returns this thread's place in its block along x.
+     *
+     * @return the place, from 0
+     */
+    public static int threadIdxX() {
+        return GridThread.current("Gpu.threadIdxX").threadIndex(0);
+    }
+
+    /**
+     * Returns this thread's place in its block along y.
+     *
+     * @return the place, from 0
+     */
+    public static int threadIdxY() {
+        return GridThread.current("Gpu.threadIdxY").threadIndex(1);
+    }
+
+    /**
+     * Returns this thread's place in its block along z.
+     *
+     * @return the place, from 0
+     */
+    public static int threadIdxZ() {
+        return GridThread.current("Gpu.threadIdxZ").threadIndex(2);
+    }
+
+    /**
+     * Returns this block's place in the grid along x.
+     *
+     * @return the place, from 0
+     */
+    public static int blockIdxX() {
+        return GridThread.current("Gpu.blockIdxX").blockIndex(0);
+    }
+
+    /**
+     * Returns this block's place in the grid along y.
+     *
+     * @return the place, from 0
+     */
+    public static int blockIdxY() {
+        return GridThread.current("Gpu.blockIdxY").blockIndex(1);
+    }
+
+    /**
+     * Returns this block's place in the grid along z.
+     *
+     * @return the place, from 0
+     */
+    public static int blockIdxZ() {
+        return GridThread.current("Gpu.blockIdxZ").blockIndex(2);
+    }
+
+    /**
+     * Returns the number of a block's threads along x.
+     *
+     * @return the number
+     */
+    public static int blockDimX() {
+        return GridThread.current("Gpu.blockDimX").grid().threadsX();
+    }
+
+    /**
+     * Returns the number of a block's threads along y.
+     *
+     * @return the number
+     */
+    public static int blockDimY() {
+        return GridThread.current("Gpu.blockDimY").grid().threadsY();
+    }
+
+    /**
+     * Returns the number of a block's threads along z.
+     *
+     * @return the number
+     */
+    public static int blockDimZ() {
+        return GridThread.current("Gpu.blockDimZ").grid().threadsZ();
+    }
+
+    /**
+     * Returns the number of blocks along x.
+     *
+     * @return the number
+     */
+    public static int gridDimX() {
+        return GridThread.current("Gpu.gridDimX").grid().blocksX();
+    }
+
+    /**
+     * Returns the number of blocks along y.
+     *
+     * @return the number
+     */
+    public static int gridDimY() {
+        return GridThread.current("Gpu.gridDimY").grid().blocksY();
+    }
+
+    /**
+     * Returns the number of blocks along z.
+     *
+     * @return the number
+     */
+    public static int gridDimZ() {
+        return GridThread.current("Gpu.gridDimZ").grid().blocksZ();
+    }
+
+    /**
+     * Waits until every thread of the block has come to a barrier, wherever in the code, or has returned. Each then
+     * sees what the others wrote before. If a thread of the block has failed, the block ends here.
+     */
+    public static void barrier() {
+        GridThread.current("Gpu.barrier").barrier();
+    }
+
+    /**
+     * Does for the whole grid what {@link #barrier} does for a block. The launch fails with a {@link DeviceException}
+     * if the grid has more blocks than {@link Device#maxConcurrentBlocks}.
+     */
+    public static void gridBarrier() {
+        GridThread.current("Gpu.gridBarrier").gridBarrier();
+    }
+
+    /**
+     * Arrives at one of the block's named barriers, and goes on. Those who wait there will see what this thread has
+     * written so far.
+     *
+     * @param barrier the barrier's number, from 0 to 15
+     * @param threads how many arrivals open it, the same for all of them; a thread that has returned is not counted
+     * @throws IllegalArgumentException if there is no such barrier, or the block has fewer threads
+     */
+    public static void arrive(int barrier, int threads) {
+        GridThread.current("Gpu.arrive").arrive(barrier, threads, false);
+    }
+
+    /**
+     * {@linkplain #arrive Arrives} at a named barrier, and waits until it opens. It is then ready for its next round.
+     * If a thread of the block fails before that, this one ends here.
+     *
+     * @param barrier the barrier's number, from 0 to 15
+     * @param threads how many arrivals open it
+     * @throws IllegalArgumentException if there is no such barrier, or the block has fewer threads
+     */
+    public static void arriveAndWait(int barrier, int threads) {
+        GridThread.current("Gpu.arriveAndWait").arrive(barrier, threads, true);
     }
 }

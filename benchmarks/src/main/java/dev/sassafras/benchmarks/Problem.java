@@ -52,6 +52,11 @@ public record Problem(
                 }));
     }
 
+    /** The same problem for the JVM and the twin, with another way to solve it on a device. */
+    public Problem launchedBy(Function<Device, LaunchStats> other) {
+        return new Problem(sizes, rows, stride, outputs, other, onJvm);
+    }
+
     public Problem sampledEvery(int rowsApart) {
         return new Problem(sizes, rows, rowsApart, outputs, launch, onJvm);
     }

@@ -44,6 +44,12 @@ final class Drivers {
         ((Kernel[]) Raw.firstArgument())[x].gpuMethod();
     }
 
+    static void launch(int x, int y, int width, int height) {
+        ThreadState.index(x);
+        ((Kernel) Raw.firstArgument()).gpuMethod();
+        Blocks.leave();
+    }
+
     @Replaces("dev/sassafras/Gpu.isOnDevice()Z")
     static boolean isOnDevice() {
         return true;

@@ -31,7 +31,7 @@ final class Failures {
         if (ThreadState.locksHeld() != 0) {
             Raw.storeRelaxed(launch, Abi.LAUNCH_STOP, 0);
         }
-        Raw.exit();
+        Stopping.giveUp();
     }
 
     @NeverInline

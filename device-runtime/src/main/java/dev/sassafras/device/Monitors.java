@@ -13,7 +13,7 @@ final class Monitors {
         int owner;
         while ((owner = Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self)) != 0 && owner != self) {
             do {
-                Raw.pause();
+                Blocks.awaitMonitor(object);
             } while (Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) != 0);
         }
         if (owner == self) {

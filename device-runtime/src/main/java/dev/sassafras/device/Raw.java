@@ -30,6 +30,71 @@ public final class Raw {
 
     public static native int matchLanes(int lanes, int value);
 
+    @Replaces("dev/sassafras/Gpu.threadIdxX()I")
+    static native int threadIdxX();
+
+    @Replaces("dev/sassafras/Gpu.threadIdxY()I")
+    static native int threadIdxY();
+
+    @Replaces("dev/sassafras/Gpu.threadIdxZ()I")
+    static native int threadIdxZ();
+
+    @Replaces("dev/sassafras/Gpu.blockIdxX()I")
+    static native int blockIdxX();
+
+    @Replaces("dev/sassafras/Gpu.blockIdxY()I")
+    static native int blockIdxY();
+
+    @Replaces("dev/sassafras/Gpu.blockIdxZ()I")
+    static native int blockIdxZ();
+
+    @Replaces("dev/sassafras/Gpu.blockDimX()I")
+    static native int blockDimX();
+
+    @Replaces("dev/sassafras/Gpu.blockDimY()I")
+    static native int blockDimY();
+
+    @Replaces("dev/sassafras/Gpu.blockDimZ()I")
+    static native int blockDimZ();
+
+    @Replaces("dev/sassafras/Gpu.gridDimX()I")
+    static native int gridDimX();
+
+    @Replaces("dev/sassafras/Gpu.gridDimY()I")
+    static native int gridDimY();
+
+    @Replaces("dev/sassafras/Gpu.gridDimZ()I")
+    static native int gridDimZ();
+
+    /** A constant: the kernel's {@code BLOCK_} features, or 0 outside {@code launch}. */
+    static native int blockFeatures();
+
+    static native void barrier();
+
+    /** A barrier that tells whether any thread said true. */
+    static native boolean barrierOr(boolean vote);
+
+    static native int ballot(boolean vote);
+
+    /** A fence among the threads of the block. */
+    static native void blockFence();
+
+    /** As {@link #pause}, where nothing will change until the word at the address has another value. */
+    static native void awaitChange(long address, int value);
+
+    /** What lies at an offset in the block's shared memory. The flow analysis cannot follow it. */
+    static native Object sharedObject(int offset);
+
+    static native int loadSharedRelaxed(long offset);
+
+    static native void storeShared(long offset, long value);
+
+    static native void storeSharedRelaxed(long offset, int value);
+
+    static native int getAndAddShared(long offset, int value);
+
+    static native int getAndSetShared(long offset, int value);
+
     /** With {@link #path}, where in the program this call is. */
     public static native int site();
 

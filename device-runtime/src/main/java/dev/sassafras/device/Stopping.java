@@ -10,8 +10,8 @@ final class Stopping {
     private Stopping() {}
 
     static void beforeIndex(int x, int y, int width) {
-        if (!isBelow(y * width + x, Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
-            Raw.exit();
+        if (!isBelow(Blocks.lowestDependent(y * width + x), Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
+            giveUp();
         }
     }
 
@@ -22,8 +22,13 @@ final class Stopping {
             count = 0;
             int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
             // A lower index, which might yet fail and win, may need the monitors that this thread holds.
-            if (!isBelow((int) ThreadState.index(), stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
-                Raw.exit();
+            int index = Blocks.lowestDependent((int) ThreadState.index());
+            if (!isBelow(index, stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
+                giveUp();
+            }
+            // On the processor a block's threads take turns, and this loop may be waiting for one of them.
+            if (Raw.blockFeatures() != 0 && !Raw.isGpu()) {
+                Raw.pause();
             }
         }
         ThreadState.pollCount(count);
@@ -33,6 +38,14 @@ final class Stopping {
     static void rerun(int reason) {
         Raw.getAndOr(Raw.launchBlock(), Abi.LAUNCH_RERUN, reason);
         Raw.storeRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP, 0);
+        giveUp();
+    }
+
+    @AlwaysInline
+    static void giveUp() {
+        if (Raw.blockFeatures() != 0) {
+            Blocks.stop();
+        }
         Raw.exit();
     }
 

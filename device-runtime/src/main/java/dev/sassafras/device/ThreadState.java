@@ -39,6 +39,13 @@ public final class ThreadState {
     @ThreadVariable(4)
     public static native void stackBase(long value);
 
+    /** How many of its block's barriers it has passed, where a stop needs that. */
+    @ThreadVariable(7)
+    public static native long barriersPassed();
+
+    @ThreadVariable(7)
+    public static native void barriersPassed(long value);
+
     /** How many monitors it holds. */
     @ThreadVariable(5)
     public static native long locksHeld();

@@ -19,6 +19,9 @@ public abstract class Backend {
     /** Runs a launch of at least one index, between {@link #enter} and {@link #leave}. */
     public abstract Measurements execute(Launch launch, Deadline deadline);
 
+    /** For a grid's kernel and blocks, between {@link #enter} and {@link #leave}. */
+    public abstract int maxConcurrentBlocks(Launch launch);
+
     /** Frees everything. Called once, when no launch is under way. */
     protected abstract void release();
 

@@ -5,7 +5,12 @@ import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.graph.HostGraph;
 import dev.sassafras.internal.graph.Scratch;
+import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.graph.Walk;
+import dev.sassafras.internal.jni.Parameter;
+import java.util.List;
 import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
@@ -67,6 +72,18 @@ public final class CompiledBackend extends Backend {
         } finally {
             // The caches hold the kernel's classes weakly.
             Reference.reachabilityFence(launch);
+        }
+    }
+
+    @Override
+    public int maxConcurrentBlocks(Launch launch) {
+        LoadedKernel kernel = load(KernelFinder.find(launch));
+        // The kernel's objects choose its variant and size its shared arrays.
+        try (LaunchResources resources = new LaunchResources(device, heaps);
+                HostGraph graph = Walk.from(launch.arguments(), kernel.plan)) {
+            int variant = kernel.chooseVariant(graph.hasSeparateArrays());
+            List<Parameter> parameters = kernel.linked.compiled().variants().get(variant).parameters();
+            return kernel.planGrid(launch, variant, new StagedGraph(graph, resources).evaluate(parameters)).concurrentBlocks();
         }
     }
 

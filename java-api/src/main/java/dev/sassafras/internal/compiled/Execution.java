@@ -94,6 +94,7 @@ final class Execution {
         Variant variant = kernel.linked.compiled().variants().get(variantIndex);
         Program program = kernel.program(variantIndex);
         long[] parameters = staged.evaluate(variant.parameters());
+        GridPlan grid = kernel.planGrid(launch, variantIndex, parameters);
         Outcome outcome = new Outcome(staged);
         stackBytes = variant.recursive() ? kernel.stackBytes : 0;
         if (variant.allocates()) {
@@ -101,12 +102,19 @@ final class Execution {
         }
         prepareNanos += lap();
         for (boolean again = false; ; again = true) {
+            if (grid != null) {
+                grid.configure(staged.stagedLaunchBlock());
+            }
             configure(staged.stagedLaunchBlock(), variantIndex);
             bytesUploaded += staged.upload(again);
             uploadNanos += lap();
             passes.attempt(staged, outcome, width -> {
                 deadline.check(waitNanos);
-                stream.launch(program, staged.launchBlock(), width, launch.height(), parameters, stackBytes);
+                if (grid != null) {
+                    grid.launch(stream, staged.launchBlock(), parameters, stackBytes);
+                } else {
+                    stream.launch(program, staged.launchBlock(), width, launch.height(), parameters, stackBytes);
+                }
                 awaitKernel();
                 outcome.fetchLaunchBlock();
             });
@@ -121,6 +129,9 @@ final class Execution {
                     kernel.heapBytes = heap.bytes;
                 }
                 return outcome;
+            }
+            if (grid != null) {
+                grid.revise(rerun, outcome);
             }
             if ((rerun & Abi.RERUN_STACK) != 0) {
                 growStack();

@@ -6,6 +6,12 @@ import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.jni.BlockNeeds;
+import dev.sassafras.internal.jni.Operation;
 
 /** A kernel on one device: its code, what it moves, and the heap and stack that were last enough for it. */
 final class LoadedKernel {
@@ -17,6 +23,8 @@ final class LoadedKernel {
 
     private final NativeDevice device;
     private final Program[] programs;
+    /** By slot, the lengths that its shared arrays last asked for. */
+    private final Map<Integer, Integer> sharedLengths = new ConcurrentHashMap<>();
 
     LoadedKernel(TransferPlan plan, NativeDevice device, CompiledBackend.Sizes sizes) {
         this.linked = plan.kernel();
@@ -47,6 +55,15 @@ final class LoadedKernel {
             programs[variant] = device.load(linked.image(), linked.index(), variant);
         }
         return programs[variant];
+    }
+
+    /** Returns null unless the launch has a grid. */
+    GridPlan planGrid(Launch launch, int variant, long[] parameters) {
+        if (launch.operation() != Operation.LAUNCH) {
+            return null;
+        }
+        BlockNeeds needs = linked.compiled().variants().get(variant).blocks();
+        return new GridPlan(Grids.of(launch), program(variant), needs, parameters, sharedLengths);
     }
 
     synchronized void unload() {

@@ -22,6 +22,9 @@ sealed interface Root {
     /** The plan is null for a type that cannot be loaded. */
     record TypeId(TypePlan plan) implements Root {}
 
+    /** What the launch fills in after staging. */
+    record Blank() implements Root {}
+
     record ClassTable() implements Root {}
 
     record Static(WeakReference<Class<?>> owner, long offset, FieldUse use, int access) implements Root {
@@ -61,6 +64,8 @@ sealed interface Root {
             return new TypeId(type == null ? null : plan.of(type));
         } else if (slot instanceof Slot.StaticSlot field) {
             return ofStatic(field.field(), plan);
+        } else if (slot instanceof Slot.SharedArraySlot) {
+            return new Blank();
         }
         return new ClassTable();
     }

@@ -70,6 +70,14 @@ public final class Abi {
 
     /** 32 bits: 1 once a task has been added for the host. */
     public static final int LAUNCH_HAS_HOST_TASKS = 80;
+    /** 64 bits, with RERUN_SHARED: the length that a shared array needs, above the number of its slot. */
+    public static final int LAUNCH_SHARED_REQUEST = 104;
+
+    /** 64 bits: how many blocks have ended, above how many have ended or wait at the grid's barrier. */
+    public static final int LAUNCH_GRID_COUNTS = 112;
+
+    /** 32 bits: twice the number of times that the grid has met, and one more once it is to stop. */
+    public static final int LAUNCH_GRID_ROUND = 120;
 
     /**
      * 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
@@ -109,6 +117,8 @@ public final class Abi {
      * before each. In other launches they are 0.
      */
     public static final int LAUNCH_PASS = 336;
+    /** 32 bits: 1 if all of a grid's blocks run at once. */
+    public static final int LAUNCH_IS_COOPERATIVE = 332;
 
     /** The kernel's slots, 8 bytes each. */
     public static final int LAUNCH_SLOTS = 384;
@@ -181,6 +191,49 @@ public final class Abi {
     public static final int RERUN_STACK = 2;
 
     public static final int RERUN_TASKS = 16;
+    /** A shared array's length is not the planned one. */
+    public static final int RERUN_SHARED = 64;
+
+    /** A thread came to the grid's barrier, and not all blocks run at once. */
+    public static final int RERUN_GRID = 128;
+
+    /** What a kernel of `launch` uses. Each has this first bit. */
+    public static final int BLOCK_LAUNCH = 1;
+
+    public static final int BLOCK_SHARED_ARRAYS = 2;
+
+    public static final int BLOCK_BARRIER = 4;
+
+    public static final int BLOCK_WARP = 8;
+
+    public static final int BLOCK_NAMED_BARRIERS = 16;
+
+    public static final int BLOCK_GRID_BARRIER = 32;
+
+    /** Its shared memory begins with the words below, up to SHARED_CONTROL_BYTES. */
+    public static final int BLOCK_CONTROL = 64;
+
+    /** 32 bits: 0, or the mark of the barrier at which the block stops. */
+    public static final int SHARED_STOP = 0;
+
+    /** 32 bits: the mark of the last barrier for which a thread waits for the other blocks. */
+    public static final int SHARED_DELEGATE = 4;
+
+    /** 32 bits: how many threads have ended. */
+    public static final int SHARED_ENDED = 8;
+
+    /** 32 bits for each. */
+    public static final int SHARED_NAMED_BARRIERS = 16;
+
+    public static final int NAMED_BARRIERS = 16;
+
+    public static final int SHARED_CONTROL_BYTES = 80;
+
+    /** Each shared array has a cell of shared memory, whose offset and size are multiples of this. */
+    public static final int SHARED_ALIGNMENT = 16;
+
+    /** Where in its cell an array's elements begin, right after its header. */
+    public static final int SHARED_DATA = 32;
 
     public static final int FAILURE_NULL = 1;
 

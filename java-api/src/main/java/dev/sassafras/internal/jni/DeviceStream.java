@@ -1,5 +1,7 @@
 package dev.sassafras.internal.jni;
 
+import dev.sassafras.Grid;
+import dev.sassafras.internal.Grids;
 import java.lang.reflect.Array;
 
 /**
@@ -74,7 +76,17 @@ public final class DeviceStream implements AutoCloseable {
      *     NativeDevice#maxStackBytes}; for others 0
      */
     public void launch(Program program, long launchBlock, int width, int height, long[] parameters, int stackBytes) {
-        queueLaunch(handle, program.handle, launchBlock, width, height, parameters, stackBytes);
+        queueLaunch(handle, program.handle, launchBlock, width, height, null, parameters, stackBytes);
+    }
+
+    /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
+    public void launch(
+            Program program, long launchBlock, Grid grid, int sharedBytes, boolean cooperative, long[] parameters, int stackBytes) {
+        int[] shape = {
+            grid.blocksX(), grid.blocksY(), grid.blocksZ(), grid.threadsX(), grid.threadsY(), grid.threadsZ(), sharedBytes, cooperative ? 1 : 0
+        };
+        int width = Grids.blockCount(grid) * Grids.blockSize(grid);
+        queueLaunch(handle, program.handle, launchBlock, width, 1, shape, parameters, stackBytes);
     }
 
     /**
@@ -133,7 +145,7 @@ public final class DeviceStream implements AutoCloseable {
             long stream, Object array, char kind, int length, long source, long snapshot);
 
     private static native void queueLaunch(
-            long stream, long program, long launchBlock, int width, int height, long[] parameters, int stackBytes);
+            long stream, long program, long launchBlock, int width, int height, int[] grid, long[] parameters, int stackBytes);
 
     private static native boolean awaitIdle(long stream, long timeoutNanos);
 

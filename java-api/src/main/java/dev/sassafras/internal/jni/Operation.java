@@ -35,5 +35,7 @@ public enum Operation {
     /** The {@code TaskKernel}, an {@code Object[]} of the first tasks, and the {@code TaskQueue}. */
     DRAIN,
     /** A {@code Kernel[]} with no nulls. */
-    RUN
+    RUN,
+    /** The {@code Kernel}, and the {@code Grid}. */
+    LAUNCH
 }

@@ -15,6 +15,7 @@ public record Variant(
         List<Parameter> parameters,
         boolean allocates,
         boolean recursive,
+        BlockNeeds blocks,
         String entry) {
 
     /** How a GPU thread finds its index. */

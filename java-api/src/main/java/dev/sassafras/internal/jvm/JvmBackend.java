@@ -9,6 +9,7 @@ import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import java.util.concurrent.ExecutorService;
@@ -38,11 +39,17 @@ public final class JvmBackend extends Backend {
             case FOR_EACH_INDEX, FOR_EACH_POINT, FOR_EACH_ITEM, MAP_ITEMS, MAP_RANGE, RUN ->
                 loops.run(launch.size(), body(launch));
             case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> JvmScan.run(launch, loops);
+            case LAUNCH -> new GridRun(Grids.of(launch), (Kernel) launch.arguments()[0], threads).run(deadline);
             case DRAIN -> JvmTasks.run(launch, loops);
             default -> JvmReduction.run(launch, loops);
         }
         long nanos = System.nanoTime() - start;
         return new Measurements(0, 0, 0, 0, nanos, 0, nanos);
+    }
+
+    @Override
+    public int maxConcurrentBlocks(Launch launch) {
+        return GridRun.maxConcurrentBlocks(Grids.of(launch));
     }
 
     @Override

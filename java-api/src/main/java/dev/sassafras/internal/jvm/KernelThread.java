@@ -3,6 +3,8 @@ package dev.sassafras.internal.jvm;
 /** A thread of the {@code jvm} device, which knows the index that it is running. */
 public final class KernelThread extends Thread {
     int index;
+    /** Null unless it runs a thread of a grid. */
+    GridThread inGrid;
 
     KernelThread(Runnable work) {
         super(null, work, "sassafras-jvm", 0, false);

@@ -1,0 +1,63 @@
+package dev.sassafras;
+
+import dev.sassafras.internal.jvm.GridThread;
+
+/**
+ * Ordinary arrays in a block's shared memory, under {@link Device#launch}.
+ *
+ * <p>Each call in the code stands for one array in each block, however often it runs. The array is zero when the block
+ * begins. Its length must be the same in all threads. Storing it where it would outlive the block is a build error.
+ */
+public final class Shared {
+    private Shared() {}
+
+    /**
+     * Returns the block's array for this place in the code.
+     *
+     * @param length the number of elements
+     * @return the array
+     */
+    public static byte[] bytes(int length) {
+        return GridThread.current("Shared.bytes").sharedArray(byte[].class, Byte.BYTES, length);
+    }
+
+    /**
+     * Returns the block's array for this place in the code.
+     *
+     * @param length the number of elements
+     * @return the array
+     */
+    public static int[] ints(int length) {
+        return GridThread.current("Shared.ints").sharedArray(int[].class, Integer.BYTES, length);
+    }
+
+    /**
+     * Returns the block's array for this place in the code.
+     *
+     * @param length the number of elements
+     * @return the array
+     */
+    public static long[] longs(int length) {
+        return GridThread.current("Shared.longs").sharedArray(long[].class, Long.BYTES, length);
+    }
+
+    /**
+     * Returns the block's array for this place in the code.
+     *
+     * @param length the number of elements
+     * @return the array
+     */
+    public static float[] floats(int length) {
+        return GridThread.current("Shared.floats").sharedArray(float[].class, Float.BYTES, length);
+    }
+
+    /**
+     * Returns the block's array for this place in the code.
+     *
+     * @param length the number of elements
+     * @return the array
+     */
+    public static double[] doubles(int length) {
+        return GridThread.current("Shared.doubles").sharedArray(double[].class, Double.BYTES, length);
+    }
+}

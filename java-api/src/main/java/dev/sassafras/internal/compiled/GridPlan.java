@@ -1,0 +1,160 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.Grid;
+import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.BlockNeeds;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.Program;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How one launch's grid runs: the lengths and places of its shared arrays, and whether all blocks run at once.
+ *
+ * <p>A length that has no formula is guessed to be that of the last launch. A kernel that finds it wrong says so, and
+ * is run again.
+ */
+final class GridPlan {
+    private static final int UNPLANNED = -1;
+
+    private final Grid grid;
+    private final Program program;
+    private final BlockNeeds needs;
+    private final List<BlockNeeds.SizedArray> arrays;
+    private final Map<Integer, Integer> lastLengths;
+    private final int[] lengths;
+    private final boolean[] isRequested;
+    private Program.GridLimits limits;
+    private boolean mayRerun;
+
+    /** The last lengths are by slot. */
+    GridPlan(Grid grid, Program program, BlockNeeds needs, long[] parameters, Map<Integer, Integer> lastLengths) {
+        this.grid = grid;
+        this.program = program;
+        this.needs = needs;
+        this.arrays = needs.sizedArrays();
+        this.lastLengths = lastLengths;
+        this.lengths = new int[arrays.size()];
+        this.isRequested = new boolean[lengths.length];
+        for (int i = 0; i < lengths.length; i++) {
+            List<BlockNeeds.Term> formula = arrays.get(i).length();
+            mayRerun |= formula.isEmpty();
+            lengths[i] = formula.isEmpty()
+                    ? lastLengths.getOrDefault(arrays.get(i).slot(), UNPLANNED)
+                    : Math.max(UNPLANNED, evaluate(formula, parameters));
+        }
+        fit();
+    }
+
+    /** Whether an attempt may end by asking for another length. */
+    boolean mayRerun() {
+        return mayRerun;
+    }
+
+    int concurrentBlocks() {
+        return limits.concurrentBlocks();
+    }
+
+    /** Completes the staged launch block. */
+    void configure(long block) {
+        Raw.putInt(null, block + Abi.LAUNCH_IS_COOPERATIVE, isCooperative() ? 1 : 0);
+        for (int i = 0; i < lengths.length; i++) {
+            long word = (long) lengths[i] << Integer.SIZE | bytesBefore(i) / Abi.SHARED_ALIGNMENT;
+            Raw.putLong(null, block + Abi.LAUNCH_SLOTS + (long) arrays.get(i).slot() * Long.BYTES, word);
+        }
+    }
+
+    void launch(DeviceStream stream, long block, long[] parameters, int stackBytes) {
+        stream.launch(program, block, grid, (int) bytesBefore(lengths.length), isCooperative(), parameters, stackBytes);
+    }
+
+    /** Follows what an attempt asked for, or throws if that is impossible. */
+    void revise(int rerun, Outcome outcome) {
+        if ((rerun & Abi.RERUN_SHARED) != 0) {
+            long request = outcome.getLong(Abi.LAUNCH_SHARED_REQUEST);
+            int length = (int) (request >>> Integer.SIZE);
+            int i = 0;
+            while (arrays.get(i).slot() != (int) request) {
+                i++;
+            }
+            if (isRequested[i]) {
+                throw Grids.unequalLengths(lengths[i], length);
+            }
+            isRequested[i] = true;
+            lengths[i] = length;
+            fit();
+            lastLengths.put(arrays.get(i).slot(), length);
+        } else if ((rerun & Abi.RERUN_GRID) != 0) {
+            throw Grids.tooManyForBarrier(grid, concurrentBlocks());
+        }
+    }
+
+    /** A grid that is too large still runs, since it may never come to its barrier. */
+    private boolean isCooperative() {
+        return needs.cooperative() && Grids.blockCount(grid) <= concurrentBlocks();
+    }
+
+    /** If the arrays do not fit, only those that the kernel has asked for are kept: it may never make the others. */
+    private void fit() {
+        if (fits()) {
+            return;
+        }
+        mayRerun = true;
+        for (int i = 0; i < lengths.length; i++) {
+            lengths[i] = isRequested[i] ? lengths[i] : UNPLANNED;
+        }
+        if (!fits()) {
+            throw Grids.tooMuchShared(bytesBefore(lengths.length), limits.sharedBytes());
+        }
+    }
+
+    private boolean fits() {
+        long bytes = bytesBefore(lengths.length);
+        limits = program.gridLimits(Grids.blockSize(grid), (int) Math.min(bytes, Integer.MAX_VALUE));
+        return bytes <= limits.sharedBytes();
+    }
+
+    private long bytesBefore(int array) {
+        long bytes = needs.fixedBytes();
+        for (int i = 0; i < array; i++) {
+            long elements = (long) Math.max(0, lengths[i]) * arrays.get(i).elementBytes();
+            bytes += Abi.SHARED_DATA + elements + Abi.SHARED_ALIGNMENT - 1 & -Abi.SHARED_ALIGNMENT;
+        }
+        return bytes;
+    }
+
+    /** A division by zero fails in the kernel before the array is made, so any result will do. */
+    private int evaluate(List<BlockNeeds.Term> formula, long[] parameters) {
+        int[] stack = new int[formula.size()];
+        int[] blockSize = {grid.threadsX(), grid.threadsY(), grid.threadsZ()};
+        int top = -1;
+        for (BlockNeeds.Term term : formula) {
+            int value = switch (term.kind()) {
+                case CONSTANT -> term.value();
+                case PARAMETER -> (int) parameters[term.value()];
+                case BLOCK_SIZE -> blockSize[term.value()];
+                default -> {
+                    top -= 2;
+                    yield apply(term.kind(), stack[top + 1], stack[top + 2]);
+                }
+            };
+            stack[++top] = value;
+        }
+        return stack[0];
+    }
+
+    private static int apply(BlockNeeds.Kind operator, int left, int right) {
+        return switch (operator) {
+            case ADD -> left + right;
+            case SUBTRACT -> left - right;
+            case MULTIPLY -> left * right;
+            case DIVIDE -> right == 0 ? 0 : left / right;
+            case SHIFT_LEFT -> left << right;
+            case SHIFT_RIGHT -> left >> right;
+            case CONSTANT, PARAMETER, BLOCK_SIZE -> throw new IllegalArgumentException("not an operator: " + operator);
+        };
+    }
+}

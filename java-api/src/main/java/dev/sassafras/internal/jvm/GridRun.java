@@ -1,0 +1,230 @@
+package dev.sassafras.internal.jvm;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
+import dev.sassafras.Kernel;
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.Throwables;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * One grid on the {@code jvm} device. Blocks begin in ascending order, a few at a time, or all at the first grid
+ * barrier. Java threads, the <i>carriers</i>, run their threads, while the caller watches for stalls and deadlocks.
+ */
+final class GridRun {
+    private static final int MAX_CARRIERS = 8192;
+    private static final long WATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    final Grid grid;
+    /** Guards all state of the launch. It is no monitor, so a thread that is blocked waits for one of the user's. */
+    final ReentrantLock lock = new ReentrantLock();
+
+    final Map<SharedArrays.Place, Integer> sharedLengths = new HashMap<>();
+
+    private final Kernel kernel;
+    private final Executor carriers;
+    private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+    private final Condition progress = lock.newCondition();
+    private final Meeting gridBarrier;
+    private final Set<Block> blocks = new HashSet<>();
+    private final Set<GridThread> running = new HashSet<>();
+    private int nextBlock;
+    private boolean isDismissed;
+    private Throwable failure;
+    private int failedIndex = Integer.MAX_VALUE;
+
+    GridRun(Grid grid, Kernel kernel, Executor carriers) {
+        this.grid = grid;
+        this.kernel = kernel;
+        this.carriers = carriers;
+        this.gridBarrier = new Meeting(this, "at the grid's barrier", Grids.blockCount(grid) * Grids.blockSize(grid));
+    }
+
+    static int maxConcurrentBlocks(Grid grid) {
+        return MAX_CARRIERS / Grids.blockSize(grid);
+    }
+
+    void run(Deadline deadline) {
+        long start = System.nanoTime();
+        lock.lock();
+        try {
+            startBlocks(Math.min(Runtime.getRuntime().availableProcessors(), maxConcurrentBlocks(grid)));
+            while (!isDecided()) {
+                long remaining = deadline.remainingNanos(System.nanoTime() - start);
+                if (remaining <= 0) {
+                    throw deadline.timedOut();
+                }
+                if (progress.awaitNanos(Math.min(remaining, WATCH_NANOS)) <= 0) {
+                    watch();
+                }
+            }
+            if (failure != null) {
+                throw Throwables.rethrow(failure);
+            }
+        } catch (InterruptedException e) {
+            if (e == failure) {
+                throw Throwables.rethrow(e);
+            }
+            Thread.currentThread().interrupt();
+            throw Deadline.interrupted();
+        } finally {
+            dismiss();
+            lock.unlock();
+        }
+    }
+
+    void locked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Condition newCondition() {
+        return lock.newCondition();
+    }
+
+    /** Ends the launch with a refusal that no {@code catch} can swallow, and returns what the caller throws. */
+    Error refuse(DeviceException refusal) {
+        fail(-1, refusal);
+        progress.signal();
+        return new Meeting.Stop();
+    }
+
+    void gridBarrier(GridThread thread) {
+        locked(() -> {
+            if (Grids.blockCount(grid) > maxConcurrentBlocks(grid)) {
+                throw refuse(Grids.tooManyForBarrier(grid, maxConcurrentBlocks(grid)));
+            }
+            startBlocks(Grids.blockCount(grid));
+            gridBarrier.attend(thread);
+        });
+    }
+
+    void addCarrier(Block block) {
+        carriers.execute(() -> carry(block));
+    }
+
+    private void startBlocks(int count) {
+        for (int i = 0; i < count && hasBlocksToStart(); i++) {
+            addCarrier(startBlock());
+        }
+    }
+
+    private boolean hasBlocksToStart() {
+        return nextBlock < Grids.blockCount(grid) && failure == null && !isDismissed;
+    }
+
+    private Block startBlock() {
+        Block block = new Block(this, nextBlock++);
+        blocks.add(block);
+        return block;
+    }
+
+    /** Runs threads of the block while it has some, and goes on with a new block if it ends the last. */
+    private void carry(Block first) {
+        KernelThread carrier = (KernelThread) Thread.currentThread();
+        carrier.setContextClassLoader(contextLoader);
+        lock.lock();
+        try {
+            Block block = first;
+            for (GridThread thread; !isDismissed && (thread = block.startNext()) != null; ) {
+                running.add(thread);
+                Throwable thrown = runUnlocked(carrier, thread);
+                if (end(thread, thrown) && hasBlocksToStart()) {
+                    block = startBlock();
+                }
+            }
+        } finally {
+            lock.unlock();
+            carrier.setContextClassLoader(null);
+        }
+    }
+
+    private Throwable runUnlocked(KernelThread carrier, GridThread thread) {
+        carrier.index = thread.index();
+        carrier.inGrid = thread;
+        lock.unlock();
+        try {
+            kernel.gpuMethod();
+            return null;
+        } catch (Throwable e) {
+            return e;
+        } finally {
+            carrier.inGrid = null;
+            lock.lock();
+        }
+    }
+
+    /** Returns whether that ends its block. */
+    private boolean end(GridThread thread, Throwable thrown) {
+        running.remove(thread);
+        if (thrown != null && !thread.isStopped) {
+            fail(thread.index(), thrown);
+            thread.block.stop();
+        }
+        gridBarrier.leave();
+        boolean isLast = thread.block.end(thread) && blocks.remove(thread.block);
+        if (running.isEmpty() && !hasBlocksToStart()) {
+            progress.signal();
+        }
+        return isLast;
+    }
+
+    private void fail(int index, Throwable thrown) {
+        gridBarrier.cancel();
+        if (index < failedIndex && !isDismissed) {
+            failedIndex = index;
+            failure = thrown;
+        }
+    }
+
+    /** After a failure, only lower threads matter. */
+    private boolean isDecided() {
+        if (failure == null) {
+            return blocks.isEmpty();
+        }
+        return running.stream().allMatch(thread -> thread.index() > failedIndex)
+                && blocks.stream().allMatch(block -> block.nextIndex() > failedIndex);
+    }
+
+    private void watch() {
+        blocks.forEach(Block::startAllIfStalled);
+        if (blocks.stream().allMatch(block -> block.nextIndex() == Integer.MAX_VALUE)) {
+            DeviceException deadlock = Deadlocks.find(running);
+            if (deadlock != null) {
+                throw failure == null ? deadlock : Throwables.rethrow(failure);
+            }
+        }
+    }
+
+    /** A JVM cannot end a thread. Each is stopped if it waits, interrupted, given a moment, and then left behind. */
+    private void dismiss() {
+        isDismissed = true;
+        gridBarrier.cancel();
+        blocks.forEach(Block::dismiss);
+        running.forEach(thread -> thread.carrier.interrupt());
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            for (long nanos = GRACE_NANOS; nanos > 0 && !running.isEmpty(); ) {
+                nanos = progress.awaitNanos(nanos);
+            }
+        } catch (InterruptedException e) {
+            wasInterrupted = true;
+        }
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sassafras.internal.jvm;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
+import dev.sassafras.Warp;
+import dev.sassafras.internal.Grids;
+
+/** One thread of a grid on the {@code jvm} device: what {@code Gpu}, {@code Shared} and {@code Warp} stand on. */
+public final class GridThread {
+    final Block block;
+    /** Its linear place in the block. */
+    final int place;
+
+    final Thread carrier = Thread.currentThread();
+    /** What it waits for, or null. This and the fields below are guarded by the launch's lock. */
+    Meeting awaited;
+
+    long awaitedRound;
+    /** Its block has been stopped, so whatever it throws from now on is no failure. */
+    boolean isStopped;
+
+    GridThread(Block block, int place) {
+        this.block = block;
+        this.place = place;
+    }
+
+    /** Takes the name of the method that needs it, such as {@code Gpu.barrier}. */
+    public static GridThread current(String method) {
+        if (!(Thread.currentThread() instanceof KernelThread thread)) {
+            throw new IllegalStateException(method + "() was called outside a kernel");
+        }
+        if (thread.inGrid == null) {
+            throw new DeviceException(
+                    "dev.sassafras." + method + " works only under Device.launch, where you choose the grid");
+        }
+        return thread.inGrid;
+    }
+
+    public Grid grid() {
+        return block.run.grid;
+    }
+
+    /** The axis is from 0 to 2. */
+    public int threadIndex(int axis) {
+        return coordinate(place, grid().threadsX(), grid().threadsY(), axis);
+    }
+
+    public int blockIndex(int axis) {
+        return coordinate(block.number, grid().blocksX(), grid().blocksY(), axis);
+    }
+
+    public int lane() {
+        return place % Warp.SIZE;
+    }
+
+    public void barrier() {
+        block.run.locked(() -> block.barrier.attend(this));
+    }
+
+    public void gridBarrier() {
+        block.run.gridBarrier(this);
+    }
+
+    public void arrive(int barrier, int threads, boolean waits) {
+        block.arrive(this, barrier, threads, waits);
+    }
+
+    public int ballot(boolean vote) {
+        long[] votes = block.warpOf(this).exchange(this, "ballot", vote ? 1 : 0).values();
+        int bits = 0;
+        for (int lane = 0; lane < Warp.SIZE; lane++) {
+            bits |= (int) votes[lane] << lane;
+        }
+        return bits;
+    }
+
+    /** The call's name tells whether all lanes make the same one. */
+    public long shuffle(String call, long value, int source) {
+        Lanes.Exchange exchange = block.warpOf(this).exchange(this, call, value);
+        return source >= 0 && source < Warp.SIZE && exchange.present()[source] ? exchange.values()[source] : value;
+    }
+
+    public <T> T sharedArray(Class<T> type, int elementBytes, int length) {
+        return type.cast(block.sharedArrays.get(type.getComponentType(), elementBytes, length));
+    }
+
+    int index() {
+        return block.number * Grids.blockSize(grid()) + place;
+    }
+
+    private static int coordinate(int linear, int width, int height, int axis) {
+        return axis == 0 ? linear % width : axis == 1 ? linear / width % height : linear / width / height;
+    }
+}
