@@ -36,6 +36,8 @@ pub struct Kernel {
     pub slots: Vec<Slot>,
     pub fields: Vec<FieldUse>,
     pub array_uses: Vec<ArrayUse>,
+    /// Whether it may enter a monitor, which writes to the header of an object that it otherwise only reads.
+    pub uses_monitors: bool,
 
     /// The best first. The last has no requirement.
     pub variants: Vec<Variant>,

@@ -58,6 +58,7 @@ fn kernel(name: &str) -> Kernel {
         ],
         fields: vec![field],
         array_uses: vec![ArrayUse { read: true, written: true, elements: None }],
+        uses_monitors: false,
         variants: vec![Variant {
             separate_arrays: true,
             shape: Shape::Line,

@@ -5,6 +5,7 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
+use crate::java::runtime;
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
@@ -125,6 +126,7 @@ impl<'a> Manifest<'a> {
 
     pub fn finish(self, flow: &Flow, spec: &KernelSpec, variants: Vec<Variant>) -> Result<Kernel, Diagnostic> {
         let arrays = ArrayUses::new(flow);
+        let monitor_enter = runtime::method("Monitors.enter(Ljava/lang/Object;)V");
         let field_use = |field: FieldRef, offset, usage: Use, root| FieldUse {
             owner: self.type_index(field.owner),
             name: field.name.to_string(),
@@ -170,6 +172,7 @@ impl<'a> Manifest<'a> {
             slots: slots.collect(),
             fields: fields.collect(),
             array_uses: arrays.describe(),
+            uses_monitors: flow.instances.values().any(|instance| instance.body.method == monitor_enter),
             variants,
             messages: self.messages.iter().cloned().collect(),
             dependencies: provenance::dependencies(flow)?,

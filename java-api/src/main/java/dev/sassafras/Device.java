@@ -14,8 +14,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Somewhere to run kernels: a GPU, the processor's cores, or the JVM itself. A device is thread-safe.
@@ -473,7 +475,50 @@ public final class Device implements AutoCloseable {
     }
 
     /**
-     * Waits for launches that are under way, then frees what the device holds. A later launch throws {@link
+     * Puts an object and all that it leads to on the device, where it stays between launches.
+     *
+     * @param root any object; an array is one root, whatever its elements
+     * @return the data, which the caller closes
+     * @throws DeviceException if it leads to a mutable object that this device keeps already
+     */
+    public Resident keep(Object root) {
+        return new Resident(backend, List.of(root));
+    }
+
+    /**
+     * Keeps several graphs together, as {@link #keep(Object)} does one. They may overlap.
+     *
+     * @param first a root
+     * @param second another
+     * @param more any others
+     * @return the data, which the caller closes
+     */
+    public Resident keep(Object first, Object second, Object... more) {
+        return new Resident(backend, Resident.listOf(first, second, more));
+    }
+
+    /**
+     * Makes launches, or transfers of resident data, on another thread, where they overlap with others.
+     *
+     * <pre>{@code
+     * CompletableFuture<Double> sum = gpu.async(() -> gpu.reduceDouble(n, 0.0, i -> x[i], Double::sum));
+     * }</pre>
+     *
+     * <p>Until the future is done, the work owns its data: do not write what its kernels read, nor use what they write.
+     * Cancelling the future interrupts the work, which ends its kernel as a failed launch, and waits until it has
+     * stopped. If the work succeeds all the same, the future has its result and is not cancelled.
+     *
+     * @param <T> the type of the result
+     * @param work ordinary host code that uses this device
+     * @return the work's result, or what it throws
+     */
+    public <T> CompletableFuture<T> async(Supplier<? extends T> work) {
+        return backend.async(Objects.requireNonNull(work, "work"));
+    }
+
+    /**
+     * Waits for launches and asynchronous work that are under way, closes any {@link Resident}, then frees what the
+     * device holds. A later launch throws {@link
      * IllegalStateException}. Closing twice does no harm.
      */
     @Override

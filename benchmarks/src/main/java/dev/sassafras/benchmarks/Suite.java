@@ -88,7 +88,8 @@ public final class Suite {
                             file.getParent().getFileName().toString(),
                             file.getFileName().toString().replace(".cu", ""))));
         }
-        Stream.of("Transfer", "Allocation", "SmallObjects").forEach(name -> entries.add(new Entry(RATES, name)));
+        Stream.of("Transfer", "Allocation", "SmallObjects", "ResidentSteps")
+                .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching").forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();
         if (!known.containsAll(options.names())) {

@@ -1,11 +1,15 @@
 package dev.sassafras.internal;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
 
 /** What stands behind a {@code Device}. This class keeps closing apart from launching. */
 public abstract class Backend {
     private final String name;
     private final ReentrantReadWriteLock lifetime = new ReentrantReadWriteLock();
+    private final AsyncWork asyncWork = new AsyncWork();
     private volatile boolean closed;
 
     protected Backend(String name) {
@@ -22,6 +26,17 @@ public abstract class Backend {
     /** For a grid's kernel and blocks, between {@link #enter} and {@link #leave}. */
     public abstract int maxConcurrentBlocks(Launch launch);
 
+    /** Keeps the graphs of these roots, between {@link #enter} and {@link #leave}. */
+    public abstract Residence keep(List<Object> roots);
+
+    public final <T> CompletableFuture<T> async(Supplier<? extends T> work) {
+        CompletableFuture<T> future = asyncWork.submit(work);
+        if (future == null) {
+            throw closedError();
+        }
+        return future;
+    }
+
     /** Frees everything. Called once, when no launch is under way. */
     protected abstract void release();
 
@@ -34,14 +49,23 @@ public abstract class Backend {
             }
             leave();
         }
-        throw new IllegalStateException("The device " + name + " is closed");
+        throw closedError();
     }
 
     public final void leave() {
         lifetime.readLock().unlock();
     }
 
-    public final synchronized void close() {
+    public final void close() {
+        asyncWork.close();
+        closeOnce();
+    }
+
+    private IllegalStateException closedError() {
+        return new IllegalStateException("The device " + name + " is closed");
+    }
+
+    private synchronized void closeOnce() {
         if (closed) {
             return;
         }

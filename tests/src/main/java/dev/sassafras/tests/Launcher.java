@@ -37,6 +37,8 @@ public interface Launcher {
 
     void run(List<? extends Kernel> jobs);
 
+    Kept keep(Object root);
+
     /** Whether a launch that fails must change nothing. */
     boolean isAllOrNothing();
 

@@ -12,6 +12,7 @@ import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
+import dev.sassafras.Resident;
 import java.util.List;
 
 /** Hands each launch to a device. */
@@ -65,6 +66,12 @@ record OnDevice(Device device) implements Launcher {
     @Override
     public void run(List<? extends Kernel> jobs) {
         device.run(jobs);
+    }
+
+    @Override
+    public Kept keep(Object root) {
+        Resident data = device.keep(root);
+        return new Kept(data::download, data::upload, data::close);
     }
 
     @Override

@@ -68,6 +68,11 @@ final class PlainJava implements Launcher {
     }
 
     @Override
+    public Kept keep(Object root) {
+        return new Kept(object -> {}, object -> {}, () -> {});
+    }
+
+    @Override
     public boolean isAllOrNothing() {
         return false;
     }

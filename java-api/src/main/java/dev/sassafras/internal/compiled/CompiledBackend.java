@@ -5,12 +5,12 @@ import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.graph.HostGraph;
+import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.graph.KeptData;
+import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.Scratch;
 import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Walk;
 import dev.sassafras.internal.jni.Parameter;
-import java.util.List;
 import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
@@ -18,6 +18,7 @@ import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.lang.ref.Reference;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -30,6 +31,7 @@ public final class CompiledBackend extends Backend {
     private final NativeDevice device;
     private final Sizes sizes;
     private final HeapPool heaps;
+    private final KeptData kept;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
     private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
@@ -46,6 +48,7 @@ public final class CompiledBackend extends Backend {
         this.device = device;
         this.sizes = sizes;
         this.heaps = new HeapPool(device, sizes.heapShare());
+        this.kept = new KeptData(device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids);
         try {
             Layout.of(Throwable.class);
         } catch (LinkageError e) {
@@ -68,7 +71,7 @@ public final class CompiledBackend extends Backend {
         Deadline.checkInterrupt();
         LoadedKernel kernel = load(KernelFinder.find(launch));
         try (LaunchResources resources = new LaunchResources(device, heaps)) {
-            return new Execution(launch, kernel, resources, deadline).run(start);
+            return new Execution(launch, kernel, resources, deadline).run(start, kept);
         } finally {
             // The caches hold the kernel's classes weakly.
             Reference.reachabilityFence(launch);
@@ -80,18 +83,27 @@ public final class CompiledBackend extends Backend {
         LoadedKernel kernel = load(KernelFinder.find(launch));
         // The kernel's objects choose its variant and size its shared arrays.
         try (LaunchResources resources = new LaunchResources(device, heaps);
-                HostGraph graph = Walk.from(launch.arguments(), kernel.plan)) {
-            int variant = kernel.chooseVariant(graph.hasSeparateArrays());
+                KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, kept, resources)) {
+            int variant = kernel.chooseVariant(use.graph.hasSeparateArrays());
             List<Parameter> parameters = kernel.linked.compiled().variants().get(variant).parameters();
-            return kernel.planGrid(launch, variant, new StagedGraph(graph, resources).evaluate(parameters)).concurrentBlocks();
+            return kernel.planGrid(launch, variant, new StagedGraph(use.graph, resources).evaluate(parameters)).concurrentBlocks();
         }
     }
 
     @Override
+    public Residence keep(List<Object> roots) {
+        return kept.heap.keep(roots);
+    }
+
+    @Override
     protected void release() {
-        kernels.clear();
-        scratch.close();
-        device.close();
+        try {
+            kept.heap.closeAll();
+        } finally {
+            kernels.clear();
+            scratch.close();
+            device.close();
+        }
     }
 
     private LoadedKernel load(LinkedKernel linked) {

@@ -7,9 +7,10 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.graph.Arrivals;
 import dev.sassafras.internal.graph.HostGraph;
+import dev.sassafras.internal.graph.KeptData;
+import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Walk;
 import dev.sassafras.internal.graph.WriteBack;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
@@ -59,15 +60,16 @@ final class Execution {
         this.passes = Passes.of(launch, resources);
     }
 
-    Measurements run(long start) {
+    Measurements run(long start, KeptData keptData) {
         lapStart = start;
         numberSymbols = kernel.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
         prepareNanos = lap();
-        try (HostGraph graph = Walk.from(launch.arguments(), kernel.plan)) {
+        try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
+            HostGraph graph = kept.graph;
             StagedGraph staged = new StagedGraph(graph, resources);
             int variant = kernel.chooseVariant(graph.hasSeparateArrays());
             uploadNanos = lap();
-            Outcome outcome = runUntilDecided(staged, variant);
+            Outcome outcome = runUntilDecided(staged, variant, kept);
             long bytesDownloaded;
             try (Arrivals arrivals =
                     heap == null ? new Arrivals(staged, 0, 0) : new Arrivals(staged, heap.start, heap.dirtyBytes)) {
@@ -76,12 +78,14 @@ final class Execution {
                     throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
                 }
                 passes.finish(arrivals);
+                kept.findRewiring(arrivals);
                 bytesDownloaded = WriteBack.apply(outcome, arrivals);
             }
+            kept.commit();
             long downloadNanos = lap();
             return new Measurements(
-                    bytesUploaded,
-                    bytesDownloaded,
+                    bytesUploaded + kept.bytesUploaded(),
+                    bytesDownloaded + kept.bytesDownloaded(),
                     prepareNanos,
                     uploadNanos,
                     kernelNanos,
@@ -90,7 +94,7 @@ final class Execution {
         }
     }
 
-    private Outcome runUntilDecided(StagedGraph staged, int variantIndex) {
+    private Outcome runUntilDecided(StagedGraph staged, int variantIndex, KeptUse kept) {
         Variant variant = kernel.linked.compiled().variants().get(variantIndex);
         Program program = kernel.program(variantIndex);
         long[] parameters = staged.evaluate(variant.parameters());
@@ -107,6 +111,7 @@ final class Execution {
             }
             configure(staged.stagedLaunchBlock(), variantIndex);
             bytesUploaded += staged.upload(again);
+            kept.prepareAttempt(again, variant.allocates() || variant.recursive());
             uploadNanos += lap();
             passes.attempt(staged, outcome, width -> {
                 deadline.check(waitNanos);

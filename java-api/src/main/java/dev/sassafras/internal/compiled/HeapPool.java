@@ -51,6 +51,20 @@ final class HeapPool {
         return null;
     }
 
+    /** Device memory for something else, for which idle heaps make way. Throws {@link OutOfMemoryError}. */
+    long allocateBeside(long bytes, String what) {
+        long address = device.allocate(bytes);
+        if (address == 0) {
+            freeIdle();
+            address = device.allocate(bytes);
+        }
+        if (address == 0) {
+            throw new OutOfMemoryError(what + " takes " + bytes + " bytes, and "
+                    + device.info().name() + " has " + device.availableBytes() + " free");
+        }
+        return address;
+    }
+
     /** No unfinished work may use the heap. */
     synchronized void giveBack(Heap heap) {
         idle.add(heap);

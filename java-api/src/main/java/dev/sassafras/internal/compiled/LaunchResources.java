@@ -32,15 +32,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
 
     @Override
     public long allocate(long bytes) {
-        long address = device.allocate(bytes);
-        if (address == 0) {
-            heaps.freeIdle();
-            address = device.allocate(bytes);
-        }
-        if (address == 0) {
-            throw new OutOfMemoryError("The launch's data takes " + bytes + " bytes, and "
-                    + device.info().name() + " has " + device.availableBytes() + " free");
-        }
+        long address = heaps.allocateBeside(bytes, "The launch's data");
         blocks.add(address);
         return address;
     }

@@ -45,6 +45,10 @@ public final class Arrivals implements AutoCloseable {
 
     /** The error for a call that found no code for the object at an address. */
     public DeviceException unknownType(long address) {
+        Object kept = keptAt(address);
+        if (kept != null) {
+            return Refusals.unknownType(plan.kernel, kept.getClass(), "among the resident data");
+        }
         return heap.contains(address, Abi.HEADER_BYTES)
                 ? Refusals.unknownType(plan.kernel, typeAt(address).type(), "that it made")
                 : Refusals.unknownType(staged.graph, hostEntry(address));
@@ -69,7 +73,8 @@ public final class Arrivals implements AutoCloseable {
             return null;
         }
         if (!heap.contains(address, Abi.HEADER_BYTES) || address % Abi.OBJECT_ALIGNMENT != 0) {
-            return staged.graph.object(hostEntry(address));
+            Object kept = keptAt(address);
+            return kept != null ? kept : staged.graph.object(hostEntry(address));
         }
         long lockWord = heap.locate(address + Abi.HEADER_LOCK_OWNER);
         long mark = lockWord + Abi.HEADER_MARK - Abi.HEADER_LOCK_OWNER;
@@ -161,6 +166,10 @@ public final class Arrivals implements AutoCloseable {
 
     private long word(long address) {
         return Raw.getLong(null, heap.locate(address));
+    }
+
+    private Object keptAt(long address) {
+        return staged.graph.reach == null ? null : staged.graph.keptUse.hostObjectAt(address);
     }
 
     private int hostEntry(long address) {

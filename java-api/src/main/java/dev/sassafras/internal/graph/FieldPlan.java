@@ -8,7 +8,6 @@ import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /** What one kernel does with the fields of one class's instances, inherited fields included. */
@@ -31,9 +30,10 @@ final class FieldPlan {
     /** A listed field that the JVM manages, or null. */
     final String managedField;
 
-    private final BitSet listed = new BitSet();
+    private final Member[] listed;
 
     FieldPlan(Class<?> type, LinkedKernel kernel, ArrayAccesses accesses) {
+        listed = new Member[kernel.compiled().fields().size()];
         List<Use> uses = new ArrayList<>();
         String managed = null;
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
@@ -85,7 +85,12 @@ final class FieldPlan {
 
     /** Whether instances have the field with this index among the kernel's. */
     boolean has(int field) {
-        return listed.get(field);
+        return listed[field] != null;
+    }
+
+    /** The field with this index among the kernel's, or null if instances lack it. */
+    Member listed(int field) {
+        return listed[field];
     }
 
     /** The place among {@link #followed} of the field at this offset, or -1. */
@@ -109,8 +114,8 @@ final class FieldPlan {
             if (wanted.owner() != index) {
                 continue;
             }
-            listed.set(field);
             Member member = kernel.instanceField(owner, wanted);
+            listed[field] = member;
             for (Use use : uses) {
                 if (use.member == member) {
                     use.read |= wanted.read();

@@ -33,6 +33,9 @@ final class HostAddresses {
 
     private void stamp() {
         for (int entry = 1; entry < staged.graph.size(); entry++) {
+            if (staged.graph.isKept(entry)) {
+                continue;
+            }
             long offset = staged.placement.offset(entry);
             if (offset < staged.placement.stagedBytes) {
                 Raw.putInt(null, staged.staging + offset + Abi.HEADER_LOCK_OWNER, entry);

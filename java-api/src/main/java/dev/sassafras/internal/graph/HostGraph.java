@@ -1,5 +1,10 @@
 package dev.sassafras.internal.graph;
 
+import dev.sassafras.internal.resident.KeptObject;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * The host objects of one launch and the references among them, as the walk found them.
  *
@@ -14,15 +19,24 @@ public final class HostGraph implements AutoCloseable {
     private static final int TYPE = 16;
     private static final int PARENT = 20;
     private static final int ACCESS = 24;
-    private static final long ROW = 28;
+    private static final int GATE = 28;
+    private static final long ROW = 32;
+    private static final int NOT_KEPT = -1;
 
     final TransferPlan plan;
     /** For each slot, the entry that it refers to. */
     final int[] rootEntries;
+    /** The kept objects at which the walk stopped. They have entries, but no edges and no place. */
+    final List<KeptObject> gates = new ArrayList<>();
+    /** Null if there are no gates. */
+    Reach reach;
+
+    KeptUse keptUse;
 
     private final IdentityTable objects;
     private final OffHeap rows;
     private final OffHeap edges;
+    private int[] gateEntries = {};
     private Scout scout;
     private boolean aliased;
 
@@ -38,7 +52,7 @@ public final class HostGraph implements AutoCloseable {
 
     /** Whether no array that is written in one way is also reached in another. */
     public boolean hasSeparateArrays() {
-        return !aliased;
+        return !aliased && (reach == null || !reach.isAliased);
     }
 
     /** One more than the last entry. */
@@ -58,6 +72,33 @@ public final class HostGraph implements AutoCloseable {
         rows.putInt(row + TYPE, type.id);
         rows.putInt(row + PARENT, parent);
         rows.putInt(row + ACCESS, ArrayAccesses.NONE);
+        rows.putInt(row + GATE, NOT_KEPT);
+    }
+
+    void addGate(int entry, KeptObject object) {
+        if (gates.size() == gateEntries.length) {
+            gateEntries = Arrays.copyOf(gateEntries, gates.size() * 2 + 4);
+        }
+        rows.putInt(entry * ROW + GATE, gates.size());
+        gateEntries[gates.size()] = entry;
+        gates.add(object);
+    }
+
+    boolean isKept(int entry) {
+        return !gates.isEmpty() && rows.getInt(entry * ROW + GATE) != NOT_KEPT;
+    }
+
+    /** Returns null for null, and for an object that is not kept. */
+    KeptObject kept(int entry) {
+        return entry != 0 && isKept(entry) ? gates.get(rows.getInt(entry * ROW + GATE)) : null;
+    }
+
+    int gateEntry(int gate) {
+        return gateEntries[gate];
+    }
+
+    int gateAccess(int gate) {
+        return accessNumber(gateEntries[gate]);
     }
 
     /** Returns null while the graph is too small to need one. */

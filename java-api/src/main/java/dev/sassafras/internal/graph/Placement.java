@@ -55,6 +55,9 @@ final class Placement {
         this.launchBlockBytes = slotOffset(graph.rootEntries.length);
         sizes[WRITTEN] = launchBlockBytes;
         for (int entry = 1; entry < graph.size(); entry++) {
+            if (graph.isKept(entry)) {
+                continue;
+            }
             TypePlan type = graph.type(entry);
             if (type.isArray()) {
                 placeArray(entry, type);
@@ -74,7 +77,7 @@ final class Placement {
         return Abi.LAUNCH_SLOTS + (long) slot * Long.BYTES;
     }
 
-    /** The offset in the block of an entry that is not null. */
+    /** The offset in the block of an entry that is neither null nor kept. */
     long offset(int entry) {
         long place = graph.place(entry);
         return starts[(int) place & LARGE] + (place >>> REGION_BITS);

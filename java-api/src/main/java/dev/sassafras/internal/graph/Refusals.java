@@ -38,10 +38,10 @@ final class Refusals {
                 problem + ". Name the class in @GpuKernel(types = " + literal + ") and compile again");
     }
 
-    static DeviceException managedField(HostGraph graph, int entry) {
-        return new DeviceException("The " + graph.object(entry).getClass().getName() + " at " + path(graph, entry)
-                + " cannot travel: the kernel " + graph.plan.kernel.compiled().name() + " uses "
-                + graph.type(entry).fields.managedField
+    static DeviceException managedField(LinkedKernel kernel, Object object, TypePlan type, String path) {
+        return new DeviceException("The " + object.getClass().getName() + " at " + path
+                + " cannot travel: the kernel " + kernel.compiled().name() + " uses "
+                + type.fields.managedField
                 + ", which the JVM manages. Read what the kernel needs on the host, and pass that");
     }
 

@@ -7,6 +7,7 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.resident.KeptObject;
 import java.lang.reflect.Array;
 import java.util.List;
 
@@ -36,6 +37,9 @@ public final class StagedGraph {
         Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
         int large = 0;
         for (int entry = 1; entry < graph.size(); entry++) {
+            if (graph.isKept(entry)) {
+                continue;
+            }
             long offset = placement.offset(entry);
             if (offset < placement.stagedBytes) {
                 stage(entry, staging + offset);
@@ -92,13 +96,18 @@ public final class StagedGraph {
     }
 
     long address(int entry) {
-        return entry == 0 ? 0 : device + placement.offset(entry);
+        KeptObject kept = graph.kept(entry);
+        return kept != null ? kept.address() : entry == 0 ? 0 : device + placement.offset(entry);
     }
 
     private long evaluate(Parameter parameter) {
         long word = Raw.getLong(null, staging + Placement.slotOffset(parameter.slot()));
         int entry = graph.rootEntries[parameter.slot()];
-        for (int field : parameter.fields()) {
+        for (int step = 0; step < parameter.fields().length; step++) {
+            if (graph.kept(entry) != null) {
+                return graph.keptUse.evaluate(parameter, step, graph.kept(entry));
+            }
+            int field = parameter.fields()[step];
             if (entry == 0 || !graph.type(entry).fields.has(field)) {
                 return 0;
             }

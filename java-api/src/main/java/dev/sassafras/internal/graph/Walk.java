@@ -4,6 +4,7 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.resident.KeptObject;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -11,15 +12,17 @@ import java.util.List;
 
 /**
  * Finds the host objects that a kernel can reach, breadth first, following only what it reads. It refuses an object
- * that cannot travel, and changes none but for giving each an identity hash.
+ * that cannot travel, and changes none but for giving each an identity hash. It stops at a kept object,
+ * whose fields on the host say nothing about the device's: a {@link Reach} goes on from there.
  */
 public final class Walk {
     private static final int INTERRUPT_CHECK_MASK = (1 << 16) - 1;
-    private static final int MAX_DIMENSIONS = 255;
 
     private final TransferPlan plan;
     private final HostGraph graph;
     private final Object[] arguments;
+    /** Null if nothing is kept. */
+    private final KeptData kept;
     /** Entries below this one have had their references followed. */
     private int scanned = 1;
     /** The scout has covered the entries below this one. */
@@ -39,7 +42,8 @@ public final class Walk {
 
     private boolean derivesArrayTypes = true;
 
-    private Walk(TransferPlan plan, HostGraph graph, Object[] arguments) {
+    private Walk(TransferPlan plan, HostGraph graph, Object[] arguments, KeptData kept) {
+        this.kept = kept;
         this.plan = plan;
         this.graph = graph;
         this.arguments = arguments;
@@ -47,9 +51,14 @@ public final class Walk {
 
     /** Returns the graph, which the caller closes. */
     public static HostGraph from(Object[] arguments, TransferPlan plan) {
+        return from(arguments, plan, null);
+    }
+
+    /** The structure of the kept objects must be locked. */
+    static HostGraph from(Object[] arguments, TransferPlan plan, KeptData kept) {
         HostGraph graph = new HostGraph(plan);
         try {
-            new Walk(plan, graph, arguments).run();
+            new Walk(plan, graph, arguments, kept).run();
             graph.endWalk();
             return graph;
         } catch (RuntimeException | Error e) {
@@ -73,6 +82,16 @@ public final class Walk {
         if (present != null) {
             graph.rootEntries[classTable] = visit(classTable(~classTable), ArrayAccesses.READ_ONLY, ~classTable);
             drain();
+        }
+        findReach();
+    }
+
+    private void findReach() {
+        if (!graph.gates.isEmpty()) {
+            graph.reach = kept.reachFrom(graph);
+            if (present != null) {
+                graph.reach.types.forEach(this::notePresent);
+            }
         }
     }
 
@@ -116,11 +135,15 @@ public final class Walk {
         }
         TypePlan type = lastType;
         graph.describe(type, parent);
+        KeptObject gate = kept == null ? null : kept.heap.find(object);
+        if (gate != null) {
+            graph.addGate(entry, gate);
+        }
         if (type.isUnexpected && !isContainer(object, parent)) {
             throw Refusals.unknownType(graph, entry);
         }
         if (type.fields.managedField != null) {
-            throw Refusals.managedField(graph, entry);
+            throw Refusals.managedField(plan.kernel, object, type, Refusals.path(graph, entry));
         }
     }
 
@@ -152,6 +175,9 @@ public final class Walk {
     private void scan(int entry) {
         if ((entry & INTERRUPT_CHECK_MASK) == 0) {
             Deadline.checkInterrupt();
+        }
+        if (graph.isKept(entry)) {
+            return;
         }
         TypePlan type = graph.type(entry);
         if (type.kind == TypePlan.Kind.INSTANCE) {
@@ -218,7 +244,7 @@ public final class Walk {
     }
 
     private int arrayId(Class<?> element) {
-        if (!derivesArrayTypes || element == void.class || element.getName().lastIndexOf('[') + 1 == MAX_DIMENSIONS) {
+        if (!derivesArrayTypes || !ClassFacts.hasArrayType(element)) {
             return 0;
         }
         TypePlan array = plan.of(element.arrayType());
@@ -254,10 +280,14 @@ public final class Walk {
     }
 
     private int visitPresent(int first, int parent) {
-        for (int next = first; next < present.size(); next++) {
-            visit(present.get(next).type(), ArrayAccesses.NONE, parent);
-            drain();
+        int next = first;
+        while (next < present.size()) {
+            for (; next < present.size(); next++) {
+                visit(present.get(next).type(), ArrayAccesses.NONE, parent);
+                drain();
+            }
+            findReach();
         }
-        return present.size();
+        return next;
     }
 }

@@ -61,7 +61,7 @@ public final class WriteBack {
         Placement placement = staged.placement;
         for (int entry = 1; placement.writtenBytes > placement.launchBlockBytes && entry < graph.size(); entry++) {
             long offset = placement.offset(entry);
-            if (offset >= placement.writtenBytes) {
+            if (offset >= placement.writtenBytes || graph.isKept(entry)) {
                 continue;
             }
             TypePlan type = graph.type(entry);

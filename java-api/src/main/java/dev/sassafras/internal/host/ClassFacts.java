@@ -21,7 +21,13 @@ public final class ClassFacts {
             StackWalker.StackFrame.class);
     private static final List<String> MANAGED_PACKAGES = List.of("java.lang.invoke", "jdk.internal.vm");
 
+    private static final int MAX_DIMENSIONS = 255;
+
     private ClassFacts() {}
+
+    public static boolean hasArrayType(Class<?> element) {
+        return element != void.class && element.getName().lastIndexOf('[') + 1 < MAX_DIMENSIONS;
+    }
 
     /** Whether the JVM itself reads or writes the fields that this class declares, so that a copy would be wrong. */
     public static boolean isManagedByJvm(Class<?> type) {

@@ -16,7 +16,7 @@ import java.util.List;
  *
  * @param offset for {@link Raw}: within an instance or, for a static field, within its {@code Class} object
  */
-public record DeclaredField(String name, String descriptor, boolean isStatic, long offset) {
+public record DeclaredField(String name, String descriptor, boolean isStatic, boolean isFinal, long offset) {
     /** Reflection proper hides some fields of the JDK's classes. */
     private static final MethodHandle UNFILTERED =
             Internals.erasedMethod(Class.class, "getDeclaredFields0", boolean.class);
@@ -38,7 +38,12 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, lo
         for (Field field : reflected) {
             boolean isStatic = Modifier.isStatic(field.getModifiers());
             long offset = isStatic ? Raw.staticFieldOffset(field) : Raw.objectFieldOffset(field);
-            fields.add(new DeclaredField(field.getName(), field.getType().descriptorString(), isStatic, offset));
+            fields.add(new DeclaredField(
+                    field.getName(),
+                    field.getType().descriptorString(),
+                    isStatic,
+                    Modifier.isFinal(field.getModifiers()),
+                    offset));
         }
         return fields;
     }
@@ -74,14 +79,19 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, lo
             in.skipNBytes(2L * in.readUnsignedShort());
             List<DeclaredField> fields = new ArrayList<>();
             for (int left = in.readUnsignedShort(); left > 0; left--) {
-                boolean isStatic = Modifier.isStatic(in.readUnsignedShort());
+                int flags = in.readUnsignedShort();
                 String name = texts[in.readUnsignedShort()];
                 String descriptor = texts[in.readUnsignedShort()];
                 for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
                     in.skipNBytes(2);
                     in.skipNBytes(in.readInt());
                 }
-                fields.add(new DeclaredField(name, descriptor, isStatic, Raw.namedFieldOffset(owner, name)));
+                fields.add(new DeclaredField(
+                        name,
+                        descriptor,
+                        Modifier.isStatic(flags),
+                        Modifier.isFinal(flags),
+                        Raw.namedFieldOffset(owner, name)));
             }
             return fields;
         } catch (IOException e) {

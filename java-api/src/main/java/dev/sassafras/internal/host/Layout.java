@@ -54,7 +54,7 @@ public record Layout(List<Member> members, int end) {
         List<DeclaredField> fields = new ArrayList<>();
         if (type == Class.class) {
             for (Abi.ClassField field : Abi.CLASS_FIELDS) {
-                fields.add(new DeclaredField(field.name(), field.descriptor(), false, -1));
+                fields.add(new DeclaredField(field.name(), field.descriptor(), false, true, -1));
             }
         } else {
             for (DeclaredField field : DeclaredField.of(type)) {

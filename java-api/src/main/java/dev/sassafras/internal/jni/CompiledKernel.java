@@ -27,6 +27,7 @@ public record CompiledKernel(
         List<Slot> slots,
         List<FieldUse> fields,
         List<ArrayUse> arrayUses,
+        boolean usesMonitors,
         List<Variant> variants,
         List<String> messages,
         List<Dependency> dependencies,

@@ -12,6 +12,8 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.Residence;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
@@ -20,6 +22,8 @@ import java.util.function.IntConsumer;
 public final class JvmBackend extends Backend {
     /** Unbounded, so that a thread that is lost to an endless kernel is replaced. */
     private final ExecutorService threads = Executors.newCachedThreadPool(KernelThread::new);
+
+    private final JvmResidents residents = new JvmResidents();
 
     public JvmBackend() {
         super("jvm");
@@ -33,6 +37,15 @@ public final class JvmBackend extends Backend {
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
         Deadline.checkInterrupt();
+        return residents.guard(launch, () -> run(launch, deadline));
+    }
+
+    @Override
+    public Residence keep(List<Object> roots) {
+        return residents.keep(roots);
+    }
+
+    private Measurements run(Launch launch, Deadline deadline) {
         long start = System.nanoTime();
         Loops loops = new Loops(threads, deadline);
         switch (launch.operation()) {
@@ -54,6 +67,7 @@ public final class JvmBackend extends Backend {
 
     @Override
     protected void release() {
+        residents.closeAll();
         threads.shutdown();
     }
 

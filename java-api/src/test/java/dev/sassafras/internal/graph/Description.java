@@ -86,6 +86,7 @@ final class Description {
                 slots,
                 fields,
                 arrayUses,
+                false,
                 List.of(),
                 List.of(),
                 List.of(),

@@ -1,0 +1,57 @@
+package dev.sassafras.benchmarks.rates;
+
+import dev.sassafras.Device;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.Resident;
+import dev.sassafras.benchmarks.Rate;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** What a repeated launch on resident arrays moves, and how long it takes with its wait, at two sizes. */
+final class ResidentSteps implements Rate {
+    private static final int STEPS = 1000;
+    /** Enough launches for the JIT to have compiled their path. */
+    private static final int WARM_UP_ROUNDS = 30;
+
+    @Override
+    public String measure(Device device, boolean small) {
+        for (int round = 0; round < (small ? 1 : WARM_UP_ROUNDS); round++) {
+            steps(device, 256);
+        }
+        return STEPS + " steps. " + steps(device, 256) + "; " + steps(device, small ? 1 << 12 : 1 << 24);
+    }
+
+    /** Each step moves the values on by one place and adds 1. */
+    private static String steps(Device device, int n) {
+        int[][] buffers = {new int[n], new int[n]};
+        Arrays.setAll(buffers[0], i -> i);
+        long[] nanos = new long[STEPS];
+        long bytes = 0;
+        long kernelNanos = 0;
+        try (Resident data = device.keep(buffers)) {
+            for (int step = 0; step < STEPS; step++) {
+                int[] from = buffers[step % 2];
+                int[] to = buffers[1 - step % 2];
+                long start = System.nanoTime();
+                LaunchStats stats = device.forEach(n, i -> to[i] = from[(i + 1) & (n - 1)] + 1);
+                nanos[step] = System.nanoTime() - start;
+                bytes += stats.bytesUploaded() + stats.bytesDownloaded();
+                kernelNanos += stats.kernelTime().toNanos();
+            }
+            data.download(buffers[0]);
+        }
+        for (int i = 0; i < n; i++) {
+            if (buffers[0][i] != (i + STEPS) % n + STEPS) {
+                throw new IllegalStateException("Element " + i + " came back as " + buffers[0][i]);
+            }
+        }
+        Arrays.sort(nanos);
+        return String.format(
+                Locale.ROOT,
+                "%,d ints: %.1f us a launch, kernel %.1f us, %d bytes moved a launch",
+                n,
+                nanos[STEPS / 2] / 1e3,
+                kernelNanos / 1e3 / STEPS,
+                bytes / STEPS);
+    }
+}

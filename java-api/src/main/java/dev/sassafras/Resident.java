@@ -1,0 +1,125 @@
+package dev.sassafras;
+
+import dev.sassafras.internal.Backend;
+import dev.sassafras.internal.Residence;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Object graphs that stay on a device between launches. Any kernel may use them, and none moves them.
+ *
+ * <pre>{@code
+ * try (Resident data = gpu.keep(grid, next)) {
+ *     for (int t = 0; t < steps; t++) step(gpu, grid, next);
+ * }
+ * }</pre>
+ *
+ * <p>The device's copy is the truth. The host sees what kernels wrote after {@link #download()} or {@link #close}, and
+ * kernels see what the host wrote after {@link #upload()}. An object that a kernel stores in a kept one is kept from
+ * then on. An object to which the roots no longer lead is written back, and is an ordinary one again.
+ *
+ * <p>After a failed launch that may have written to the data, launches that use it and downloads throw {@link
+ * DeviceException} until what that launch may have written is uploaded, and closing writes nothing.
+ *
+ * <p>A {@code Resident} is thread-safe. Its methods wait for the launches that are using it, and all but {@code close}
+ * throw {@link IllegalStateException} once it is closed.
+ */
+public final class Resident implements AutoCloseable {
+    private final Backend backend;
+    private final Residence residence;
+
+    Resident(Backend backend, List<Object> roots) {
+        this.backend = backend;
+        backend.enter();
+        try {
+            this.residence = backend.keep(roots);
+        } finally {
+            backend.leave();
+        }
+    }
+
+    /** Copies everything to the host. A field or an array that no kernel has used is left as the host has it. */
+    public void download() {
+        onDevice(() -> residence.download(List.of()));
+    }
+
+    /**
+     * Copies a kept object to the host, with all that it leads to on the device.
+     *
+     * @param object any kept object
+     * @throws IllegalArgumentException if this does not keep it
+     */
+    public void download(Object object) {
+        onDevice(() -> residence.download(List.of(object)));
+    }
+
+    /**
+     * Copies several kept objects to the host, as {@link #download(Object)} does.
+     *
+     * @param first a kept object
+     * @param second another
+     * @param more any others
+     */
+    public void download(Object first, Object second, Object... more) {
+        onDevice(() -> residence.download(listOf(first, second, more)));
+    }
+
+    /** Copies everything to the device, as {@link #upload(Object)} does with each root. */
+    public void upload() {
+        onDevice(() -> residence.upload(List.of()));
+    }
+
+    /**
+     * Copies a kept object to the device, with all that it leads to on the host. What was not kept yet is from now on.
+     *
+     * @param object any kept object
+     * @throws IllegalArgumentException if this does not keep it
+     * @throws DeviceException if it now leads to a mutable object that another {@code Resident} keeps
+     */
+    public void upload(Object object) {
+        onDevice(() -> residence.upload(List.of(object)));
+    }
+
+    /**
+     * Copies several kept objects to the device, as {@link #upload(Object)} does.
+     *
+     * @param first a kept object
+     * @param second another
+     * @param more any others
+     */
+    public void upload(Object first, Object second, Object... more) {
+        onDevice(() -> residence.upload(listOf(first, second, more)));
+    }
+
+    /**
+     * Downloads what kernels may have changed since it was last copied, then frees the device's copy. Closing the device
+     * does this too, and closing twice does no harm.
+     */
+    @Override
+    public void close() {
+        if (!residence.isClosed()) {
+            onDevice(residence::close);
+        }
+    }
+
+    /** Java passes a third and last argument that is an array of references as the varargs array itself. */
+    static List<Object> listOf(Object first, Object second, Object[] more) {
+        List<Object> all = new ArrayList<>(Arrays.asList(first, second));
+        if (more.getClass() == Object[].class) {
+            all.addAll(Arrays.asList(more));
+        } else {
+            all.add(more);
+        }
+        return List.copyOf(all);
+    }
+
+    private void onDevice(Runnable action) {
+        backend.enter();
+        try {
+            action.run();
+        } finally {
+            backend.leave();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.sassafras.internal;
+
+import dev.sassafras.DeviceException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What stands behind a {@code Resident}, with the rules and the refusals that are the same on every device. */
+public abstract class Residence {
+    private static final String CHECK_PROPERTY = "sassafras.resident.check";
+    /** A longer path is shown by this many steps at each end. */
+    private static final int STEPS_SHOWN = 8;
+
+    private static final Set<Class<?>> VALUE_CLASSES = Set.of(
+            String.class,
+            Boolean.class,
+            Byte.class,
+            Character.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class,
+            BigInteger.class,
+            BigDecimal.class,
+            Locale.class,
+            Class.class);
+
+    /** Objects to which the roots no longer lead. Naming one is no error, since the program may not know that. */
+    protected final WeakIdentitySet formerMembers = new WeakIdentitySet();
+
+    protected volatile boolean isClosed;
+
+    /** With no objects named, it takes all. */
+    public abstract void download(List<Object> named);
+
+    /** With no objects named, it takes all. */
+    public abstract void upload(List<Object> named);
+
+    public abstract void close();
+
+    public final boolean isClosed() {
+        return isClosed;
+    }
+
+    public static boolean checksUploads() {
+        return Boolean.getBoolean(CHECK_PROPERTY);
+    }
+
+    /** Whether several graphs may keep the object, and all that it leads to. */
+    public static boolean isValue(Object object) {
+        return object instanceof Enum || VALUE_CLASSES.contains(object.getClass());
+    }
+
+    /** The path may be null. */
+    public static DeviceException keptTwice(Object object, String path) {
+        return new DeviceException("The " + object.getClass().getTypeName() + (path == null ? "" : " at " + path)
+                + " is kept by another Resident already. Close that one first, or keep both graphs in one call");
+    }
+
+    public static DeviceException spoiled() {
+        return new DeviceException("A launch that failed may have written to this resident data. Upload it again;"
+                + " closing it instead leaves the host's objects as they are");
+    }
+
+    public static DeviceException forgottenUpload(String what) {
+        return new DeviceException("The host has changed " + what + ", which is kept on the device, and has not"
+                + " uploaded it. Call Resident.upload after the change (found by -D" + CHECK_PROPERTY + ")");
+    }
+
+    public static String path(String root, Collection<String> steps) {
+        List<String> shown = new ArrayList<>(steps);
+        if (shown.size() > 2 * STEPS_SHOWN) {
+            shown.subList(STEPS_SHOWN, shown.size() - STEPS_SHOWN).clear();
+            shown.add(STEPS_SHOWN, ".(" + (steps.size() - 2 * STEPS_SHOWN) + " more)");
+        }
+        return root + String.join("", shown);
+    }
+
+    protected static IllegalArgumentException notKept(Object object) {
+        return new IllegalArgumentException(
+                "This Resident does not keep the " + object.getClass().getTypeName()
+                        + " that was named. To add it, upload a kept object that refers to it");
+    }
+
+    protected final void requireOpen() {
+        if (isClosed) {
+            throw new IllegalStateException("The Resident is closed");
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.resident.Claims;
+import dev.sassafras.internal.resident.Copier;
+import dev.sassafras.internal.resident.KeptHeap;
+import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.resident.Rewiring;
+import java.lang.reflect.Array;
+import java.util.concurrent.locks.Lock;
+
+/**
+ * One launch's hold on the kept objects that it can reach, if any, from its walk to its end. Closing it after a kernel
+ * has started, and without {@link #commit}, spoils what the kernel may have written.
+ */
+public final class KeptUse implements AutoCloseable {
+    public final HostGraph graph;
+
+    private final KeptHeap heap;
+    private final LaunchMemory memory;
+    /** Null if the launch meets no kept object. */
+    private final Reach reach;
+
+    private final long ticket;
+    private Copier copier;
+    private long snapshot;
+    private Rewiring rewiring;
+    private boolean isUnsettled;
+
+    private KeptUse(HostGraph graph, KeptHeap heap, LaunchMemory memory) {
+        this.graph = graph;
+        this.heap = heap;
+        this.memory = memory;
+        this.reach = graph.reach;
+        this.ticket = reach == null ? 0 : heap.chunks.launchStarted();
+        graph.keptUse = this;
+    }
+
+    /** Walks the arguments, and waits until nothing else uses their kept objects in a way that conflicts. */
+    public static KeptUse begin(Object[] arguments, TransferPlan plan, KeptData data, LaunchMemory memory) {
+        if (data.heap.isEmpty()) {
+            return new KeptUse(Walk.from(arguments, plan), data.heap, memory);
+        }
+        Lock structure = data.heap.structure.readLock();
+        Claims held = Claims.NONE;
+        while (true) {
+            HostGraph graph = null;
+            Claims needed;
+            structure.lock();
+            try {
+                graph = Walk.from(arguments, plan, data);
+                needed = graph.reach == null ? Claims.NONE : graph.reach.claims;
+                if (!held.locks().equals(needed.locks())) {
+                    held.release();
+                    held = Claims.NONE;
+                }
+                if (held != Claims.NONE || needed.tryAcquire(0)) {
+                    held = needed;
+                    if (graph.reach != null) {
+                        graph.reach.check(graph);
+                    }
+                    KeptUse use = new KeptUse(graph, data.heap, memory);
+                    graph = null;
+                    held = Claims.NONE;
+                    return use;
+                }
+            } finally {
+                structure.unlock();
+                held.release();
+                if (graph != null) {
+                    graph.close();
+                }
+            }
+            // Whoever has the data now may rewire it, so the walk is repeated afterwards.
+            held = needed.tryAcquire(Long.MAX_VALUE) ? needed : Claims.NONE;
+        }
+    }
+
+    /** Call this before each attempt. One that may be repeated needs a copy of what it may write. */
+    public void prepareAttempt(boolean again, boolean mayBeRepeated) {
+        if (reach == null) {
+            return;
+        }
+        if (again) {
+            if (snapshot != 0) {
+                reach.writtenSpans().restore(memory.stream(), snapshot);
+                memory.stream().finish();
+            }
+            unlockMonitors();
+        } else if (mayBeRepeated && !reach.written.isEmpty()) {
+            snapshot = memory.allocate(reach.writtenSpans().totalBytes());
+            reach.writtenSpans().save(memory.stream(), snapshot);
+        }
+        isUnsettled = true;
+    }
+
+    /** Call this after a kernel has succeeded, before the write-back. */
+    public void findRewiring(Arrivals arrivals) {
+        if (reach != null && reach.rewirable.totalBytes() > 0) {
+            rewiring = new Rewiring(copier(), reach.rewirable, arrivals::resolve);
+        }
+    }
+
+    /** Call this after the write-back. */
+    public void commit() {
+        if (reach != null) {
+            reach.markDirty();
+            heap.forgetValues(reach.writtenFields);
+            if (rewiring != null) {
+                rewiring.apply(heap, copier);
+            }
+            isUnsettled = false;
+        }
+    }
+
+    public long bytesUploaded() {
+        return copier == null ? 0 : copier.bytesUploaded();
+    }
+
+    public long bytesDownloaded() {
+        return copier == null ? 0 : copier.bytesDownloaded();
+    }
+
+    @Override
+    public void close() {
+        graph.close();
+        if (reach == null) {
+            return;
+        }
+        try {
+            if (isUnsettled) {
+                reach.written.forEach(KeptObject::spoil);
+                memory.stream().stop();
+                unlockMonitors();
+            }
+        } finally {
+            if (copier != null) {
+                copier.close();
+            }
+            reach.claims.release();
+            heap.chunks.launchEnded(ticket);
+        }
+    }
+
+    /** Returns null if no kept object lies there. */
+    Object hostObjectAt(long address) {
+        KeptObject object = heap.chunks.at(address);
+        return object == null ? null : object.host;
+    }
+
+    /** Works out the rest of a parameter whose way has led to a kept object before its field at {@code firstStep}. */
+    long evaluate(Parameter parameter, int firstStep, KeptObject start) {
+        KeptObject object = start;
+        for (int step = firstStep; step < parameter.fields().length; step++) {
+            int index = parameter.fields()[step];
+            Member field = object == null
+                    ? null
+                    : reach.plan.of(object.host.getClass()).fields.listed(index);
+            if (field == null) {
+                return 0;
+            } else if (!field.isReference()) {
+                return heap.valueOf(object, field, this::copier);
+            }
+            object = object.edge(field);
+        }
+        if (object == null) {
+            return 0;
+        } else if (parameter.length()) {
+            return object.host.getClass().isArray() ? Array.getLength(object.host) : 0;
+        }
+        return object.address();
+    }
+
+    private void unlockMonitors() {
+        if (reach.plan.kernel.compiled().usesMonitors()) {
+            copier().unlock(reach.objects);
+        }
+    }
+
+    private Copier copier() {
+        if (copier == null) {
+            copier = heap.openCopier();
+        }
+        return copier;
+    }
+}

@@ -1,0 +1,260 @@
+package dev.sassafras.internal.graph;
+
+import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.resident.Claims;
+import dev.sassafras.internal.resident.KeptGraph;
+import dev.sassafras.internal.resident.KeptHeap;
+import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.resident.KeptType;
+import dev.sassafras.internal.resident.Spans;
+import dev.sassafras.internal.resident.UploadCheck;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The kept objects that a kernel can reach from those at which a {@link Walk} stopped, the <i>gates</i>. It follows the
+ * device's references, not the host's, by the walk's rules. It serves every launch with the same gates until those
+ * references change.
+ */
+final class Reach {
+    private static final int FIRST_CAPACITY = 16;
+
+    final TransferPlan plan;
+    /** The gates come first. */
+    final List<KeptObject> objects;
+
+    final Set<TypePlan> types = new LinkedHashSet<>();
+    final Set<Member> writtenFields = new HashSet<>();
+    final List<KeptObject> written = new ArrayList<>();
+    /** The objects whose references may be written. */
+    final Spans rewirable;
+
+    final Claims claims;
+    boolean isAliased;
+
+    private final KeptHeap heap;
+    private final int[] gateAccesses;
+    private final Map<Class<?>, Use> uses = new HashMap<>();
+    /** The holders of the objects that can change. */
+    private final Set<List<KeptGraph>> holderSets = new HashSet<>();
+
+    private final Map<KeptGraph, Long> versions = new HashMap<>();
+    private final long visit;
+    private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
+    private int[] accesses;
+    private int[] parents;
+    private int scanned;
+    private long dirtiedAt = -1;
+    private Spans writtenSpans;
+
+    /** What the kernel does with the instances of one class. */
+    private record Use(TypePlan type, int[] followedEdges, long used, long written, boolean writesReferences) {}
+
+    /** One at a time, with the heap's structure locked. */
+    Reach(HostGraph graph, KeptHeap heap) {
+        this.plan = graph.plan;
+        this.heap = heap;
+        this.visit = heap.nextVisit();
+        this.objects = new ArrayList<>(graph.gates);
+        this.gateAccesses = new int[objects.size()];
+        Arrays.setAll(gateAccesses, graph::gateAccess);
+        this.accesses = Arrays.copyOf(gateAccesses, gateAccesses.length + FIRST_CAPACITY);
+        this.parents = new int[accesses.length];
+        for (int gate = 0; gate < objects.size(); gate++) {
+            objects.get(gate).visit = visit;
+            objects.get(gate).note = gate;
+        }
+        while (scanned < objects.size() || !revisits.isEmpty()) {
+            scan(scanned < objects.size() ? scanned++ : revisits.remove(), graph);
+        }
+        List<KeptObject> withWrittenReferences = new ArrayList<>();
+        this.claims = survey(withWrittenReferences);
+        this.rewirable = Spans.staged(withWrittenReferences, false);
+    }
+
+    boolean serves(HostGraph graph) {
+        if (graph.plan != plan || graph.gates.size() != gateAccesses.length) {
+            return false;
+        }
+        for (int gate = 0; gate < gateAccesses.length; gate++) {
+            if (graph.gates.get(gate) != objects.get(gate) || graph.gateAccess(gate) != gateAccesses[gate]) {
+                return false;
+            }
+        }
+        return isCurrent();
+    }
+
+    /** Whether it can never serve again. */
+    boolean isObsolete() {
+        return !isCurrent()
+                || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.holders.isEmpty());
+    }
+
+    /** Refuses data that a failed launch has spoiled, and reports forgotten uploads if that is asked for. */
+    void check(HostGraph graph) {
+        for (List<KeptGraph> holders : holderSets) {
+            if (holders.get(0).isSpoiled() && holders.stream().allMatch(KeptGraph::isSpoiled)) {
+                throw Residence.spoiled();
+            }
+        }
+        for (int index = 0; heap.checksUploads && index < objects.size(); index++) {
+            String step = UploadCheck.findChange(objects.get(index), usedFields(index));
+            if (step != null) {
+                throw Residence.forgottenUpload(path(index, graph) + step);
+            }
+        }
+    }
+
+    /** The claims must be held. */
+    void markDirty() {
+        long transfers = heap.transfers();
+        if (!written.isEmpty() && dirtiedAt != transfers) {
+            for (KeptObject object : written) {
+                Use use = uses.get(object.host.getClass());
+                object.dirty |= use.type().isArray() ? KeptObject.ELEMENTS : use.written();
+            }
+            dirtiedAt = transfers;
+        }
+    }
+
+    /** The claims must be held. */
+    Spans writtenSpans() {
+        if (writtenSpans == null) {
+            writtenSpans = Spans.whole(written);
+        }
+        return writtenSpans;
+    }
+
+    private boolean isCurrent() {
+        for (Map.Entry<KeptGraph, Long> version : versions.entrySet()) {
+            if (version.getKey().version() != version.getValue()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void scan(int index, HostGraph graph) {
+        KeptObject object = objects.get(index);
+        Use use = useOf(object);
+        TypePlan type = use.type();
+        if (index >= gateAccesses.length && type.isUnexpected) {
+            throw Refusals.unknownType(plan.kernel, object.host.getClass(), "at " + path(index, graph));
+        } else if (type.fields.managedField != null) {
+            throw Refusals.managedField(plan.kernel, object.host, type, path(index, graph));
+        }
+        ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
+        if (access.read) {
+            int elements = plan.accesses.elements(access);
+            for (KeptObject element : object.edges) {
+                visit(element, elements, index);
+            }
+        }
+        for (int i = 0; i < use.followedEdges().length; i++) {
+            visit(object.edges[use.followedEdges()[i]], type.fields.followedAccess[i], index);
+        }
+        if (object.host instanceof Class<?> subject) {
+            types.add(plan.of(subject));
+            if (ClassFacts.hasArrayType(subject)) {
+                types.add(plan.of(subject.arrayType()));
+            }
+        }
+    }
+
+    private void visit(KeptObject object, int access, int parent) {
+        if (object == null) {
+            return;
+        }
+        if (object.visit != visit) {
+            object.visit = visit;
+            object.note = objects.size();
+            if (object.note == accesses.length) {
+                accesses = Arrays.copyOf(accesses, accesses.length * 2);
+                parents = Arrays.copyOf(parents, accesses.length);
+            }
+            parents[object.note] = parent;
+            objects.add(object);
+        }
+        if (access != ArrayAccesses.NONE && object.host.getClass().isArray()) {
+            int before = accesses[object.note];
+            accesses[object.note] = plan.accesses.union(before, access);
+            if (accesses[object.note] != before && object.note < scanned) {
+                revisits.add(object.note);
+            }
+        }
+    }
+
+    private Use useOf(KeptObject object) {
+        return uses.computeIfAbsent(object.host.getClass(), this::describe);
+    }
+
+    private Use describe(Class<?> hostClass) {
+        TypePlan type = plan.of(hostClass);
+        KeptType kept = KeptType.of(hostClass);
+        FieldPlan fields = type.fields;
+        types.add(type);
+        writtenFields.addAll(Arrays.asList(fields.written));
+        long stored = kept.maskOf(fields.written);
+        return new Use(
+                type,
+                Arrays.stream(fields.followed).mapToInt(kept::indexOf).toArray(),
+                stored | kept.maskOf(fields.followed) | kept.maskOf(fields.primitives),
+                stored,
+                Arrays.stream(fields.written).anyMatch(Member::isReference));
+    }
+
+    /** Sorts the objects by what is done to them, now that every array's access is known. */
+    private Claims survey(List<KeptObject> withWrittenReferences) {
+        Set<KeptGraph> writtenGraphs = new HashSet<>();
+        for (int index = 0; index < objects.size(); index++) {
+            KeptObject object = objects.get(index);
+            ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
+            isAliased |= access.isAliased();
+            if (object.isFrozen) {
+                continue;
+            }
+            Use use = useOf(object);
+            object.used |= usedFields(index);
+            holderSets.add(object.holders);
+            if (access.written || use.written() != 0) {
+                written.add(object);
+                writtenGraphs.addAll(object.holders);
+                if (use.writesReferences() || object.host instanceof Object[]) {
+                    withWrittenReferences.add(object);
+                }
+            }
+        }
+        // A writer claims all holders, so a reader needs but one.
+        Set<KeptGraph> readGraphs = new HashSet<>();
+        for (List<KeptGraph> holders : holderSets) {
+            readGraphs.add(holders.get(0));
+            holders.forEach(holder -> versions.put(holder, holder.version()));
+        }
+        return heap.claims(readGraphs, writtenGraphs, plan.kernel.compiled().usesMonitors());
+    }
+
+    private long usedFields(int index) {
+        return plan.accesses.get(accesses[index]).needsElements()
+                ? KeptObject.ELEMENTS
+                : useOf(objects.get(index)).used();
+    }
+
+    private String path(int index, HostGraph graph) {
+        ArrayDeque<String> steps = new ArrayDeque<>();
+        int current = index;
+        for (; current >= gateAccesses.length; current = parents[current]) {
+            KeptObject parent = objects.get(parents[current]);
+            steps.addFirst(parent.step(Arrays.asList(parent.edges).indexOf(objects.get(current))));
+        }
+        return Residence.path(Refusals.path(graph, graph.gateEntry(current)), steps);
+    }
+}

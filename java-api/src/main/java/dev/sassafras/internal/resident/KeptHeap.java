@@ -1,0 +1,181 @@
+package dev.sassafras.internal.resident;
+
+import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.jni.NativeDevice;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+
+/**
+ * All the kept objects of one device. Thread-safe, by two kinds of lock: {@link Claims} guard the device's copies for as
+ * long as a kernel runs, and {@link #structure}, which is waited for last and held briefly, guards the mirror.
+ */
+public final class KeptHeap {
+    private static final int MAX_KNOWN_VALUES = 256;
+
+    public final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
+    public final Chunks chunks;
+    public final boolean checksUploads = Residence.checksUploads();
+
+    final Contents contents;
+
+    private final NativeDevice device;
+    private final Runnable onDrop;
+    private final List<KeptGraph> graphs = new CopyOnWriteArrayList<>();
+    private final AtomicLong visits = new AtomicLong();
+    /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
+    private final Lock monitors = new ReentrantLock(true);
+    /** Primitive fields that were fetched to be a kernel's parameters, and have not been written since. */
+    private final Map<Place, Long> knownValues = new ConcurrentHashMap<>();
+
+    private Map<Object, KeptObject> objects = new IdentityHashMap<>();
+    private volatile long transfers;
+
+    private record Place(KeptObject object, Member field) {}
+
+    /**
+     * @param allocator gives device memory or throws {@link OutOfMemoryError}
+     * @param onDrop called, with the structure locked, when objects have ceased to be kept
+     */
+    public KeptHeap(
+            NativeDevice device, LongUnaryOperator allocator, ToIntFunction<Class<?>> typeIds, Runnable onDrop) {
+        this.device = device;
+        this.chunks = new Chunks(device, allocator);
+        this.contents = new Contents(typeIds, checksUploads);
+        this.onDrop = onDrop;
+    }
+
+    public boolean isEmpty() {
+        return graphs.isEmpty();
+    }
+
+    /** Returns null for an object that is not kept. The structure must be locked. */
+    public KeptObject find(Object host) {
+        return objects.get(host);
+    }
+
+    /** A number for {@link KeptObject#visit}, higher than any before. */
+    public long nextVisit() {
+        return visits.incrementAndGet();
+    }
+
+    /** It changes whenever dirty objects may have become clean. */
+    public long transfers() {
+        return transfers;
+    }
+
+    public Copier openCopier() {
+        return new Copier(device);
+    }
+
+    public Claims claims(Set<KeptGraph> read, Set<KeptGraph> written, boolean usesMonitors) {
+        return Claims.of(read, written, usesMonitors ? monitors : null);
+    }
+
+    /** The device's value of a primitive field of an object that the caller has claimed. */
+    public long valueOf(KeptObject object, Member field, Supplier<Copier> copier) {
+        Place place = new Place(object, field);
+        Long value = knownValues.get(place);
+        if (value == null) {
+            if (knownValues.size() >= MAX_KNOWN_VALUES) {
+                knownValues.clear();
+            }
+            value = copier.get().read(object, field);
+            knownValues.put(place, value);
+        }
+        return value;
+    }
+
+    public void forgetValues(Set<Member> written) {
+        if (!written.isEmpty()) {
+            knownValues.keySet().removeIf(place -> written.contains(place.field()));
+        }
+    }
+
+    public Residence keep(List<Object> roots) {
+        structure.writeLock().lock();
+        try (Copier copier = openCopier()) {
+            KeptGraph graph = new KeptGraph(this, nextVisit());
+            Intake intake = new Intake(this, graph);
+            for (Object root : roots) {
+                graph.roots.add(intake.take(root));
+            }
+            intake.send(copier);
+            graph.holdReachable();
+            graphs.add(graph);
+            recount(List.of(), intake.created(), copier);
+            return graph;
+        } finally {
+            structure.writeLock().unlock();
+        }
+    }
+
+    public void closeAll() {
+        graphs.forEach(KeptGraph::close);
+    }
+
+    void add(List<KeptObject> created) {
+        for (KeptObject object : created) {
+            objects.put(object.host, object);
+        }
+    }
+
+    void transferred() {
+        transfers++;
+        knownValues.clear();
+    }
+
+    /** Keeps just what the roots lead to, now that some objects' references have changed and others are new. */
+    void recount(List<KeptObject> rewired, List<KeptObject> created, Copier copier) {
+        Set<KeptGraph> affected = new LinkedHashSet<>();
+        for (KeptObject object : rewired) {
+            affected.addAll(object.holders);
+        }
+        List<KeptObject> lost = new ArrayList<>(created);
+        for (KeptGraph graph : affected) {
+            lost.addAll(graph.holdReachable());
+        }
+        List<KeptObject> orphans = lost.stream()
+                .filter(object -> object.holders.isEmpty())
+                .distinct()
+                .toList();
+        try {
+            // The host may still refer to them, and must find them as the kernels left them.
+            contents.fetch(copier, orphans, object -> object.dirty);
+        } finally {
+            drop(orphans);
+        }
+    }
+
+    void remove(KeptGraph graph, List<KeptObject> lost) {
+        graphs.remove(graph);
+        drop(lost.stream().filter(object -> object.holders.isEmpty()).toList());
+        if (graphs.isEmpty()) {
+            objects = new IdentityHashMap<>();
+        }
+    }
+
+    private void drop(List<KeptObject> orphans) {
+        if (!orphans.isEmpty()) {
+            for (KeptObject object : orphans) {
+                objects.remove(object.host);
+            }
+            knownValues.clear();
+            chunks.drop(orphans);
+            onDrop.run();
+        }
+    }
+}

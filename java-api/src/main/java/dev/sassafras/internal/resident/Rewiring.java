@@ -1,0 +1,67 @@
+package dev.sassafras.internal.resident;
+
+import dev.sassafras.internal.host.Raw;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+
+/**
+ * The references that a launch has changed in kept objects. What they lead to may lie in the launch's own memory, which
+ * is about to be freed. So it comes to the host as any result does, and is kept from there.
+ */
+public final class Rewiring {
+    private final List<Change> changes = new ArrayList<>();
+
+    private record Change(KeptObject object, int edge, long address, Object target) {}
+
+    /** {@code resolve} gives the host's object for an address; a new one need not be filled before {@link #apply}. */
+    public Rewiring(Copier copier, Spans candidates, LongFunction<Object> resolve) {
+        copier.visit(candidates, Copier.Mode.READ, (object, copy) -> {
+            for (int edge = 0; edge < object.edges.length; edge++) {
+                long address = Raw.getLong(null, copy + object.edgeOffset(edge));
+                if (address != object.edgeAddress(edge)) {
+                    Object target = object.isBacktrace(edge) ? null : resolve.apply(address);
+                    changes.add(new Change(object, edge, address, target));
+                }
+            }
+        });
+    }
+
+    /** Call this after the write-back, when the host's objects that are not kept are as the kernel left them. */
+    public void apply(KeptHeap heap, Copier copier) {
+        if (changes.isEmpty()) {
+            return;
+        }
+        heap.structure.writeLock().lock();
+        try {
+            Intake intake = new Intake(heap, null);
+            List<KeptObject> targets = new ArrayList<>();
+            for (Change change : changes) {
+                targets.add(intake.take(change.target()));
+            }
+            intake.send(copier);
+            List<KeptObject> rewired = new ArrayList<>();
+            List<KeptObject> outdated = new ArrayList<>();
+            for (int i = 0; i < changes.size(); i++) {
+                Change change = changes.get(i);
+                change.object().edges[change.edge()] = targets.get(i);
+                addOnce(rewired, change.object());
+                if (change.object().edgeAddress(change.edge()) != change.address()) {
+                    addOnce(outdated, change.object());
+                }
+            }
+            heap.recount(rewired, intake.created(), copier);
+            // One that has just been dropped is patched in vain, but this launch's ticket still protects its memory.
+            copier.visit(Spans.staged(outdated, true), Copier.Mode.PATCH, KeptObject::stageEdges);
+        } finally {
+            heap.structure.writeLock().unlock();
+        }
+    }
+
+    /** The changes of one object follow each other. */
+    private static void addOnce(List<KeptObject> objects, KeptObject object) {
+        if (objects.isEmpty() || objects.get(objects.size() - 1) != object) {
+            objects.add(object);
+        }
+    }
+}

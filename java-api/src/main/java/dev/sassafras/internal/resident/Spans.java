@@ -1,0 +1,79 @@
+package dev.sassafras.internal.resident;
+
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** Some kept objects as few ranges of device memory, since a transfer costs as much as many kilobytes in it. */
+public final class Spans {
+    private static final long MAX_GAP = 32 << 10;
+
+    /** In the order of their addresses. */
+    final List<KeptObject> objects;
+
+    final List<Span> spans = new ArrayList<>();
+    final long totalBytes;
+
+    /** It covers the objects from {@code first} up to {@code end}, and with {@code hasGaps} perhaps others. */
+    record Span(long address, long bytes, int first, int end, boolean hasGaps) {}
+
+    private Spans(List<KeptObject> unsorted, ToLongFunction<KeptObject> extent, boolean forWriting) {
+        objects = new ArrayList<>(unsorted);
+        objects.sort(Comparator.comparingLong(KeptObject::address));
+        long total = 0;
+        for (int first = 0, next; first < objects.size(); first = next) {
+            KeptObject head = objects.get(first);
+            long maxGap = forWriting && head.chunk.isMixed ? 0 : MAX_GAP;
+            long end = head.address + extent.applyAsLong(head);
+            boolean hasGaps = false;
+            for (next = first + 1; next < objects.size(); next++) {
+                KeptObject object = objects.get(next);
+                if (object.chunk != head.chunk || object.address - end > maxGap) {
+                    break;
+                }
+                hasGaps |= object.address != end;
+                end = object.address + extent.applyAsLong(object);
+            }
+            spans.add(new Span(head.address, end - head.address, first, next, hasGaps));
+            total += end - head.address;
+        }
+        totalBytes = total;
+    }
+
+    /** All that goes through staging memory, which of a large primitive array is the header alone. */
+    public static Spans staged(List<KeptObject> objects, boolean forWriting) {
+        return new Spans(objects, object -> object.bypassesStaging() ? Abi.ARRAY_DATA : object.bytes(), forWriting);
+    }
+
+    public static Spans whole(List<KeptObject> objects) {
+        return new Spans(objects, KeptObject::bytes, true);
+    }
+
+    static Spans headers(List<KeptObject> objects) {
+        return new Spans(objects, object -> Abi.HEADER_BYTES, false);
+    }
+
+    public long totalBytes() {
+        return totalBytes;
+    }
+
+    /** Queues copies into device memory of {@link #totalBytes}. */
+    public void save(DeviceStream stream, long snapshot) {
+        long at = snapshot;
+        for (Span span : spans) {
+            stream.copy(at, span.address(), span.bytes());
+            at += span.bytes();
+        }
+    }
+
+    public void restore(DeviceStream stream, long snapshot) {
+        long at = snapshot;
+        for (Span span : spans) {
+            stream.copy(span.address(), at, span.bytes());
+            at += span.bytes();
+        }
+    }
+}
