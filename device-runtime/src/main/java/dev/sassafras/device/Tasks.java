@@ -14,7 +14,7 @@ final class Tasks {
     private Tasks() {}
 
     static void run(int thread) {
-        ThreadState.index(thread);
+        ThreadState.index(PassDrivers.word(Abi.PASS_FIRST_TASK) + thread);
         long record = record(running());
         if (PassDrivers.word(Abi.PASS_FIRST_TASK) == 0) {
             fill(record, ((Object[]) Raw.secondArgument())[thread], ~thread, 0);
@@ -99,7 +99,7 @@ final class Tasks {
     }
 
     private static int running() {
-        return (int) (PassDrivers.word(Abi.PASS_FIRST_TASK) + ThreadState.index());
+        return (int) ThreadState.index();
     }
 
     private static long record(int number) {

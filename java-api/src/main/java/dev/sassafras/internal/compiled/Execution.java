@@ -111,7 +111,7 @@ final class Execution {
             }
             configure(staged.stagedLaunchBlock(), variantIndex);
             bytesUploaded += staged.upload(again);
-            kept.prepareAttempt(again, variant.allocates() || variant.recursive());
+            kept.prepareAttempt(again, variant.allocates() || variant.recursive() || passes.mayRunOutOfRoom());
             uploadNanos += lap();
             passes.attempt(staged, outcome, width -> {
                 deadline.check(waitNanos);

@@ -59,6 +59,11 @@ class Passes {
         kernel.accept(launch.width());
     }
 
+    /** Whether an attempt may be abandoned even though the kernel neither allocates nor recurses. */
+    boolean mayRunOutOfRoom() {
+        return false;
+    }
+
     /** Takes what an attempt that succeeded has left outside the objects, before any of the host's is changed. */
     void finish(Arrivals arrivals) {}
 

@@ -52,6 +52,11 @@ final class TaskPasses extends Passes {
     }
 
     @Override
+    boolean mayRunOutOfRoom() {
+        return true;
+    }
+
+    @Override
     void finish(Arrivals arrivals) {
         if (outcome().getInt(Abi.LAUNCH_HAS_HOST_TASKS) == 0) {
             return;

@@ -38,15 +38,9 @@ final class JvmReduction {
                 ? Reductions.stretchShift(size, STRETCHES_SHIFT)
                 : Reductions.containerShift(size);
         Object[] totals = new Object[Reductions.stretches(size, shift)];
-        loops.run(totals.length, stretch -> {
-            KernelThread thread = (KernelThread) Thread.currentThread();
+        loops.runRenumbered(totals.length, (thread, stretch) -> {
             int first = stretch << shift;
-            try {
-                totals[stretch] = reduction.stretch(thread, first, Math.min(1 << shift, size - first));
-            } finally {
-                // The loop ranks failures by its own indices.
-                thread.index = stretch;
-            }
+            totals[stretch] = reduction.stretch(thread, first, Math.min(1 << shift, size - first));
         });
         loops.run(1, only -> Reductions.result(launch)[0] = reduction.tree(i -> totals[i], 0, totals.length));
     }

@@ -22,10 +22,16 @@ final class JvmTasks {
         for (int i = 0; i < tasks.length; i++) {
             next.add(round.firstWave().get(i).child(tasks[i], false));
         }
+        int started = 0;
         while (!next.isEmpty()) {
             List<TaskNode> wave = List.copyOf(next);
             next.clear();
-            loops.run(wave.size(), i -> wave.get(i).run(task -> kernel.run(task, queue), round.hasHandler()));
+            int first = started;
+            started += wave.size();
+            loops.runRenumbered(wave.size(), (thread, i) -> {
+                thread.index = first + i;
+                wave.get(i).run(task -> kernel.run(task, queue), round.hasHandler());
+            });
             for (TaskNode node : wave) {
                 node.settle(ready -> (ready.isForHost() ? round.forHost() : next).add(ready));
             }

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.sassafras.Atomics;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Gpu;
+import dev.sassafras.Resident;
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
 import dev.sassafras.tests.OnCompiledDevices;
@@ -138,6 +140,35 @@ class TasksTest {
                 (depth, queue) -> handled.add(depth[0]));
         assertEquals(1 << 20, leaves[0]);
         assertEquals(List.of(19, 19, 20), handled.stream().sorted().toList());
+    }
+
+    @OnCompiledDevices
+    void aRerunStartsFromTheSameResidentData(Device device) {
+        int[] runs = new int[1];
+        try (Resident data = device.keep(runs)) {
+            device.drain(List.of("split"), (task, queue) -> {
+                if (Atomics.add(runs, 0, 1) < 600_000) {
+                    queue.add(task);
+                    queue.add(task);
+                }
+            });
+            data.download();
+            assertEquals(1_200_001, runs[0]);
+        }
+    }
+
+    @OnEveryDevice
+    void tasksAreNumberedWaveAfterWave(Device device) {
+        char[] names = new char[5];
+        device.drain(List.of('a', 'b'), (name, queue) -> {
+            names[Gpu.threadId()] = name;
+            if (name == 'b') {
+                queue.add('c');
+                queue.add('c');
+                queue.then('d');
+            }
+        });
+        assertEquals("abccd", new String(names));
     }
 
     @OnCompiledDevices
