@@ -1,6 +1,9 @@
 package dev.sassafras.internal;
 
+import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Resident;
+import java.io.Closeable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -8,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.Executor;
 
 /** What stands behind a {@code Resident}, with the rules and the refusals that are the same on every device. */
 public abstract class Residence {
@@ -54,6 +58,20 @@ public abstract class Residence {
     /** Whether several graphs may keep the object, and all that it leads to. */
     public static boolean isValue(Object object) {
         return object instanceof Enum || VALUE_CLASSES.contains(object.getClass());
+    }
+
+    /**
+     * Whether the fields that this class declares stay on the host. They are of no use to a kernel, and lead to much
+     * that the program never meant to keep: an executor's tasks, all loggers, or all that a device keeps.
+     */
+    public static boolean isHostResource(Class<?> type) {
+        String name = type.getPackageName();
+        if (type.getClassLoader() != null && type.getClassLoader() != ClassLoader.getPlatformClassLoader()) {
+            return type == Device.class || type == Resident.class;
+        }
+        return Executor.class.isAssignableFrom(type)
+                || name.equals("java.util.logging")
+                || Closeable.class.isAssignableFrom(type) && !name.equals("java.io") && !name.startsWith("java.util");
     }
 
     /** The path may be null. */

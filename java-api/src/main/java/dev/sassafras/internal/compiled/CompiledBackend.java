@@ -10,11 +10,11 @@ import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.Scratch;
 import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.lang.ref.Reference;
@@ -85,8 +85,10 @@ public final class CompiledBackend extends Backend {
         try (LaunchResources resources = new LaunchResources(device, heaps);
                 KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, kept, resources)) {
             int variant = kernel.chooseVariant(use.graph.hasSeparateArrays());
-            List<Parameter> parameters = kernel.linked.compiled().variants().get(variant).parameters();
-            return kernel.planGrid(launch, variant, new StagedGraph(use.graph, resources).evaluate(parameters)).concurrentBlocks();
+            List<Parameter> parameters =
+                    kernel.linked.compiled().variants().get(variant).parameters();
+            return kernel.planGrid(launch, variant, new StagedGraph(use.graph, resources).evaluate(parameters))
+                    .concurrentBlocks();
         }
     }
 

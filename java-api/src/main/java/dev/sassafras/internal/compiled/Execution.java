@@ -104,6 +104,10 @@ final class Execution {
         if (variant.allocates()) {
             takeHeap(LEAST_HEAP_BYTES, kernel.heapBytes);
         }
+        boolean mayRerun = variant.allocates()
+                || variant.recursive()
+                || passes.mayRunOutOfRoom()
+                || grid != null && grid.mayRerun();
         prepareNanos += lap();
         for (boolean again = false; ; again = true) {
             if (grid != null) {
@@ -111,7 +115,7 @@ final class Execution {
             }
             configure(staged.stagedLaunchBlock(), variantIndex);
             bytesUploaded += staged.upload(again);
-            kept.prepareAttempt(again, variant.allocates() || variant.recursive() || passes.mayRunOutOfRoom());
+            kept.prepareAttempt(again, mayRerun);
             uploadNanos += lap();
             passes.attempt(staged, outcome, width -> {
                 deadline.check(waitNanos);
@@ -120,8 +124,15 @@ final class Execution {
                 } else {
                     stream.launch(program, staged.launchBlock(), width, launch.height(), parameters, stackBytes);
                 }
-                awaitKernel();
-                outcome.fetchLaunchBlock();
+                // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no
+                // limit.
+                if (resources.isGpu()) {
+                    outcome.queueLaunchBlock();
+                    awaitKernel();
+                } else {
+                    awaitKernel();
+                    outcome.fetchLaunchBlock();
+                }
             });
             long heapDemand = heap == null ? 0 : outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
             if (heap != null) {

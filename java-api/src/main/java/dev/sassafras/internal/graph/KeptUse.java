@@ -1,5 +1,6 @@
 package dev.sassafras.internal.graph;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.resident.Claims;
@@ -83,7 +84,12 @@ public final class KeptUse implements AutoCloseable {
             return;
         }
         if (again) {
-            if (snapshot != 0) {
+            if (!reach.written.isEmpty()) {
+                if (snapshot == 0) {
+                    throw new DeviceException(
+                            "The kernel " + reach.plan.kernel.compiled().name()
+                                    + " asked to be run again on resident data of which there is no copy. This is a bug in Sassafras");
+                }
                 reach.writtenSpans().restore(memory.stream(), snapshot);
                 memory.stream().finish();
             }

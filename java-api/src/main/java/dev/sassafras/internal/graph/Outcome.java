@@ -25,6 +25,12 @@ public final class Outcome {
         fetch(first, firstBytes);
     }
 
+    /** Or call this when an attempt is queued, and wait for the stream. */
+    public void queueLaunchBlock() {
+        staged.memory.stream().download(first, staged.device, firstBytes);
+        fetchedBytes += firstBytes;
+    }
+
     /** Reads from the launch block. */
     public int getInt(int offset) {
         return Raw.getInt(null, first + offset);

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The kept objects that a kernel can reach from those at which a {@link Walk} stopped, the <i>gates</i>. It follows the
@@ -56,8 +57,14 @@ final class Reach {
     private long dirtiedAt = -1;
     private Spans writtenSpans;
 
-    /** What the kernel does with the instances of one class. */
-    private record Use(TypePlan type, int[] followedEdges, long used, long written, boolean writesReferences) {}
+    /** What the kernel does with the instances of one class. The absent field is one that it uses and that is not kept, or null. */
+    private record Use(
+            TypePlan type,
+            int[] followedEdges,
+            long used,
+            long written,
+            boolean writesReferences,
+            Member absentField) {}
 
     /** One at a time, with the heap's structure locked. */
     Reach(HostGraph graph, KeptHeap heap) {
@@ -151,6 +158,8 @@ final class Reach {
             throw Refusals.unknownType(plan.kernel, object.host.getClass(), "at " + path(index, graph));
         } else if (type.fields.managedField != null) {
             throw Refusals.managedField(plan.kernel, object.host, type, path(index, graph));
+        } else if (use.absentField() != null) {
+            throw Refusals.absentField(plan.kernel, object.host, use.absentField(), path(index, graph));
         }
         ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
         if (access.read) {
@@ -209,7 +218,12 @@ final class Reach {
                 Arrays.stream(fields.followed).mapToInt(kept::indexOf).toArray(),
                 stored | kept.maskOf(fields.followed) | kept.maskOf(fields.primitives),
                 stored,
-                Arrays.stream(fields.written).anyMatch(Member::isReference));
+                Arrays.stream(fields.written).anyMatch(Member::isReference),
+                Stream.of(fields.followed, fields.primitives, fields.written)
+                        .flatMap(Arrays::stream)
+                        .filter(field -> kept.indexOf(field) < 0)
+                        .findFirst()
+                        .orElse(null));
     }
 
     /** Sorts the objects by what is done to them, now that every array's access is known. */

@@ -45,6 +45,13 @@ final class Refusals {
                 + ", which the JVM manages. Read what the kernel needs on the host, and pass that");
     }
 
+    static DeviceException absentField(LinkedKernel kernel, Object object, Member field, String path) {
+        return new DeviceException(
+                "The kernel " + kernel.compiled().name() + " uses the field " + field.name() + " of the resident "
+                        + object.getClass().getName() + " at " + path
+                        + ", whose fields stay on the host. Read what the kernel needs there, and pass that");
+    }
+
     /** The shortest way to an entry, such as {@code items[3].shape}. */
     static String path(HostGraph graph, int entry) {
         ArrayDeque<Integer> nearRoot = new ArrayDeque<>();

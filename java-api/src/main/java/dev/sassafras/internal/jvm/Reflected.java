@@ -26,7 +26,9 @@ final class Reflected {
         @Override
         protected List<Field> computeValue(Class<?> type) {
             List<Field> fields = new ArrayList<>();
-            for (Class<?> owner = type; owner != null && !isJdk(owner); owner = owner.getSuperclass()) {
+            for (Class<?> owner = type;
+                    owner != null && !isJdk(owner) && !Residence.isHostResource(owner);
+                    owner = owner.getSuperclass()) {
                 fields.addAll(openFields(owner));
             }
             return fields;

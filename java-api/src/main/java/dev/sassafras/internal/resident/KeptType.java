@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.host.DeclaredField;
@@ -31,7 +32,7 @@ public final class KeptType {
         List<Member> members = new ArrayList<>();
         boolean frozen = !type.isArray();
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            if (!ClassFacts.isManagedByJvm(owner)) {
+            if (!ClassFacts.isManagedByJvm(owner) && !Residence.isHostResource(owner)) {
                 members.addAll(Layout.of(owner).members());
                 frozen &= owner == String.class || owner == Enum.class || owner == Class.class || isAllFinal(owner);
             }
@@ -52,7 +53,7 @@ public final class KeptType {
         return CACHE.get(type, KeptType::new);
     }
 
-    /** The place of a field among those that travel. */
+    /** The place of a field among those that travel, or -1. */
     public int indexOf(Member field) {
         return Arrays.asList(fields).indexOf(field);
     }
