@@ -2,14 +2,16 @@
 //!
 //! For one of the program's own types, that is every subtype on the class path. For one of the JDK's it would be far
 //! too many, so it is those that the code *around* the kernels can make: its classes and lambdas, and the JDK's
-//! classes behind the members that it names.
+//! classes behind the members that it names. For what a kernel finds in one of the JDK's own fields, it is just those that
+//! this code can put there.
 
-use crate::flow::{OrderedSet, host};
+use crate::flow::OrderedSet;
+use crate::flow::host::{self, Contents};
 use crate::java::bodies::Bodies;
 use crate::java::runtime::{CLASS, STRING};
 use frontend_jvm::{Source, Summary};
-use rustc_hash::{FxHashMap, FxHashSet};
-use ssa::TypeName;
+use rustc_hash::FxHashMap;
+use ssa::{FieldRef, TypeName};
 use std::sync::{Arc, OnceLock};
 
 /// The classes of the input and its libraries, and who names whom.
@@ -18,28 +20,50 @@ pub struct Arrivals {
     by_name: FxHashMap<TypeName, usize>,
     subtypes: FxHashMap<TypeName, Vec<TypeName>>,
     mentioners: FxHashMap<TypeName, Vec<TypeName>>,
-    around_kernels: OnceLock<Vec<TypeName>>,
+    around_kernels: OnceLock<Around>,
+}
+
+struct Around {
+    /// The classes of all objects that the program can hold.
+    held: Vec<TypeName>,
+    jdk_fields: FxHashMap<FieldRef, Contents>,
 }
 
 impl Arrivals {
     /// The concrete subtypes of `base` that may arrive, sorted.
-    pub fn candidates(&self, bodies: &Bodies, base: TypeName, extra_types: &[TypeName]) -> Arc<[TypeName]> {
+    pub fn candidates(
+        &self,
+        bodies: &Bodies,
+        base: TypeName,
+        found_in: Option<FieldRef>,
+        extra_types: &[TypeName],
+    ) -> Arc<[TypeName]> {
         let hierarchy = &bodies.hierarchy;
         let mut classes = match hierarchy.class(base) {
             Ok(class) if class.source != Source::Jdk => self.implementations(bodies, base),
             Ok(class) if !class.permitted_subclasses.is_empty() => {
-                let subtypes = class.permitted_subclasses.iter().map(|&sub| self.candidates(bodies, sub, extra_types));
+                let subtypes =
+                    class.permitted_subclasses.iter().map(|&sub| self.candidates(bodies, sub, found_in, extra_types));
                 subtypes.flat_map(|classes| classes.to_vec()).collect()
             }
             Ok(class) if class.flags.is_final() => Vec::new(),
-            _ => self.around_kernels.get_or_init(|| self.find_around_kernels(bodies)).clone(),
+            _ => {
+                let around = self.around_kernels.get_or_init(|| self.find_around_kernels(bodies));
+                let mut classes = around.held.clone();
+                if let Some(contents) = found_in.and_then(|field| around.jdk_fields.get(&field)) {
+                    classes.retain(|&class| contents.from_program.iter().any(|&ty| hierarchy.is_subtype(class, ty)));
+                    classes.extend(contents.classes.iter().chain(&contents.from_program));
+                }
+                classes
+            }
         };
         classes.push(base);
         for &extra in extra_types {
             classes.push(extra);
             classes.extend(hierarchy.path.lambdas(extra).unwrap_or_default());
         }
-        classes.retain(|&c| hierarchy.is_subtype(c, base) && hierarchy.class(c).is_ok_and(|class| class.is_concrete()));
+        classes.retain(|&class| !class.is_array() && hierarchy.is_subtype(class, base));
+        classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
         classes.sort();
         classes.dedup();
         classes.into()
@@ -77,7 +101,7 @@ impl Arrivals {
         self.summaries.iter().filter(|summary| summary.source == Source::Input).filter(uses_api).map(|s| s.name)
     }
 
-    fn find_around_kernels(&self, bodies: &Bodies) -> Vec<TypeName> {
+    fn find_around_kernels(&self, bodies: &Bodies) -> Around {
         let hierarchy = &bodies.hierarchy;
         let callers = closure(self.api_users(), |class| related(&self.mentioners, class).to_vec());
         let around = closure(callers, |class| {
@@ -86,7 +110,7 @@ impl Arrivals {
             let in_input = |ty: &&TypeName| self.summaries[self.by_name[ty]].source == Source::Input;
             named.chain(related(&self.subtypes, class).iter().filter(in_input)).copied().collect()
         });
-        let mut classes = vec![*STRING, *CLASS];
+        let mut classes = Vec::new();
         let (mut methods, mut statics) = (OrderedSet::default(), OrderedSet::default());
         let is_jdk = |ty| hierarchy.source(ty) == Some(Source::Jdk);
         for &class in &around {
@@ -102,10 +126,10 @@ impl Arrivals {
             statics.extend(fields.map(|field| field.member).filter(|field| is_jdk(field.owner)));
         }
         let (methods, statics) = (Vec::from_iter(methods), Vec::from_iter(statics));
-        classes.extend(host::jdk_classes_behind(bodies, &methods, &statics));
-        let mut seen = FxHashSet::default();
-        classes.retain(|&class| seen.insert(class));
-        classes
+        classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
+        let heap = host::explore(bodies, &classes, &methods, &statics);
+        let held = [classes, vec![*STRING, *CLASS], heap.escaped.classes, heap.escaped.from_program].concat();
+        Around { held: Vec::from_iter(OrderedSet::from_iter(held)), jdk_fields: heap.fields }
     }
 }
 

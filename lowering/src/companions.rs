@@ -18,7 +18,7 @@ pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, index: usize
             (flow.facts.of(objects.collect::<Vec<_>>()), classes)
         }
         None => {
-            let classes = program.arrivals.candidates(&program.bodies, interface, &spec.options.types);
+            let classes = program.arrivals.candidates(&program.bodies, interface, None, &spec.options.types);
             (flow.facts.host(interface, false, Root::Untracked), classes.to_vec())
         }
     };

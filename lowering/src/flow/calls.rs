@@ -1,26 +1,19 @@
-//! Which methods a call can run, and which instance of each.
+//! Which methods a call can run, and what passes in and out of them.
 
 use super::catches::{Catches, Fault};
 use super::facts::{Fact, Home, Object, Set};
 use super::interpret::Cursor;
-use super::{Flow, InstanceId, OrderedMap, Point, Side};
+use super::{Flow, InstanceId, OrderedMap, Side};
+use crate::{Diagnostic, blocks};
 use crate::java::bodies::Body;
 use crate::java::hierarchy::{Linked, Resolved};
-use crate::java::runtime::{OBJECT, THROWABLE};
-use crate::{Diagnostic, blocks};
+use crate::java::runtime::OBJECT;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{Dispatch, MethodRef, Type, TypeName};
+use ssa::{Dispatch, FieldRef, MethodRef, TypeName};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Methods this small are inlined in the end, so a copy for each call site costs nothing.
-const SMALL_METHOD: usize = 28;
-/// The user's methods over arrays get copies up to this size, which keeps apart the arrays that callers pass.
-const ARRAY_METHOD: usize = 400;
-const MAX_COPY_DEPTH: usize = 8;
-/// Instructions in all copies together.
-const COPY_BUDGET: usize = 60_000;
 /// A callee is interpreted at once, which saves its caller a second pass, while the stack is no deeper than this.
 const MAX_NESTING: usize = 64;
 
@@ -77,12 +70,7 @@ struct Group {
 }
 
 #[derive(Default)]
-pub struct Calls {
-    shared: FxHashMap<MethodRef, InstanceId>,
-    chosen: FxHashMap<(InstanceId, Point, MethodRef), InstanceId>,
-    selections: FxHashMap<(Set, MethodRef), Rc<Selection>>,
-    copied_size: usize,
-}
+pub struct Selections(FxHashMap<(Set, MethodRef), Rc<Selection>>);
 
 impl Flow<'_> {
     /// The call's result; any fact but nothing for a void method that returns.
@@ -116,7 +104,7 @@ impl Flow<'_> {
             }
             let callee = match group.method.clone().and_then(|target| self.callable_body(target)) {
                 Ok(body) => {
-                    let callee = self.choose_instance(at, body);
+                    let callee = self.choose_instance(at, body, &args, selection.groups.len());
                     let (returned, thrown) = self.enter(at.id, callee, &args, at.catches);
                     result = self.facts.join(result, returned);
                     self.raise(at, thrown);
@@ -127,7 +115,9 @@ impl Flow<'_> {
             site.targets.push(Target { callee, classes: group.classes.clone(), is_speculative: group.is_speculative });
         }
         if self.is_host() {
-            return self.complete_host_call(method, &site, &args, result);
+            let mut selected = selection.groups.iter().filter_map(|group| group.method.as_ref().ok());
+            let is_callback = selected.any(|method| self.is_program_class(method.owner));
+            return self.complete_host_call(method, &site, if is_callback { &args } else { &[] }, result);
         }
         self.instances[at.id].sites.insert(at.point, site);
         result
@@ -153,7 +143,7 @@ impl Flow<'_> {
     }
 
     fn select(&mut self, receivers: Fact, resolved: Resolved<MethodRef>) -> Rc<Selection> {
-        if let Some(known) = self.calls.selections.get(&(receivers.set(), resolved.member)) {
+        if let Some(known) = self.selections.0.get(&(receivers.set(), resolved.member)) {
             return known.clone();
         }
         let mut groups: OrderedMap<Result<MethodRef, Arc<Diagnostic>>, (Vec<Object>, bool)> = OrderedMap::default();
@@ -168,12 +158,12 @@ impl Flow<'_> {
             }
             let classes: Arc<[TypeName]> = match object {
                 _ if object.ty.is_array() => continue,
-                // On the host's side this stands for the program's subtypes, which may inherit the method.
-                _ if object.exact || self.is_host() => [object.ty].into(),
+                _ if object.exact => [object.ty].into(),
+                _ if self.is_host() => self.candidates(object.ty, None),
                 // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
                 _ if self.hierarchy.source(object.ty) == Some(Source::Jdk) => {
                     fallback.is_open = true;
-                    self.candidates(object.ty)
+                    self.candidates(object.ty, object.found_in())
                 }
                 _ => self.close(object.ty),
             };
@@ -182,7 +172,7 @@ impl Flow<'_> {
                 let (objects, is_certain) = groups.entry(self.hierarchy.select(class, resolved)).or_default();
                 let is_narrowed = !object.exact && !self.is_host();
                 objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
-                *is_certain |= class == object.ty && !fallback.is_open || classes.len() == 1 && !fallback.is_open;
+                *is_certain |= class == object.ty || classes.len() == 1 && self.is_program_class(object.ty);
             }
         }
         let groups = groups.into_iter().map(|(method, (objects, is_certain))| {
@@ -192,20 +182,22 @@ impl Flow<'_> {
             Group { method, receivers: self.facts.of(objects), classes: classes.into(), is_speculative: !is_certain }
         });
         let selection = Rc::new(Selection { groups: groups.collect(), fallback });
-        self.calls.selections.insert((receivers.set(), resolved.member), selection.clone());
+        self.selections.0.insert((receivers.set(), resolved.member), selection.clone());
         selection
     }
 
-    fn candidates(&self, base: TypeName) -> Arc<[TypeName]> {
+    fn candidates(&self, base: TypeName, found_in: Option<FieldRef>) -> Arc<[TypeName]> {
         match self.side {
-            Side::Device { arrivals, extra_types, .. } => arrivals.candidates(self.bodies, base, extra_types),
-            Side::Host => [base].into(),
+            Side::Device { arrivals, extra_types, .. } => arrivals.candidates(self.bodies, base, found_in, extra_types),
+            Side::Host { program_classes } => {
+                program_classes.iter().copied().filter(|&class| self.hierarchy.is_subtype(class, base)).collect()
+            }
         }
     }
 
     /// The classes that may arrive as a `base`. The launch will refuse any other.
     pub(super) fn close(&mut self, base: TypeName) -> Arc<[TypeName]> {
-        let known = self.closed_types.get(&base).cloned().unwrap_or_else(|| self.candidates(base));
+        let known = self.closed_types.get(&base).cloned().unwrap_or_else(|| self.candidates(base, None));
         self.closed_types.insert(base, known.clone());
         known
     }
@@ -255,46 +247,6 @@ impl Flow<'_> {
         }
         let is_void = callee.body.function.results.is_empty();
         (if callee.returns && is_void { Fact::Number } else { callee.result }, callee.thrown)
-    }
-
-    pub(super) fn shared_instance(&mut self, body: Arc<Body>) -> InstanceId {
-        let method = body.method;
-        let id = self.calls.shared.get(&method).copied().unwrap_or_else(|| self.add_instance(body, None));
-        self.calls.shared.insert(method, id);
-        id
-    }
-
-    fn choose_instance(&mut self, at: &Cursor, body: Arc<Body>) -> InstanceId {
-        let key = (at.id, at.point, body.method);
-        if let Some(&chosen) = self.calls.chosen.get(&key) {
-            return chosen;
-        }
-        let contexts: Vec<_> = std::iter::successors(Some(at.id), |&id| self.instances[id].context).collect();
-        let chosen = match contexts.iter().find(|&&id| self.instances[id].body.method == body.method) {
-            Some(&recursive) => recursive,
-            None if !at.is_cold && contexts.len() <= MAX_COPY_DEPTH && self.is_worth_a_copy(&body) => {
-                self.calls.copied_size += body.size;
-                self.add_instance(body, Some(at.id))
-            }
-            None => self.shared_instance(body),
-        };
-        self.calls.chosen.insert(key, chosen);
-        chosen
-    }
-
-    fn is_worth_a_copy(&self, body: &Body) -> bool {
-        let function = &body.function;
-        let takes_objects = function.params().iter().any(|&param| function.values[param] == Type::Ref);
-        let takes_arrays = || body.method.parameter_descriptors().any(|descriptor| descriptor.starts_with('['));
-        let is_small = body.size <= SMALL_METHOD
-            || function.inlining == ssa::Inlining::Always
-            || body.source == Source::Input && body.size <= ARRAY_METHOD && takes_arrays();
-        (takes_objects || function.results == [Type::Ref])
-            && is_small
-            && function.inlining != ssa::Inlining::Never
-            && self.calls.copied_size < COPY_BUDGET
-            && !self.hierarchy.is_subtype(body.method.owner, *THROWABLE)
-            && (!self.is_host() || body.source == Source::Runtime || body.method.owner.as_str() == "java/util/Objects")
     }
 }
 

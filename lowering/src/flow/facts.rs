@@ -2,6 +2,7 @@
 
 use super::{OrderedMap, OrderedSet};
 use crate::java::hierarchy::Hierarchy;
+use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, TypeName};
 use std::rc::Rc;
@@ -64,7 +65,16 @@ pub struct Object {
 
 impl Object {
     pub fn is_host(self) -> bool {
-        matches!(self.home, Home::Host | Home::HostArray(_))
+        matches!(self.home, Home::Host | Home::HostInField(_) | Home::HostArray(_))
+    }
+
+    /// The field in which, or in whose arrays, the kernel found it, if that is known.
+    pub fn found_in(self) -> Option<FieldRef> {
+        match self.home {
+            Home::HostInField(field) => Some(field),
+            Home::HostArray(origin) => origin.field(),
+            _ => None,
+        }
     }
 
     pub fn is_in_shared_memory(self) -> bool {
@@ -87,6 +97,8 @@ pub enum Home {
     Shared(u32),
     /// An instance that existed before the launch.
     Host,
+    /// Such an instance in one of the JDK's own fields, which tells more of its class than its type does.
+    HostInField(FieldRef),
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
     HostArray(Origin),
 }
@@ -114,6 +126,13 @@ impl From<Root> for Origin {
 }
 
 impl Origin {
+    fn field(self) -> Option<FieldRef> {
+        match self.root {
+            Root::Field(field) | Root::Static(field) => Some(field),
+            _ => None,
+        }
+    }
+
     pub fn elements(self) -> Origin {
         let depth = if self.root == Root::Untracked { 0 } else { MAX_ORIGIN_DEPTH.min(self.depth + 1) };
         Origin { depth, ..self }
@@ -154,8 +173,14 @@ impl<'a> Facts<'a> {
 
     pub fn host_object(&self, ty: TypeName, exact: bool, origin: Origin) -> Object {
         let is_array = if exact { ty.is_array() } else { self.hierarchy.may_be_array(ty) };
-        let home = if is_array { Home::HostArray(origin) } else { Home::Host };
-        Object { ty, exact: exact || self.hierarchy.is_leaf(ty), home }
+        let exact = exact || self.hierarchy.is_leaf(ty);
+        let is_jdk = |ty| self.hierarchy.source(ty) == Some(Source::Jdk);
+        let home = match origin.field() {
+            _ if is_array => Home::HostArray(origin),
+            Some(field) if !exact && is_jdk(field.owner) && is_jdk(ty) => Home::HostInField(field),
+            _ => Home::Host,
+        };
+        Object { ty, exact, home }
     }
 
     /// One of the host's objects of a declared type, never null.
@@ -236,12 +261,15 @@ impl<'a> Facts<'a> {
         if object.exact || !self.hierarchy.may_overlap(object.ty, ty) {
             return None;
         }
-        Some(match object.home {
-            Home::HostArray(origin) => self.host_object(ty, false, origin),
-            // An instance stays one, whatever interface it is cast to.
-            Home::Host => Object { home: Home::Host, ..self.host_object(ty, false, Root::Untracked.into()) },
-            Home::Made | Home::MadeArray(_) | Home::Shared(_) => Object { ty, ..object },
-        })
-        .filter(|narrowed| narrowed.home != Home::Host || !narrowed.ty.is_array())
+        let origin = match object.home {
+            Home::Made | Home::MadeArray(_) | Home::Shared(_) => return Some(Object { ty, ..object }),
+            Home::HostArray(origin) => return Some(self.host_object(ty, false, origin)),
+            Home::HostInField(field) => Root::Field(field),
+            Home::Host => Root::Untracked,
+        };
+        let narrowed = self.host_object(ty, false, origin.into());
+        // An instance stays one, whatever interface it is cast to.
+        let home = if let Home::HostArray(_) = narrowed.home { object.home } else { narrowed.home };
+        (!ty.is_array()).then_some(Object { home, ..narrowed })
     }
 }

@@ -41,6 +41,10 @@ impl Flow<'_> {
         self.heap.stored.get(&location).copied().unwrap_or_default()
     }
 
+    pub(super) fn locations(&self) -> impl Iterator<Item = Location> {
+        self.heap.stored.keys().copied()
+    }
+
     pub fn is_read(&self, location: Location) -> bool {
         self.heap.readers.contains_key(&location)
     }
@@ -147,7 +151,7 @@ impl Flow<'_> {
                 Some(&known) => return known,
                 None => (self.facts.host(component, false, origin.elements()).with_null(true), Location::HostElements),
             },
-            Home::Made | Home::Host | Home::Shared(_) => return Fact::Nothing,
+            _ => return Fact::Nothing,
         };
         let stored = self.load(reader, location);
         let stored = self.facts.filter(stored, component);

@@ -5,12 +5,13 @@
 //! [`ESCAPED`], and a host object stands for any escaped one of its type.
 
 use super::catches::Catches;
-use super::facts::{Fact, Root};
+use super::facts::{Fact, Home, Root};
 use super::heap::Location;
-use super::{CallSite, Flow, InstanceId, Side};
+use super::{CallSite, Flow, InstanceId, OrderedSet, Side};
 use crate::java::bodies::{Bodies, Body, class_initializer};
 use crate::java::runtime::{OBJECT, OBJECT_ARRAY};
 use frontend_jvm::Source;
+use rustc_hash::FxHashMap;
 use ssa::{
     Access, Builder, Constant, Dispatch, Edge, FieldRef, Function, Literal, MethodRef, Op, Place, Storage, Terminator,
     Type, TypeName, Value,
@@ -19,15 +20,49 @@ use std::sync::Arc;
 
 const ESCAPED: Location = Location::HostElements;
 
-pub fn jdk_classes_behind(bodies: &Bodies, methods: &[MethodRef], statics: &[FieldRef]) -> Vec<TypeName> {
-    let mut flow = Flow::new(bodies, Side::Host);
+/// What one place may hold on the host, itself or in its arrays.
+#[derive(Default)]
+pub struct Contents {
+    /// Classes that the JDK's code makes.
+    pub classes: Vec<TypeName>,
+    /// Any object of these types that the program has.
+    pub from_program: Vec<TypeName>,
+}
+
+pub struct HostHeap {
+    pub escaped: Contents,
+    /// The JDK's own fields, static or not.
+    pub fields: FxHashMap<FieldRef, Contents>,
+}
+
+pub fn explore(bodies: &Bodies, program_classes: &[TypeName], methods: &[MethodRef], statics: &[FieldRef]) -> HostHeap {
+    let mut flow = Flow::new(bodies, Side::Host { program_classes });
     flow.arguments =
         vec![flow.facts.host(*OBJECT, false, Root::Untracked), flow.facts.host(*OBJECT_ARRAY, false, Root::Untracked)];
     flow.run(Arc::new(program(bodies, methods, statics)));
-    let roots = flow.statics.keys().map(|&field| Location::Field(field)).chain([ESCAPED]).collect();
-    let made = flow.made_objects_behind(roots, |_| true).into_iter();
-    let named = flow.facts.objects(flow.stored(ESCAPED)).to_vec();
-    made.chain(named).map(|object| object.ty).filter(|ty| !ty.is_array()).collect()
+    let fields = flow.locations().filter_map(|location| match location {
+        Location::Field(field) => field.reference_type().map(|_| (field, contents(&flow, location))),
+        _ => None,
+    });
+    HostHeap { fields: fields.collect(), escaped: contents(&flow, ESCAPED) }
+}
+
+fn contents(flow: &Flow, place: Location) -> Contents {
+    let mut locations = OrderedSet::from_iter([place]);
+    let mut contents = Contents::default();
+    let mut next = 0;
+    while let Some(&location) = locations.get_index(next) {
+        for object in flow.facts.objects(flow.stored(location)).iter() {
+            let element = std::iter::successors(Some(object.ty), |ty| ty.component()).last().unwrap_or(object.ty);
+            match object.home {
+                Home::MadeArray(site) => _ = locations.insert(Location::MadeElements(site)),
+                Home::Made => contents.classes.push(object.ty),
+                _ => contents.from_program.push(element),
+            }
+        }
+        next += 1;
+    }
+    contents
 }
 
 /// A function that uses each member in a block of its own, and lets the result escape.
@@ -80,7 +115,7 @@ fn program(bodies: &Bodies, methods: &[MethodRef], statics: &[FieldRef]) -> Body
 impl Flow<'_> {
     pub(super) fn with_escaped_objects(&mut self, reader: InstanceId, receivers: Fact) -> Fact {
         let mut all = receivers;
-        for object in self.facts.objects(receivers).iter().filter(|object| object.is_host()) {
+        for object in self.facts.objects(receivers).iter().filter(|object| object.is_host() && !object.exact) {
             let escaped = self.load(reader, ESCAPED);
             let fitting = self.facts.filter(escaped, object.ty);
             let made: Vec<_> = self.facts.objects(fitting).iter().filter(|object| !object.is_host()).copied().collect();
@@ -90,8 +125,8 @@ impl Flow<'_> {
         all
     }
 
-    /// Adds what the code that is not followed may do: return any object of the declared type, and, if it is the
-    /// program's, keep the arguments.
+    /// Adds what the code that is not followed may do: return any object of the declared type, and keep the
+    /// arguments that are given here.
     pub(super) fn complete_host_call(
         &mut self,
         method: MethodRef,
@@ -102,10 +137,8 @@ impl Flow<'_> {
         if site.targets.iter().all(|target| target.instance().is_some()) && !site.targets.is_empty() {
             return result;
         }
-        if self.hierarchy.class(method.owner).is_ok_and(|owner| owner.flags.is_interface() && owner.flags.is_public()) {
-            for &arg in args.iter().skip(1).filter(|arg| matches!(arg, Fact::Refs { .. })) {
-                self.store(ESCAPED, arg);
-            }
+        for &arg in args.iter().skip(1).filter(|arg| matches!(arg, Fact::Refs { .. })) {
+            self.store(ESCAPED, arg);
         }
         let Some(declared) = TypeName::of_descriptor(method.result_descriptor()) else { return Fact::Number };
         let unknown = self.facts.host(declared, false, Root::Untracked).with_null(true);

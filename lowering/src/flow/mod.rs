@@ -6,6 +6,7 @@
 
 mod calls;
 pub mod catches;
+mod copies;
 pub mod facts;
 mod heap;
 pub mod host;
@@ -85,7 +86,9 @@ pub enum Side<'a> {
         checks_bounds: bool,
     },
     /// Only the JDK's code, to learn which of its classes the program gets hold of: see [`host`].
-    Host,
+    Host {
+        program_classes: &'a [TypeName],
+    },
 }
 
 pub struct Flow<'a> {
@@ -115,7 +118,8 @@ pub struct Flow<'a> {
     pub lookups: OrderedSet<MethodRef>,
 
     heap: heap::Heap,
-    calls: calls::Calls,
+    selections: calls::Selections,
+    copies: copies::Copies,
     queue: VecDeque<InstanceId>,
     nesting: usize,
 }
@@ -140,7 +144,8 @@ impl<'a> Flow<'a> {
             initialized: OrderedSet::default(),
             lookups: OrderedSet::default(),
             heap: heap::Heap::default(),
-            calls: calls::Calls::default(),
+            selections: calls::Selections::default(),
+            copies: copies::Copies::default(),
             queue: VecDeque::new(),
             nesting: 0,
         }
@@ -168,12 +173,23 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// The instances that calls lead to in the end. The others are copies that were given up.
+    pub fn reachable(&self, root: InstanceId) -> OrderedSet<InstanceId> {
+        let mut found = OrderedSet::from_iter([root]);
+        let mut next = 0;
+        while let Some(&id) = found.get_index(next) {
+            found.extend(self.instances[id].callees());
+            next += 1;
+        }
+        found
+    }
+
     pub fn is_over_limit(&self) -> bool {
         self.instances.len() > MAX_INSTANCES
     }
 
     fn is_host(&self) -> bool {
-        matches!(self.side, Side::Host)
+        matches!(self.side, Side::Host { .. })
     }
 
     fn add_instance(&mut self, body: Arc<Body>, context: Option<InstanceId>) -> InstanceId {

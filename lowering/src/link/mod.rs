@@ -50,7 +50,10 @@ pub fn link<'a>(
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
     let mut linker = Linker { flow, manifest, accesses, support, root, counts_depth };
     let ids: Vec<_> = linker.flow.instances.keys().collect();
-    let mut functions: PrimaryMap<FuncId, Function> = ids.into_iter().map(|id| linker.link_function(id)).collect();
+    let reachable = linker.flow.reachable(root);
+    let unused = || Function::new("unused".into(), &[], &[]);
+    let mut functions: PrimaryMap<FuncId, Function> =
+        ids.into_iter().map(|id| if reachable.contains(&id) { linker.link_function(id) } else { unused() }).collect();
     functions.extend(linker.support.finish()?);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
     let module = Module { functions, body: function_id(root), shape, fast_math };

@@ -5,10 +5,14 @@ use crate::support::edit;
 use crate::support::effects::Effect;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::analysis::CallGraph;
-use ssa::{FuncId, Function, Inlining, Module, Op, Place, Terminator, Value};
+use ssa::{FuncId, Function, Inlining, Module, Op, Place, Terminator, TypeName, Value};
 
 /// The most that a kernel may come to for all its calls to be inlined.
 const SMALL_KERNEL: usize = 12_000;
+/// The same, for a kernel that uses the JDK's collections or strings, where memory sets the pace and calls do not.
+const SMALL_LIBRARY_KERNEL: usize = 2_000;
+/// So many instructions from the JDK make it one.
+const LIBRARY_SHARE: usize = 600;
 /// Register allocation takes more than linear time.
 const LARGEST_CALLER: usize = 4_000;
 const LARGEST_IN_LOOP: usize = 40;
@@ -90,10 +94,12 @@ pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> boo
 pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
     let mut expanded: SecondaryMap<FuncId, usize> = SecondaryMap::new();
     let mut left_as_calls = EntitySet::new();
+    let mut from_jdk = 0;
     for id in graph.bottom_up() {
         let function = &module.functions[id];
         let mut size = edit::function_size(function);
         for inst in function.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts) {
+            from_jdk += usize::from(inst.position.frames().next().is_some_and(|frame| is_library(frame.method.owner)));
             let Op::Call(callee) = inst.op else { continue };
             if graph.is_recursive(callee) || module.functions[callee].inlining == Inlining::Never {
                 left_as_calls.insert(callee);
@@ -103,5 +109,10 @@ pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
         }
         expanded[id] = size;
     }
-    left_as_calls.iter().map(|id| expanded[id]).fold(expanded[module.body], usize::saturating_add) <= SMALL_KERNEL
+    let limit = if from_jdk > LIBRARY_SHARE { SMALL_LIBRARY_KERNEL } else { SMALL_KERNEL };
+    left_as_calls.iter().map(|id| expanded[id]).fold(expanded[module.body], usize::saturating_add) <= limit
+}
+
+fn is_library(class: TypeName) -> bool {
+    class.as_str().starts_with("java/") && !class.as_str().ends_with("Math")
 }
