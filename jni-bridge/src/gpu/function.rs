@@ -1,13 +1,11 @@
 //! A kernel's entry, compiled from PTX by the driver.
 
-use super::driver::{Context, cuda, text_in};
+use super::driver::{Context, cuda};
 use super::geometry::Geometry;
+use super::jit;
 use super::stream::CudaStream;
 use crate::{Error, Result};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
-use cudarc::driver::sys::CUjit_option::{
-    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS,
-};
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use std::ffi::{CString, c_void};
 use std::ptr;
@@ -16,7 +14,6 @@ use std::sync::Arc;
 /// Among those that keep equally many threads resident, the first is taken. A larger block holds its multiprocessor's
 /// room until its slowest warp ends, and a smaller one costs more to schedule.
 const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
-const LOG_BYTES: usize = 8192;
 
 pub struct Function {
     pub(super) context: Arc<Context>,
@@ -44,7 +41,7 @@ impl Function {
         let c_string = |text: &str| CString::new(text).map_err(|error| Error::BadCode(error.to_string()));
         let (ptx, entry) = (c_string(ptx)?, c_string(entry)?);
         context.run(|| {
-            let module = compile(&ptx, registers)?;
+            let module = jit::compile(&ptx, registers)?;
             let mut function = Self {
                 context: context.clone(),
                 module,
@@ -98,22 +95,5 @@ impl Drop for Function {
     fn drop(&mut self) {
         // SAFETY: a stream keeps the function while its kernel runs.
         self.context.clean_up(|| unsafe { cuda!(cuModuleUnload(self.module)) });
-    }
-}
-
-fn compile(ptx: &CString, max_registers: Option<u32>) -> Result<CUmodule> {
-    let mut log = vec![0u8; LOG_BYTES + 1];
-    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_MAX_REGISTERS];
-    let (count, registers) = max_registers.map_or((2, 0), |registers| (3, registers as usize));
-    // A number stands in place of a pointer.
-    let mut values: [*mut c_void; 3] =
-        [log.as_mut_ptr().cast(), ptr::without_provenance_mut(LOG_BYTES), ptr::without_provenance_mut(registers)];
-    let mut module = ptr::null_mut();
-    // SAFETY: the text ends with a zero, each option has its value, and the log is as long as the driver is told.
-    match unsafe {
-        cuda!(cuModuleLoadDataEx(&mut module, ptx.as_ptr().cast(), count, options.as_mut_ptr(), values.as_mut_ptr()))
-    } {
-        Err(Error::Driver(cause)) => Err(Error::BadCode(format!("{cause}\n{}", text_in(&log)).trim_end().to_owned())),
-        outcome => outcome.map(|()| module),
     }
 }

@@ -4,6 +4,7 @@ mod driver;
 mod function;
 mod geometry;
 mod grid_function;
+mod jit;
 mod queue;
 mod stacks;
 mod stopper;
