@@ -17,6 +17,8 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
 ];
 
 const MOST_INSTRUCTIONS_FOR_FULL_EFFORT: usize = 20_000;
+/// More are left only where the optimiser found inlining them not worth its while.
+const MOST_FUNCTIONS_FOR_FULL_EFFORT: usize = 40;
 
 /// Both pipelines first drop the hidden parameters that a function never uses. Passing the thread's variables to a
 /// call would otherwise keep them out of registers.
@@ -37,7 +39,9 @@ impl Effort {
             let function = &module.functions[id];
             function.reverse_postorder().iter().map(|&block| function.blocks[block].insts.len() + 1).sum::<usize>()
         });
-        if sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT { Effort::Full } else { Effort::Quick }
+        let is_small = functions.len() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
+            && sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT;
+        if is_small { Effort::Full } else { Effort::Quick }
     }
 
     pub fn code_generation_level(self) -> OptimizationLevel {

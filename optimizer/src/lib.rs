@@ -41,12 +41,14 @@ pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
     for id in module.reachable_functions() {
         escape::replace_allocations(&mut module.functions[id], context);
     }
-    for growth in [Growth::Frugal, Growth::WholeIfSmall] {
-        inline_calls(module, growth, context);
+    inline_calls(module, Growth::Frugal, context);
+    refine_signatures(module, context);
+    if !support::edit::is_large(module) {
+        inline_calls(module, Growth::WholeIfSmall, context);
         refine_signatures(module, context);
+        escape::unbox_module(module, context);
+        inline_calls(module, Growth::WholeIfSmall, context);
     }
-    escape::unbox_module(module, context);
-    inline_calls(module, Growth::WholeIfSmall, context);
     context.verify_module("simplifying", module);
     std::mem::take(&mut context.statistics)
 }

@@ -5,6 +5,7 @@
 use super::flows::{Flows, Node};
 use crate::context::Context;
 use crate::simplify::{self, Knowledge, Known};
+use crate::support::edit;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::{Check, FuncId, Function, Module, Op, Terminator, Value};
 
@@ -18,7 +19,7 @@ pub fn refine_signatures(module: &mut Module, context: &mut Context) {
         propagate_knowledge(module, context);
         remove_unused(module, context);
         context.verify_module("refining signatures", module);
-        if context.statistics.branches_folded == folded_before {
+        if context.statistics.branches_folded == folded_before || edit::is_large(module) {
             break;
         }
     }

@@ -129,3 +129,9 @@ pub fn compact(function: &mut Function) {
     }
     (function.blocks, function.values) = (blocks, values);
 }
+
+/// Whether passes over the whole module cost too much to repeat. Such a kernel is mostly library code.
+pub fn is_large(module: &ssa::Module) -> bool {
+    const LARGE: usize = 10_000;
+    module.reachable_functions().iter().map(|&id| function_size(&module.functions[id])).sum::<usize>() > LARGE
+}
