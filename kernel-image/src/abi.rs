@@ -141,6 +141,8 @@ constants! {
     RERUN_SHARED = 64;
     /// A thread came to the grid's barrier, and not all blocks run at once.
     RERUN_GRID = 128;
+    /// Some of a block's threads came to its own barrier, and others to the grid's.
+    RERUN_MIXED_BARRIERS = 256;
 
     /// What a kernel of `launch` uses. Each has this first bit.
     BLOCK_LAUNCH = 1;

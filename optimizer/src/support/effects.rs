@@ -65,7 +65,9 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
-        Machine::Barrier | Machine::BarrierOr | Machine::Ballot => true,
+        Machine::Ballot => true,
+        // Threads meet at these from wherever they are, so from two copies of a loop too.
+        Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
         Machine::Pause | Machine::NanoTime | Machine::Lane => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,

@@ -8,8 +8,10 @@ __global__ void multiply(int n, const float* __restrict__ a, const float* __rest
     int column = blockIdx.x * TILE + x, row = blockIdx.y * TILE + y;
     float sum = 0;
     for (int start = 0; start < n; start += TILE) {
-        tileOfA[y * TILE + x] = row < n && start + x < n ? a[row * n + start + x] : 0;
-        tileOfB[y * TILE + x] = column < n && start + y < n ? b[(start + y) * n + column] : 0;
+        float ofA = row < n && start + x < n ? a[row * n + start + x] : 0;
+        float ofB = column < n && start + y < n ? b[(start + y) * n + column] : 0;
+        tileOfA[y * TILE + x] = ofA;
+        tileOfB[y * TILE + x] = ofB;
         __syncthreads();
         for (int k = 0; k < TILE; k++)
             sum += tileOfA[y * TILE + k] * tileOfB[k * TILE + x];

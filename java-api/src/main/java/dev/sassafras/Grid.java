@@ -23,7 +23,8 @@ public record Grid(int blocksX, int blocksY, int blocksZ, int threadsX, int thre
      * @throws IllegalArgumentException if a number is negative
      */
     public Grid {
-        int least = Math.min(Math.min(blocksX, Math.min(blocksY, blocksZ)), Math.min(threadsX, Math.min(threadsY, threadsZ)));
+        int least = Math.min(
+                Math.min(blocksX, Math.min(blocksY, blocksZ)), Math.min(threadsX, Math.min(threadsY, threadsZ)));
         if (least < 0) {
             throw new IllegalArgumentException("A grid's sides must not be negative, but one is " + least);
         }

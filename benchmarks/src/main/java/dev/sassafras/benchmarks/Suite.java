@@ -90,7 +90,7 @@ public final class Suite {
         }
         Stream.of("Transfer", "Allocation", "SmallObjects", "ResidentSteps")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
-        Stream.of("ModPow", "StringMatching").forEach(name -> entries.add(new Entry(RATES, name)));
+        Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();
         if (!known.containsAll(options.names())) {
             throw new IllegalArgumentException(Options.USAGE + "\nThe names are " + known);

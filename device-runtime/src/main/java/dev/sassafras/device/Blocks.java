@@ -41,15 +41,27 @@ final class Blocks {
     @Replaces("dev/sassafras/Gpu.barrier()V")
     static void barrier() {
         if (has(Abi.BLOCK_CONTROL)) {
-            int mark = nextBarrier();
-            ThreadState.barriersPassed(ThreadState.barriersPassed() + 1);
-            Raw.barrier();
-            if (Raw.loadSharedRelaxed(Abi.SHARED_STOP) == mark) {
-                end();
-            }
+            meet(true);
         } else if (Raw.barrierOr(false)) {
             end();
         }
+    }
+
+    /** The barrier of a block with control words. If there is a grid barrier, tells whether any thread voted true. */
+    @AlwaysInline
+    static boolean meet(boolean vote) {
+        int mark = nextBarrier();
+        ThreadState.barriersPassed(ThreadState.barriersPassed() + 1);
+        boolean any = false;
+        if (has(Abi.BLOCK_GRID_BARRIER)) {
+            any = Raw.barrierOr(vote);
+        } else {
+            Raw.barrier();
+        }
+        if (Raw.loadSharedRelaxed(Abi.SHARED_STOP) == mark) {
+            end();
+        }
+        return any;
     }
 
     /** Tells the next barrier from its neighbours, and is never 0. */

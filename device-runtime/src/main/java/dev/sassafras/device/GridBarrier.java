@@ -20,14 +20,16 @@ final class GridBarrier {
     @AlwaysInline
     @Replaces("dev/sassafras/Gpu.gridBarrier()V")
     static void await() {
-        Blocks.barrier();
+        if (Blocks.meet(false)) {
+            Stopping.rerun(Abi.RERUN_MIXED_BARRIERS);
+        }
         // Any thread may have returned, so the first to ask stands for the block. One lane of each warp asks.
         int mark = Blocks.nextBarrier();
         if ((!Raw.isGpu() || Raw.lane() == Integer.numberOfTrailingZeros(Raw.activeLanes()))
                 && Raw.getAndSetShared(Abi.SHARED_DELEGATE, mark) != mark) {
             awaitBlocks();
         }
-        Blocks.barrier();
+        Blocks.meet(false);
     }
 
     @AlwaysInline

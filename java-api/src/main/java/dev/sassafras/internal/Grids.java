@@ -66,6 +66,10 @@ public final class Grids {
                 + Math.min(one, other) + " and " + Math.max(one, other));
     }
 
+    public static DeviceException deadlock(String waits) {
+        return new DeviceException("A barrier or a Warp call can never be reached by all its threads: " + waits);
+    }
+
     private static void requireAtMost(int limit, int number, String what) {
         if (number > limit) {
             throw new DeviceException("A device takes at most " + limit + " " + what + ", but the grid has " + number);

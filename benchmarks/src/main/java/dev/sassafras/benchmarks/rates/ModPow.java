@@ -2,14 +2,11 @@ package dev.sassafras.benchmarks.rates;
 
 import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
+import dev.sassafras.benchmarks.Gmp;
 import dev.sassafras.benchmarks.Launches;
 import dev.sassafras.benchmarks.Rate;
 import java.io.IOException;
-import java.io.Writer;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
@@ -55,8 +52,7 @@ final class ModPow implements Rate {
             throw new IllegalStateException("The powers are not the JVM's");
         }
         long checksum = expected.stream().mapToLong(BigInteger::longValue).sum();
-        OptionalDouble gmp =
-                gmpSeconds(Path.of(System.getProperty(TWINS_PROPERTY), "rates", "gmp_powers.c"), sample, checksum);
+        OptionalDouble gmp = Gmp.seconds("gmp_powers.c", hexadecimal(sample), checksum);
 
         double total = launches.medianSeconds(LaunchStats::totalTime);
         return String.format(
@@ -66,7 +62,7 @@ final class ModPow implements Rate {
                 launches.medianSeconds(LaunchStats::kernelTime),
                 total,
                 beside(stream, total),
-                gmp.isPresent() ? beside(gmp.getAsDouble() * SAMPLING, total) : "absent, or no gcc to link it",
+                gmp.isPresent() ? beside(gmp.getAsDouble() * SAMPLING, total) : Gmp.ABSENT,
                 SAMPLING);
     }
 
@@ -80,26 +76,9 @@ final class ModPow implements Rate {
         return String.format(Locale.ROOT, "%.2f s, %.1f times as long", seconds, seconds / deviceSeconds);
     }
 
-    private static OptionalDouble gmpSeconds(Path source, List<Power> powers, long checksum)
-            throws IOException, InterruptedException {
-        Path program = Files.createTempFile("gmp", "");
-        program.toFile().deleteOnExit();
-        List<String> build = List.of(
-                "env", "gcc", "-O2", "-fopenmp", source.toString(), "-l:libgmp.so.10", "-o", program.toString());
-        if (new ProcessBuilder(build).inheritIO().start().waitFor() != 0) {
-            return OptionalDouble.empty();
-        }
-        Process process = new ProcessBuilder(program.toString()).start();
-        try (Writer input = process.outputWriter()) {
-            input.write(Integer.toHexString(powers.size()));
-            for (Power power : powers) {
-                input.write(String.format(" %x %x %x", power.base, power.exponent, power.modulus));
-            }
-        }
-        String[] words = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8).split("\\s");
-        if (process.waitFor() != 0 || Long.parseLong(words[1]) != checksum) {
-            throw new IllegalStateException("GMP's powers are not the JVM's");
-        }
-        return OptionalDouble.of(Double.parseDouble(words[0]));
+    private static String hexadecimal(List<Power> powers) {
+        StringBuilder text = new StringBuilder(Integer.toHexString(powers.size()));
+        powers.forEach(power -> text.append(String.format(" %x %x %x", power.base, power.exponent, power.modulus)));
+        return text.toString();
     }
 }

@@ -27,8 +27,11 @@ public record TiledProduct(int n, float[] a, float[] b, float[] c) implements Ke
         int row = Gpu.blockIdxY() * TILE + y;
         float sum = 0;
         for (int start = 0; start < n; start += TILE) {
-            tileOfA[y * TILE + x] = row < n && start + x < n ? a[row * n + start + x] : 0;
-            tileOfB[y * TILE + x] = column < n && start + y < n ? b[(start + y) * n + column] : 0;
+            // Both loads begin before either is needed, so their waits overlap.
+            float ofA = row < n && start + x < n ? a[row * n + start + x] : 0;
+            float ofB = column < n && start + y < n ? b[(start + y) * n + column] : 0;
+            tileOfA[y * TILE + x] = ofA;
+            tileOfB[y * TILE + x] = ofB;
             Gpu.barrier();
             for (int k = 0; k < TILE; k++) {
                 sum += tileOfA[y * TILE + k] * tileOfB[k * TILE + x];

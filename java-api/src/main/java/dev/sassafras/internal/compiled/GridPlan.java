@@ -89,6 +89,8 @@ final class GridPlan {
             lastLengths.put(arrays.get(i).slot(), length);
         } else if ((rerun & Abi.RERUN_GRID) != 0) {
             throw Grids.tooManyForBarrier(grid, concurrentBlocks());
+        } else if ((rerun & Abi.RERUN_MIXED_BARRIERS) != 0) {
+            throw Grids.deadlock("some of a block's threads wait at its barrier, and others at the grid's barrier");
         }
     }
 

@@ -1,17 +1,17 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.graph.TransferPlan;
+import dev.sassafras.internal.jni.BlockNeeds;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.sassafras.internal.Grids;
-import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.jni.BlockNeeds;
-import dev.sassafras.internal.jni.Operation;
 
 /** A kernel on one device: its code, what it moves, and the heap and stack that were last enough for it. */
 final class LoadedKernel {

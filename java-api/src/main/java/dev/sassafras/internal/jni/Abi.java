@@ -196,6 +196,8 @@ public final class Abi {
 
     /** A thread came to the grid's barrier, and not all blocks run at once. */
     public static final int RERUN_GRID = 128;
+    /** Some of a block's threads came to its own barrier, and others to the grid's. */
+    public static final int RERUN_MIXED_BARRIERS = 256;
 
     /** What a kernel of `launch` uses. Each has this first bit. */
     public static final int BLOCK_LAUNCH = 1;

@@ -81,9 +81,22 @@ public final class DeviceStream implements AutoCloseable {
 
     /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
     public void launch(
-            Program program, long launchBlock, Grid grid, int sharedBytes, boolean cooperative, long[] parameters, int stackBytes) {
+            Program program,
+            long launchBlock,
+            Grid grid,
+            int sharedBytes,
+            boolean cooperative,
+            long[] parameters,
+            int stackBytes) {
         int[] shape = {
-            grid.blocksX(), grid.blocksY(), grid.blocksZ(), grid.threadsX(), grid.threadsY(), grid.threadsZ(), sharedBytes, cooperative ? 1 : 0
+            grid.blocksX(),
+            grid.blocksY(),
+            grid.blocksZ(),
+            grid.threadsX(),
+            grid.threadsY(),
+            grid.threadsZ(),
+            sharedBytes,
+            cooperative ? 1 : 0
         };
         int width = Grids.blockCount(grid) * Grids.blockSize(grid);
         queueLaunch(handle, program.handle, launchBlock, width, 1, shape, parameters, stackBytes);
@@ -145,7 +158,14 @@ public final class DeviceStream implements AutoCloseable {
             long stream, Object array, char kind, int length, long source, long snapshot);
 
     private static native void queueLaunch(
-            long stream, long program, long launchBlock, int width, int height, int[] grid, long[] parameters, int stackBytes);
+            long stream,
+            long program,
+            long launchBlock,
+            int width,
+            int height,
+            int[] grid,
+            long[] parameters,
+            int stackBytes);
 
     private static native boolean awaitIdle(long stream, long timeoutNanos);
 

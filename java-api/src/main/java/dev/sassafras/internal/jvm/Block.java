@@ -6,7 +6,7 @@ import dev.sassafras.internal.jni.Abi;
 
 /**
  * One block on the {@code jvm} device. Its threads run one after another until one of them waits or takes long; then
- * each of the rest gets a Java thread. All but {@link #arrive} needs the launch's lock.
+ * each of the rest gets a Java thread. It needs the launch's lock.
  */
 final class Block {
     final GridRun run;
@@ -94,29 +94,14 @@ final class Block {
         }
     }
 
-    void arrive(GridThread thread, int barrierNumber, int threads, boolean waits) {
-        if (barrierNumber < 0 || barrierNumber >= named.length || threads < 1 || threads > size) {
-            throw new IllegalArgumentException(
-                    "A named barrier has a number from 0 to 15, and from 1 to all of the block's threads");
-        }
-        run.locked(() -> {
-            Meeting meeting = named(barrierNumber);
-            meeting.expect(threads);
-            if (waits) {
-                meeting.attend(thread);
-            } else {
-                meeting.arrive();
-            }
-        });
-    }
-
-    private Meeting named(int barrierNumber) {
+    Meeting named(int barrierNumber, int threads) {
         if (named[barrierNumber] == null) {
-            named[barrierNumber] = new Meeting(run, "at named barrier " + barrierNumber, size);
+            named[barrierNumber] = new Meeting(run, "at named barrier " + barrierNumber, threads);
             if (isStopped) {
                 named[barrierNumber].cancel();
             }
         }
+        named[barrierNumber].expect(threads);
         return named[barrierNumber];
     }
 }

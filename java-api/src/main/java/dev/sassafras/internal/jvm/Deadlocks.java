@@ -1,6 +1,7 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.Grids;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.Collection;
@@ -15,16 +16,10 @@ import java.util.stream.Collectors;
 final class Deadlocks {
     private Deadlocks() {}
 
-    static DeviceException report(String waits) {
-        return new DeviceException("A barrier or a Warp call can never be reached by all its threads: " + waits);
-    }
-
     /** Returns what to throw, or null if a thread may yet go on. Needs the launch's lock, so that no wait can end. */
     static DeviceException find(Collection<GridThread> threads) {
         for (GridThread thread : threads) {
-            if (thread.awaited == null
-                    ? thread.carrier.getState() != Thread.State.BLOCKED
-                    : !thread.awaited.holds(thread.awaitedRound)) {
+            if (!thread.isWaiting() && thread.carrier.getState() != Thread.State.BLOCKED) {
                 return null;
             }
         }
@@ -33,16 +28,16 @@ final class Deadlocks {
         }
         Map<String, String> firstForEachWait = new LinkedHashMap<>();
         threads.stream().sorted(Comparator.comparingInt(GridThread::index)).forEach(thread -> {
-            String wait = thread.awaited == null ? "for a monitor" : thread.awaited.description;
+            String wait = thread.isWaiting() ? thread.awaited.meeting().description : "for a monitor";
             firstForEachWait.putIfAbsent(wait, "thread " + thread.index() + " waits " + wait);
         });
-        return report(String.join(", and ", firstForEachWait.values()));
+        return Grids.deadlock(String.join(", and ", firstForEachWait.values()));
     }
 
     /** A monitor that a host thread holds, or that has just been released, will let its waiter go on. */
     private static boolean holdTheAwaitedMonitors(Collection<GridThread> threads) {
         List<GridThread> blocked =
-                threads.stream().filter(thread -> thread.awaited == null).toList();
+                threads.stream().filter(thread -> !thread.isWaiting()).toList();
         if (blocked.isEmpty()) {
             return true;
         }

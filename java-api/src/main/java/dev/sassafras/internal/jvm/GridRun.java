@@ -6,8 +6,10 @@ import dev.sassafras.Kernel;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Throwables;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -37,6 +39,7 @@ final class GridRun {
     private final Meeting gridBarrier;
     private final Set<Block> blocks = new HashSet<>();
     private final Set<GridThread> running = new HashSet<>();
+    private final List<Runnable> deferred = new ArrayList<>();
     private int nextBlock;
     private boolean isDismissed;
     private Throwable failure;
@@ -63,7 +66,7 @@ final class GridRun {
                 if (remaining <= 0) {
                     throw deadline.timedOut();
                 }
-                if (progress.awaitNanos(Math.min(remaining, WATCH_NANOS)) <= 0) {
+                if (awaitProgress(Math.min(remaining, WATCH_NANOS)) <= 0) {
                     watch();
                 }
             }
@@ -78,7 +81,7 @@ final class GridRun {
             throw Deadline.interrupted();
         } finally {
             dismiss();
-            lock.unlock();
+            unlock();
         }
     }
 
@@ -87,12 +90,32 @@ final class GridRun {
         try {
             action.run();
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
-    Condition newCondition() {
-        return lock.newCondition();
+    /** Threads that are woken or started under the lock would only queue for it, and then run one by one. */
+    void afterUnlock(Runnable action) {
+        deferred.add(action);
+    }
+
+    void unlock() {
+        List<Runnable> actions = List.copyOf(deferred);
+        deferred.clear();
+        lock.unlock();
+        actions.forEach(Runnable::run);
+    }
+
+    private long awaitProgress(long nanos) throws InterruptedException {
+        if (deferred.isEmpty()) {
+            return progress.awaitNanos(nanos);
+        }
+        try {
+            unlock();
+        } finally {
+            lock.lock();
+        }
+        return nanos;
     }
 
     /** Ends the launch with a refusal that no {@code catch} can swallow, and returns what the caller throws. */
@@ -102,18 +125,16 @@ final class GridRun {
         return new Meeting.Stop();
     }
 
-    void gridBarrier(GridThread thread) {
-        locked(() -> {
-            if (Grids.blockCount(grid) > maxConcurrentBlocks(grid)) {
-                throw refuse(Grids.tooManyForBarrier(grid, maxConcurrentBlocks(grid)));
-            }
-            startBlocks(Grids.blockCount(grid));
-            gridBarrier.attend(thread);
-        });
+    void attendGridBarrier(GridThread thread) {
+        if (Grids.blockCount(grid) > maxConcurrentBlocks(grid)) {
+            throw refuse(Grids.tooManyForBarrier(grid, maxConcurrentBlocks(grid)));
+        }
+        startBlocks(Grids.blockCount(grid));
+        gridBarrier.attend(thread);
     }
 
     void addCarrier(Block block) {
-        carriers.execute(() -> carry(block));
+        afterUnlock(() -> carriers.execute(() -> carry(block)));
     }
 
     private void startBlocks(int count) {
@@ -147,7 +168,7 @@ final class GridRun {
                 }
             }
         } finally {
-            lock.unlock();
+            unlock();
             carrier.setContextClassLoader(null);
         }
     }
@@ -155,8 +176,8 @@ final class GridRun {
     private Throwable runUnlocked(KernelThread carrier, GridThread thread) {
         carrier.index = thread.index();
         carrier.inGrid = thread;
-        lock.unlock();
         try {
+            unlock();
             kernel.gpuMethod();
             return null;
         } catch (Throwable e) {
@@ -218,7 +239,7 @@ final class GridRun {
         boolean wasInterrupted = Thread.interrupted();
         try {
             for (long nanos = GRACE_NANOS; nanos > 0 && !running.isEmpty(); ) {
-                nanos = progress.awaitNanos(nanos);
+                nanos = awaitProgress(nanos);
             }
         } catch (InterruptedException e) {
             wasInterrupted = true;

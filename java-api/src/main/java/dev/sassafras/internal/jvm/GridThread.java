@@ -4,6 +4,8 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
 import dev.sassafras.Warp;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.jni.Abi;
+import java.util.concurrent.locks.LockSupport;
 
 /** One thread of a grid on the {@code jvm} device: what {@code Gpu}, {@code Shared} and {@code Warp} stand on. */
 public final class GridThread {
@@ -12,12 +14,12 @@ public final class GridThread {
     final int place;
 
     final Thread carrier = Thread.currentThread();
-    /** What it waits for, or null. This and the fields below are guarded by the launch's lock. */
-    Meeting awaited;
-
-    long awaitedRound;
+    /** What it last waited for, or null. This and the field below change under the launch's lock. */
+    Meeting.Round awaited;
     /** Its block has been stopped, so whatever it throws from now on is no failure. */
     boolean isStopped;
+
+    private Lanes.Exchange exchange;
 
     GridThread(Block block, int place) {
         this.block = block;
@@ -54,19 +56,27 @@ public final class GridThread {
     }
 
     public void barrier() {
-        block.run.locked(() -> block.barrier.attend(this));
+        meet(() -> block.barrier.attend(this));
     }
 
     public void gridBarrier() {
-        block.run.gridBarrier(this);
+        meet(() -> block.run.attendGridBarrier(this));
     }
 
     public void arrive(int barrier, int threads, boolean waits) {
-        block.arrive(this, barrier, threads, waits);
+        if (barrier < 0 || barrier >= Abi.NAMED_BARRIERS || threads < 1 || threads > Grids.blockSize(grid())) {
+            throw new IllegalArgumentException(
+                    "A named barrier has a number from 0 to 15, and from 1 to all of the block's threads");
+        }
+        if (waits) {
+            meet(() -> block.named(barrier, threads).attend(this));
+        } else {
+            block.run.locked(() -> block.named(barrier, threads).arrive());
+        }
     }
 
     public int ballot(boolean vote) {
-        long[] votes = block.warpOf(this).exchange(this, "ballot", vote ? 1 : 0).values();
+        long[] votes = exchange("ballot", vote ? 1 : 0).values();
         int bits = 0;
         for (int lane = 0; lane < Warp.SIZE; lane++) {
             bits |= (int) votes[lane] << lane;
@@ -76,7 +86,7 @@ public final class GridThread {
 
     /** The call's name tells whether all lanes make the same one. */
     public long shuffle(String call, long value, int source) {
-        Lanes.Exchange exchange = block.warpOf(this).exchange(this, call, value);
+        Lanes.Exchange exchange = exchange(call, value);
         return source >= 0 && source < Warp.SIZE && exchange.present()[source] ? exchange.values()[source] : value;
     }
 
@@ -86,6 +96,35 @@ public final class GridThread {
 
     int index() {
         return block.number * Grids.blockSize(grid()) + place;
+    }
+
+    boolean isWaiting() {
+        return awaited != null && awaited.isPending();
+    }
+
+    private Lanes.Exchange exchange(String call, long value) {
+        meet(() -> exchange = block.warpOf(this).join(this, call, value));
+        return exchange;
+    }
+
+    /** Attends a meeting, and waits with no lock held. */
+    private void meet(Runnable attend) {
+        block.run.locked(attend);
+        boolean wasInterrupted = false;
+        while (awaited.isPending()) {
+            LockSupport.park(this);
+            wasInterrupted |= Thread.interrupted();
+        }
+        if (wasInterrupted) {
+            carrier.interrupt();
+        }
+        if (!awaited.hasEnded()) {
+            block.run.locked(() -> {
+                isStopped = true;
+                block.stop();
+            });
+            throw new Meeting.Stop();
+        }
     }
 
     private static int coordinate(int linear, int width, int height, int axis) {

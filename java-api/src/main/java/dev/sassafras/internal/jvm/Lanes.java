@@ -1,6 +1,7 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.Warp;
+import dev.sassafras.internal.Grids;
 
 /** The threads of one warp. */
 final class Lanes {
@@ -17,23 +18,18 @@ final class Lanes {
         this.meeting = new Meeting(run, "in a Warp call", count);
     }
 
-    Exchange exchange(GridThread thread, String call, long value) {
-        run.lock.lock();
-        try {
-            if (exchange == null || exchange.round() != meeting.round()) {
-                exchange = new Exchange(call, meeting.round(), new long[Warp.SIZE], new boolean[Warp.SIZE]);
-            }
-            Exchange joined = exchange;
-            if (!joined.call().equals(call)) {
-                throw run.refuse(Deadlocks.report(
-                        "thread " + thread.index() + " makes another Warp call than the rest of its warp"));
-            }
-            joined.values()[thread.lane()] = value;
-            joined.present()[thread.lane()] = true;
-            meeting.attend(thread);
-            return joined;
-        } finally {
-            run.lock.unlock();
+    /** Needs the launch's lock. The exchange is complete when the round ends. */
+    Exchange join(GridThread thread, String call, long value) {
+        if (exchange == null || exchange.round() != meeting.round()) {
+            exchange = new Exchange(call, meeting.round(), new long[Warp.SIZE], new boolean[Warp.SIZE]);
         }
+        if (!exchange.call().equals(call)) {
+            throw run.refuse(
+                    Grids.deadlock("thread " + thread.index() + " makes another Warp call than the rest of its warp"));
+        }
+        exchange.values()[thread.lane()] = value;
+        exchange.present()[thread.lane()] = true;
+        meeting.attend(thread);
+        return exchange;
     }
 }

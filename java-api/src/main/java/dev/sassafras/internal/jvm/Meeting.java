@@ -1,8 +1,10 @@
 package dev.sassafras.internal.jvm;
 
-import java.util.concurrent.locks.Condition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
-/** A point at which some of a grid's threads wait for each other, round after round. Needs the launch's lock. */
+/** A point at which some of a grid's threads wait for each other, round after round. Changes need the launch's lock. */
 final class Meeting {
     /** Unwinds a thread whose block has been stopped. */
     static final class Stop extends Error {
@@ -13,18 +15,30 @@ final class Meeting {
         }
     }
 
+    /** One round, as a thread that has arrived sees it. */
+    record Round(Meeting meeting, long number) {
+        boolean hasEnded() {
+            return meeting.round != number;
+        }
+
+        boolean isPending() {
+            return !meeting.isCancelled && !hasEnded();
+        }
+    }
+
     /** Completes "thread 3 waits". */
     final String description;
 
-    private final Condition change;
+    private final GridRun run;
+    private final List<Thread> waiters = new ArrayList<>();
     private int expected;
     private int arrived;
-    private long round;
-    private boolean isCancelled;
+    private volatile long round;
+    private volatile boolean isCancelled;
 
     Meeting(GridRun run, String description, int expected) {
+        this.run = run;
         this.description = description;
-        this.change = run.newCondition();
         this.expected = expected;
     }
 
@@ -32,23 +46,13 @@ final class Meeting {
         expected = threads;
     }
 
-    /** Arrives, and waits for the round to end. */
+    /** Arrives. The thread is woken when the round ends. */
     void attend(GridThread thread) {
-        long own = round;
+        thread.awaited = new Round(this, round);
         arrive();
-        if (round == own) {
+        if (thread.awaited.isPending()) {
+            waiters.add(thread.carrier);
             thread.block.startAll();
-            thread.awaited = this;
-            thread.awaitedRound = own;
-            while (round == own && !isCancelled) {
-                change.awaitUninterruptibly();
-            }
-            thread.awaited = null;
-        }
-        if (round == own) {
-            thread.isStopped = true;
-            thread.block.stop();
-            throw new Stop();
         }
     }
 
@@ -66,23 +70,23 @@ final class Meeting {
     /** No further round ends, and those who wait for one stop. */
     void cancel() {
         isCancelled = true;
-        change.signalAll();
+        wakeAll();
     }
 
     long round() {
         return round;
     }
 
-    /** Whether a thread that waits for this round has nothing to wake up to. */
-    boolean holds(long awaitedRound) {
-        return round == awaitedRound && !isCancelled;
-    }
-
     private void endRoundIfComplete() {
         if (arrived >= expected && !isCancelled) {
             arrived = 0;
             round++;
-            change.signalAll();
+            wakeAll();
         }
+    }
+
+    private void wakeAll() {
+        waiters.forEach(waiter -> run.afterUnlock(() -> LockSupport.unpark(waiter)));
+        waiters.clear();
     }
 }

@@ -43,7 +43,7 @@ final class SharedArrays {
             }
             return arrays.computeIfAbsent(place, unknown -> allocate(element, elementBytes, length));
         } finally {
-            run.lock.unlock();
+            run.unlock();
         }
     }
 
