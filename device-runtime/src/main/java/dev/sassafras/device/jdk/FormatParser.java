@@ -17,19 +17,19 @@ final class FormatParser {
 
     private FormatParser() {}
 
-    @Replaces(value = "java/util/Formatter.parse(Ljava/lang/String;)Ljava/util/List;", since = 19, before = 23)
+    @Replaces(value = "java/util/Formatter.parse(Ljava/lang/String;)Ljava/util/List;", since = 21, before = 23)
     static List<Object> parse(String format) {
         return parse(null, format);
     }
 
-    @Replaces(value = "java/util/Formatter.parse(Ljava/lang/String;)Ljava/util/List;", before = 19)
+    @Replaces(value = "java/util/Formatter.parse(Ljava/lang/String;)Ljava/util/List;", before = 21)
     static List<Object> parse(Formatter formatter, String format) {
         boolean hasInnerClasses = Raw.jdkRelease() < 19;
         List<Object> parts = new ArrayList<>();
         // The JDK's constructor reads the bounds of the groups from this.
         int[] bounds = new int[2 * GROUPS];
         Matcher match = newMatcher();
-        setPattern(match, hasInnerClasses ? oldPattern() : pattern());
+        setPattern(match, Raw.jdkRelease() < 21 ? oldPattern() : pattern());
         setBounds(match, bounds);
         for (int at = 0; at < format.length(); ) {
             int percent = format.indexOf('%', at);
@@ -96,7 +96,7 @@ final class FormatParser {
     @Alias("java/util/regex/Matcher.groups:[I")
     private static native void setBounds(Matcher match, int[] bounds);
 
-    @Alias(value = "java/util/Formatter.fsPattern:Ljava/util/regex/Pattern;", before = 19)
+    @Alias(value = "java/util/Formatter.fsPattern:Ljava/util/regex/Pattern;", before = 21)
     private static native Pattern oldPattern();
 
     @Alias(value = "java/util/Formatter.FORMAT_SPECIFIER_PATTERN:Ljava/util/regex/Pattern;", since = 21, before = 23)
