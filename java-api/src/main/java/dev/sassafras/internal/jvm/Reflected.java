@@ -111,10 +111,18 @@ final class Reflected {
         }
     }
 
-    /** Unlike an iterator, {@code toArray} does not fail on a list that a running kernel changes. */
+    /** A container that another thread is changing may fail in any way, and then counts as empty. */
+    private static Object[] elements(Collection<?> collection) {
+        try {
+            return collection.toArray();
+        } catch (RuntimeException e) {
+            return new Object[0];
+        }
+    }
+
     private static void visitContents(Object object, Consumer<Object> visitor) {
         if (object instanceof Collection<?> collection) {
-            Arrays.asList(collection.toArray()).forEach(visitor);
+            Arrays.asList(elements(collection)).forEach(visitor);
         } else if (object instanceof Map<?, ?> map) {
             visitContents(map.keySet(), visitor);
             visitContents(map.values(), visitor);

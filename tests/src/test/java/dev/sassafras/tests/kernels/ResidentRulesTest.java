@@ -7,10 +7,13 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sassafras.Atomics;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
+import dev.sassafras.Shared;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.lang.ref.WeakReference;
@@ -21,8 +24,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.function.Executable;
 
@@ -171,6 +176,47 @@ class ResidentRulesTest {
             assertEquals("untouched", log.toString());
             assertEquals(1, account.balance);
         }
+    }
+
+    @OnEveryDevice
+    void residentsMayReferToTheSameResourcesAndToEachOther(Device device) {
+        Account one = new Account();
+        Account other = new Account();
+        one.extra = List.of(device, Logger.getGlobal(), ForkJoinPool.commonPool());
+        try (Resident first = device.keep(one)) {
+            other.extra = List.of(one.extra, first);
+            try (Resident second = device.keep(other)) {
+                device.forEach(1, i -> one.balance = other.extra == null ? 1 : 2);
+            }
+        }
+        assertEquals(2, one.balance);
+    }
+
+    @OnEveryDevice
+    void aRerunForASharedArrayStartsFromTheSameData(Device device) {
+        int[] counts = {0, 0, 5};
+        try (Resident data = device.keep(counts)) {
+            device.launch(Grid.blocks(1).threads(1), () -> {
+                counts[0]++;
+                counts[1] += Shared.ints(counts[2] + counts[0]).length;
+            });
+        }
+        assertArrayEquals(new int[] {1, 6, 5}, counts);
+    }
+
+    @OnEveryDevice
+    void aRerunForMoreTasksStartsFromTheSameData(Device device) {
+        int tasks = (1 << 20) + 5;
+        int[] runs = new int[2];
+        try (Resident data = device.keep(runs)) {
+            device.drain(List.of("first"), (task, queue) -> {
+                Atomics.add(runs, task == "first" ? 0 : 1, 1);
+                for (int added = 0; task == "first" && added < tasks; added++) {
+                    queue.add("later");
+                }
+            });
+        }
+        assertArrayEquals(new int[] {1, tasks}, runs);
     }
 
     @OnCompiledDevices
