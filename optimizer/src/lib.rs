@@ -43,10 +43,12 @@ pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
     }
     inline_calls(module, Growth::Frugal, context);
     refine_signatures(module, context);
-    if !support::edit::is_large(module) {
+    if support::edit::is_large(module) {
+        escape::unbox_module(module, 1, context);
+    } else {
         inline_calls(module, Growth::WholeIfSmall, context);
         refine_signatures(module, context);
-        escape::unbox_module(module, context);
+        escape::unbox_module(module, escape::MOST_ROUNDS, context);
         inline_calls(module, Growth::WholeIfSmall, context);
     }
     context.verify_module("simplifying", module);

@@ -5,9 +5,9 @@
 
 use crate::print::word;
 use crate::{
-    Access, AliasClass, BinaryOp, Block, Builder, Check, Condition, Constant, Edge, FieldRef, FuncId, Function,
-    Inlining, Literal, Machine, MethodRef, Module, Op, Order, Place, Position, Shape, Space, Storage, Terminator, Type,
-    TypeName, UnaryOp, Value, Values,
+    Access, AliasClass, AtomicOp, BinaryOp, Block, Builder, Check, Condition, Constant, Edge, FieldRef, FuncId,
+    Function, Inlining, Literal, Machine, MethodRef, Module, Op, Order, Place, Position, Shape, Space, Storage,
+    Terminator, Type, TypeName, UnaryOp, Value, Values,
 };
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
@@ -167,6 +167,10 @@ impl<'t> Parser<'_, 't> {
             "const" => Op::Const(parse_constant(words.next()?)?),
             "get" => Op::Get(parse_place(words)?, parse_access(words)?),
             "put" => Op::Put(parse_place(words)?, parse_access(words)?),
+            "update" => {
+                let op = one_of(words.next()?, &[AtomicOp::Add, AtomicOp::Exchange, AtomicOp::CompareExchange])?;
+                Op::Update(parse_place(words)?, op, parse_access(words)?)
+            }
             "array_length" => Op::ArrayLength(parse_access(words)?),
             "call" => Op::Call(find::<FuncId>(self.functions, words.next()?)?),
             "new" => Op::New(TypeName::new(words.next()?)),

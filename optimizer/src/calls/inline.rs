@@ -17,15 +17,29 @@ pub enum Growth {
     WholeIfSmall,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scale {
+    Small,
+    Medium,
+    Large,
+}
+
 /// Looks once at each call that was there before. Needs compact functions, and leaves them so.
 pub fn inline_calls(module: &mut Module, growth: Growth, context: &mut Context) {
     let graph = CallGraph::new(module);
     let is_small_kernel = growth == Growth::WholeIfSmall && inline_policy::is_small_kernel(module, &graph);
+    let scale = if is_small_kernel {
+        Scale::Small
+    } else if edit::is_large(module) {
+        Scale::Large
+    } else {
+        Scale::Medium
+    };
     let mut callees = SecondaryMap::new();
     for component in graph.components() {
         component.iter().for_each(|&id| callees[id] = Callee::of(id, &module.functions[id]));
         for &id in component {
-            let chosen = choose_calls(id, &module.functions[id], &graph, &callees, is_small_kernel);
+            let chosen = choose_calls(id, &module.functions[id], &graph, &callees, scale);
             if chosen.is_empty() {
                 continue;
             }
@@ -49,7 +63,7 @@ fn choose_calls(
     caller: &Function,
     graph: &CallGraph,
     callees: &SecondaryMap<FuncId, Callee>,
-    is_small_kernel: bool,
+    scale: Scale,
 ) -> Vec<(Block, usize, FuncId)> {
     if graph.callees(id).is_empty() {
         return Vec::new();
@@ -70,11 +84,13 @@ fn choose_calls(
                 arguments: inst.args.len(),
                 is_cold: caller.blocks[block].cold,
                 is_in_loop: loops.depth(block) > 0,
+                must_not_grow: scale == Scale::Large
+                    && inst.position.frames().next().is_some_and(|frame| inline_policy::is_library(frame.method.owner)),
                 is_only_call: graph.call_sites(callee) == 1,
                 is_recursive: graph.in_same_component(id, callee),
                 passes_allocation: inst.args.iter().any(|&arg| allocations.contains(arg)),
             };
-            if inline_policy::should_inline(&site, &callees[callee], is_small_kernel) {
+            if inline_policy::should_inline(&site, &callees[callee], scale == Scale::Small) {
                 caller_size += callees[callee].size();
                 chosen.push((block, index, callee));
             }

@@ -66,6 +66,8 @@ pub struct Site {
     /// The callee can call the caller.
     pub is_recursive: bool,
     pub passes_allocation: bool,
+    /// It is the JDK's own call, in a large module: not worth a copy of the callee.
+    pub must_not_grow: bool,
 }
 
 pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> bool {
@@ -80,7 +82,7 @@ pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> boo
     if site.passes_allocation && callee.initializes && callee.size <= 2 * call_size {
         return true;
     }
-    if site.is_cold || (site.is_recursive && !site.is_only_call) {
+    if site.is_cold || ((site.is_recursive || site.must_not_grow) && !site.is_only_call) {
         return false;
     }
     let saves_allocation = site.passes_allocation || callee.returns_allocation;
@@ -113,6 +115,6 @@ pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
     left_as_calls.iter().map(|id| expanded[id]).fold(expanded[module.body], usize::saturating_add) <= limit
 }
 
-fn is_library(class: TypeName) -> bool {
+pub fn is_library(class: TypeName) -> bool {
     class.as_str().starts_with("java/") && !class.as_str().ends_with("Math")
 }

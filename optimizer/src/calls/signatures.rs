@@ -5,9 +5,9 @@
 use super::flows::{Flows, Node};
 use crate::context::Context;
 use crate::simplify::{self, Knowledge, Known};
-use crate::support::edit;
+use crate::support::{definitions, edit};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ssa::{Check, FuncId, Function, Module, Op, Terminator, Value};
+use ssa::{Check, FuncId, Function, Inst, Module, Op, Terminator, Value};
 
 /// A folded branch can cut off more flows, which the next round then sees.
 const MOST_ROUNDS: usize = 3;
@@ -66,13 +66,15 @@ fn propagate_knowledge(module: &mut Module, context: &mut Context) {
 }
 
 fn gains_from(function: &Function, knowledge: &Knowledge) -> bool {
+    let null = definitions::null_in(function);
+    let is_decided = |inst: &Inst| match inst.op {
+        Op::Check(Check::NotNull) => knowledge[inst.args[0]].is_non_null(),
+        Op::Compare(_) => knowledge[inst.args[0]].is_non_null() && Some(inst.args[1]) == null,
+        Op::Check(Check::Cast(_)) | Op::InstanceOf(_) | Op::TypeNumber => knowledge[inst.args[0]].class().is_some(),
+        _ => false,
+    };
     function.blocks.values().any(|data| {
-        let mut tests = data.insts.iter().filter(|inst| {
-            matches!(inst.op, Op::Check(Check::NotNull | Check::Cast(_) | Check::Store))
-                || matches!(inst.op, Op::Compare(_) | Op::InstanceOf(_) | Op::TypeNumber)
-        });
-        data.uses().any(|value| matches!(knowledge[value], Known::Constant(_)))
-            || tests.any(|inst| knowledge[inst.args[0]] != Known::Nothing)
+        data.uses().any(|value| matches!(knowledge[value], Known::Constant(_))) || data.insts.iter().any(is_decided)
     })
 }
 

@@ -56,10 +56,6 @@ struct SlotPlan {
 /// One round, which frees the objects that only the replaced ones referred to for the next. Needs a simplified
 /// function, and says whether it needs simplifying again.
 pub fn replace_scalars(function: &mut Function, context: &mut Context) -> bool {
-    let insts = function.blocks.values().flat_map(|data| &data.insts);
-    if !insts.into_iter().any(|inst| matches!(inst.op, Op::New(_) | Op::NewArray(_))) {
-        return false;
-    }
     let merges = Predecessors::new(function);
     edit::split_edges(function, |_, edge| merges.of(edge.target).len() > 1);
     let predecessors = Predecessors::new(function);
@@ -100,7 +96,7 @@ fn find_objects(function: &Function, predecessors: &Predecessors, definitions: &
                     object.uses.push((block, if index == 0 { slot_access(inst, definitions) } else { None }));
                 }
             }
-            let is_short = || definitions.integer(inst.args[0]).is_some_and(|length| length <= LONGEST_ARRAY);
+            let is_short = || short_length(inst.results[0], definitions).is_some();
             if matches!(inst.op, Op::New(_)) || (matches!(inst.op, Op::NewArray(_)) && is_short()) {
                 objects.insert(inst.results[0], Object { allocation: inst.clone(), home: block, uses: Vec::new() });
             }
@@ -110,6 +106,12 @@ fn find_objects(function: &Function, predecessors: &Predecessors, definitions: &
         }
     }
     objects
+}
+
+/// The length of a new array that is short enough to keep in registers.
+pub fn short_length(array: Value, definitions: &Definitions) -> Option<i32> {
+    let (Op::NewArray(_), &[length]) = definitions.expression(array)? else { return None };
+    definitions.integer(length).filter(|&length| length <= LONGEST_ARRAY).map(|length| length as i32)
 }
 
 fn passed_on(terminator: &Terminator) -> impl Iterator<Item = Value> {

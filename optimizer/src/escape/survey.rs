@@ -1,12 +1,12 @@
 //! How a module uses each reference that it allocates or passes around.
 
 use crate::calls::flows::{Flows, Node};
+use crate::support::definitions::null_in;
 use crate::support::effects;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use ssa::{
-    Access, Block, Check, Constant, FieldRef, FuncId, Function, Inst, Module, Op, Order, Place, Position, Type,
-    TypeName, Value,
+    Access, Block, Check, FieldRef, FuncId, Function, Inst, Module, Op, Order, Place, Position, Type, TypeName, Value,
 };
 
 pub type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -123,12 +123,6 @@ impl Survey {
             }
         }
     }
-}
-
-/// A simplified function's one value for null.
-pub fn null_in(function: &Function) -> Option<Value> {
-    let mut insts = function.blocks[function.entry()].insts.iter();
-    insts.find(|inst| inst.op == Op::Const(Constant::Null)).map(|inst| inst.results[0])
 }
 
 pub fn is_null_test(inst: &Inst, null: Option<Value>) -> bool {

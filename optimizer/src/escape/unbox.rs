@@ -5,7 +5,7 @@ use super::layouts::{Boxing, Layout, Layouts, choose_layouts};
 use super::survey::{self, Survey};
 use crate::calls::flows::{Flows, Node};
 use crate::context::Context;
-use crate::support::edit;
+use crate::support::{definitions, edit};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 use ssa::{
@@ -37,7 +37,7 @@ pub fn unbox(module: &mut Module, boxing: Boxing, context: &mut Context) -> bool
     for id in touched.iter() {
         let function = &mut module.functions[id];
         let (parts, replacements) = Default::default();
-        let (null, from_host) = (survey::null_in(function), host_objects(function));
+        let (null, from_host) = (definitions::null_in(function), host_objects(function));
         let (flows, survey, layouts, params) = (&flows, &survey, &layouts, &params);
         Rewriter { id, flows, survey, layouts, params, null, from_host, parts, replacements }.rewrite(function);
         context.verify("unboxing", function);

@@ -1,11 +1,12 @@
 //! Moves a block's checks ahead of its loads, stores and arithmetic, keeping their order. Each check becomes a branch,
 //! and with those out of the way a GPU has all the block's loads in flight at once.
 //!
-//! A check that fails discards the launch's effects, so nobody can tell that a plain store before it was not made.
+//! A check that fails discards the launch's effects, so nobody can tell that a plain store to an object before it was
+//! not made.
 
 use crate::context::Context;
 use crate::support::effects::Effect;
-use ssa::{Function, Inst, Value};
+use ssa::{Function, Inst, Op, Place, Value};
 
 /// Bounds the work, and the number of values that are live at once.
 const MOST_DELAYED: usize = 48;
@@ -14,8 +15,10 @@ pub fn advance_checks(function: &mut Function, context: &mut Context) {
     for data in function.blocks.values_mut().filter(|data| !data.cold) {
         let mut delayed: Vec<Inst> = Vec::new();
         for inst in std::mem::take(&mut data.insts) {
+            // The code that reports a failure reads these.
+            let is_runtime_store = matches!(inst.op, Op::Put(Place::Thread(_) | Place::Raw(_), _));
             match Effect::of(&inst.op) {
-                Effect::None | Effect::Read | Effect::Write if delayed.len() < MOST_DELAYED => {
+                Effect::None | Effect::Read | Effect::Write if delayed.len() < MOST_DELAYED && !is_runtime_store => {
                     delayed.push(inst);
                     continue;
                 }

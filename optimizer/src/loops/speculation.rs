@@ -10,13 +10,15 @@ use super::prelude::Prelude;
 use crate::support::effects::{Effect, Region};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
-use ssa::{Access, AliasClass, BinaryOp, Block, Check, Condition, Function, Inst, Op, Place, Type, Value};
+use ssa::{Access, AliasClass, BinaryOp, Block, Check, Condition, Function, Inst, Op, Place, Terminator, Type, Value};
 
 #[derive(Default)]
 pub struct Speculation {
     pub counts: Counts,
     /// The instructions that the fast copy does without, by block and place.
     pub dropped: FxHashSet<(Block, usize)>,
+    /// The blocks whose branch never takes its cold edge in the fast copy, and what its condition then is.
+    pub decided: Vec<(Block, bool)>,
     pub checks: u32,
     pub loads: u32,
     /// Indices that stay within an array's bounds on every trip.
@@ -37,12 +39,26 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
             let inst = prelude.function.blocks[block].insts[index].clone();
             if !inst.args.iter().all(|&arg| prelude.has(arg)) {
                 if is_likely && inst.op == Op::Check(Check::Bounds) && prelude.has(inst.args[1]) {
-                    bounds_checks.push((block, index, inst.args[0], inst.args[1]));
+                    bounds_checks.push((block, Some(index), inst.args[0], inst.args[1]));
                 }
             } else if is_likely && speculation.hoist(prelude, &inst, is_safe, &writes) {
                 speculation.dropped.insert((block, index));
             } else if matches!(inst.op, Op::Check(Check::Cast(_))) {
                 is_safe = false;
+            }
+        }
+        // A check whose exception can be caught is a branch to a cold block.
+        if let Some((condition, expected)) = expectation(prelude.function, block).filter(|_| is_likely) {
+            if prelude.has(condition) {
+                prelude.require(condition, if expected { Condition::Ne } else { Condition::Eq }, 0);
+                speculation.decided.push((block, expected));
+                speculation.checks += 1;
+            } else if let Some((Op::Compare(Condition::Below), &[index, length])) =
+                prelude.definitions.expression(condition)
+                && expected
+                && prelude.has(length)
+            {
+                bounds_checks.push((block, None, index, length));
             }
         }
         let tested = prelude.function.blocks[block].terminator.operands();
@@ -57,12 +73,22 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
     // Only now, since a loop's limit may have been among the loads.
     for (block, place, index, length) in bounds_checks {
         if speculation.counts.require_within(prelude, block, index, length) {
-            speculation.dropped.insert((block, place));
+            match place {
+                Some(place) => _ = speculation.dropped.insert((block, place)),
+                None => speculation.decided.push((block, true)),
+            }
             speculation.checks += 1;
             speculation.bounded.push(index);
         }
     }
     speculation
+}
+
+/// The condition of a branch that has one cold side, and the truth that avoids it.
+fn expectation(function: &Function, block: Block) -> Option<(Value, bool)> {
+    let Terminator::Branch { condition, then, otherwise } = &function.blocks[block].terminator else { return None };
+    let [then_is_cold, otherwise_is_cold] = [then, otherwise].map(|edge| function.blocks[edge.target].cold);
+    (then_is_cold != otherwise_is_cold).then_some((*condition, otherwise_is_cold))
 }
 
 impl Speculation {

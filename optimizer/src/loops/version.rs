@@ -130,6 +130,10 @@ fn strip_loop(function: &mut Function, nest: &Nest, root: Loop, speculation: &Sp
     for (&id, exits) in &speculation.counts.exits {
         exits.iter().filter(|exit| !exit.is_plain).for_each(|exit| count_trips(function, nest, id, exit));
     }
+    for &(block, truth) in &speculation.decided {
+        let constant = Builder::at_end_of(function, block).i32(truth.into());
+        function.blocks[block].terminator.operands_mut()[0] = constant;
+    }
 }
 
 /// Makes an exit test the number of trips, which shows that the loop ends.

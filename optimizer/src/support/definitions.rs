@@ -62,3 +62,9 @@ impl Definitions {
         }
     }
 }
+
+/// A simplified function's one value for null.
+pub fn null_in(function: &Function) -> Option<Value> {
+    let mut insts = function.blocks[function.entry()].insts.iter();
+    insts.find(|inst| inst.op == Op::Const(Constant::Null)).map(|inst| inst.results[0])
+}

@@ -229,3 +229,29 @@ fn a_mutable_helper_is_lent_to_a_recursion_unless_it_has_an_alias() {
     assert_eq!(program("other").finishes(&[ints(1), Int(3)]).allocations, 0);
     program("dice").finishes(&[ints(1), Int(3)]);
 }
+
+#[test]
+fn private_objects_may_refer_to_each_other_and_use_atomics() {
+    let kernel = optimize(
+        "out: ref, n: i32",
+        "outer: ref = new A
+        inner: ref = new B
+        put field B.outer:LA; inner, outer
+        put field A.inner:LB; outer, inner
+        put field A.state:I {volatile} outer, 1
+        old: i32 = update compare_exchange field A.state:I {volatile} outer, n, 9
+        new: i32 = get field A.state:I {volatile} outer
+        out[0] = old
+        out[1] = new
+        return",
+    );
+    (0..2).for_each(|n| assert_eq!(kernel.finishes(&[ints(2), Int(n)]).allocations, 0));
+}
+
+#[test]
+fn a_short_array_may_have_variable_indices() {
+    let text = "t: ref = new_array [I 3\nt[0] = 4\nt[i] = 5\nv: i32 = t[j]\nout[0] = v\nreturn";
+    let kernel = optimize("out: ref, i: i32, j: i32", text);
+    kernel.has(0, "new_array");
+    (0..16).for_each(|pair| _ = kernel.compare(&[ints(1), Int(pair / 4), Int(pair % 4)]).unwrap());
+}

@@ -3,7 +3,7 @@
 use crate::Types;
 use crate::support::{effects, integers};
 use cranelift_entity::SecondaryMap;
-use ssa::{Check, FieldRef, FuncId, Inst, Module, Op, Place, Position, Terminator, Type, TypeName, Value};
+use ssa::{AtomicOp, Check, FieldRef, FuncId, Inst, Module, Op, Place, Position, Terminator, Type, TypeName, Value};
 use std::collections::BTreeMap;
 
 /// An argument of the body.
@@ -177,6 +177,10 @@ impl Machine<'_> {
                 self.slot(place, &args).1 =
                     effects::narrowing(place.storage()).map_or(value, |op| evaluate(&op, &[value], Type::I32));
                 0
+            }
+            Op::Update(place, AtomicOp::CompareExchange, _) => {
+                let contents = &mut self.slot(place, &args).1;
+                std::mem::replace(contents, if *contents == args[1] { args[2] } else { *contents })
             }
             Op::New(class) | Op::NewArray(class) => {
                 self.allocate(Object { class, length: args.first().copied().unwrap_or(0), slots: BTreeMap::new() })

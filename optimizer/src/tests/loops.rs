@@ -199,3 +199,20 @@ fn bounds_tell_endless_loops_from_counted_ones() {
     assert_eq!(trips(["0", "lt", "n", "x"]), Trips::Unbounded);
     assert_eq!(trips(["0", "lt", "next", "1"]), Trips::Unbounded);
 }
+
+#[test]
+fn a_check_that_is_caught_is_tested_once_too() {
+    let body = "inside: i32 = below k, length
+        branch inside, load, handler
+        handler cold:
+            put element i32 out, 0, k
+            return
+        load:
+            v: i32 = get element i32 a, k
+            total: i32 = add sum, v";
+    let kernel = counted("from: i32, to: i32", ["from", "lt", "to", "1"], body);
+    assert_eq!(kernel.loops.checks_hoisted, 1);
+    [(0, 4), (0, 5), (-1, 2)]
+        .into_iter()
+        .for_each(|(from, to)| _ = kernel.finishes(&[ints(1), ints(4), Int(from), Int(to)]));
+}

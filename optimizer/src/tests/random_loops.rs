@@ -89,7 +89,8 @@ impl Writer {
         let test = self.define(format!("{condition} {left}, {right}"));
         let (then, merge, merged) = (self.name("then"), self.name("merge"), self.name("merged"));
         let otherwise = if self.random.u32(..3) == 0 { "done" } else { &merge };
-        self.lines.push(format!("branch {test}, {then}, {otherwise}({sum})\n{then}:"));
+        let cold = if self.random.u32(..4) == 0 { " cold" } else { "" };
+        self.lines.push(format!("branch {test}, {then}, {otherwise}({sum})\n{then}{cold}:"));
         let inner = self.access(sum);
         self.lines.push(format!("jump {merge}({inner})\n{merge}({merged}: i32):"));
         merged

@@ -175,3 +175,10 @@ fn a_run_of_checks_shares_one_branch() {
     assert_eq!(kernel.finishes(&[ints(1), Int(1), Int(2)]).checks, 0);
     (0..3).for_each(|i| kernel.fails(&[Null, Int(i), Int(2)]));
 }
+
+#[test]
+fn a_check_does_not_overtake_a_store_to_the_threads_own_state() {
+    let kernel = optimize("a: ref", "put thread 0 7L\ncheck not_null a\nreturn");
+    let printed = kernel.after.to_string();
+    assert!(printed.find("put thread").unwrap() < printed.find("check").unwrap(), "{printed}");
+}
