@@ -20,8 +20,9 @@ public final class Project {
     public static final String CLASSES = "classes";
     public static final String JAR = "kernels.jar";
     public static final Path THIS_JDK = Path.of(System.getProperty("java.home"));
+    public static final Path RUNTIME = location(Device.class);
 
-    private static final String LIBRARIES = location(Device.class) + File.pathSeparator + location(Scenario.class);
+    private static final String LIBRARIES = RUNTIME + File.pathSeparator + location(Scenario.class);
 
     private final Path folder;
     private final Path jdk;

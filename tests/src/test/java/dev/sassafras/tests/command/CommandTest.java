@@ -12,6 +12,7 @@ import dev.sassafras.tests.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.spi.ToolProvider;
@@ -39,8 +40,13 @@ class CommandTest {
     }
 
     @Test
-    void itListsTheDevices() {
-        assertMentions(new Project(folder).sassafras("devices").output(), "cpu", "jvm");
+    void installedBesideItsLibraryItListsTheDevices() throws IOException {
+        Project project = new Project(folder);
+        Path command = Files.createDirectory(project.file("bin")).resolve("sassafras");
+        Files.copy(Path.of(System.getProperty("sassafras.test.compiler")), command, StandardCopyOption.COPY_ATTRIBUTES);
+        Path runtime = Files.createDirectory(project.file("lib")).resolve("sassafras-runtime.jar");
+        Files.createSymbolicLink(runtime, Project.RUNTIME);
+        assertMentions(project.execute(List.of(command.toString()), "devices").output(), "cpu", "jvm");
     }
 
     @Test
