@@ -106,7 +106,7 @@ final class Blocks {
         return has(Abi.BLOCK_WARP) ? index - Warps.lane() : index;
     }
 
-    /** Waits a while for a monitor. On the processor, only the owner's scheduler can tell that it never will be free. */
+    /** Waits a while for a monitor. On the processor, the owner's scheduler can tell that it never will be free. */
     @AlwaysInline
     static void awaitMonitor(Object object) {
         if (Raw.blockFeatures() != 0 && !Raw.isGpu()) {

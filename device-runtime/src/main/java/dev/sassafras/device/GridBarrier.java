@@ -2,7 +2,7 @@ package dev.sassafras.device;
 
 import dev.sassafras.internal.jni.Abi;
 
-/** The barrier of a whole grid. One thread of each block waits for the other blocks, between two of its own barriers. */
+/** The barrier of a whole grid. One thread of each block waits for the others, between two block barriers. */
 @Unchecked
 final class GridBarrier {
     private static final long ARRIVAL = 1;

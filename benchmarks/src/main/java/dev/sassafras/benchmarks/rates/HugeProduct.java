@@ -22,7 +22,7 @@ import java.util.Random;
  * BigInteger.multiply} and GMP.
  *
  * <p>{@code BigInteger.multiply} would take up to a minute. It splits its factors in three and makes five products of
- * the parts, so it is timed on factors a ninth as long, and 25 times that is a lower bound. The product of those must be
+ * the parts, so it is timed on factors a ninth as long, and 25 times that is a lower bound. Their product must be
  * the device's, and the full one must leave the right remainder.
  */
 final class HugeProduct implements Rate {

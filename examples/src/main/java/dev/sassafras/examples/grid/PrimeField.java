@@ -2,7 +2,7 @@ package dev.sassafras.examples.grid;
 
 import dev.sassafras.Unsigned;
 
-/** Arithmetic modulo the prime 2^64 - 2^32 + 1, on unsigned numbers below it. It has roots of unity up to order 2^32. */
+/** Arithmetic modulo the prime 2^64 - 2^32 + 1, on unsigned numbers below it. Its roots of unity reach order 2^32. */
 final class PrimeField {
     private static final long PRIME = 0xffffffff00000001L;
     private static final long GENERATOR = 7;

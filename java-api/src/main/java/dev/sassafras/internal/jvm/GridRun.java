@@ -211,12 +211,12 @@ final class GridRun {
         }
     }
 
-    /** After a failure, only lower threads matter. */
+    /** After a failure, only lower threads matter, and not those that were stopped and may have caught that. */
     private boolean isDecided() {
         if (failure == null) {
             return blocks.isEmpty();
         }
-        return running.stream().allMatch(thread -> thread.index() > failedIndex)
+        return running.stream().allMatch(thread -> thread.isStopped || thread.index() > failedIndex)
                 && blocks.stream().allMatch(block -> block.nextIndex() > failedIndex);
     }
 

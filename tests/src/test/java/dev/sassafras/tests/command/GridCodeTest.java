@@ -41,17 +41,17 @@ class GridCodeTest {
     void aSharedArrayMustNotOutliveItsBlock() {
         String errors = errors("""
                 record Box(int[] cells) {}
-                static class Failure extends RuntimeException { long[] evidence; }
+                static class Fault extends RuntimeException { long[] seen; }
                 static Object kept, boxed;
                 static void launch(Device device) {
                     float[][] rows = new float[1][];
                     device.launch(Grid.blocks(1), () -> kept = Shared.bytes(4));
                     device.launch(Grid.blocks(1), () -> rows[0] = Shared.floats(4));
                     device.launch(Grid.blocks(1), () -> boxed = new Box(Shared.ints(4)));
-                    device.launch(Grid.blocks(1), () -> { var f = new Failure(); f.evidence = Shared.longs(4); throw f; });
+                    device.launch(Grid.blocks(1), () -> { var f = new Fault(); f.seen = Shared.longs(4); throw f; });
                 }
                 """);
-        assertMentions(errors, "outlive its block", "App.kept", "an array's element", "Box.cells", "Failure.evidence");
+        assertMentions(errors, "outlive its block", "App.kept", "an array's element", "Box.cells", "Fault.seen");
         assertMentions(errors, "(App.java:7)", "(App.java:8)", "(App.java:9)", "(App.java:10)");
     }
 

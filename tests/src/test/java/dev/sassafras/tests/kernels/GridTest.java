@@ -16,6 +16,7 @@ import dev.sassafras.Warp;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.function.Executable;
@@ -73,29 +74,38 @@ class GridTest {
         assertRefused(() -> device.run(List.of(counting(counts), waiting)), "Gpu.barrier", "launch");
     }
 
-    /** Forty values that all live across a barrier take more registers than each of 1024 threads can have. */
+    private record Eight(long a, long b, long c, long d, long e, long f, long g, long h) {
+        static Eight of(long[] v, int i) {
+            return new Eight(v[i], v[i + 1], v[i + 2], v[i + 3], v[i + 4], v[i + 5], v[i + 6], v[i + 7]);
+        }
+
+        long mix(long seed) {
+            return (((seed * a ^ b) * c ^ d) * e ^ f) * g ^ h;
+        }
+    }
+
+    /** Forty values that live across a barrier take more registers than each of 1024 threads can have. */
     @OnEveryDevice
     void aFullBlockRunsAKernelThatWantsManyRegisters(Device device) {
-        long[] values = IntStream.range(0, 1024 + 40).asLongStream().toArray();
-        int[] out = new int[1024];
+        long[] before = new Random(1).longs(1024 + 40).toArray();
+        long[] values = before.clone();
         device.launch(Grid.blocks(1).threads(1024), () -> {
             int t = Gpu.threadId();
-            long[] own = new long[40];
-            for (int k = 0; k < 40; k++) {
-                own[k] = values[t + k];
-            }
+            Eight first = Eight.of(values, t);
+            Eight second = Eight.of(values, t + 8);
+            Eight third = Eight.of(values, t + 16);
+            Eight fourth = Eight.of(values, t + 24);
+            Eight fifth = Eight.of(values, t + 32);
             Gpu.barrier();
-            values[t] = 0;
-            Gpu.barrier();
-            for (int k = 0; k < 40; k++) {
-                out[t] += (int) (own[k] * own[39 - k] % 1000);
-            }
+            values[t] = fifth.mix(fourth.mix(third.mix(second.mix(first.mix(values[t])))));
         });
-        assertEach(
-                out,
-                t -> IntStream.range(0, 40)
-                        .map(k -> (t + k) * (t + 39 - k) % 1000)
-                        .sum());
+        for (int t = 0; t < 1024; t++) {
+            long expected = before[t];
+            for (int k = 0; k < 40; k += 8) {
+                expected = Eight.of(before, t + k).mix(expected);
+            }
+            assertEquals(expected, values[t]);
+        }
     }
 
     /** Gives the length, plus what the thread at the other end of the block has stored. */
