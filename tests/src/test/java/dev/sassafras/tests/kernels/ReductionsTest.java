@@ -76,7 +76,7 @@ class ReductionsTest {
             assertSameAsJava(device, on -> {
                 int[] runs = new int[n];
                 long composed = on.reduceLong(n, 1L << 32, i -> map(i + runs[i]++), ReductionsTest::compose);
-                return List.of(composed, runs);
+                return List.of(composed, Arrays.stream(runs).allMatch(count -> count == 1));
             });
         }
     }
@@ -128,9 +128,10 @@ class ReductionsTest {
     void theLowestFailingTermWins(Device device) {
         for (int n : new int[] {90, 70_000, LARGE_SIZES[0]}) {
             assertSameAsJava(device, on -> {
-                int[] cells = new int[n / 3];
+                int[] cells = new int[5];
                 return on.failure(
-                        () -> on.reduceLong(n, 0, i -> cells[i % 29 == 0 ? i : i % 5] = 1, Long::sum), (Object) cells);
+                        () -> on.reduceLong(n, 0, i -> cells[i > n / 3 && i % 29 == 0 ? i : i % 5] = 1, Long::sum),
+                        (Object) cells);
             });
         }
     }
@@ -218,7 +219,7 @@ class ReductionsTest {
                 long[] maps =
                         IntStream.range(0, n).mapToLong(ReductionsTest::map).toArray();
                 on.scan(maps, ReductionsTest::compose);
-                return maps;
+                return n < 2000 ? maps : Arrays.hashCode(maps);
             });
         }
     }
