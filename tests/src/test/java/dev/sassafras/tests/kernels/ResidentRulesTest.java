@@ -20,6 +20,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.net.Socket;
+import java.security.DigestInputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -190,6 +191,24 @@ class ResidentRulesTest {
             }
         }
         assertEquals(2, one.balance);
+    }
+
+    private static final class Download extends DigestInputStream {
+        Download() {
+            super(null, null);
+        }
+
+        boolean isChecked() {
+            return digest != null;
+        }
+    }
+
+    @OnCompiledDevices
+    void aKernelThatUsesTheFieldsOfAKeptResourceIsRefused(Device device) {
+        Download stream = new Download();
+        try (Resident data = device.keep(stream)) {
+            assertRefused("the field digest", () -> device.map(1, i -> stream.isChecked()));
+        }
     }
 
     @OnEveryDevice
