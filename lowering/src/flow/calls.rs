@@ -70,7 +70,10 @@ struct Group {
 }
 
 #[derive(Default)]
-pub struct Selections(FxHashMap<(Set, MethodRef), Rc<Selection>>);
+pub struct Selections {
+    by_receivers: FxHashMap<(Set, MethodRef), Rc<Selection>>,
+    candidates: FxHashMap<(TypeName, Option<FieldRef>), Arc<[TypeName]>>,
+}
 
 impl Flow<'_> {
     /// The call's result; any fact but nothing for a void method that returns.
@@ -143,7 +146,7 @@ impl Flow<'_> {
     }
 
     fn select(&mut self, receivers: Fact, resolved: Resolved<MethodRef>) -> Rc<Selection> {
-        if let Some(known) = self.selections.0.get(&(receivers.set(), resolved.member)) {
+        if let Some(known) = self.selections.by_receivers.get(&(receivers.set(), resolved.member)) {
             return known.clone();
         }
         let mut groups: OrderedMap<Result<MethodRef, Arc<Diagnostic>>, (Vec<Object>, bool)> = OrderedMap::default();
@@ -182,17 +185,18 @@ impl Flow<'_> {
             Group { method, receivers: self.facts.of(objects), classes: classes.into(), is_speculative: !is_certain }
         });
         let selection = Rc::new(Selection { groups: groups.collect(), fallback });
-        self.selections.0.insert((receivers.set(), resolved.member), selection.clone());
+        self.selections.by_receivers.insert((receivers.set(), resolved.member), selection.clone());
         selection
     }
 
-    fn candidates(&self, base: TypeName, found_in: Option<FieldRef>) -> Arc<[TypeName]> {
-        match self.side {
+    fn candidates(&mut self, base: TypeName, found_in: Option<FieldRef>) -> Arc<[TypeName]> {
+        let find = || match self.side {
             Side::Device { arrivals, extra_types, .. } => arrivals.candidates(self.bodies, base, found_in, extra_types),
             Side::Host { program_classes } => {
                 program_classes.iter().copied().filter(|&class| self.hierarchy.is_subtype(class, base)).collect()
             }
-        }
+        };
+        self.selections.candidates.entry((base, found_in)).or_insert_with(find).clone()
     }
 
     /// The classes that may arrive as a `base`. The launch will refuse any other.
