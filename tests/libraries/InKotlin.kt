@@ -21,9 +21,9 @@ fun main() {
         println(roots.toList())
 
         val shapes = listOf(Square(1.5), Box(2, 3), Box(1, 1, "lid"), Dot)
-        println(device.map(shapes) { shape -> if (shape is Box) shape.copy(width = 7) else "area ${shape.area()}" })
+        println(device.map<Shape, Any>(shapes) { shape -> if (shape is Box) shape.copy(width = 7) else "area ${shape.area()}" })
         println(device.map(4) { n -> (0..n * 5).filter { it % 2 == 1 }.groupBy { it % 3 }.mapValues { it.value.sum() } })
-        println(device.map(listOf("a, b", "12")) { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") })
+        println(device.map<String, Any>(listOf("a, b", "12")) { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") })
         println(device.map(2) { n -> runCatching { require(n > 0) { "not $n" } }.exceptionOrNull()?.message })
     }
 }

@@ -28,6 +28,8 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
         "dev/sassafras/Unsigned" if method.name == "multiplyHigh" => Op::Binary(BinaryOp::UnsignedMulHigh),
         "dev/sassafras/Atomics" | "dev/sassafras/device/FloatAtomics" => return atomics::expand(builder, method, args),
         "dev/sassafras/Shared" => return blocks::expand_shared(builder, method, args),
+        // Scala orders the stores to a new object with this, through a method handle. Publishing it does that here.
+        "scala/runtime/Statics" if method.name == "releaseFence" => return Some(None),
         _ if method.owner == *RAW => {
             return blocks::expand_raw(builder, method, args).or_else(|| raw(builder, method, args));
         }

@@ -70,6 +70,8 @@ const RULES: &[(&str, Option<Reason>)] = &[
     ("java/lang/*", ALLOW),
     ("java/math/*", ALLOW),
     ("java/time/format/*", LOCALE),
+    ("java/time/zone/ZoneRules", ALLOW),
+    ("java/time/zone/ZoneOffsetTransition*", ALLOW),
     ("java/time/zone/*", LOCALE),
     ("java/time/Clock", HOST),
     ("java/time/*", ALLOW),

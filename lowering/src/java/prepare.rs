@@ -8,7 +8,7 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
-use super::{aliases, intrinsics};
+use super::{aliases, intrinsics, limits};
 use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -102,6 +102,13 @@ impl Preparation<'_, '_> {
                 Some(result) => {
                     self.aliases.extend(inst.results.first().copied().zip(result));
                     return Ok(());
+                }
+                // Their methods take any descriptor (JVMS 2.9.3), so resolving one would report it as missing.
+                None if inst.op == Op::Invoke(Dispatch::Virtual, *method)
+                    && method.owner.package() == "java/lang/invoke"
+                    && let Some(refusal) = limits::refusal(*method, false) =>
+                {
+                    return Err(refusal.into());
                 }
                 None => self.sites.redirect(*method, inst).unwrap_or_else(|| inst.op.clone()),
             },
