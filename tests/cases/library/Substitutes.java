@@ -49,7 +49,8 @@ public class Substitutes {
     static void powers(Device device) {
         Random random = new Random(1);
         List<BigInteger> numbers = new ArrayList<>();
-        for (int bits : new int[] {1, 2, 31, 32, 33, 64, 65, 96, 128, 320, 321, 511, 512, 513, 1024, 1100, 2048, 8200}) {
+        for (int bits :
+                new int[] {1, 2, 31, 32, 33, 64, 65, 96, 128, 320, 321, 511, 512, 513, 1024, 1100, 2048, 8200}) {
             for (int exponentBits : new int[] {1, 2, 17, 32, 33, 96, 97, 300}) {
                 for (int k = 0; k < (bits < 2000 ? 4 : 1); k++) {
                     numbers.addAll(List.of(number(random, bits), number(random, exponentBits), number(random, bits)));
@@ -59,7 +60,8 @@ public class Substitutes {
         BigInteger[] all = numbers.toArray(new BigInteger[0]);
         compare(device, "powers and products", all.length / 3, i -> {
             BigInteger base = all[3 * i];
-            return base.modPow(all[3 * i + 1], all[3 * i + 2]).add(base.multiply(all[3 * i + 2]).pow(2));
+            return base.modPow(all[3 * i + 1], all[3 * i + 2])
+                    .add(base.multiply(all[3 * i + 2]).pow(2));
         });
     }
 

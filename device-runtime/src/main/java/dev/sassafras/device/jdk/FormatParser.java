@@ -31,6 +31,7 @@ final class FormatParser {
         Matcher match = newMatcher();
         setPattern(match, Raw.jdkRelease() < 21 ? oldPattern() : pattern());
         setBounds(match, bounds);
+        setStart(match, 0);
         for (int at = 0; at < format.length(); ) {
             int percent = format.indexOf('%', at);
             if (percent == at) {
@@ -92,6 +93,9 @@ final class FormatParser {
 
     @Alias("java/util/regex/Matcher.parentPattern:Ljava/util/regex/Pattern;")
     private static native void setPattern(Matcher match, Pattern pattern);
+
+    @Alias("java/util/regex/Matcher.first:I")
+    private static native void setStart(Matcher match, int start);
 
     @Alias("java/util/regex/Matcher.groups:[I")
     private static native void setBounds(Matcher match, int[] bounds);

@@ -26,7 +26,9 @@ class PrintingTest {
                     });
                 }
                 """).compile().run("cpu", "-ea", "App");
-        List<String> expected = IntStream.rangeClosed(0, 700).mapToObj(i -> i + ":" + (i % 2 == 0)).toList();
+        List<String> expected = IntStream.rangeClosed(0, 700)
+                .mapToObj(i -> i + ":" + (i % 2 == 0))
+                .toList();
         assertEquals(expected, run.out().lines().toList(), run::err);
         assertEquals(1, run.err().lines().filter("late"::equals).count(), run::err);
         assertTrue(run.err().contains("java.lang.AssertionError: too far"), run::err);
