@@ -37,47 +37,68 @@ final class WarpReduction {
 
     /** Gives lane r the total of row r. */
     private static long wholeBlock(int kind, int start, int lane) {
-        long waitingEight = 0;
-        long waitingSixteen = 0;
-        long rows = 0;
-        for (int quarter = 0; quarter < 4; quarter++) {
-            rows = eightRows(kind, start + quarter * 8 * ROW + lane, lane);
-            if ((quarter & 1) == 0) {
-                waitingEight = rows;
-            } else {
-                rows = fold(kind, waitingEight, rows, 8, lane);
-                waitingSixteen = quarter == 1 ? rows : waitingSixteen;
-            }
+        long earlier = 0;
+        long later = 0;
+        for (int half = 0; half < 2; half++) {
+            earlier = later;
+            later = sixteenRows(kind, start + half * 16 * ROW + lane, lane);
         }
-        return fold(kind, waitingSixteen, rows, 16, lane);
+        return fold(kind, earlier, later, 16, lane);
     }
 
     /**
-     * All eight terms are used before the first branch that follows them. LLVM would otherwise sink their loads past
-     * it, and they would no longer overlap.
+     * Written out, so that the values stay in registers. All terms are used before the first branch that follows them:
+     * LLVM would otherwise sink their loads past it, and they would no longer overlap.
      */
-    private static long eightRows(int kind, int index, int lane) {
-        long a = Functions.term(kind, index);
-        long b = Functions.term(kind, index + ROW);
-        long c = Functions.term(kind, index + 2 * ROW);
-        long d = Functions.term(kind, index + 3 * ROW);
-        long e = Functions.term(kind, index + 4 * ROW);
-        long f = Functions.term(kind, index + 5 * ROW);
-        long g = Functions.term(kind, index + 6 * ROW);
-        long h = Functions.term(kind, index + 7 * ROW);
-        long ab = trade(kind, a, b, 1, lane);
-        long cd = trade(kind, c, d, 1, lane);
-        long ef = trade(kind, e, f, 1, lane);
-        long gh = trade(kind, g, h, 1, lane);
+    private static long sixteenRows(int kind, int index, int lane) {
+        long r0 = Functions.term(kind, index);
+        long r1 = Functions.term(kind, index + ROW);
+        long r2 = Functions.term(kind, index + 2 * ROW);
+        long r3 = Functions.term(kind, index + 3 * ROW);
+        long r4 = Functions.term(kind, index + 4 * ROW);
+        long r5 = Functions.term(kind, index + 5 * ROW);
+        long r6 = Functions.term(kind, index + 6 * ROW);
+        long r7 = Functions.term(kind, index + 7 * ROW);
+        long r8 = Functions.term(kind, index + 8 * ROW);
+        long r9 = Functions.term(kind, index + 9 * ROW);
+        long r10 = Functions.term(kind, index + 10 * ROW);
+        long r11 = Functions.term(kind, index + 11 * ROW);
+        long r12 = Functions.term(kind, index + 12 * ROW);
+        long r13 = Functions.term(kind, index + 13 * ROW);
+        long r14 = Functions.term(kind, index + 14 * ROW);
+        long r15 = Functions.term(kind, index + 15 * ROW);
+        long two0 = trade(kind, r0, r1, 1, lane);
+        long two1 = trade(kind, r2, r3, 1, lane);
+        long two2 = trade(kind, r4, r5, 1, lane);
+        long two3 = trade(kind, r6, r7, 1, lane);
+        long two4 = trade(kind, r8, r9, 1, lane);
+        long two5 = trade(kind, r10, r11, 1, lane);
+        long two6 = trade(kind, r12, r13, 1, lane);
+        long two7 = trade(kind, r14, r15, 1, lane);
         WholeWarp.require();
-        ab = join(kind, a, b, ab, 1, lane);
-        cd = join(kind, c, d, cd, 1, lane);
-        ef = join(kind, e, f, ef, 1, lane);
-        gh = join(kind, g, h, gh, 1, lane);
-        long firstFour = trade(kind, ab, cd, 2, lane);
-        long lastFour = trade(kind, ef, gh, 2, lane);
+        two0 = join(kind, r0, r1, two0, 1, lane);
+        two1 = join(kind, r2, r3, two1, 1, lane);
+        two2 = join(kind, r4, r5, two2, 1, lane);
+        two3 = join(kind, r6, r7, two3, 1, lane);
+        two4 = join(kind, r8, r9, two4, 1, lane);
+        two5 = join(kind, r10, r11, two5, 1, lane);
+        two6 = join(kind, r12, r13, two6, 1, lane);
+        two7 = join(kind, r14, r15, two7, 1, lane);
+        long four0 = trade(kind, two0, two1, 2, lane);
+        long four1 = trade(kind, two2, two3, 2, lane);
+        long four2 = trade(kind, two4, two5, 2, lane);
+        long four3 = trade(kind, two6, two7, 2, lane);
         WholeWarp.require();
-        return fold(kind, join(kind, ab, cd, firstFour, 2, lane), join(kind, ef, gh, lastFour, 2, lane), 4, lane);
+        four0 = join(kind, two0, two1, four0, 2, lane);
+        four1 = join(kind, two2, two3, four1, 2, lane);
+        four2 = join(kind, two4, two5, four2, 2, lane);
+        four3 = join(kind, two6, two7, four3, 2, lane);
+        long eight0 = trade(kind, four0, four1, 4, lane);
+        long eight1 = trade(kind, four2, four3, 4, lane);
+        WholeWarp.require();
+        eight0 = join(kind, four0, four1, eight0, 4, lane);
+        eight1 = join(kind, four2, four3, eight1, 4, lane);
+        return fold(kind, eight0, eight1, 8, lane);
     }
 
     /**

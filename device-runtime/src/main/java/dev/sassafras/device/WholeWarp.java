@@ -15,7 +15,7 @@ final class WholeWarp {
      */
     @AlwaysInline
     static void require() {
-        if (Raw.matchLanes(ALL_LANES, 0) != ALL_LANES) {
+        if (Raw.ballot(true) != ALL_LANES) {
             Raw.exit();
         }
     }

@@ -12,12 +12,14 @@ final class ReductionPass extends Passes {
 
     private static final int GPU_THREADS = 19;
     /** Several times what a GPU holds at once, so that little of it idles at the end. */
-    private static final int WARPS = 16;
+    private static final int WARPS = 15;
     /** About twice what it holds, for warps that go row by row and have less work between their fences. */
     private static final int WARPS_WITH_FEW_TERMS = 14;
 
     private static final int ROW_SHIFT = 5;
     private static final int BLOCK_SHIFT = 10;
+    /** A warp keeps the total of one block in each lane. */
+    private static final int MAX_WARP_SHIFT = BLOCK_SHIFT + ROW_SHIFT;
 
     private final boolean usesWarps;
     private final int shift;
@@ -56,7 +58,8 @@ final class ReductionPass extends Passes {
 
     private static int warpShift(int size) {
         int byRows = Math.max(ROW_SHIFT, Reductions.stretchShift(size, WARPS_WITH_FEW_TERMS));
-        return Math.max(Math.min(byRows, BLOCK_SHIFT), Reductions.stretchShift(size, WARPS));
+        int byBlocks = Math.min(Reductions.stretchShift(size, WARPS), MAX_WARP_SHIFT);
+        return Math.max(Math.min(byRows, BLOCK_SHIFT), byBlocks);
     }
 
     /** Returns null if the terms are objects. */

@@ -89,6 +89,12 @@ class ReductionsTest {
         }
     }
 
+    @OnCompiledDevices
+    void theLargestRangeIsCovered(Device device) {
+        long n = Integer.MAX_VALUE;
+        assertEquals(n * (n - 1) / 2, device.reduceLong(Integer.MAX_VALUE, 0, i -> i, Long::sum));
+    }
+
     @OnEveryDevice
     void floatsAreAddedPairwise(Device device) {
         for (int n : Arrays.copyOfRange(SIZES, 1, SIZES.length)) {
