@@ -176,7 +176,12 @@ impl<'t> Parser<'_, 't> {
             "new" => Op::New(TypeName::new(words.next()?)),
             "new_array" => Op::NewArray(TypeName::new(words.next()?)),
             "instance_of" => Op::InstanceOf(TypeName::new(words.next()?)),
-            "literal" if words.next()? == "argument" => Op::Literal(Literal::Argument(words.next()?.parse().ok()?)),
+            "literal" => Op::Literal(match words.next()? {
+                "argument" => Literal::Argument(words.next()?.parse().ok()?),
+                "class" => Literal::Class(TypeName::new(words.next()?)),
+                "class_table" => Literal::ClassTable,
+                _ => return None,
+            }),
             "machine" => Op::Machine(one_of(words.next()?, &[Machine::Exit, Machine::Fence, Machine::Shuffle])?),
             "check" => Op::Check(match words.next()? {
                 "cast" => Check::Cast(TypeName::new(words.next()?)),

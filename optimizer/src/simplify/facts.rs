@@ -9,7 +9,7 @@ use crate::support::scoped_map::ScopedMap;
 use cranelift_entity::PrimaryMap;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use ssa::{Block, Condition, Constant, Inst, Op, Place, Position, Type, TypeName, Value, Values};
+use ssa::{Block, Condition, Constant, Inst, Literal, Op, Place, Position, Type, TypeName, Value, Values};
 
 type Relation = (Condition, Value, Value);
 
@@ -116,8 +116,25 @@ impl<'a> Facts<'a> {
         if ty == Type::Ref && (self.is_other_object(left, right) || self.is_other_object(right, left)) {
             return Some(condition == Condition::Ne);
         }
+        if let Some((left, right)) = self.mirrored_class(left).zip(self.mirrored_class(right)) {
+            return Some((left == right) == (condition == Condition::Eq));
+        }
         let (relation, sense) = canonical(condition, left, right, ty);
         self.relations.get(&relation).map(|&truth| truth == sense)
+    }
+
+    /// The class that a `Class` object stands for: a literal's, or that of an object whose class is known.
+    fn mirrored_class(&self, mirror: Value) -> Option<TypeName> {
+        match self.definitions.expression(mirror)? {
+            (&Op::Literal(Literal::Class(class)), _) => Some(class),
+            (Op::Get(Place::Element(_), _), &[table, id]) => {
+                match (self.definitions.op(table)?, self.definitions.expression(id)?) {
+                    (Op::Literal(Literal::ClassTable), (Op::TypeId, &[object])) => self.knowledge[object].class(),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
     }
 
     /// Whether the first is an object, and the second is null or another one.

@@ -182,3 +182,23 @@ fn a_check_does_not_overtake_a_store_to_the_threads_own_state() {
     let printed = kernel.after.to_string();
     assert!(printed.find("put thread").unwrap() < printed.find("check").unwrap(), "{printed}");
 }
+
+#[test]
+fn the_class_of_a_new_object_is_known() {
+    for (class, answer) in [("A", "const 11"), ("B", "const 10")] {
+        let text = format!(
+            "a: ref = new A
+            table: ref = literal class_table
+            id: i32 = type_id a
+            actual: ref = get element ref {{constant}} table, id
+            expected: ref = literal class {class}
+            same: i32 = eq actual, expected
+            marked: i32 = add same, 10
+            put element i32 out, 0, marked
+            return"
+        );
+        let kernel = optimize("out: ref", &text);
+        kernel.has(1, answer);
+        kernel.has(0, "= new");
+    }
+}
