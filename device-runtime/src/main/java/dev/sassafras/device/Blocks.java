@@ -54,12 +54,25 @@ final class Blocks {
         ThreadState.barriersPassed(ThreadState.barriersPassed() + 1);
         boolean any = false;
         if (has(Abi.BLOCK_GRID_BARRIER)) {
-            any = Raw.barrierOr(vote);
+            any = barrierOr(vote);
         } else {
             Raw.barrier();
         }
         if (Raw.loadSharedRelaxed(Abi.SHARED_STOP) == mark) {
             end();
+        }
+        return any;
+    }
+
+    /**
+     * Lanes that come from different places all run the code of just one of them, and NVIDIA's assembler drops a result
+     * that this place does not use. So the result has an effect, though one that never happens.
+     */
+    @AlwaysInline
+    private static boolean barrierOr(boolean vote) {
+        boolean any = Raw.barrierOr(vote);
+        if (vote && !any) {
+            Raw.pause();
         }
         return any;
     }
@@ -77,7 +90,7 @@ final class Blocks {
             Raw.storeSharedRelaxed(Abi.SHARED_STOP, nextBarrier());
             Raw.blockFence();
         } else if (has(Abi.BLOCK_BARRIER)) {
-            Raw.barrierOr(true);
+            barrierOr(true);
         }
         end();
     }
