@@ -14,9 +14,9 @@ mod machine;
 mod memory;
 mod names;
 mod pipeline;
+mod ptxas_traps;
 mod target;
 mod unit;
-mod wrapping_abs;
 
 use inkwell::context::Context;
 use inkwell::support::LLVMString;
@@ -55,7 +55,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// PTX for sm_75, which the driver also compiles for every newer card.
 pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
-    str::from_utf8(&text).map(wrapping_abs::rewrite).map_err(|error| Error::Llvm(error.to_string()))
+    str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))
 }
 
 /// A position-independent ELF object for x86-64-v3.

@@ -33,6 +33,9 @@ pub trait Backend: Send + Sync {
 
     fn load(&self, variant: &Variant) -> Result<Code>;
 
+    /// Comes before `load`. A device that loads slowly may begin on the kernels that were stored with this one.
+    fn prepare(&self, _variant: &Variant, _siblings: &dyn Fn() -> Vec<Variant>) {}
+
     fn new_queue(&self) -> Result<Box<dyn Queue>>;
 }
 

@@ -8,11 +8,13 @@
 use crate::flow::OrderedSet;
 use crate::flow::host::{self, Contents};
 use crate::java::bodies::Bodies;
-use crate::java::runtime::{CLASS, STRING};
 use frontend_jvm::{Source, Summary};
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, TypeName};
 use std::sync::{Arc, OnceLock};
+
+/// What a program holds without naming a member that makes it: literals, and the list that `Device.map` returns.
+const FROM_THE_JVM_AND_THE_API: [&str; 3] = ["java/lang/String", "java/lang/Class", "java/util/ArrayList"];
 
 /// The classes of the input and its libraries, and who names whom.
 pub struct Arrivals {
@@ -128,7 +130,13 @@ impl Arrivals {
         let (methods, statics) = (Vec::from_iter(methods), Vec::from_iter(statics));
         classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
         let heap = host::explore(bodies, &classes, &methods, &statics);
-        let held = [classes, vec![*STRING, *CLASS], heap.escaped.classes, heap.escaped.from_program].concat();
+        let held = [
+            classes,
+            FROM_THE_JVM_AND_THE_API.map(TypeName::new).to_vec(),
+            heap.escaped.classes,
+            heap.escaped.from_program,
+        ]
+        .concat();
         Around { held: Vec::from_iter(OrderedSet::from_iter(held)), jdk_fields: heap.fields }
     }
 }

@@ -1,5 +1,6 @@
 //! The `gpu` device, on the CUDA driver alone.
 
+mod ahead;
 mod driver;
 mod function;
 mod geometry;
@@ -97,6 +98,13 @@ impl Backend for Gpu {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
         Function::load(&self.context, &variant.ptx, &variant.entry).map(Code::Gpu)
+    }
+
+    fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
+        let large = |ptx: &str| std::ffi::CString::new(ptx).ok().filter(|ptx| jit::is_large(ptx));
+        if large(&variant.ptx).is_some_and(|ptx| !self.context.ahead.is_queued(&ptx)) {
+            ahead::compile(&self.context, siblings().iter().filter_map(|sibling| large(&sibling.ptx)).collect());
+        }
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {

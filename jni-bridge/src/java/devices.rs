@@ -59,7 +59,9 @@ native!(fn NativeDevice.maxStackBytesOf(_, device: jlong) -> jint {
 
 native!(fn NativeDevice.loadProgram(env, device: jlong, image: JByteArray<'a>, kernel: jint, variant: jint) -> jlong {
     let open = DEVICES.get(device)?;
-    Ok(open.programs.insert(open.device.load(&images::read_variant(env, &image, kernel, variant)?)?))
+    let variant = images::read_variant(env, &image, kernel, variant)?;
+    open.device.prepare(&variant, &|| images::best_variants(env, &image).unwrap_or_default());
+    Ok(open.programs.insert(open.device.load(&variant)?))
 });
 
 native!(fn NativeDevice.closeDevice(_, device: jlong) -> () {
