@@ -112,6 +112,7 @@ const RULES: &[(&str, Option<Reason>)] = &[
     ("java/util/concurrent/ConcurrentSkipList*", ALLOW),
     ("java/util/concurrent/ThreadLocalRandom", ALLOW),
     ("java/util/concurrent/CopyOnWrite*", ALLOW),
+    ("java/util/concurrent/Helpers", ALLOW),
     ("java/util/concurrent/TimeUnit", ALLOW),
     ("java/util/concurrent/*", THREADS),
     ("java/util/*", ALLOW),

@@ -36,7 +36,7 @@ final class Dates {
     @Replaces("java/time/LocalDate.parse(Ljava/lang/CharSequence;)Ljava/time/LocalDate;")
     static LocalDate parseDate(CharSequence given) {
         String text = Objects.requireNonNull(given, "text").toString();
-        if (text.startsWith("+") || text.startsWith("-") || isDigit(text, 4) || text.length() > LONGEST_QUOTE) {
+        if (text.startsWith("+") || text.startsWith("-") || hasLongYear(text) || text.length() > LONGEST_QUOTE) {
             unusualDate();
         }
         String failed = "Text '".concat(text).concat("' could not be parsed");
@@ -61,6 +61,10 @@ final class Dates {
         } catch (DateTimeException invalid) {
             throw new DateTimeParseException(failed.concat(": ").concat(invalid.getMessage()), text, 0, invalid);
         }
+    }
+
+    private static boolean hasLongYear(String text) {
+        return isDigit(text, 0) && isDigit(text, 1) && isDigit(text, 2) && isDigit(text, 3) && isDigit(text, 4);
     }
 
     private static boolean isDigit(String text, int index) {

@@ -35,6 +35,19 @@ final class Strings {
         text[2 * index + 1] = (byte) (letter >> Byte.SIZE);
     }
 
+    @Replaces(value = "jdk/internal/util/ByteArrayLittleEndian.setInt([BII)V", since = 25)
+    static void putInt(byte[] text, int index, int letters) {
+        for (int k = 0; k < Integer.BYTES; k++) {
+            text[index + k] = (byte) (letters >> k * Byte.SIZE);
+        }
+    }
+
+    @Replaces(value = "jdk/internal/util/ByteArrayLittleEndian.setLong([BIJ)V", since = 25)
+    static void putLong(byte[] text, int index, long letters) {
+        putInt(text, index, (int) letters);
+        putInt(text, index + Integer.BYTES, (int) (letters >> Integer.SIZE));
+    }
+
     // The JDK keeps one of each of these buffers for each thread.
 
     @Replaces(

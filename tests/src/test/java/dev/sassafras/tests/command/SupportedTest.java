@@ -36,7 +36,7 @@ class SupportedTest {
     @Test
     void whatWorksGivesTheJvmsAnswer() throws IOException {
         List<Row> rows = table("What works");
-        Project project = program(rows, "System.out.println(device.map(" + rows.size() + ", App::example));");
+        Project project = program(rows);
         assertEquals(
                 project.compile().run("jvm", "App").output(),
                 project.run("cpu", "App").output());
@@ -45,11 +45,11 @@ class SupportedTest {
     @Test
     void eachBuildErrorIsOneWithAPathAndARemedy() throws IOException {
         List<Row> rows = table("What is a build error");
-        Completed compiled = program(rows, "device.map(1, App::example);").tryCompile();
+        Completed compiled = program(rows).tryCompile();
         assertEquals(1, compiled.status(), compiled::toString);
         List<String> errors = List.of(compiled.err().split("(?m)^(?=error)"));
         for (int k = 0; k < rows.size(); k++) {
-            String frame = "at App.example(App.java:" + (k + 3) + ")";
+            String frame = "(App.java:" + (k + 3) + ")";
             List<String> own =
                     errors.stream().filter(error -> error.contains(frame)).toList();
             assertEquals(1, own.size(), rows.get(k) + " in " + compiled.err());
@@ -60,15 +60,7 @@ class SupportedTest {
     @Test
     void eachFailureOfALaunchNamesItsCause() throws IOException {
         List<Row> rows = table("What fails the launch");
-        Project project = program(rows, """
-                for (int k = 0; k < %d; k++) {
-                    try {
-                        System.out.println(device.map(List.of(k), App::example));
-                    } catch (DeviceException e) {
-                        System.out.println(e.getMessage());
-                    }
-                }
-                """.formatted(rows.size()));
+        Project project = program(rows);
         List<String> messages =
                 project.compile().run("cpu", "App").output().lines().toList();
         for (int k = 0; k < rows.size(); k++) {
@@ -76,14 +68,21 @@ class SupportedTest {
         }
     }
 
-    /** Each row's example is a case of {@code example}, and the first is on line 3. */
-    private Project program(List<Row> rows, String launch) {
-        StringBuilder members = new StringBuilder("static Object example(int i) { return switch (i) {\n");
-        for (int k = 0; k < rows.size(); k++) {
-            members.append("case " + k + " -> " + rows.get(k).example + ";\n");
-        }
-        members.append("default -> null; }; } static native float sense();\n");
-        members.append("static void launch(Device device) { " + launch + " }\n");
+    /** Each row's example is a kernel, the first on line 3. The program prints a line for each. */
+    private Project program(List<Row> rows) {
+        StringBuilder members = new StringBuilder("static void launch(Device device) {\n");
+        rows.forEach(row -> members.append("show(device, i -> " + row.example + ");\n"));
+        members.append("""
+                }
+                static native float sense();
+                static void show(Device device, IndexFunction<Object> example) {
+                    try {
+                        System.out.println(device.map(4, example));
+                    } catch (DeviceException e) {
+                        System.out.println(e.getMessage());
+                    }
+                }
+                """);
         return new Project(folder)
                 .source("App", IMPORTS + Apps.source(members.toString()))
                 .javac();
