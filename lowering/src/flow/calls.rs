@@ -166,7 +166,12 @@ impl Flow<'_> {
                 // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
                 _ if self.hierarchy.source(object.ty) == Some(Source::Jdk) => {
                     fallback.is_open = true;
-                    self.candidates(object.ty, object.found_in())
+                    // The switch cannot tell who made an object, so each class that it has a case for may be the host's.
+                    let others = self.facts.objects(receivers);
+                    let others =
+                        others.iter().filter(|other| other.exact && !other.ty.is_array()).map(|other| other.ty);
+                    let others: Vec<_> = others.filter(|&class| self.hierarchy.is_subtype(class, object.ty)).collect();
+                    [&self.candidates(object.ty, object.found_in())[..], &others].concat().into()
                 }
                 _ => self.close(object.ty),
             };
