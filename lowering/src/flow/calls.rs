@@ -1,7 +1,7 @@
 //! Which methods a call can run, and what passes in and out of them.
 
 use super::catches::{Catches, Fault};
-use super::facts::{Fact, Home, Object, Set};
+use super::facts::{Fact, Home, Object, Root, Set};
 use super::interpret::Cursor;
 use super::{Flow, InstanceId, OrderedMap, Side};
 use crate::java::bodies::Body;
@@ -10,7 +10,7 @@ use crate::java::runtime::OBJECT;
 use crate::{Diagnostic, blocks};
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{Dispatch, FieldRef, MethodRef, TypeName};
+use ssa::{Dispatch, FieldRef, MethodRef, Op, Type, TypeName};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -113,7 +113,14 @@ impl Flow<'_> {
                     self.raise(at, thrown);
                     Callee::Code(callee)
                 }
-                Err(problem) => Callee::Refused(problem),
+                Err(problem) => {
+                    // The user's code is followed past a refused call, so that all its problems are reported at once.
+                    if !group.is_speculative && self.instances[at.id].body.source == Source::Input {
+                        let unknown = self.unknown_result(at);
+                        result = self.facts.join(result, unknown);
+                    }
+                    Callee::Refused(problem)
+                }
             };
             site.targets.push(Target { callee, classes: group.classes.clone(), is_speculative: group.is_speculative });
         }
@@ -124,6 +131,18 @@ impl Flow<'_> {
         }
         self.instances[at.id].sites.insert(at.point, site);
         result
+    }
+
+    /// Any value that the call under the cursor could give. A broken one's type is lost, so it gives no object.
+    fn unknown_result(&mut self, at: &Cursor) -> Fact {
+        let function = &self.instances[at.id].body.function;
+        let call = &function.blocks[at.point.0].insts[at.point.1];
+        if call.results.iter().all(|&result| function.values[result] != Type::Ref) {
+            return Fact::Number;
+        }
+        let Op::Invoke(_, method) = call.op else { return Fact::NULL };
+        let declared = TypeName::of_descriptor(method.result_descriptor());
+        declared.map_or(Fact::NULL, |ty| self.facts.host(ty, false, Root::Untracked).with_null(true))
     }
 
     fn receivers(&mut self, caller: InstanceId, method: MethodRef, args: &[Fact]) -> Fact {
