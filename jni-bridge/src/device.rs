@@ -95,6 +95,11 @@ impl Device {
         self.backend.prepare(variant, siblings);
     }
 
+    /// Ends what `prepare` began.
+    pub fn settle(&self) {
+        self.backend.settle();
+    }
+
     pub fn load(&self, variant: &Variant) -> Result<Arc<Program>> {
         let code = self.making_room(|| self.backend.load(variant))?;
         Ok(Arc::new(Program { code, shape: variant.shape, parameter_count: variant.parameters.len() }))

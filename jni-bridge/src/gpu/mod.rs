@@ -107,6 +107,10 @@ impl Backend for Gpu {
         }
     }
 
+    fn settle(&self) {
+        self.context.ahead.stop();
+    }
+
     fn new_queue(&self) -> Result<Box<dyn Queue>> {
         Ok(Box::new(queue::GpuQueue::new(&self.context, self.shared.clone())?))
     }

@@ -64,6 +64,13 @@ native!(fn NativeDevice.loadProgram(env, device: jlong, image: JByteArray<'a>, k
     Ok(open.programs.insert(open.device.load(&variant)?))
 });
 
+native!(fn NativeDevice.settle(_, device: jlong) -> () {
+    if let Ok(open) = DEVICES.get(device) {
+        open.device.settle();
+    }
+    Ok(())
+});
+
 native!(fn NativeDevice.closeDevice(_, device: jlong) -> () {
     DEVICES.close(device);
     Ok(())

@@ -161,7 +161,8 @@ final class Execution {
     private void configure(long block, int variant) {
         Raw.putInt(null, block + Abi.LAUNCH_VARIANT, variant);
         Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
-        Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes);
+        // A function tests the stack only once its frame is on it, and one that calls no other never does.
+        Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes - stackBytes / 4);
         boolean mayOverflow = stackBytes >= OVERFLOW_STACK_BYTES || isLargestStack;
         Raw.putInt(null, block + Abi.LAUNCH_OVERFLOW_DEPTH, mayOverflow ? OVERFLOW_DEPTH : Integer.MAX_VALUE);
         if (heap != null) {
