@@ -70,6 +70,7 @@ public final class Abi {
 
     /** 32 bits: 1 once a task has been added for the host. */
     public static final int LAUNCH_HAS_HOST_TASKS = 80;
+
     /** 64 bits, with RERUN_SHARED: the length that a shared array needs, above the number of its slot. */
     public static final int LAUNCH_SHARED_REQUEST = 104;
 
@@ -117,6 +118,7 @@ public final class Abi {
      * before each. In other launches they are 0.
      */
     public static final int LAUNCH_PASS = 336;
+
     /** 32 bits: 1 if all of a grid's blocks run at once. */
     public static final int LAUNCH_IS_COOPERATIVE = 332;
 
@@ -191,11 +193,13 @@ public final class Abi {
     public static final int RERUN_STACK = 2;
 
     public static final int RERUN_TASKS = 16;
+
     /** A shared array's length is not the planned one. */
     public static final int RERUN_SHARED = 64;
 
     /** A thread came to the grid's barrier, and not all blocks run at once. */
     public static final int RERUN_GRID = 128;
+
     /** Some of a block's threads came to its own barrier, and others to the grid's. */
     public static final int RERUN_MIXED_BARRIERS = 256;
 
