@@ -101,14 +101,14 @@ impl Backend for Gpu {
     }
 
     fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
-        let large = |ptx: &str| std::ffi::CString::new(ptx).ok().filter(|ptx| jit::is_large(ptx));
+        let large = |ptx: &str| std::ffi::CString::new(ptx).ok().filter(|ptx| ahead::is_worthwhile(ptx));
         if large(&variant.ptx).is_some_and(|ptx| !self.context.ahead.is_queued(&ptx)) {
             ahead::compile(&self.context, siblings().iter().filter_map(|sibling| large(&sibling.ptx)).collect());
         }
     }
 
     fn settle(&self) {
-        self.context.ahead.stop();
+        ahead::stop(&self.context);
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {
