@@ -3,10 +3,10 @@
 use super::catches::{Catches, Fault};
 use super::facts::{Fact, Home, Object, Root};
 use super::{Flow, InstanceId, Point, Side};
-use crate::java::runtime::{CLASS, OBJECT_ARRAY, STRING};
+use crate::java::runtime::{CLASS, OBJECT, OBJECT_ARRAY, STRING};
 use frontend_jvm::Source;
 use smallvec::SmallVec;
-use ssa::{BinaryOp, Block, Check, Condition, Constant, Edge, Inst, Literal, Machine, Op, Terminator, TypeName};
+use ssa::{BinaryOp, Block, Check, Condition, Constant, Edge, Inst, Literal, Machine, Op, Terminator, Type, TypeName};
 
 /// Where the interpretation of one block stands.
 pub struct Cursor<'b> {
@@ -53,6 +53,10 @@ impl Flow<'_> {
             at.point.1 = index;
             let Some(fact) = self.interpret_inst(&mut at, inst) else { return at.changed };
             for &result in &inst.results {
+                // Joined with objects, a number would hide them all.
+                let is_unknown = fact == Fact::Number && self.instances[id].body.function.values[result] == Type::Ref;
+                let fact =
+                    if is_unknown { self.facts.host(*OBJECT, false, Root::Untracked).with_null(true) } else { fact };
                 self.widen(id, result, fact);
             }
             let completing = &mut self.instances[id].completing[block];
