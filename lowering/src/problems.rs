@@ -5,7 +5,7 @@
 
 use crate::Diagnostic;
 use crate::diagnostic::method_name;
-use crate::flow::{Callee, Flow, InstanceId, OrderedMap, OrderedSet, Point, Target};
+use crate::flow::{Callee, Flow, InstanceId, OrderedMap, Point, Target};
 use frontend_jvm::Source;
 use ssa::Frame;
 
@@ -44,20 +44,23 @@ fn calls<'f>(flow: &'f Flow, id: InstanceId) -> impl Iterator<Item = (Point, &'f
 
 pub fn check(flow: &Flow, root: InstanceId) -> Result<(), Vec<Diagnostic>> {
     let certain = Paths::search(flow, root, |_, _, target| !target.is_speculative);
-    let mut problems = OrderedSet::default();
+    // One for each line: `new File(name).exists()` is one mistake.
+    let mut problems = OrderedMap::default();
     for &id in certain.callers.keys().filter(|&&id| id == root || flow.instances[id].body.source == Source::Input) {
         for (point, target) in calls(flow, id).filter(|(_, target)| !target.is_speculative) {
             let problem = match &target.callee {
                 Callee::Refused(problem) => Some((**problem).clone()),
                 Callee::Code(callee) => unavoidable_refusal(flow, *callee),
             };
-            problems.extend(problem.map(|mut problem| {
-                problem.path.extend(certain.frames(Some((id, point))));
-                problem
-            }));
+            if let Some(mut problem) = problem {
+                let call = certain.frames(Some((id, point)));
+                let line = call.first().map(|frame| (frame.method, frame.line));
+                problem.path.extend(call);
+                problems.entry(line).or_insert(problem);
+            }
         }
     }
-    if problems.is_empty() { Ok(()) } else { Err(problems.into_iter().collect()) }
+    if problems.is_empty() { Ok(()) } else { Err(problems.into_values().collect()) }
 }
 
 /// The refused call that keeps a library method from ever returning.

@@ -41,7 +41,7 @@ impl Function {
         let c_string = |text: &str| CString::new(text).map_err(|error| Error::BadCode(error.to_string()));
         let (ptx, entry) = (c_string(ptx)?, c_string(entry)?);
         context.run(|| {
-            let module = jit::load(context, &ptx, registers)?;
+            let module = jit::compile(&ptx, registers)?;
             let mut function = Self {
                 context: context.clone(),
                 module,

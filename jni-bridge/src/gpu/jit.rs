@@ -3,7 +3,7 @@
 //! A module is always compiled as a whole. The driver's linker (`cuLinkAddData`) is faster on large ones, but with
 //! driver 580 a kernel linked so read wild addresses once its warps diverged, and the same PTX ran right as a whole.
 
-use super::driver::{Context, cuda, text_in};
+use super::driver::{cuda, text_in};
 use crate::{Error, Result};
 use cudarc::driver::sys::CUjit_option::*;
 use cudarc::driver::sys::CUmodule;
@@ -11,12 +11,6 @@ use std::ffi::{CStr, c_void};
 use std::ptr;
 
 const LOG_BYTES: usize = 8192;
-
-/// The context is current.
-pub fn load(context: &Context, ptx: &CStr, max_registers: Option<u32>) -> Result<CUmodule> {
-    let ahead = max_registers.is_none().then(|| context.ahead.take(ptx)).flatten();
-    ahead.map_or_else(|| compile(ptx, max_registers), Ok)
-}
 
 /// The context is current.
 pub fn compile(ptx: &CStr, max_registers: Option<u32>) -> Result<CUmodule> {

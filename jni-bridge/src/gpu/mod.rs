@@ -1,6 +1,5 @@
 //! The `gpu` device, on the CUDA driver alone.
 
-mod ahead;
 mod driver;
 mod function;
 mod geometry;
@@ -98,17 +97,6 @@ impl Backend for Gpu {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
         Function::load(&self.context, &variant.ptx, &variant.entry).map(Code::Gpu)
-    }
-
-    fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
-        let large = |ptx: &str| std::ffi::CString::new(ptx).ok().filter(|ptx| ahead::is_worthwhile(ptx));
-        if large(&variant.ptx).is_some_and(|ptx| !self.context.ahead.is_queued(&ptx)) {
-            ahead::compile(&self.context, siblings().iter().filter_map(|sibling| large(&sibling.ptx)).collect());
-        }
-    }
-
-    fn settle(&self) {
-        ahead::stop(&self.context);
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {

@@ -36,12 +36,6 @@ pub fn read_variant(env: &Env, image: &JByteArray, kernel: jint, variant: jint) 
     found.ok_or_else(|| Error::Misuse(format!("the kernel has no variant {variant}")))
 }
 
-/// The first variant of each kernel.
-pub fn best_variants(env: &Env, image: &JByteArray) -> Result<Vec<Variant>> {
-    let image = kernel_image::Image::from_bytes(&env.convert_byte_array(image)?)?;
-    Ok(image.kernels.into_iter().filter_map(|kernel| kernel.variants.into_iter().next()).collect())
-}
-
 fn read_kernel(env: &Env, image: &JByteArray, kernel: jint) -> Result<Kernel> {
     Ok(StoredImage::open(&env.convert_byte_array(image)?)?.kernel(unsigned(kernel)?)?)
 }
