@@ -31,6 +31,15 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Some benchmarks launch the examples' kernels. -->
+          <additionalClasspathElements combine.children="append">
+            <element>${project.basedir}/../examples/target/kernels.jar</element>
+          </additionalClasspathElements>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

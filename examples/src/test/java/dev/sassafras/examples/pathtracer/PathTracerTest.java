@@ -39,7 +39,11 @@ class PathTracerTest {
     @Test
     void vectorArithmeticAllocatesNothing() throws IOException, InterruptedException {
         Process inspect = new ProcessBuilder(
-                        System.getProperty("sassafras.test.compiler"), "inspect", "target/kernels.jar")
+                        System.getProperty("sassafras.test.compiler"),
+                        "inspect",
+                        "target/kernels.jar",
+                        "--kernel",
+                        "pathtracer")
                 .redirectErrorStream(true)
                 .start();
         String report = new String(inspect.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
