@@ -1,6 +1,6 @@
 //! The command line. The comments here are the text of `--help`.
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -10,6 +10,17 @@ use std::path::PathBuf;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// How errors, warnings and progress are written to standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
+    pub diagnostics: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people, in colour on a terminal
+    Text,
+    /// For tools: one object a line
+    Json,
 }
 
 #[derive(Subcommand)]

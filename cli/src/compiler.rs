@@ -1,9 +1,9 @@
 //! Wires the stages together: from a class path to the images of its kernels.
 
 use crate::arguments::Sources;
-use crate::jdk;
 use crate::report::{self, Failure, InFile};
-use frontend_jvm::ClassPath;
+use crate::{jdk, progress};
+use frontend_jvm::{ClassPath, Source};
 use kernel_image::{Image, Kernel, Variant};
 use lowering::{KernelSpec, Lowered, Program};
 use rayon::prelude::*;
@@ -15,11 +15,18 @@ use std::{env, fs, slice};
 /// One for each class that holds kernels, in the order of their names.
 pub fn compile(sources: &Sources) -> Result<Vec<Image>, Failure> {
     let class_path = open(sources)?;
+    let is_own =
+        |name| class_path.class(name).is_ok_and(|found| found.is_some_and(|class| class.source == Source::Input));
     let program = Program::new(&class_path)?;
-    let specs = program.kernels()?;
+    let images = program.kernels().map_err(Failure::from).and_then(|specs| images(&program, &specs));
+    images.map_err(|failure| failure.placed_in(is_own))
+}
+
+pub fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
     // All are lowered first, so that nobody waits for code generation to hear of a problem.
-    let lowered = lower(&program, &specs)?;
-    let kernels = Failure::gather(lowered.into_par_iter().map(generate_code).collect())?;
+    let lowered = lower(program, specs)?;
+    let kernels = progress::each("generating code", lowered, |each| &each.kernel.name, generate_code);
+    let kernels = Failure::gather(kernels)?;
 
     let mut by_holder = BTreeMap::<String, Vec<Kernel>>::new();
     for (spec, kernel) in specs.iter().zip(kernels) {
@@ -51,7 +58,12 @@ fn jars_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
 }
 
 pub fn lower(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Lowered>, Failure> {
-    Failure::gather(specs.par_iter().map(|spec| Ok(program.lower(spec)?)).collect())
+    Failure::gather(progress::each(
+        "analysing",
+        specs.iter().collect(),
+        |spec| &spec.name,
+        |spec| Ok(program.lower(spec)?),
+    ))
 }
 
 fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {

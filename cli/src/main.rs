@@ -2,9 +2,11 @@
 
 mod arguments;
 mod compiler;
+mod console;
 mod images;
 mod inspect;
 mod jdk;
+mod progress;
 mod report;
 
 use arguments::{Arguments, Command};
@@ -16,11 +18,12 @@ use std::process::ExitCode;
 const STACK_BYTES: usize = 512 << 20;
 
 fn main() -> ExitCode {
-    let Arguments { command } = Arguments::parse();
+    let Arguments { command, diagnostics } = Arguments::parse();
+    console::use_format(diagnostics);
     match std::panic::catch_unwind(|| run_on_large_stacks(&command)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
-        Ok(Err(failure)) => eprint!("{failure}"),
-        Err(_) => eprintln!("error: the panic above is a fault in Sassafras, not in your program"),
+        Ok(Err(failure)) => failure.print(),
+        Err(_) => Failure::new("the panic above is a fault in Sassafras, not in your program").print(),
     }
     ExitCode::FAILURE
 }

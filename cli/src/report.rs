@@ -1,22 +1,35 @@
-//! Renders errors, each with its call path and its remedy.
+//! Errors, each with its call path and its remedy.
 
+use crate::console::{self, Message, Severity};
 use lowering::Diagnostic;
-use ssa::Frame;
+use ssa::{Frame, TypeName};
 use std::fmt::{self, Display};
 use std::path::Path;
 
 /// Every problem that was found.
 #[derive(Debug)]
-pub struct Failure(Vec<Diagnostic>);
+pub struct Failure(Vec<Message>);
 
 impl Failure {
     pub fn new(message: impl ToString) -> Failure {
-        Failure(vec![Diagnostic { message: message.to_string(), path: Vec::new(), help: None }])
+        Failure(vec![Message::new(Severity::Error, message)])
     }
 
     pub fn with_help(mut self, help: &str) -> Failure {
         self.0.iter_mut().for_each(|problem| problem.help = Some(help.to_owned()));
         self
+    }
+
+    /// Places each problem at the innermost call in one of the user's own classes.
+    pub fn placed_in(mut self, is_own: impl Fn(TypeName) -> bool) -> Failure {
+        for problem in &mut self.0 {
+            problem.place = problem.path.iter().find(|frame| is_own(frame.method.owner)).cloned();
+        }
+        self
+    }
+
+    pub fn print(&self) {
+        console::print(&self.merged());
     }
 
     /// All the values, or else the problems of all that failed.
@@ -28,11 +41,10 @@ impl Failure {
     }
 
     /// Several kernels can reach one problem. It is kept once, with the shortest path.
-    fn merged(&self) -> Vec<&Diagnostic> {
-        let mut merged: Vec<&Diagnostic> = Vec::new();
+    fn merged(&self) -> Vec<&Message> {
+        let mut merged: Vec<&Message> = Vec::new();
         for problem in &self.0 {
-            let is_same =
-                |seen: &Diagnostic| seen.message == problem.message && seen.path.first() == problem.path.first();
+            let is_same = |seen: &Message| seen.text == problem.text && seen.path.first() == problem.path.first();
             match merged.iter_mut().find(|seen| is_same(seen)) {
                 Some(seen) if problem.path.len() < seen.path.len() => *seen = problem,
                 Some(_) => {}
@@ -45,18 +57,9 @@ impl Failure {
 
 impl From<Vec<Diagnostic>> for Failure {
     fn from(problems: Vec<Diagnostic>) -> Failure {
-        Failure(problems)
-    }
-}
-
-impl Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (index, problem) in self.merged().into_iter().enumerate() {
-            let gap = if index == 0 { "" } else { "\n" };
-            write!(f, "{gap}error: {}\n{}", problem.message, CallPath(&problem.path))?;
-            problem.help.iter().try_for_each(|help| writeln!(f, "  help: {help}"))?;
-        }
-        Ok(())
+        let error =
+            |Diagnostic { message, path, help }| Message { path, help, ..Message::new(Severity::Error, message) };
+        Failure(problems.into_iter().map(error).collect())
     }
 }
 
@@ -88,7 +91,7 @@ impl<T, E: Display> InFile<T> for Result<T, E> {
 }
 
 pub fn warn(file: impl Display, message: &str) {
-    eprintln!("warning: {file}: {message}");
+    console::print(&[&Message::new(Severity::Warning, format!("{file}: {message}"))]);
 }
 
 #[cfg(test)]
@@ -122,6 +125,7 @@ error: it opens a file
     at com.acme.Pricer.a(Unknown Source)
   help: do not
 ";
-        assert_eq!(Failure::gather(results).unwrap_err().to_string(), expected);
+        let text = console::styled(&Failure::gather(results).unwrap_err().merged());
+        assert_eq!(anstream::adapter::strip_str(&text).to_string(), expected);
     }
 }

@@ -160,6 +160,20 @@ fn every_problem_is_reported_once_and_nothing_is_written() {
 }
 
 #[test]
+fn json_diagnostics_point_at_the_users_own_line() {
+    let project = Project::new(&APP.replace("return 2 * x;", "return new java.io.File(\"x\").exists() ? 1 : 0;"));
+    let lines = project.run("compile classes -o app.jar --class-path absent --diagnostics json", 1);
+    let mut objects: Vec<serde_json::Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    objects.retain(|object| object["severity"] != "note");
+    let [warning, error] = &objects[..] else { panic!("{lines}") };
+    assert!(warning["severity"] == "warning" && warning["file"].is_null(), "{warning}");
+    assert!(error["severity"] == "error" && error["file"] == "app/App.java" && error["line"] == 3, "{error}");
+    let call = serde_json::json!({"class": "app.App", "method": "lambda$first$0", "file": "app/App.java", "line": 4});
+    assert!(error["path"].as_array().unwrap().contains(&call), "{error}");
+    assert!(project.run("compile classes -o app.jar", 1).ends_with(error["rendered"].as_str().unwrap()));
+}
+
+#[test]
 fn libraries_come_from_the_class_path() {
     let project =
         Project::new(&(APP.replace("twice(i)", "Library.one()") + "class Library { static int one() { return 1; } }"));
