@@ -43,7 +43,8 @@ impl<'c> Unit<'c> {
         match self.target {
             Target::Gpu => {
                 let launch = self.unpack(&params, self.pointer_type().const_null(), functions)?;
-                self.run_own_index(&launch)?;
+                let first = self.code.build_right_shift(params[2].into_int_value(), self.i64(32), false, "")?;
+                self.run_own_index(&launch, self.code.build_int_truncate(first, self.context.i32_type(), "")?)?;
             }
             Target::Cpu => {
                 let words = self.load_words(params[1].into_pointer_value())?;
@@ -123,8 +124,9 @@ impl<'c> Unit<'c> {
         Ok(hidden)
     }
 
-    /// The grid overshoots the range by less than 2^31, so the coordinates are exact as unsigned numbers.
-    fn run_own_index(&self, launch: &Launch<'c>) -> Result<()> {
+    /// The grid begins at the `first` column of a line or row of a plane. It overshoots the range by less than 2^31, so
+    /// the coordinates are exact as unsigned numbers.
+    fn run_own_index(&self, launch: &Launch<'c>, first: IntValue<'c>) -> Result<()> {
         let register = |name, axis| self.special_register(name, axis);
         // Appends a digit to a number of mixed radix.
         let refine = |outer, (size, index), axis| -> Result<IntValue<'c>> {
@@ -134,9 +136,10 @@ impl<'c> Unit<'c> {
         let (block, thread) = (("nctaid", "ctaid"), ("ntid", "tid"));
         let block_row = || refine(register("ctaid", Axis::Z)?, block, Axis::Y);
         let column = || refine(register("ctaid", Axis::X)?, thread, Axis::X);
+        let from_first = |offset| self.code.build_int_nuw_add(first, offset, "");
         let (x, y) = match self.source.shape {
-            Shape::Line => (column()?, self.i32(0)),
-            Shape::Plane => (column()?, refine(block_row()?, thread, Axis::Y)?),
+            Shape::Line => (from_first(column()?)?, self.i32(0)),
+            Shape::Plane => (column()?, from_first(refine(block_row()?, thread, Axis::Y)?)?),
             Shape::Grid => {
                 let mut index = refine(block_row()?, block, Axis::X)?;
                 for axis in [Axis::Z, Axis::Y, Axis::X] {

@@ -127,6 +127,8 @@ pub struct Launch<'a> {
     pub program: &'a Arc<Program>,
     /// The address of the launch block.
     pub block: u64,
+    /// The columns of a line, or the rows of a plane, before this one are left out.
+    pub first: u32,
     pub width: u32,
     pub height: u32,
     /// For a kernel of that shape. The width is then the number of its threads.
@@ -134,6 +136,21 @@ pub struct Launch<'a> {
     pub parameters: &'a [u64],
     /// For each thread of a recursive kernel; else 0.
     pub stack_bytes: u32,
+    /// Whether the kernel's time will be asked for. Taking it delays a GPU by some microseconds.
+    pub timed: bool,
+}
+
+impl Launch<'_> {
+    /// The column and the row at which it begins.
+    pub fn origin(&self) -> [u32; 2] {
+        if self.program.shape == Shape::Plane { [0, self.first] } else { [self.first, 0] }
+    }
+
+    /// How many columns and rows it runs.
+    pub fn extent(&self) -> [u32; 2] {
+        let [x, y] = self.origin();
+        [self.width.saturating_sub(x), self.height.saturating_sub(y)]
+    }
 }
 
 pub fn foreign_program() -> Error {

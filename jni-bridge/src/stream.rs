@@ -13,14 +13,16 @@ pub struct Stream {
     queue: ManuallyDrop<Box<dyn Queue>>,
     /// The program and the launch block of a kernel that is not known to have ended.
     running: Option<(Arc<Program>, u64)>,
-    has_launched: bool,
+    has_timed: bool,
+    /// The last launch's, kept for their memory.
+    words: Vec<u64>,
     device: Arc<Device>,
 }
 
 impl Stream {
     pub fn open(device: &Arc<Device>) -> Result<Self> {
         let queue = ManuallyDrop::new(device.take_queue()?);
-        Ok(Self { queue, running: None, has_launched: false, device: device.clone() })
+        Ok(Self { queue, running: None, has_timed: false, words: Vec::new(), device: device.clone() })
     }
 
     /// # Safety
@@ -96,11 +98,13 @@ impl Stream {
         if self.running.is_some() {
             self.finish()?;
         }
-        let words = [&[launch.block, launch.width.into(), launch.height.into()], launch.parameters].concat();
+        let height = u64::from(launch.first) << 32 | u64::from(launch.height);
+        self.words.clear();
+        self.words.extend([launch.block, launch.width.into(), height].iter().chain(launch.parameters));
         self.running = Some((launch.program.clone(), launch.block));
         // SAFETY: the caller's promise; `running` keeps the program.
-        self.device.making_room(|| unsafe { self.queue.launch(launch, &words) })?;
-        self.has_launched = true;
+        self.device.making_room(|| unsafe { self.queue.launch(launch, &self.words) })?;
+        self.has_timed = launch.timed;
         Ok(())
     }
 
@@ -128,8 +132,8 @@ impl Stream {
 
     /// How long the last kernel ran.
     pub fn kernel_time(&mut self) -> Result<Duration> {
-        if !self.has_launched || (self.running.is_some() && !self.wait(Duration::ZERO)?) {
-            return Err(Error::Misuse("no kernel has ended on this stream".into()));
+        if !self.has_timed || (self.running.is_some() && !self.wait(Duration::ZERO)?) {
+            return Err(Error::Misuse("no timed kernel has ended on this stream".into()));
         }
         self.queue.kernel_time()
     }
@@ -162,7 +166,7 @@ fn check(launch: &Launch) -> Result<()> {
         Shape::Plane => launch.grid.is_none(),
         Shape::Grid => launch.grid.is_some_and(|grid| (grid.block_count() * grid.block_size(), 1) == (width, height)),
     };
-    if !fits_shape || !(1..=i32::MAX as u64).contains(&indices) {
+    if !fits_shape || launch.extent().contains(&0) || !(1..=i32::MAX as u64).contains(&indices) {
         return Err(Error::Misuse(format!("a {:?} kernel cannot run {width} by {height} indices", program.shape)));
     }
     if parameters.len() != program.parameter_count {

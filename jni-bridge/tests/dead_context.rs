@@ -33,7 +33,17 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
     let mut stream = Stream::open(&device).unwrap();
     // SAFETY: the kernel touches no memory.
     let launched = unsafe {
-        stream.launch(&Launch { program, block, width: 1, height: 1, grid: None, parameters: &[], stack_bytes: 0 })
+        stream.launch(&Launch {
+            program,
+            block,
+            first: 0,
+            width: 1,
+            height: 1,
+            grid: None,
+            parameters: &[],
+            stack_bytes: 0,
+            timed: true,
+        })
     };
 
     let outcomes = [

@@ -6,6 +6,9 @@
 //!
 //! **Entries.** On a GPU every parameter is a 64-bit word, narrow values in its low bits: the launch block's address,
 //! the width, the height, then the variant's parameters. On the processor the entry is a [`CpuEntry`].
+//!
+//! **Parts.** The upper half of the height's word holds the first column of a line, or the first row of a plane. With
+//! a lower width or height too, the entry runs any part of a launch. It must run no index outside that part.
 
 /// Defines each constant for Rust, and lists it in `CONSTANTS`, from which the Java side's copy is made.
 macro_rules! constants {

@@ -48,7 +48,7 @@ impl Job {
             words: words.to_vec(),
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
             stack_bytes: launch.stack_bytes as usize,
-            tiling: Tiling::new(launch.width, launch.height, thread_count),
+            tiling: Tiling::new(launch.origin(), launch.extent(), thread_count),
             grid: launch.grid,
             next_chunk: AtomicU64::new(0),
             progress: Mutex::new(Progress { closed: false, working: 0, started: None, outcome: Ok(Duration::ZERO) }),
@@ -57,7 +57,7 @@ impl Job {
         let useful_threads = match launch.grid {
             Some(grid) if grid.cooperative => 1,
             Some(grid) => grid.block_count().min(team::limits(grid.block_size(), 0).concurrent_blocks),
-            None => launch.width * launch.height,
+            None => launch.extent().iter().product(),
         };
         for _ in 0..thread_count.min(useful_threads) {
             let job = job.clone();
@@ -135,6 +135,7 @@ impl Job {
 
 /// A chunk is either some whole rows or a part of one, so its indices are consecutive.
 struct Tiling {
+    origin: [u32; 2],
     width: u32,
     height: u32,
     chunk_width: u32,
@@ -142,9 +143,9 @@ struct Tiling {
 }
 
 impl Tiling {
-    fn new(width: u32, height: u32, threads: u32) -> Self {
+    fn new(origin: [u32; 2], [width, height]: [u32; 2], threads: u32) -> Self {
         let indices = (width * height / (threads * CHUNKS_A_THREAD)).clamp(1, MAX_CHUNK_INDICES);
-        Self { width, height, chunk_width: indices.min(width), chunk_height: (indices / width).max(1) }
+        Self { origin, width, height, chunk_width: indices.min(width), chunk_height: (indices / width).max(1) }
     }
 
     fn chunk(&self, number: u64) -> Option<(Range<u32>, Range<u32>)> {
@@ -152,6 +153,8 @@ impl Tiling {
         let x = (number % chunks_a_row) as u32 * self.chunk_width;
         let y =
             u32::try_from(number / chunks_a_row * u64::from(self.chunk_height)).ok().filter(|&y| y < self.height)?;
-        Some((x..self.width.min(x + self.chunk_width), y..self.height.min(y + self.chunk_height)))
+        let (x_end, y_end) = (self.width.min(x + self.chunk_width), self.height.min(y + self.chunk_height));
+        let [left, top] = self.origin;
+        Some((left + x..left + x_end, top + y..top + y_end))
     }
 }

@@ -116,10 +116,12 @@ impl Queue for GpuQueue {
             }
             _ => return Err(foreign_program()),
         };
-        let geometry = Geometry::covering(launch.width, launch.height, function.block_size, self.shared.processors);
+        let [width, height] = launch.extent();
+        let geometry = Geometry::covering(width, height, function.block_size, self.shared.processors);
         self.submit(|queue| {
             let timed_launch = || {
-                queue.stream.record(&queue.kernel_start)?;
+                let record = |event| if launch.timed { queue.stream.record(event) } else { Ok(()) };
+                record(&queue.kernel_start)?;
                 // SAFETY: the caller's promise.
                 unsafe {
                     match &launch.grid {
@@ -127,7 +129,7 @@ impl Queue for GpuQueue {
                         None => function.launch(&queue.stream, geometry, words)?,
                     }
                 }
-                queue.stream.record(&queue.kernel_end)
+                record(&queue.kernel_end)
             };
             match launch.stack_bytes as usize {
                 0 => timed_launch(),

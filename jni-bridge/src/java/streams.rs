@@ -70,8 +70,8 @@ native!(fn DeviceStream.writeBackElements(
 });
 
 native!(fn DeviceStream.queueLaunch(
-    env, stream: jlong, program: jlong, block: u64, width: jint, height: jint, grid: JIntArray<'a>,
-    parameters: JLongArray<'a>, stack: jint,
+    env, stream: jlong, program: jlong, block: u64, first: jint, width: jint, height: jint, grid: JIntArray<'a>,
+    parameters: JLongArray<'a>, stack: jint, timed: jboolean,
 ) -> () {
     let mut words = vec![0; parameters.len(env)?];
     parameters.get_region(env, 0, &mut words)?;
@@ -79,11 +79,13 @@ native!(fn DeviceStream.queueLaunch(
     let launch = Launch {
         program: &open.owner.programs.get(program)?,
         block,
+        first: unsigned(first)?,
         width: unsigned(width)?,
         height: unsigned(height)?,
         grid: if grid.is_null() { None } else { Some(read_grid(env, &grid)?) },
         parameters: &words.into_iter().map(i64::cast_unsigned).collect::<Vec<_>>(),
         stack_bytes: unsigned(stack)?,
+        timed,
     };
     // SAFETY: the Java method's contract.
     unsafe { lock(&open.stream).launch(&launch) }

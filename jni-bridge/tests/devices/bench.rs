@@ -79,8 +79,17 @@ impl Bench {
         let [width, height] = size;
         let block = self.upload(&[0xff; 4], 4);
         let out = self.upload(&vec![0; 4 * (width * height).max(16) as usize], 4);
-        let launch =
-            Launch { program, block, width, height, grid: None, parameters: &[out, number.into()], stack_bytes };
+        let launch = Launch {
+            program,
+            block,
+            first: 0,
+            width,
+            height,
+            grid: None,
+            parameters: &[out, number.into()],
+            stack_bytes,
+            timed: true,
+        };
         // SAFETY: the block and the parameters are what the test kernels take, and are never freed.
         unsafe { self.stream.launch(&launch) }.map(|()| out)
     }

@@ -122,7 +122,7 @@ final class Execution {
                 if (grid != null) {
                     grid.launch(stream, staged.launchBlock(), parameters, stackBytes);
                 } else {
-                    stream.launch(program, staged.launchBlock(), width, launch.height(), parameters, stackBytes);
+                    stream.launch(program, staged.launchBlock(), 0, width, launch.height(), parameters, stackBytes);
                 }
                 // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no
                 // limit.

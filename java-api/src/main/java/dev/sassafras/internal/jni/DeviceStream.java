@@ -13,6 +13,7 @@ import java.lang.reflect.Array;
  */
 public final class DeviceStream implements AutoCloseable {
     private final long handle;
+    private boolean timed = true;
 
     DeviceStream(long device) {
         this.handle = open(device);
@@ -69,14 +70,16 @@ public final class DeviceStream implements AutoCloseable {
      * Queues a kernel in blocks of its choice. The entry gets {@code launchBlock}, {@code width}, {@code height} and
      * then {@code parameters}.
      *
+     * @param first the columns of a line, or the rows of a plane, before this one are left out
      * @param width at least 1
      * @param height at least 1, and just 1 for {@link Variant.Shape#LINE}; {@code width * height} fits an int
      * @param parameters a word for each of the variant's parameters
      * @param stackBytes for a recursive variant, the value at {@link Abi#LAUNCH_STACK_BYTES}, at most {@link
      *     NativeDevice#maxStackBytes}; for others 0
      */
-    public void launch(Program program, long launchBlock, int width, int height, long[] parameters, int stackBytes) {
-        queueLaunch(handle, program.handle, launchBlock, width, height, null, parameters, stackBytes);
+    public void launch(
+            Program program, long launchBlock, int first, int width, int height, long[] parameters, int stackBytes) {
+        queueLaunch(handle, program.handle, launchBlock, first, width, height, null, parameters, stackBytes, timed);
     }
 
     /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
@@ -99,7 +102,7 @@ public final class DeviceStream implements AutoCloseable {
             cooperative ? 1 : 0
         };
         int width = Grids.blockCount(grid) * Grids.blockSize(grid);
-        queueLaunch(handle, program.handle, launchBlock, width, 1, shape, parameters, stackBytes);
+        queueLaunch(handle, program.handle, launchBlock, 0, width, 1, shape, parameters, stackBytes, timed);
     }
 
     /**
@@ -120,7 +123,12 @@ public final class DeviceStream implements AutoCloseable {
         stopKernel(handle);
     }
 
-    /** Returns how long the last kernel ran, by the device's clock. It must have ended. */
+    /** Says whether kernels from now on are timed, which delays a GPU by some microseconds. At first they are. */
+    public void setTimed(boolean timed) {
+        this.timed = timed;
+    }
+
+    /** Returns how long the last kernel ran, by the device's clock. It must have been timed, and have ended. */
     public long kernelNanos() {
         return kernelNanosOf(handle);
     }
@@ -161,11 +169,13 @@ public final class DeviceStream implements AutoCloseable {
             long stream,
             long program,
             long launchBlock,
+            int first,
             int width,
             int height,
             int[] grid,
             long[] parameters,
-            int stackBytes);
+            int stackBytes,
+            boolean timed);
 
     private static native boolean awaitIdle(long stream, long timeoutNanos);
 
