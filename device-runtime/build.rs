@@ -15,7 +15,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if classes.exists() {
         fs::remove_dir_all(&classes)?;
     }
-    let api = files(&Path::new(API_SOURCES).join("dev/sassafras"), 1, "java");
+    let packages = ["dev/sassafras", "dev/sassafras/spi"];
+    let api = packages.map(|package| files(&Path::new(API_SOURCES).join(package), 1, "java")).concat();
     for watched in api.iter().map(PathBuf::as_path).chain([Path::new(SOURCES)]) {
         println!("cargo::rerun-if-changed={}", watched.display());
     }

@@ -19,6 +19,18 @@
       <groupId>dev.sassafras</groupId>
       <artifactId>sassafras-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sassafras</groupId>
+      <artifactId>sassafras-rootbeer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Later releases cannot write the class files of Java 1.3. -->
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.36.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

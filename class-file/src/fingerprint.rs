@@ -3,26 +3,31 @@
 //! Kernel images store these hashes, so the encoding below never changes. It is XXH3-64, with seed 0, of numbers as
 //! little-endian 64-bit integers, and of texts and lists each after its length.
 
-use crate::{ClassFile, Code, Constant, Dynamic, Handle, Instruction, Member, Result, Shuffle};
+use crate::{
+    Annotation, AnnotationValue, ClassFile, Code, Constant, Dynamic, Handle, Instruction, Member, Result, Shuffle,
+};
 use xxhash_rust::xxh3::Xxh3Default;
 
 const STATIC: u16 = 0x8;
 /// Final, interface and abstract.
 const CLASS_FLAGS: u16 = 0x10 | 0x200 | 0x400;
+/// The annotation that sets the options of kernels.
+const OPTIONS: &str = "dev/sassafras/GpuKernel";
 /// Final and volatile.
 const FIELD_FLAGS: u16 = 0x10 | 0x40;
 /// The three of access, static, final, synchronized, native and abstract.
 const METHOD_FLAGS: u16 = 0x7 | STATIC | 0x10 | 0x20 | 0x100 | 0x400;
 
 /// As [`ClassFile::fingerprint`], from a class file's bytes.
-pub fn fingerprint(bytes: &[u8], methods: &[String]) -> Result<u64> {
-    ClassFile::parse(bytes)?.fingerprint(methods)
+pub fn fingerprint(bytes: &[u8], members: &[String]) -> Result<u64> {
+    ClassFile::parse(bytes)?.fingerprint(members)
 }
 
 impl ClassFile {
-    /// Covers the supertypes, the flags, the instance fields, and each of the methods (a name followed by a descriptor)
-    /// or its absence. Other members, debug information, and the layout of the constant pool do not count.
-    pub fn fingerprint(&self, methods: &[String]) -> Result<u64> {
+    /// Covers the supertypes, the flags, the instance fields, every `@GpuKernel`, and each of the members (a method's
+    /// name and descriptor, or a static field's with a colon between) or its absence. Other members, debug information,
+    /// and the layout of the constant pool do not count.
+    pub fn fingerprint(&self, members: &[String]) -> Result<u64> {
         let mut hash = Encoder(Xxh3Default::new());
         hash.number(self.flags & CLASS_FLAGS);
         hash.list(self.superclass.as_slice(), Encoder::text);
@@ -31,13 +36,22 @@ impl ClassFile {
         hash.list(&instance_fields, |hash, field| {
             hash.number(field.flags & FIELD_FLAGS).text(&field.name).text(&field.descriptor)
         });
-        for wanted in methods {
+        for wanted in members {
             hash.text(wanted);
+            let is_wanted = |name, descriptor| *wanted == format!("{name}:{descriptor}");
+            if let Some(field) = self.fields.iter().find(|field| is_wanted(&field.name, &field.descriptor)) {
+                hash.number(true).number(field.flags & (STATIC | FIELD_FLAGS));
+                continue;
+            }
             let found = self.methods.iter().find(|each| wanted.strip_prefix(&each.name) == Some(&each.descriptor));
             hash.number(found.is_some());
             if let Some(method) = found {
                 hash.number(method.flags & METHOD_FLAGS).list(self.code(method)?.as_slice(), Encoder::code);
             }
+        }
+        hash.options("", "", self.annotations()?);
+        for method in &self.methods {
+            hash.options(&method.name, &method.descriptor, self.annotations_of(method)?);
         }
         Ok(hash.0.digest())
     }
@@ -66,6 +80,22 @@ impl Encoder {
         item: impl Fn(&'h mut Self, &'i T) -> &'h mut Self,
     ) -> &'h mut Self {
         items.iter().fold(self.index(items.len()), item)
+    }
+
+    fn options(&mut self, name: &str, descriptor: &str, annotations: Vec<Annotation>) {
+        for annotation in annotations.iter().filter(|annotation| annotation.class == OPTIONS) {
+            self.text(name).text(descriptor);
+            self.list(&annotation.elements, |hash, (name, value)| hash.text(name).option(value));
+        }
+    }
+
+    fn option(&mut self, value: &AnnotationValue) -> &mut Self {
+        match value {
+            AnnotationValue::Integer(value) => self.number(1).number(*value),
+            AnnotationValue::Class(descriptor) => self.number(2).text(descriptor),
+            AnnotationValue::Array(values) => self.number(3).list(values, Encoder::option),
+            _ => self.number(0),
+        }
     }
 
     fn code(&mut self, code: &Code) -> &mut Self {

@@ -48,6 +48,26 @@ pub enum Command {
         #[command(flatten)]
         jdk: Jdk,
     },
+    /// Check the JDK, the driver and the cards, and say what to do about what is missing
+    Doctor {
+        #[command(flatten)]
+        jdk: Jdk,
+    },
+    /// Turn a program that was written for Rootbeer into a jar that runs alone
+    #[command(override_usage = "sassafras rootbeer [--jdk HOME] <IN.JAR> <OUT.JAR> [FLAGS]...")]
+    Rootbeer {
+        #[command(flatten)]
+        jdk: Jdk,
+        /// The two jars, and Rootbeer's flags, such as -noarraychecks and -shared-mem-size BYTES
+        #[arg(required = true, allow_hyphen_values = true, value_name = "WORDS")]
+        words: Vec<OsString>,
+    },
+    /// Serves the run time, which comes in the same jar
+    #[command(hide = true)]
+    CompileLaunch {
+        #[command(flatten)]
+        sources: Sources,
+    },
 }
 
 #[derive(Args)]
@@ -80,6 +100,9 @@ pub struct View {
     /// Compile again, and print the optimised LLVM IR for the GPU
     #[arg(long)]
     pub llvm: bool,
+    /// Compile again, and print registers, stack, the checks and allocations that remain, and the data that moves
+    #[arg(long)]
+    pub report: bool,
     /// Print the calls by which each kernel reaches a method whose name contains this text
     #[arg(long, value_name = "METHOD")]
     pub why: Option<String>,

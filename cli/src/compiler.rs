@@ -2,7 +2,7 @@
 
 use crate::arguments::Sources;
 use crate::report::{self, Failure, InFile};
-use crate::{jdk, progress};
+use crate::{jdk, progress, rootbeer};
 use frontend_jvm::{ClassPath, Source};
 use kernel_image::{Image, Kernel, Variant};
 use lowering::{KernelSpec, Lowered, Program};
@@ -15,14 +15,20 @@ use std::{env, fs, slice};
 /// One for each class that holds kernels, in the order of their names.
 pub fn compile(sources: &Sources) -> Result<Vec<Image>, Failure> {
     let class_path = open(sources)?;
-    let is_own =
-        |name| class_path.class(name).is_ok_and(|found| found.is_some_and(|class| class.source == Source::Input));
-    let program = Program::new(&class_path)?;
-    let images = program.kernels().map_err(Failure::from).and_then(|specs| images(&program, &specs));
-    images.map_err(|failure| failure.placed_in(is_own))
+    compile_chosen(&class_path, |program| Ok(program.kernels()?))
 }
 
-pub fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
+pub fn compile_chosen(
+    class_path: &ClassPath,
+    choose: impl FnOnce(&Program) -> Result<Vec<KernelSpec>, Failure>,
+) -> Result<Vec<Image>, Failure> {
+    let is_own =
+        |name| class_path.class(name).is_ok_and(|found| found.is_some_and(|class| class.source == Source::Input));
+    let program = Program::new(class_path)?;
+    choose(&program).and_then(|specs| images(&program, &specs)).map_err(|failure| failure.placed_in(is_own))
+}
+
+fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
     // All are lowered first, so that nobody waits for code generation to hear of a problem.
     let lowered = lower(program, specs)?;
     let kernels = progress::each("generating code", lowered, |each| &each.kernel.name, generate_code);
@@ -45,6 +51,8 @@ pub fn open(sources: &Sources) -> Result<ClassPath, Failure> {
             _ => report::warn(entry.display(), "it is on the class path but does not exist"),
         }
     }
+    // Without it, a Rootbeer program would seem to have no kernels.
+    libraries.extend(jdk::library(rootbeer::JAR).ok());
     let input = slice::from_ref(&sources.input);
     ClassPath::open(&jdk::home(&sources.jdk)?, device_runtime::CLASSES, input, &libraries).map_err(Failure::new)
 }
@@ -66,7 +74,7 @@ pub fn lower(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Lowered>, Fa
     ))
 }
 
-fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {
+pub fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {
     let Lowered { mut kernel, modules, .. } = lowered;
     let generate = |(variant, module): (&mut Variant, &Module)| {
         let entry = &variant.entry;

@@ -2,7 +2,7 @@
 
 use crate::arguments::{Sources, View};
 use crate::report::{self, CallPath, Failure, InFile};
-use crate::{compiler, images};
+use crate::{compiler, images, kernel_report};
 use codegen_ptx::Target;
 use kernel_image::{Kernel, Operation, Variant};
 use lowering::{KernelSpec, Lowered, Program};
@@ -11,7 +11,7 @@ use std::io::{self, Write};
 
 /// Shows the kernels whose names contain the filter.
 pub fn run(sources: &Sources, filter: &str, view: &View) -> Result<(), Failure> {
-    let needs_compiler = view.ssa || view.llvm || view.why.is_some();
+    let needs_compiler = view.ssa || view.llvm || view.report || view.why.is_some();
     let parts = if needs_compiler { recompiled(sources, filter, view)? } else { stored(sources, filter, view)? };
     match parts.iter().try_for_each(|part| io::stdout().write_all(part.as_bytes())) {
         // A pager or `head` has seen enough.
@@ -48,11 +48,15 @@ fn describe(kernel: &Kernel) -> String {
         let (ptx, cpu) = (variant.ptx.len(), variant.cpu_object.len());
         format!("    {}: {ptx} bytes of PTX, {cpu} of x86-64{notes}\n", requirement(variant))
     });
-    let purpose = if kernel.operation == Operation::Launch { ", for a grid" } else { "" };
-    format!("{}{purpose}\n{}", kernel.name, variants.collect::<String>())
+    format!("{}\n{}", title(kernel), variants.collect::<String>())
 }
 
-fn requirement(variant: &Variant) -> &'static str {
+pub fn title(kernel: &Kernel) -> String {
+    let purpose = if kernel.operation == Operation::Launch { ", for a grid" } else { "" };
+    format!("{}{purpose}", kernel.name)
+}
+
+pub fn requirement(variant: &Variant) -> &'static str {
     if variant.separate_arrays { "for separate arrays" } else { "for any launch" }
 }
 
@@ -62,6 +66,9 @@ fn recompiled(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String
     let specs = select(sources, program.kernels()?, filter, |spec| &spec.name)?;
     match &view.why {
         Some(method) => paths_to(&program, &specs, method),
+        None if view.report => {
+            Failure::gather(compiler::lower(&program, &specs)?.into_par_iter().map(kernel_report::describe).collect())
+        }
         None => Failure::gather(compiler::lower(&program, &specs)?.par_iter().map(|each| code(each, view)).collect()),
     }
 }

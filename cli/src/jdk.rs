@@ -6,6 +6,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const RUNTIME_JAR: &str = "sassafras-runtime.jar";
+
 pub fn home(jdk: &Jdk) -> Result<PathBuf, Failure> {
     let from_variable = || env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     jdk.home.clone().or_else(from_variable).or_else(home_on_path).ok_or_else(|| {
@@ -20,15 +22,25 @@ fn home_on_path() -> Option<PathBuf> {
     java.ancestors().nth(2).filter(|home| home.join("lib/modules").is_file()).map(Path::to_owned)
 }
 
-pub fn list_devices(home: &Path) -> Result<(), Failure> {
+/// A jar that is installed with the command.
+pub fn library(name: &str) -> Result<PathBuf, Failure> {
     let command =
         env::current_exe().map_err(|cause| Failure::new(format!("cannot find this command's file: {cause}")))?;
-    let runtime = command.with_file_name("../lib/sassafras-runtime.jar");
-    let runtime = (runtime.canonicalize().in_file(&runtime))
-        .map_err(|failure| failure.with_help("keep the command's bin and lib folders side by side"))?;
+    let jar = command.with_file_name("../lib").join(name);
+    (jar.canonicalize().in_file(&jar))
+        .map_err(|failure| failure.with_help("keep the command's bin and lib folders side by side"))
+}
+
+/// Prints the devices to standard output, and to standard error why the others are missing.
+pub fn device_lister(home: &Path) -> Result<Command, Failure> {
+    let mut list = Command::new(home.join("bin/java"));
+    list.args(["--enable-native-access=ALL-UNNAMED", "-cp"]).arg(library(RUNTIME_JAR)?);
+    list.arg("dev.sassafras.internal.ListDevices");
+    Ok(list)
+}
+
+pub fn list_devices(home: &Path) -> Result<(), Failure> {
     let java = home.join("bin/java");
-    let mut list = Command::new(&java);
-    list.args(["--enable-native-access=ALL-UNNAMED", "-cp"]).arg(runtime).arg("dev.sassafras.internal.ListDevices");
-    let status = list.status().in_file(&java)?;
+    let status = device_lister(home)?.status().in_file(&java)?;
     if status.success() { Ok(()) } else { Err(format!("it ended with {status}")).in_file(&java) }
 }

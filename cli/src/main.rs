@@ -1,13 +1,18 @@
 //! The `sassafras` command.
 
 mod arguments;
+mod at_launch;
 mod compiler;
 mod console;
+mod doctor;
+mod driver;
 mod images;
 mod inspect;
 mod jdk;
+mod kernel_report;
 mod progress;
 mod report;
+mod rootbeer;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
@@ -43,6 +48,9 @@ fn run_on_large_stacks(command: &Command) -> Result<(), Failure> {
                 inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
             }
             Command::Devices { jdk } => jdk::list_devices(&jdk::home(jdk)?),
+            Command::Doctor { jdk } => doctor::run(jdk),
+            Command::Rootbeer { jdk, words } => rootbeer::run(jdk, words),
+            Command::CompileLaunch { sources } => at_launch::run(sources),
         }
     })
 }

@@ -56,6 +56,7 @@ impl<'c> Unit<'c> {
                 let call = self.call_service(hidden, offset_of!(CpuThread, nano_time), Some(Type::I64))?;
                 call.try_as_basic_value().unwrap_basic()
             }
+            Machine::Cycles => self.intrinsic("llvm.readcyclecounter", &[], &[])?,
             Machine::Lane => warp_operation("llvm.nvvm.read.ptx.sreg.laneid", &[])?,
             Machine::ActiveLanes => warp_operation("llvm.nvvm.activemask", &[])?,
             Machine::Barrier | Machine::BarrierOr | Machine::Ballot | Machine::AwaitChange | Machine::Shuffle

@@ -51,11 +51,23 @@ impl ClassPath {
         input: &[PathBuf],
         libraries: &[PathBuf],
     ) -> Result<ClassPath, Error> {
+        let input = input.iter().map(|path| (path.as_path(), Source::Input));
+        Self::open_in_order(
+            jdk_home,
+            runtime,
+            input.chain(libraries.iter().map(|path| (path.as_path(), Source::Library))),
+        )
+    }
+
+    /// As [`ClassPath::open`], where an earlier path hides the classes of a later one, whichever is the input.
+    pub fn open_in_order<'p>(
+        jdk_home: &Path,
+        runtime: &'static [(&'static str, &'static [u8])],
+        paths: impl IntoIterator<Item = (&'p Path, Source)>,
+    ) -> Result<ClassPath, Error> {
         let mut storage = Storage::with_jdk(jdk_home)?;
         storage.add_runtime(runtime);
-        for (paths, source) in [(input, Source::Input), (libraries, Source::Library)] {
-            paths.iter().try_for_each(|path| storage.add_path(path, source))?;
-        }
+        paths.into_iter().try_for_each(|(path, source)| storage.add_path(path, source))?;
         Ok(ClassPath { storage, classes: Cache(RwLock::default()), bodies: Cache(RwLock::default()) })
     }
 

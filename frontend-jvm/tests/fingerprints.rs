@@ -7,6 +7,7 @@ use std::fs;
 const CLASS: &str = r#"class T {
     /* first */
     int field;
+    static int used;
     String m(int x) { try { return x > 0 ? "a" + x : "b"; } catch (Error e) { return null; } }
 }"#;
 
@@ -15,15 +16,17 @@ fn fingerprint(source: &str, options: &[&str]) -> u64 {
 }
 
 fn fingerprint_of(class: &[u8]) -> u64 {
-    class_file::fingerprint(class, &["m(I)Ljava/lang/String;".to_owned(), "absent()V".to_owned()]).unwrap()
+    class_file::fingerprint(class, &["m(I)Ljava/lang/String;", "absent()V", "used:I"].map(str::to_owned)).unwrap()
 }
 
 #[test]
 fn other_members_the_pool_and_debug_information_do_not_count() {
     // So many constants turn `ldc` into `ldc_w`, which moves every branch and handler.
     let constants: String = (0..300).map(|number| format!("\"{number}\",\n")).collect();
-    let crowded =
-        CLASS.replace("/* first */", &format!("static int s; Object n() {{ return new Object[] {{{constants}}}; }}"));
+    let crowded = CLASS.replace(
+        "/* first */",
+        &format!("static int s; @Deprecated Object n() {{ return new Object[] {{{constants}}}; }}"),
+    );
     assert_eq!(fingerprint(&crowded, &["-g"]), fingerprint(CLASS, &["-g:none"]));
 }
 
@@ -36,6 +39,10 @@ fn supertypes_fields_flags_and_code_count() {
         ("class T", "class T implements Cloneable"),
         ("int field", "long field"),
         ("int field", "volatile int field"),
+        ("static int used", "static volatile int used"),
+        ("static int used", "static final int used = 1"),
+        ("class T", "@dev.sassafras.GpuKernel(fastMath = true) class T"),
+        ("/* first */", "@dev.sassafras.GpuKernel(fastMath = true) void holdsALambda() {}"),
         ("/* first */", "void absent() {}"),
         ("String m", "synchronized String m"),
         ("x > 0", "x >= 0"),
@@ -47,7 +54,9 @@ fn supertypes_fields_flags_and_code_count() {
     let packaged = |(number, (from, to))| {
         (format!("p{number}/T.java"), format!("package p{number}; {}", CLASS.replace::<&str>(from, to)))
     };
-    let sources: Vec<_> = edits.into_iter().enumerate().map(packaged).collect();
+    let mut sources: Vec<_> = edits.into_iter().enumerate().map(packaged).collect();
+    let annotation = "package dev.sassafras; public @interface GpuKernel { boolean fastMath(); }";
+    sources.push(("GpuKernel.java".to_owned(), annotation.to_owned()));
     let folder =
         common::folder_of(&sources.iter().map(|(name, text)| (name.as_str(), text.as_bytes())).collect::<Vec<_>>());
     common::jdk_tool("javac", |javac| javac.current_dir(folder.path()).args(sources.iter().map(|(name, _)| name)));

@@ -171,8 +171,8 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dependency {
     pub class: String,
-    /// The methods that were looked for in it, found or not, each as its name followed by its descriptor.
-    pub methods: Vec<String>,
+    /// The methods and static fields that were looked for in it, found or not, as `class_file::fingerprint` names them.
+    pub members: Vec<String>,
     pub fingerprint: u64,
 }
 

@@ -72,7 +72,7 @@ fn kernel(name: &str) -> Kernel {
             cpu_object: (0..5000).map(|index| index as u8).collect(),
         }],
         messages: vec!["it opens a file".into()],
-        dependencies: vec![Dependency { class: "a.Main".into(), methods: vec!["f()V".into()], fingerprint: u64::MAX }],
+        dependencies: vec![Dependency { class: "a.Main".into(), members: vec!["f()V".into()], fingerprint: u64::MAX }],
         assumptions: vec![Assumption { class: "a.Main".into(), field: "N".into(), value: i64::MIN }],
     }
 }

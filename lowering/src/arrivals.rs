@@ -97,9 +97,11 @@ impl Arrivals {
         found.into_iter().collect()
     }
 
-    /// The classes of the input that use the API.
+    /// The classes of the input that use the API, or a library's package that has a carrier.
     pub fn api_users(&self) -> impl Iterator<Item = TypeName> {
-        let uses_api = |summary: &&Summary| summary.mentions.iter().any(|ty| ty.package() == "dev/sassafras");
+        let carriers = related(&self.subtypes, *crate::carriers::CARRIER);
+        let is_api = |package: &str| package == "dev/sassafras" || carriers.iter().any(|ty| ty.package() == package);
+        let uses_api = move |summary: &&Summary| summary.mentions.iter().any(|ty| is_api(ty.package()));
         self.summaries.iter().filter(|summary| summary.source == Source::Input).filter(uses_api).map(|s| s.name)
     }
 

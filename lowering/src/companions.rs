@@ -12,7 +12,13 @@ use ssa::{Check, Function, Inst, Op, Place, TypeName, Value};
 
 /// What the launch's argument at `index` may be.
 pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, index: usize, interface: TypeName) -> Fact {
-    let (fact, classes) = match passed_beside(program, spec.subjects[0], interface) {
+    let listed = spec.options.types.iter().copied().filter(|&class| {
+        flow.hierarchy.is_subtype(class, interface)
+            && flow.hierarchy.class(class).is_ok_and(|class| class.is_concrete())
+    });
+    let known =
+        if spec.is_for_launch { Some(listed.collect()) } else { passed_beside(program, spec.subjects[0], interface) };
+    let (fact, classes) = match known {
         Some(classes) => {
             let objects = classes.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
             (flow.facts.of(objects.collect::<Vec<_>>()), classes)

@@ -2,10 +2,11 @@
 
 use crate::java::hierarchy::{Hierarchy, LinkedClass};
 use crate::java::runtime::{self, element, integer_element};
-use crate::{Diagnostic, Program};
+use crate::{Diagnostic, Program, carriers};
 use frontend_jvm::{Annotation, AnnotationValue, Source};
 use kernel_image::Operation;
-use ssa::{MethodRef, Shape, TypeName};
+use ssa::{FieldRef, MethodRef, Shape, TypeName};
+use std::sync::Arc;
 
 /// One method of `Device`, and the method of the runtime's `Drivers` that runs one of its indices.
 #[derive(Debug)]
@@ -153,6 +154,17 @@ pub struct KernelSpec {
     pub(crate) subjects: Vec<TypeName>,
     pub(crate) mixed_holder: Option<TypeName>,
     pub(crate) options: Options,
+    /// If the kernel object is a carrier, its field that holds the subjects.
+    pub(crate) carrier: Option<FieldRef>,
+    /// Whether a running program asked for it, and so has listed its companions among the options' types.
+    pub(crate) is_for_launch: bool,
+}
+
+impl KernelSpec {
+    /// As `@GpuKernel(boundsChecks = false)`.
+    pub fn drop_bounds_checks(&mut self) {
+        self.options.checks_bounds = false;
+    }
 }
 
 /// What `@GpuKernel` says.
@@ -185,35 +197,74 @@ impl Options {
     }
 }
 
-pub fn find_kernels(program: &Program) -> Result<Vec<KernelSpec>, Vec<Diagnostic>> {
+pub fn find_kernels(
+    program: &Program,
+    is_wanted: &dyn Fn(TypeName) -> bool,
+) -> Result<Vec<KernelSpec>, Vec<Diagnostic>> {
     let hierarchy = &program.bodies.hierarchy;
     // A kernel in a class that cannot be read would otherwise go missing without a word.
     let unreadable = program.arrivals.api_users().filter_map(|class| hierarchy.path.lambdas(class).err());
     let mut problems: Vec<_> = unreadable.map(Diagnostic::new).collect();
     let mut kernels = Vec::new();
-    for launcher in LAUNCHERS {
-        let mut names = program.arrivals.implementations(&program.bodies, launcher.interface());
+    let carriers = carriers::fields(program);
+    let carried = carriers.iter().map(|&field| (launcher_of(Operation::Launch), Some(field)));
+    for (launcher, carrier) in LAUNCHERS.iter().map(|launcher| (launcher, None)).chain(carried) {
+        let mut names = program.arrivals.implementations(&program.bodies, subject_type(launcher, carrier));
+        names.retain(|&name| !carriers.iter().any(|field| field.owner == name));
         names.sort();
         let first = kernels.len();
         for name in names {
             let is_input =
                 hierarchy.path.class(name).is_ok_and(|c| c.is_some_and(|class| class.source == Source::Input));
             match hierarchy.class(name) {
-                Ok(class) if is_input && class.is_concrete() => kernels.push(specify(hierarchy, launcher, &class)),
-                Err(problem) if is_input => {
+                Ok(class) if is_input && class.is_concrete() => {
+                    let kernel = specify(hierarchy, launcher, carrier, &class);
+                    kernels.extend(is_wanted(kernel.holder).then_some(kernel));
+                }
+                Err(problem) if is_input && is_wanted(name) => {
                     let message = format!("kernel {} cannot be compiled: {}", name.binary_name(), problem.message);
                     problems.push(Diagnostic { message, ..(*problem).clone() });
                 }
                 _ => {}
             }
         }
-        if launcher.operation == Operation::Run {
+        if launcher.operation == Operation::Run || carrier.is_some_and(carriers::holds_many) {
             let mixed = mix(&mut kernels[first..]);
             kernels.extend(mixed);
         }
     }
     kernels.sort_by_key(|kernel| kernel.holder);
     if problems.is_empty() { Ok(kernels) } else { Err(problems) }
+}
+
+fn launcher_of(operation: Operation) -> &'static Launcher {
+    LAUNCHERS.iter().find(|launcher| launcher.operation == operation).expect("each operation has a launcher")
+}
+
+fn subject_type(launcher: &Launcher, carrier: Option<FieldRef>) -> TypeName {
+    carrier.and_then(carriers::carried_type).unwrap_or_else(|| launcher.interface())
+}
+
+pub fn kernel_for_launch(
+    program: &Program,
+    operation: Operation,
+    subjects: &[TypeName],
+    types: &[TypeName],
+) -> Result<KernelSpec, Diagnostic> {
+    let (hierarchy, launcher) = (&program.bodies.hierarchy, launcher_of(operation));
+    let carrier = carriers::fields(program).into_iter().find(|field| subjects.contains(&field.owner));
+    let mut kernels = Vec::new();
+    for &subject in subjects {
+        let class = hierarchy.class(subject).map_err(|problem| (*problem).clone())?;
+        if hierarchy.is_subtype(subject, subject_type(launcher, carrier)) {
+            kernels.push(specify(hierarchy, launcher, carrier, &class));
+        }
+    }
+    let kernel = mix(&mut kernels).or(kernels.pop());
+    let mut kernel =
+        kernel.ok_or_else(|| Diagnostic::new("the kernel is not in the class file that its loader gives"))?;
+    kernel.options.types.extend(types);
+    Ok(KernelSpec { is_for_launch: true, ..kernel })
 }
 
 /// The kernel for a list that holds several of these kernels' classes.
@@ -228,7 +279,12 @@ fn mix(kernels: &mut [KernelSpec]) -> Option<KernelSpec> {
     Some(mixed)
 }
 
-fn specify(hierarchy: &Hierarchy, launcher: &'static Launcher, class: &LinkedClass) -> KernelSpec {
+fn specify(
+    hierarchy: &Hierarchy,
+    launcher: &'static Launcher,
+    carrier: Option<FieldRef>,
+    class: &LinkedClass,
+) -> KernelSpec {
     let (holder, name, options) = match &class.lambda {
         Some(lambda) => {
             let site = &lambda.sites[0];
@@ -248,7 +304,8 @@ fn specify(hierarchy: &Hierarchy, launcher: &'static Launcher, class: &LinkedCla
         }
     };
     let options = options.unwrap_or_else(|| Options::of(None));
-    KernelSpec { holder, name, launcher, subjects: vec![class.name], mixed_holder: None, options }
+    let subjects = vec![class.name];
+    KernelSpec { holder, name, launcher, subjects, mixed_holder: None, options, carrier, is_for_launch: false }
 }
 
 fn gpu_kernel(annotations: &[Annotation]) -> Option<&Annotation> {
@@ -271,9 +328,12 @@ fn options_at(hierarchy: &Hierarchy, method: MethodRef) -> Options {
 }
 
 fn options_of_class(hierarchy: &Hierarchy, name: TypeName) -> Options {
+    Options::of(classes_around(hierarchy, name).find_map(|class| gpu_kernel(&class.annotations).cloned()).as_ref())
+}
+
+/// The class, and then each that it is declared in.
+pub(crate) fn classes_around(hierarchy: &Hierarchy, name: TypeName) -> impl Iterator<Item = Arc<LinkedClass>> {
     const MAX_NESTING: usize = 64;
-    let around =
-        std::iter::successors(hierarchy.class(name).ok(), |class| hierarchy.class(class.enclosing_class?).ok());
-    let annotation = around.take(MAX_NESTING).find_map(|class| gpu_kernel(&class.annotations).cloned());
-    Options::of(annotation.as_ref())
+    let outer = |class: &Arc<LinkedClass>| hierarchy.class(class.enclosing_class?).ok();
+    std::iter::successors(hierarchy.class(name).ok(), outer).take(MAX_NESTING)
 }

@@ -3,6 +3,7 @@
 //! | stage | what it does |
 //! |---|---|
 //! | `discovery` | finds the kernels and their options |
+//! | `carriers` | finds the kernels that a library runs on behalf of the program's own classes |
 //! | `companions` | finds the functions that a kernel is launched with, such as a reduction's combiner |
 //! | `flow` | works out what a kernel reaches, and which objects flow where |
 //! | `problems` | reports what it reaches that cannot run on a device |
@@ -14,6 +15,7 @@
 
 mod arrivals;
 mod blocks;
+mod carriers;
 mod companions;
 mod diagnostic;
 mod discovery;
@@ -26,14 +28,17 @@ mod parameters;
 mod pipeline;
 mod problems;
 mod provenance;
+mod remnants;
 
 pub use diagnostic::Diagnostic;
 pub use discovery::KernelSpec;
 pub use pipeline::Lowered;
+pub use remnants::Remnant;
 
 use arrivals::Arrivals;
 use frontend_jvm::ClassPath;
 use java::bodies::Bodies;
+use ssa::TypeName;
 
 /// A class path, and what has been learnt of it so far. Threads may lower its kernels at the same time.
 pub struct Program<'p> {
@@ -49,7 +54,22 @@ impl<'p> Program<'p> {
 
     /// The kernels of the input, in a fixed order.
     pub fn kernels(&self) -> Result<Vec<KernelSpec>, Vec<Diagnostic>> {
-        discovery::find_kernels(self)
+        self.kernels_of(&|_| true)
+    }
+
+    /// Likewise, but only those that the wanted classes are or hold.
+    pub fn kernels_of(&self, is_wanted: &dyn Fn(TypeName) -> bool) -> Result<Vec<KernelSpec>, Vec<Diagnostic>> {
+        discovery::find_kernels(self, is_wanted)
+    }
+
+    /// The one kernel for a launch whose kernel objects have the classes `subjects`, and which also sends `types`.
+    pub fn kernel_for_launch(
+        &self,
+        operation: kernel_image::Operation,
+        subjects: &[TypeName],
+        types: &[TypeName],
+    ) -> Result<KernelSpec, Vec<Diagnostic>> {
+        discovery::kernel_for_launch(self, operation, subjects, types).map_err(|problem| vec![problem])
     }
 
     pub fn lower(&self, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {

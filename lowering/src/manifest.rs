@@ -158,7 +158,7 @@ impl<'a> Manifest<'a> {
         let mut kernel = Kernel {
             name: spec.name.clone(),
             operation: spec.launcher.operation,
-            subjects: indices(&mut spec.subjects.iter()),
+            subjects: indices(&mut spec.subjects.iter().chain(spec.carrier.iter().map(|field| &field.owner))),
             mixed_holder: spec.mixed_holder.map(TypeName::binary_name),
             types: Vec::new(),
             tested_types: indices(&mut self.tested_types.iter()),
@@ -175,7 +175,7 @@ impl<'a> Manifest<'a> {
             uses_monitors: flow.instances.values().any(|instance| instance.body.method == monitor_enter),
             variants,
             messages: self.messages.iter().cloned().collect(),
-            dependencies: provenance::dependencies(flow)?,
+            dependencies: provenance::dependencies(flow, spec)?,
             assumptions: provenance::assumptions(flow),
             companions: companions.collect(),
         };

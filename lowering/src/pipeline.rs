@@ -19,6 +19,8 @@ pub struct Lowered {
     /// One for each variant.
     pub modules: Vec<Module>,
     pub statistics: Vec<Statistics>,
+    /// One list for each variant.
+    pub remnants: Vec<Vec<crate::Remnant>>,
 }
 
 pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
@@ -28,6 +30,7 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
     flow.has_blocks = spec.launcher.operation == Operation::Launch;
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
+    let subjects = spec.carrier.map_or(subjects, |field| crate::carriers::admit(&mut flow, field, subjects));
     for (index, argument) in spec.launcher.arguments.iter().enumerate() {
         let origin = Origin::from(Root::Argument(index as u8));
         let fact = match argument {
@@ -76,6 +79,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         }
     }
 
+    let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.0, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
     for (mut module, separate_arrays, parameters, statistics) in variants {
@@ -99,7 +103,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         all_statistics.extend(statistics);
     }
     let kernel = manifest.finish(&flow, spec, described).map_err(one)?;
-    Ok(Lowered { kernel, modules, statistics: all_statistics })
+    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants })
 }
 
 fn verify(module: &Module, level: Level, stage: &str) {

@@ -1,15 +1,16 @@
 //! What a kernel was made from, so that the run time can tell when it is stale.
 
-use crate::Diagnostic;
+use crate::discovery::classes_around;
 use crate::flow::Flow;
 use crate::java::bodies::class_initializer;
+use crate::{Diagnostic, KernelSpec};
 use frontend_jvm::Source;
 use kernel_image::{Assumption, Dependency};
 use ssa::{MethodRef, TypeName};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Every class whose layout or supertypes the code relies on, with the methods that were looked for in it.
-pub fn dependencies(flow: &Flow) -> Result<Vec<Dependency>, Diagnostic> {
+/// Every class whose layout or supertypes the code relies on, with the members that were looked for in it.
+pub fn dependencies(flow: &Flow, spec: &KernelSpec) -> Result<Vec<Dependency>, Diagnostic> {
     let hierarchy = flow.hierarchy;
     let mut probed: BTreeMap<TypeName, BTreeSet<String>> = BTreeMap::new();
     let bodies = || flow.instances.values().map(|instance| &instance.body);
@@ -31,14 +32,23 @@ pub fn dependencies(flow: &Flow) -> Result<Vec<Dependency>, Diagnostic> {
             probed.entry(ty).or_default().insert(format!("{}{}", method.name, method.descriptor));
         }
     }
+    let folded = bodies().flat_map(|body| body.assumptions.iter().map(|(field, _)| field));
+    for field in flow.statics.keys().chain(folded) {
+        probed.entry(field.owner).or_default().insert(format!("{}:{}", field.name, field.descriptor));
+    }
+    // An annotation on any class around the kernel may set its options.
+    for subject in spec.subjects.iter().filter_map(|&subject| hierarchy.class(subject).ok()) {
+        let holder = subject.lambda.as_ref().map_or(subject.name, |lambda| lambda.holder);
+        classes_around(hierarchy, holder).for_each(|class| _ = probed.entry(class.name).or_default());
+    }
     // The compiler's own classes are frozen in the image, and a lambda is described there in full.
     probed.retain(|&ty, _| {
         hierarchy.class(ty).is_ok_and(|class| class.source != Source::Runtime && class.lambda.is_none())
     });
-    let describe = |(class, methods): (TypeName, BTreeSet<String>)| {
-        let methods = Vec::from_iter(methods);
-        let fingerprint = hierarchy.path.fingerprint(class, &methods).map_err(Diagnostic::new)?;
-        Ok(Dependency { class: class.binary_name(), methods, fingerprint })
+    let describe = |(class, members): (TypeName, BTreeSet<String>)| {
+        let members = Vec::from_iter(members);
+        let fingerprint = hierarchy.path.fingerprint(class, &members).map_err(Diagnostic::new)?;
+        Ok(Dependency { class: class.binary_name(), members, fingerprint })
     };
     probed.into_iter().map(describe).collect()
 }

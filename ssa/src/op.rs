@@ -269,6 +269,8 @@ pub enum Machine {
     Pause,
     /// `→ I64`.
     NanoTime,
+    /// `→ I64`: the cycle counter of the multiprocessor, or of the core.
+    Cycles,
     /// `→ I32`: the thread's place in its warp. GPU only.
     Lane,
     /// `→ I32`: the lanes that happen to execute this together. GPU only.

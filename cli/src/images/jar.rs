@@ -1,8 +1,9 @@
 //! The images in a jar. Writing one copies every other entry as it is, without unpacking it.
 
-use super::{Resource, decode, folder, is_image, temporary_beside};
+use super::{Resource, decode, folder, is_image, read_limited, temporary_beside};
 use crate::report::{Failure, InFile};
 use kernel_image::Image;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -14,6 +15,9 @@ use zip::{DateTime, ZipArchive, ZipWriter};
 type Archive = ZipArchive<BufReader<File>>;
 /// In memory: on a file, it would seek for every entry, and print a message of its own when the disk is full.
 type Writer = ZipWriter<Cursor<Vec<u8>>>;
+
+/// A jar, and which of its entries to take.
+pub type Selection<'p> = (&'p Path, fn(&str) -> bool);
 
 /// `JarInputStream` looks for the manifest only at the start.
 const FIRST_ENTRIES: [&str; 2] = ["META-INF/", "META-INF/MANIFEST.MF"];
@@ -35,11 +39,7 @@ pub(super) fn read(jar: &Path) -> Result<Vec<Image>, Failure> {
 }
 
 pub(super) fn write(input: &Path, resources: &[Resource], output: &Path) -> Result<(), Failure> {
-    // Renaming must replace what a link points to, and must never replace a pipe or a device.
-    let destination = output.canonicalize().unwrap_or_else(|_| output.to_owned());
-    if destination.exists() && !destination.is_file() {
-        return Err("it is neither a file nor a folder").in_file(output);
-    }
+    let destination = destination(output)?;
     let (writer, execute_bits) = if input.is_dir() {
         (pack_folder(input, &destination)?, 0)
     } else {
@@ -49,10 +49,60 @@ pub(super) fn write(input: &Path, resources: &[Resource], output: &Path) -> Resu
             fs::metadata(input).in_file(input)?.permissions().mode() & 0o111,
         )
     };
-    let bytes = finish(writer, resources).in_file(output)?;
-    let mut file = temporary_beside(&destination, folder::FILE_MODE | execute_bits)?;
+    save(writer, resources, output, &destination, execute_bits)
+}
+
+/// Writes the entries of several jars as one. The first entry of a name hides the later ones, and the given resources
+/// hide them all.
+pub fn merge(first: &[Resource], jars: &[Selection], images: &[Resource], output: &Path) -> Result<(), Failure> {
+    let destination = destination(output)?;
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    add(&mut writer, first).in_file(output)?;
+    let mut taken: HashSet<String> = first.iter().map(|(name, _)| name.clone()).collect();
+    for &(jar, is_wanted) in jars {
+        let mut archive = open(jar)?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).in_file(jar)?;
+            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+            if is_wanted(&name) && !is_image(name.as_bytes()) && taken.insert(name) {
+                writer.raw_copy_file(entry).in_file(jar)?;
+            }
+        }
+    }
+    save(writer, images, output, &destination, 0)
+}
+
+/// None if the jar has no such entry.
+pub fn read_entry(jar: &Path, name: &str) -> Result<Option<Vec<u8>>, Failure> {
+    let mut archive = open(jar)?;
+    let Some(index) = archive.file_names_raw().position(|each| each.eq_ignore_ascii_case(name.as_bytes())) else {
+        return Ok(None);
+    };
+    let file = entry_path(jar, name.as_bytes());
+    read_limited(archive.by_index(index).in_file(&file)?, &file).map(Some)
+}
+
+/// Renaming must replace what a link points to, and must never replace a pipe or a device.
+fn destination(output: &Path) -> Result<PathBuf, Failure> {
+    let destination = output.canonicalize().unwrap_or_else(|_| output.to_owned());
+    if destination.exists() && !destination.is_file() {
+        return Err("it is not an ordinary file").in_file(output);
+    }
+    Ok(destination)
+}
+
+fn save(
+    mut writer: Writer,
+    resources: &[Resource],
+    output: &Path,
+    destination: &Path,
+    execute_bits: u32,
+) -> Result<(), Failure> {
+    add(&mut writer, resources).in_file(output)?;
+    let bytes = writer.finish().in_file(output)?.into_inner();
+    let mut file = temporary_beside(destination, folder::FILE_MODE | execute_bits)?;
     file.as_file_mut().write_all(&bytes).in_file(output)?;
-    file.persist(&destination).map(drop).in_file(output)
+    file.persist(destination).map(drop).in_file(output)
 }
 
 fn options() -> SimpleFileOptions {
@@ -100,10 +150,10 @@ fn pack(writer: &mut Writer, name: &str, path: &Path) -> ZipResult<()> {
     Ok(())
 }
 
-fn finish(mut writer: Writer, resources: &[Resource]) -> ZipResult<Vec<u8>> {
+fn add(writer: &mut Writer, resources: &[Resource]) -> ZipResult<()> {
     for (name, bytes) in resources {
         writer.start_file(name, options())?;
         writer.write_all(bytes)?;
     }
-    Ok(writer.finish()?.into_inner())
+    Ok(())
 }

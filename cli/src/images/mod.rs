@@ -4,7 +4,7 @@
 //! depend on the input's contents alone.
 
 mod folder;
-mod jar;
+pub mod jar;
 
 use crate::report::{Failure, InFile};
 use kernel_image::{Image, RESOURCE_FOLDER, RESOURCE_SUFFIX};
@@ -16,8 +16,8 @@ use tempfile::NamedTempFile;
 
 const MAX_IMAGE_BYTES: usize = 1 << 30;
 
-/// An image's name within a jar, and its bytes.
-type Resource = (String, Vec<u8>);
+/// An entry's name within a jar, and its bytes.
+pub type Resource = (String, Vec<u8>);
 
 fn is_image(entry_name: &[u8]) -> bool {
     entry_name.starts_with(RESOURCE_FOLDER.as_bytes()) && entry_name.ends_with(RESOURCE_SUFFIX.as_bytes())
@@ -31,17 +31,24 @@ pub fn read(input: &Path) -> Result<Vec<Image>, Failure> {
 }
 
 fn decode(reader: impl Read, file: &Path) -> Result<Image, Failure> {
+    Image::from_bytes(&read_limited(reader, file)?).in_file(file)
+}
+
+fn read_limited(reader: impl Read, file: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     if reader.take(MAX_IMAGE_BYTES as u64 + 1).read_to_end(&mut bytes).in_file(file)? > MAX_IMAGE_BYTES {
         return Err(format!("it is larger than the limit of {} MiB", MAX_IMAGE_BYTES >> 20)).in_file(file);
     }
-    Image::from_bytes(&bytes).in_file(file)
+    Ok(bytes)
+}
+
+pub fn resources(images: &[Image]) -> Vec<Resource> {
+    images.iter().map(|image| (kernel_image::resource_name(&image.holder), image.to_bytes())).collect()
 }
 
 /// Makes the output the input with these images in place of any that it had. A folder gets only the images.
 pub fn write(input: &Path, images: &[Image], output: &Path) -> Result<(), Failure> {
-    let resources = images.iter().map(|image| (kernel_image::resource_name(&image.holder), image.to_bytes()));
-    let resources: Vec<Resource> = resources.collect();
+    let resources = resources(images);
     if output.is_dir() { folder::write(&resources, output) } else { jar::write(input, &resources, output) }
 }
 

@@ -42,6 +42,21 @@ pub fn describe(ordinal: u32) -> Result<DeviceInfo> {
     })
 }
 
+/// One of the limits that Java's `DeviceProperties` shows, by its number in the driver's `CUdevice_attribute`.
+pub fn attribute(ordinal: u32, number: u32) -> Result<u32> {
+    let offered = [
+        CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK,
+        CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY,
+        CU_DEVICE_ATTRIBUTE_MAX_PITCH,
+        CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
+        CU_DEVICE_ATTRIBUTE_CLOCK_RATE,
+        CU_DEVICE_ATTRIBUTE_INTEGRATED,
+        CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE,
+    ];
+    let attribute = offered.into_iter().find(|&attribute| attribute as u32 == number);
+    Card::find(ordinal)?.attribute(attribute.ok_or_else(|| crate::Error::Misuse(format!("no attribute {number}")))?)
+}
+
 pub struct Gpu {
     shared: Arc<queue::Shared>,
     context: Arc<Context>,

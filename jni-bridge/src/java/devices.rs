@@ -30,6 +30,10 @@ native!(fn NativeDevice.infoOf(env, ordinal: jint) -> JByteArray<'a> {
     to_java(env, &target(ordinal).describe()?)
 });
 
+native!(fn NativeDevice.attributeOf(_, ordinal: jint, attribute: jint) -> jint {
+    Ok(crate::gpu::attribute(unsigned(ordinal)?, unsigned(attribute)?)? as jint)
+});
+
 native!(fn NativeDevice.open(_, ordinal: jint) -> jlong {
     Ok(DEVICES.insert(OpenDevice { programs: Handles::new("program"), device: Device::open(target(ordinal))? }))
 });

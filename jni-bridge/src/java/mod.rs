@@ -60,6 +60,13 @@ native!(fn NativeLibrary.fingerprintOf(env, class: JByteArray<'a>, methods: JObj
     Ok(fingerprint.map_err(|error| Error::ClassFile(error.to_string()))? as jlong)
 });
 
+native!(fn NativeLibrary.mentionsOf(env, class: JByteArray<'a>) -> JString<'a> {
+    let class = class_file::ClassFile::parse(&env.convert_byte_array(class)?);
+    // No name has a semicolon. What is wrong with a class that cannot be read is for the compiler to say.
+    let names = class.and_then(|class| Ok(class.mentioned_classes()?.join(";"))).unwrap_or_default();
+    Ok(env.new_string(names)?)
+});
+
 native!(fn RecordReader.construct(
     env, class: JClass<'a>, constructor: JObject<'a>, references: JObjectArray<'a>, primitives: JLongArray<'a>,
 ) -> JObject<'a> {

@@ -132,6 +132,9 @@ impl Flow<'_> {
 
     fn read_host_field(&mut self, field: FieldRef) -> Fact {
         self.host_fields.entry(field).or_default().read = true;
+        if let Some(&known) = self.known_fields.get(&field) {
+            return known;
+        }
         let origin = self.origin(Root::Field(field));
         field.reference_type().map_or(Fact::Number, |ty| self.facts.host(ty, false, origin).with_null(true))
     }

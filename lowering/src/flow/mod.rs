@@ -103,6 +103,8 @@ pub struct Flow<'a> {
     pub companions: Vec<(u8, Vec<TypeName>)>,
     /// The elements of arrays whose contents are known better than their type says.
     pub known_elements: FxHashMap<Origin, Fact>,
+    /// Likewise for fields.
+    pub known_fields: FxHashMap<FieldRef, Fact>,
 
     /// Whether the kernel is one of `launch`.
     pub has_blocks: bool,
@@ -135,6 +137,7 @@ impl<'a> Flow<'a> {
             arguments: Vec::new(),
             companions: Vec::new(),
             known_elements: FxHashMap::default(),
+            known_fields: FxHashMap::default(),
             has_blocks: false,
             shared_places: OrderedSet::default(),
             host_fields: OrderedMap::default(),

@@ -3,8 +3,8 @@
 use super::runtime::RAW;
 use super::{atomics, blocks};
 use ssa::{
-    Access, AtomicOp, BinaryOp, Builder, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space, Storage, Type,
-    UnaryOp, Value,
+    Access, AtomicOp, BinaryOp, Builder, Check, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space,
+    Storage, Type, UnaryOp, Value,
 };
 
 /// Emits the call's instructions and gives their result, if the method is an intrinsic. None of them throws.
@@ -27,6 +27,8 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
         }
         "dev/sassafras/Unsigned" if method.name == "multiplyHigh" => Op::Binary(BinaryOp::UnsignedMulHigh),
         "dev/sassafras/Atomics" | "dev/sassafras/device/FloatAtomics" => return atomics::expand(builder, method, args),
+        // A constant here, so that the flow analysis leaves out the code for the host.
+        "dev/sassafras/spi/Primitives" if method.name == "isInLaunch" => return Some(Some(builder.i32(1))),
         "dev/sassafras/Shared" => return blocks::expand_shared(builder, method, args),
         // Scala orders the stores to a new object with this, through a method handle. Publishing it does that here.
         "scala/runtime/Statics" if method.name == "releaseFence" => return Some(None),
@@ -75,6 +77,8 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "fence" => Op::Machine(Machine::Fence),
         "pause" => Op::Machine(Machine::Pause),
         "nanoTime" => Op::Machine(Machine::NanoTime),
+        "cycles" => Op::Machine(Machine::Cycles),
+        "checkIndex" => Op::Check(Check::Bounds),
         "lane" => Op::Machine(Machine::Lane),
         "activeLanes" => Op::Machine(Machine::ActiveLanes),
         "shuffle" => Op::Machine(Machine::Shuffle),

@@ -69,7 +69,7 @@ pub fn is_convergent(op: &Op) -> bool {
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
-        Machine::Pause | Machine::NanoTime | Machine::Lane => false,
+        Machine::Pause | Machine::NanoTime | Machine::Cycles | Machine::Lane => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,
     }
 }

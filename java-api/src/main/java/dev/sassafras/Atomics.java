@@ -227,6 +227,18 @@ public final class Atomics {
     }
 
     /**
+     * Replaces an element.
+     *
+     * @param array the array
+     * @param index the element's index
+     * @param value the operand
+     * @return the element's old value
+     */
+    public static float exchange(float[] array, int index, float value) {
+        return (float) FLOATS.getAndSet(array, index, value);
+    }
+
+    /**
      * Replaces an element if it has the expected value.
      *
      * @param array the array

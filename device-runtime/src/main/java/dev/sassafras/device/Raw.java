@@ -22,6 +22,12 @@ public final class Raw {
 
     public static native long nanoTime();
 
+    @Replaces("dev/sassafras/spi/Primitives.cycles()J")
+    static native long cycles();
+
+    /** The check of an array access. The length is not negative. */
+    static native void checkIndex(int index, int length);
+
     public static native int lane();
 
     public static native int activeLanes();

@@ -10,7 +10,9 @@ final class Stopping {
     private Stopping() {}
 
     static void beforeIndex(int x, int y, int width) {
-        if (!isBelow(Blocks.lowestDependent(y * width + x), Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
+        // A block's threads begin together, since they may yet exchange their indices.
+        int index = y * width + x - (Raw.blockFeatures() != 0 ? Blocks.place() : 0);
+        if (!isBelow(index, Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
             giveUp();
         }
     }

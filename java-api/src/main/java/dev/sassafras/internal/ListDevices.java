@@ -4,7 +4,7 @@ import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
 import java.util.List;
 
-/** Prints the devices, one a line, and why there is no GPU if there is none. It serves {@code sassafras devices}. */
+/** Prints the devices, one a line, and why any kind cannot be opened. It serves {@code sassafras devices}. */
 public final class ListDevices {
     private ListDevices() {}
 
@@ -13,9 +13,9 @@ public final class ListDevices {
         for (Device.Info device : devices) {
             System.out.printf("%-6s %s%n", device.name(), device.description());
         }
-        if (!devices.get(0).name().startsWith("gpu")) {
+        for (String name : List.of("gpu", "cpu")) {
             try {
-                Device.open("gpu").close();
+                Device.open(name).close();
             } catch (DeviceException e) {
                 System.err.println(e.getMessage());
             }

@@ -136,7 +136,7 @@ public final class Project {
         return jdk.resolve("bin").resolve(name).toString();
     }
 
-    private static Path location(Class<?> type) {
+    public static Path location(Class<?> type) {
         try {
             return Path.of(
                     type.getProtectionDomain().getCodeSource().getLocation().toURI());

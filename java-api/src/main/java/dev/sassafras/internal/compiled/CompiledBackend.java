@@ -6,6 +6,7 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.Scratch;
@@ -17,6 +18,7 @@ import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
+import dev.sassafras.internal.link.UnfitKernel;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +71,22 @@ public final class CompiledBackend extends Backend {
     public Measurements execute(Launch launch, Deadline deadline) {
         long start = System.nanoTime();
         Deadline.checkInterrupt();
-        LoadedKernel kernel = load(KernelFinder.find(launch));
+        while (true) {
+            LinkedKernel linked = KernelFinder.find(launch);
+            Object event = Events.beginLaunch();
+            Measurements figures = null;
+            try {
+                figures = attempt(launch, load(linked), deadline, start);
+                return figures;
+            } catch (UnfitKernel refusal) {
+                KernelFinder.mend(launch, linked, refusal);
+            } finally {
+                Events.endLaunch(event, name(), linked.compiled().name(), launch, figures);
+            }
+        }
+    }
+
+    private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, long start) {
         try (LaunchResources resources = new LaunchResources(device, heaps)) {
             return new Execution(launch, kernel, resources, deadline).run(start, kept);
         } finally {
@@ -80,7 +97,17 @@ public final class CompiledBackend extends Backend {
 
     @Override
     public int maxConcurrentBlocks(Launch launch) {
-        LoadedKernel kernel = load(KernelFinder.find(launch));
+        while (true) {
+            LinkedKernel linked = KernelFinder.find(launch);
+            try {
+                return concurrentBlocks(launch, load(linked));
+            } catch (UnfitKernel refusal) {
+                KernelFinder.mend(launch, linked, refusal);
+            }
+        }
+    }
+
+    private int concurrentBlocks(Launch launch, LoadedKernel kernel) {
         // The kernel's objects choose its variant and size its shared arrays.
         try (LaunchResources resources = new LaunchResources(device, heaps);
                 KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, kept, resources)) {
@@ -113,7 +140,6 @@ public final class CompiledBackend extends Backend {
         if (loaded != null) {
             return loaded;
         }
-        linked.prepare();
         dropUnloaded();
         kernels.putIfAbsent(linked, new LoadedKernel(new TransferPlan(linked, ids, scratch), device, sizes));
         return kernels.get(linked);

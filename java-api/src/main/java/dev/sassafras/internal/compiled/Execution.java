@@ -5,6 +5,8 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.events.Events;
+import dev.sassafras.internal.events.Events.Phase;
 import dev.sassafras.internal.graph.Arrivals;
 import dev.sassafras.internal.graph.HostGraph;
 import dev.sassafras.internal.graph.KeptData;
@@ -44,6 +46,7 @@ final class Execution {
     private boolean isLargestStack;
     private long numberSymbols;
 
+    private Object phaseEvent;
     private long lapStart;
     private long prepareNanos;
     private long uploadNanos;
@@ -64,16 +67,23 @@ final class Execution {
         lapStart = start;
         numberSymbols = kernel.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
         prepareNanos = lap();
+        enter(Phase.UPLOAD);
         try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
             HostGraph graph = kept.graph;
             StagedGraph staged = new StagedGraph(graph, resources);
             int variant = kernel.chooseVariant(graph.hasSeparateArrays());
             uploadNanos = lap();
             Outcome outcome = runUntilDecided(staged, variant, kept);
+            enter(Phase.DOWNLOAD);
             long bytesDownloaded;
             try (Arrivals arrivals =
                     heap == null ? new Arrivals(staged, 0, 0) : new Arrivals(staged, heap.start, heap.dirtyBytes)) {
-                Printed.deliver(outcome, arrivals);
+                if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) == Abi.FAILURE_UNKNOWN_TYPE) {
+                    // It may be run again with the missing code, so it leaves no trace.
+                    kept.undo();
+                } else {
+                    Printed.deliver(outcome, arrivals);
+                }
                 if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0) {
                     throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
                 }
@@ -91,10 +101,13 @@ final class Execution {
                     kernelNanos,
                     downloadNanos,
                     lapStart - start);
+        } finally {
+            enter(null);
         }
     }
 
     private Outcome runUntilDecided(StagedGraph staged, int variantIndex, KeptUse kept) {
+        enter(Phase.PREPARE);
         Variant variant = kernel.linked.compiled().variants().get(variantIndex);
         Program program = kernel.program(variantIndex);
         long[] parameters = staged.evaluate(variant.parameters());
@@ -110,6 +123,7 @@ final class Execution {
                 || grid != null && grid.mayRerun();
         prepareNanos += lap();
         for (boolean again = false; ; again = true) {
+            enter(Phase.UPLOAD);
             if (grid != null) {
                 grid.configure(staged.stagedLaunchBlock());
             }
@@ -117,6 +131,7 @@ final class Execution {
             bytesUploaded += staged.upload(again);
             kept.prepareAttempt(again, mayRerun);
             uploadNanos += lap();
+            enter(Phase.KERNEL);
             passes.attempt(staged, outcome, width -> {
                 deadline.check(waitNanos);
                 if (grid != null) {
@@ -212,6 +227,10 @@ final class Execution {
         isLargestStack = largest <= wanted;
         stackBytes = Math.max(stackBytes, Math.min(wanted, largest));
         kernel.stackBytes = stackBytes;
+    }
+
+    private void enter(Phase phase) {
+        phaseEvent = Events.nextPhase(phaseEvent, phase, kernel.name());
     }
 
     private long lap() {

@@ -101,6 +101,14 @@ public final class KeptUse implements AutoCloseable {
         isUnsettled = true;
     }
 
+    /** Takes back what the last attempt wrote, if there is a copy, so that the launch can start afresh. */
+    public void undo() {
+        if (snapshot != 0) {
+            prepareAttempt(true, true);
+            isUnsettled = false;
+        }
+    }
+
     /** Call this after a kernel has succeeded, before the write-back. */
     public void findRewiring(Arrivals arrivals) {
         if (reach != null && reach.rewirable.totalBytes() > 0) {

@@ -7,6 +7,7 @@ import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.link.LinkedKernel;
+import dev.sassafras.internal.link.UnfitKernel;
 import java.util.ArrayDeque;
 
 /** Says why a host object cannot be used, where in the graph it is, and what to do. */
@@ -24,9 +25,10 @@ final class Refusals {
         String problem = "The kernel " + kernel.compiled().name() + " has no code for ";
         if (LambdaClasses.isLambda(type)) {
             String holder = LambdaClasses.holderName(type);
-            return new DeviceException(
+            return new UnfitKernel(
                     problem + "the lambda " + where + ", which is from " + holder
-                            + ". Name that class in @GpuKernel(types = ..) and compile again, or pass an object of a named class");
+                            + ". Name that class in @GpuKernel(types = ..) and compile again, or pass an object of a named class",
+                    type);
         }
         problem += "the " + type.getTypeName() + " " + where;
         if (kernel.types().hasNamesakeOf(type)) {
@@ -34,8 +36,8 @@ final class Refusals {
                     + " this name. Load the kernel and its data with one loader");
         }
         String literal = type.getCanonicalName() == null ? ".." : type.getCanonicalName() + ".class";
-        return new DeviceException(
-                problem + ". Name the class in @GpuKernel(types = " + literal + ") and compile again");
+        return new UnfitKernel(
+                problem + ". Name the class in @GpuKernel(types = " + literal + ") and compile again", type);
     }
 
     static DeviceException managedField(LinkedKernel kernel, Object object, TypePlan type, String path) {

@@ -45,6 +45,11 @@ public final class LambdaClasses {
         return name.substring(0, name.lastIndexOf(NAME_MARK));
     }
 
+    /** The texts in the constant pool of a lambda's class. They are the same in every run. */
+    public static List<String> constants(Class<?> lambdaClass) {
+        return ConstantPools.describe(lambdaClass);
+    }
+
     /**
      * Finds the descriptions that a lambda's class fits. Any of them will do, since they behave alike.
      *

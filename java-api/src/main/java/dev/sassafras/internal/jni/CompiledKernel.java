@@ -44,7 +44,7 @@ public record CompiledKernel(
     public record InstanceSize(int type, int bytes) {}
 
     /** The kernel is stale unless the running class has this {@linkplain NativeLibrary#fingerprint fingerprint}. */
-    public record Dependency(String className, List<String> methods, long fingerprint) {}
+    public record Dependency(String className, List<String> members, long fingerprint) {}
 
     /** A static field of an integral or boolean type whose value was compiled in. */
     public record Assumption(String className, String field, long value) {}

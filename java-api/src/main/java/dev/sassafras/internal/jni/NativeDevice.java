@@ -41,6 +41,12 @@ public final class NativeDevice implements AutoCloseable {
         return describe(CPU);
     }
 
+    /** Asks the driver for a {@code CUdevice_attribute} of a GPU. */
+    public static int attribute(int ordinal, int attribute) {
+        NativeLibrary.load();
+        return attributeOf(ordinal, attribute);
+    }
+
     /** Opens a GPU, or throws with the cause. */
     public static NativeDevice openGpu(int ordinal) {
         if (ordinal < 0) {
@@ -120,6 +126,8 @@ public final class NativeDevice implements AutoCloseable {
     private static native int countGpus();
 
     private static native byte[] infoOf(int ordinal);
+
+    private static native int attributeOf(int ordinal, int attribute);
 
     private static native long open(int ordinal);
 

@@ -44,6 +44,13 @@ public final class NativeLibrary {
         return fingerprintOf(classFile, methods.toArray(new String[0]));
     }
 
+    /** Returns the internal names of the classes that a class file refers to; none if it cannot be read. */
+    public static List<String> mentionedClasses(byte[] classFile) {
+        load();
+        String names = mentionsOf(classFile);
+        return names.isEmpty() ? List.of() : List.of(names.split(";"));
+    }
+
     private static synchronized void loadOnce() {
         if (loaded) {
             return;
@@ -103,6 +110,8 @@ public final class NativeLibrary {
     }
 
     private static native MethodHandles.Lookup readTrustedLookup();
+
+    private static native String mentionsOf(byte[] classFile);
 
     private static native long fingerprintOf(byte[] classFile, String[] methods);
 }

@@ -27,12 +27,12 @@ final class GridRun {
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     final Grid grid;
+    final Kernel kernel;
     /** Guards all state of the launch. It is no monitor, so a thread that is blocked waits for one of the user's. */
     final ReentrantLock lock = new ReentrantLock();
 
     final Map<SharedArrays.Place, Integer> sharedLengths = new HashMap<>();
 
-    private final Kernel kernel;
     private final Executor carriers;
     private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
     private final Condition progress = lock.newCondition();

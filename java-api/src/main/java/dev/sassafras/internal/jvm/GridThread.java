@@ -2,6 +2,7 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
+import dev.sassafras.Kernel;
 import dev.sassafras.Warp;
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.jni.Abi;
@@ -40,6 +41,10 @@ public final class GridThread {
 
     public Grid grid() {
         return block.run.grid;
+    }
+
+    public Kernel kernel() {
+        return block.run.kernel;
     }
 
     /** The axis is from 0 to 2. */

@@ -32,7 +32,7 @@ final class Freshness {
                 throw new DeviceException("Cannot check that the kernel " + compiled.name()
                         + " is up to date: the loader of " + type.getName() + " does not give its class file");
             }
-            if (NativeLibrary.fingerprint(classFile, dependency.methods()) != dependency.fingerprint()) {
+            if (NativeLibrary.fingerprint(classFile, dependency.members()) != dependency.fingerprint()) {
                 throw kernel.stale(
                         type.getClassLoader() == null
                                 ? type.getName() + " in Java " + Runtime.version()

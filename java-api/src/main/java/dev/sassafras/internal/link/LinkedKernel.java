@@ -2,7 +2,6 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.DeclaredField;
-import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
@@ -91,7 +90,7 @@ public final class LinkedKernel {
     }
 
     public DeviceException stale(String cause) {
-        return new DeviceException("The compiled kernel " + compiled.name() + " is stale: " + cause
+        return new UnfitKernel("The compiled kernel " + compiled.name() + " is stale: " + cause
                 + ". Run `sassafras compile` again, with the classes and the JDK that the program runs with");
     }
 
@@ -100,10 +99,10 @@ public final class LinkedKernel {
         for (CompiledKernel.Companion companion : compiled.companions()) {
             Class<?> type = arguments[companion.argument()].getClass();
             if (!KernelTypes.contains(companion.classes(), types.indexOf(type))) {
-                String what =
-                        LambdaClasses.isLambda(type) ? "a lambda in " + LambdaClasses.holderName(type) : type.getName();
-                throw new DeviceException("The kernel " + compiled.name() + " was not compiled together with " + what
-                        + ", which it is launched with. Give both to one `sassafras compile`");
+                throw new UnfitKernel(
+                        "The kernel " + compiled.name() + " was not compiled together with " + Subjects.describe(type)
+                                + ", which it is launched with. Give both to one `sassafras compile`",
+                        type);
             }
         }
     }

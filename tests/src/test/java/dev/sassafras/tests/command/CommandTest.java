@@ -6,15 +6,17 @@ import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.tests.Completed;
 import dev.sassafras.tests.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,13 +42,19 @@ class CommandTest {
     }
 
     @Test
-    void installedBesideItsLibraryItListsTheDevices() throws IOException {
+    void installedBesideItsLibraryItListsTheDevicesAndChecksTheMachine() throws IOException {
         Project project = new Project(folder);
-        Path command = Files.createDirectory(project.file("bin")).resolve("sassafras");
-        Files.copy(Path.of(System.getProperty("sassafras.test.compiler")), command, StandardCopyOption.COPY_ATTRIBUTES);
-        Path runtime = Files.createDirectory(project.file("lib")).resolve("sassafras-runtime.jar");
-        Files.createSymbolicLink(runtime, Project.RUNTIME);
-        assertMentions(project.execute(List.of(command.toString()), "devices").output(), "cpu", "jvm");
+        Tools.install(project);
+        assertMentions(Tools.installed(project, "devices").output(), "cpu", "jvm");
+
+        Completed doctor = Tools.installed(project, "doctor --jdk " + Project.THIS_JDK);
+        assertMentions(doctor.output(), "JDK        " + Runtime.version().feature(), "device     cpu", "driver");
+        if (!doctor.out().contains("device     gpu")) {
+            assertMentions(doctor.err(), "warning: ", "help: ");
+        }
+        Completed withoutJdk = Tools.installed(project, "doctor --jdk lib");
+        assertEquals(1, withoutJdk.status());
+        assertMentions(withoutJdk.err(), "not the home of a current JDK", "JAVA_HOME");
     }
 
     @Test
@@ -101,5 +109,37 @@ class CommandTest {
         assertMentions(project.sassafras("inspect", JAR, "--ptx").output(), ".version", ".entry");
         assertMentions(project.sassafras("inspect", JAR, "--llvm").output(), "define", "nvptx64");
         assertMentions(project.sassafras("inspect", JAR, "--ssa").output(), "App.lambda$launch$0");
+    }
+
+    @Test
+    void thePtxNamesTheSourceLines() {
+        String ptx = Apps.classes(folder, SQUARES)
+                .compile()
+                .sassafras("inspect", JAR, "--ptx")
+                .output();
+        Matcher file = Pattern.compile("\\.file\\s+(\\d+) \"App.java\"").matcher(ptx);
+        assertTrue(file.find() && ptx.contains(".loc\t" + file.group(1) + " 4 "), ptx);
+    }
+
+    @Test
+    void theReportNamesTheDataAndWhatRemainsAtEachLine() {
+        Project project = Apps.classes(folder, """
+                static Object[] boxes = new Object[4];
+                static void launch(Device device) {
+                    int[] from = new int[4], to = new int[4];
+                    device.forEach(4, i -> {
+                        to[from[i]] = 1;
+                        boxes[i] = new StringBuilder[i];
+                    });
+                }
+                """);
+        assertMentions(
+                project.sassafras("inspect", CLASSES, "--report").output(),
+                "static java.lang.Object[] App.boxes: read, its elements written",
+                "int[] capture 1 of lambda$launch$0: read, its elements written",
+                "int[] capture 2 of lambda$launch$0: read, its elements read\n",
+                "bounds check at App.java:6",
+                "1 x new array at App.java:7",
+                "registers");
     }
 }

@@ -65,6 +65,21 @@ class ImagesTest {
     }
 
     @Test
+    void changedOptionsMakeTheImageStale() {
+        String annotated = PRICING.replace("static void launch", "@GpuKernel(fastMath = true) static void launch");
+        assertMentions(afterChangeTo(annotated.formatted("", "i", "old")), "refused", "stale", "App has changed");
+    }
+
+    @Test
+    void aStaticFieldThatBecomesVolatileMakesTheImageStale() {
+        Project project = Apps.classes(folder, PRICING.formatted("static int extra;", "extra", "old"))
+                .compile();
+        project.source("App", Apps.source(PRICING.formatted("static volatile int extra;", "extra", "old")));
+        assertMentions(
+                project.javac().runFrom(List.of(CLASSES, JAR), "cpu", "App").output(), "stale", "App$Rates");
+    }
+
+    @Test
     void aChangeToCodeThatNoKernelHoldsDoesNot() {
         assertEquals("101 new\n", afterChangeTo(PRICING.formatted("", "i", "new")));
     }

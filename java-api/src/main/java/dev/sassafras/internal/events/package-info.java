@@ -1,0 +1,2 @@
+/** Events for the JDK Flight Recorder. */
+package dev.sassafras.internal.events;

@@ -1,0 +1,64 @@
+package dev.sassafras.internal.link;
+
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.spi.Carrier;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The classes that one kernel must serve for a launch.
+ *
+ * @param classes those of the kernel objects in the order of their first use, and then that of any carrier
+ */
+record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier) {
+    static Subjects of(Launch launch) {
+        Object kernel = launch.arguments()[0];
+        boolean hasCarrier = kernel instanceof Carrier;
+        Object[] objects = hasCarrier
+                ? ((Carrier) kernel).carriedObjects()
+                : launch.operation() == Operation.RUN ? (Object[]) kernel : new Object[] {kernel};
+        Set<Class<?>> classes = new LinkedHashSet<>();
+        Class<?> last = null;
+        for (Object object : objects) {
+            if (object.getClass() != last) {
+                last = object.getClass();
+                classes.add(last);
+            }
+        }
+        if (hasCarrier) {
+            classes.add(kernel.getClass());
+        }
+        return new Subjects(launch.operation(), List.copyOf(classes), hasCarrier);
+    }
+
+    /** Its loader gives the kernel's names their meaning. */
+    Class<?> first() {
+        return classes.get(0);
+    }
+
+    /** Without the carrier. */
+    List<Class<?>> own() {
+        return hasCarrier ? classes.subList(0, classes.size() - 1) : classes;
+    }
+
+    boolean areServedBy(LinkedKernel kernel) {
+        for (Class<?> subject : classes) {
+            if (!kernel.serves(subject)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The name of the class itself, or of the class in whose code a lambda stands. */
+    static String holderName(Class<?> type) {
+        return LambdaClasses.isLambda(type) ? LambdaClasses.holderName(type) : type.getName();
+    }
+
+    static String describe(Class<?> type) {
+        return LambdaClasses.isLambda(type) ? "a lambda in " + holderName(type) : type.getName();
+    }
+}
