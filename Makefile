@@ -14,6 +14,7 @@ VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 CARGO_OUT := target/$(call cargo-folder,$(PROFILE))
 COMPILER := dist/bin/sassafras
 RUNTIME := dist/lib/sassafras-runtime.jar
+ROOTBEER := dist/lib/sassafras-rootbeer.jar
 NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
 CUDA_SOURCES := $(shell find benchmarks/src/main/cuda -name '*.cu*')
@@ -25,13 +26,13 @@ JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)
 .PHONY: dist demo bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
 .DELETE_ON_ERROR:
 
-dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar
+dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar $(ROOTBEER)
 
 demo: build/examples.jar
 	java -cp $<:$(RUNTIME) dev.sassafras.examples.pathtracer.PathTracer build/path-tracer.png
 
 bench: build/benchmarks.jar
-	java -cp $<:$(RUNTIME) dev.sassafras.benchmarks.Suite \
+	java -cp $<:$(RUNTIME):$(ROOTBEER) dev.sassafras.benchmarks.Suite \
 		--twins benchmarks/src/main/cuda $(ARGS)
 
 gpu-bundle: $(COMPILER) $(RUNTIME) build/classes/examples build/classes/benchmarks build/classes/tests
@@ -93,28 +94,36 @@ dist/lib/sassafras.jar: $(RUNTIME) build/compiler/$(NATIVE)/sassafras
 	cp $< $@
 	$(JAR) --update --file $@ -C build/compiler $(NATIVE)/sassafras
 
+$(ROOTBEER): build/classes/rootbeer
+	@mkdir -p $(@D)
+	@printf 'Automatic-Module-Name: dev.sassafras.rootbeer\n' >build/rootbeer-manifest
+	$(JAR) --create --file $@ --manifest build/rootbeer-manifest -C $< .
+
 # Plain javac, since starting Maven would take longer than the rest of an incremental build.
 # A source folder is a prerequisite too, so that a deleted file's classes go with it.
 define compile-java
 	@rm -rf $@ $@.partial
 	@echo javac $@
-	@$(JAVAC) -cp 'build/classes/java-api:$1' -d $@.partial $(filter %.java,$^)
+	@$(JAVAC) -cp 'build/classes/java-api:build/classes/rootbeer:$1' -d $@.partial $(filter %.java,$^)
 	@mv $@.partial $@
 endef
 
 build/classes/java-api: $(call java-sources,java-api/src/main) | tools-build
 	$(compile-java)
 
+build/classes/rootbeer: $(call java-sources,integrations/rootbeer/src/main) build/classes/java-api
+	$(compile-java)
+
 build/classes/examples: $(call java-sources,examples/src/main) build/classes/java-api
 	$(compile-java)
 
 build/classes/benchmarks: $(call java-sources,benchmarks/src/main/java) $(call java-sources,examples/src/main) \
-		build/classes/java-api
+		build/classes/rootbeer
 	$(compile-java)
 
-build/classes/tests: $(call java-sources,tests/src) build/classes/java-api | tools-jars
+build/classes/tests: $(call java-sources,tests/src) build/classes/rootbeer | tools-jars
 	@scripts/fetch-jars
 	$(call compile-java,build/tools/junit-platform-console-standalone.jar)
 
-build/examples.jar build/benchmarks.jar: build/%.jar: build/classes/% $(COMPILER) $(RUNTIME)
+build/examples.jar build/benchmarks.jar: build/%.jar: build/classes/% $(COMPILER) $(RUNTIME) $(ROOTBEER)
 	$(COMPILER) compile $< -o $@

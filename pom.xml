@@ -18,6 +18,7 @@
   <modules>
     <module>java-api</module>
     <module>device-runtime</module>
+    <module>integrations/rootbeer</module>
     <module>tests</module>
     <module>examples</module>
     <module>benchmarks</module>

@@ -23,6 +23,11 @@
       <artifactId>sassafras-examples</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.sassafras</groupId>
+      <artifactId>sassafras-rootbeer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
