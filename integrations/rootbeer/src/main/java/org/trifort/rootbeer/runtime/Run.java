@@ -40,11 +40,11 @@ abstract class Run implements Carrier {
     }
 
     int blockX() {
-        return blocksY == 1 ? Gpu.blockIdxX() : Gpu.blockIdxX() / blocksY;
+        return blocksY <= 1 ? Gpu.blockIdxX() : Gpu.blockIdxX() / blocksY;
     }
 
     int blockY() {
-        return blocksY == 1 ? 0 : Gpu.blockIdxX() % blocksY;
+        return blocksY <= 1 ? 0 : Gpu.blockIdxX() % blocksY;
     }
 
     /** Returns whether this thread has work. */
