@@ -4,7 +4,7 @@ use crate::arguments::{Sources, View};
 use crate::report::{self, CallPath, Failure, InFile};
 use crate::{compiler, images, kernel_report};
 use codegen_ptx::Target;
-use kernel_image::{Kernel, Operation, Variant};
+use kernel_image::{Kernel, Operation, Type, Variant};
 use lowering::{KernelSpec, Lowered, Program};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -53,7 +53,12 @@ fn describe(kernel: &Kernel) -> String {
 
 pub fn title(kernel: &Kernel) -> String {
     let purpose = if kernel.operation == Operation::Launch { ", for a grid" } else { "" };
-    format!("{}{purpose}", kernel.name)
+    // A grid's kernel has several subjects only if the last is a carrier.
+    let last = kernel.subjects.last().filter(|_| kernel.operation == Operation::Launch && kernel.subjects.len() > 1);
+    match last.map(|&subject| &kernel.types[subject as usize]) {
+        Some(Type::Named(carrier)) => format!("{}{purpose} of {carrier}", kernel.name),
+        _ => format!("{}{purpose}", kernel.name),
+    }
 }
 
 pub fn requirement(variant: &Variant) -> &'static str {

@@ -45,4 +45,8 @@ final class Identity {
     static long nanoTime() {
         return Raw.nanoTime();
     }
+
+    /** It is only a hint. */
+    @Replaces("java/lang/System.gc()V")
+    static void gc() {}
 }

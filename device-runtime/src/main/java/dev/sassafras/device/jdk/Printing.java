@@ -12,6 +12,8 @@ import java.util.Locale;
 /** {@code System.out} and {@code System.err}: each text joins a list, which the host prints when the launch ends. */
 final class Printing {
     private static final int UNITS_IN_WORD = Long.SIZE / Character.SIZE;
+    /** Causes may form a cycle. */
+    private static final int MAX_CAUSES = 32;
 
     private Printing() {}
 
@@ -138,6 +140,17 @@ final class Printing {
     static PrintStream printf(PrintStream self, Locale locale, String format, Object[] arguments) {
         print(self, String.format(locale, format, arguments));
         return self;
+    }
+
+    /** Only the host can work out the frames, so a line says that they are missing. */
+    @Replaces("java/lang/Throwable.printStackTrace()V")
+    static void printStackTrace(Throwable self) {
+        Throwable link = self;
+        for (int depth = 0; link != null && depth < MAX_CAUSES; depth++, link = link.getCause()) {
+            print(System.err, depth == 0 ? "" : "Caused by: ");
+            println(System.err, link.toString());
+            println(System.err, "\t(no frames are printed in a kernel)");
+        }
     }
 
     /** The host flushes when it has printed. */

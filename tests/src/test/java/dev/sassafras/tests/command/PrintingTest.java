@@ -1,5 +1,6 @@
 package dev.sassafras.tests.command;
 
+import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -22,6 +23,7 @@ class PrintingTest {
                         System.out.print(':');
                         System.out.println(i % 2 == 0);
                         if (i >= 700) System.err.println("late");
+                        if (i == 3) new Error("outer", new Exception("inner")).printStackTrace();
                         assert i < 700 : "too far";
                     });
                 }
@@ -31,6 +33,7 @@ class PrintingTest {
                 .toList();
         assertEquals(expected, run.out().lines().toList(), run::err);
         assertEquals(1, run.err().lines().filter("late"::equals).count(), run::err);
+        assertMentions(run.err(), "java.lang.Error: outer\n", "Caused by: java.lang.Exception: inner\n");
         assertTrue(run.err().contains("java.lang.AssertionError: too far"), run::err);
     }
 }
