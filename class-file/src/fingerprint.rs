@@ -55,6 +55,13 @@ impl ClassFile {
         }
         Ok(hash.0.digest())
     }
+
+    /// Covers one method's code and nothing else of the class. None if it is absent, native or abstract.
+    pub fn code_fingerprint(&self, name: &str, descriptor: &str) -> Result<Option<u64>> {
+        let found = self.methods.iter().find(|each| each.name == name && each.descriptor == descriptor);
+        let code = found.map(|method| self.code(method)).transpose()?.flatten();
+        Ok(code.map(|code| Encoder(Xxh3Default::new()).code(&code).0.digest()))
+    }
 }
 
 struct Encoder(Xxh3Default);

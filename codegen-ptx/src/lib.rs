@@ -15,12 +15,14 @@ mod memory;
 mod names;
 mod pipeline;
 mod ptxas_traps;
+mod separate_functions;
 mod target;
 mod unit;
 
 use inkwell::context::Context;
 use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
+use kernel_image::SEPARATE_FUNCTIONS;
 use pipeline::Effort;
 use ssa::Module;
 pub use target::Target;
@@ -55,7 +57,11 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// PTX for sm_75, which the driver also compiles for every newer card.
 pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
-    str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))
+    let text = str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))?;
+    Ok(match Effort::for_functions(module, &unit::reachable_functions(module)) {
+        Effort::Full => text,
+        Effort::Quick => format!("{SEPARATE_FUNCTIONS}{text}"),
+    })
 }
 
 /// A position-independent ELF object for x86-64-v3.
@@ -95,6 +101,9 @@ fn with_optimized<T: Send>(
         translated.verify()?;
         effort.optimize(&translated, &machine)?;
         target.prepare_for_emission(&translated);
+        if target == Target::Gpu && effort == Effort::Quick {
+            separate_functions::relay_self_calls(&translated)?;
+        }
         finish(&translated, &machine)
     };
     std::thread::scope(|scope| {

@@ -163,6 +163,13 @@ impl ClassPath {
         found.class.fingerprint(methods).map_err(|error| found.error(error))
     }
 
+    /// See [`class_file::ClassFile::code_fingerprint`].
+    pub fn code_fingerprint(&self, method: MethodRef) -> Result<Option<u64>, Error> {
+        let found = &self.require(method.owner)?.found;
+        let fingerprint = found.class.code_fingerprint(method.name.as_str(), method.descriptor.as_str());
+        fingerprint.map_err(|error| found.error(error))
+    }
+
     fn require(&self, name: TypeName) -> Result<Arc<Loaded>, Error> {
         let missing = || Error::new(ErrorKind::Unreadable, format!("{name}.class"), "it is not on the class path");
         self.load(name)?.ok_or_else(missing)

@@ -33,6 +33,12 @@ pub trait Backend: Send + Sync {
 
     fn load(&self, variant: &Variant) -> Result<Code>;
 
+    /// Comes before `load`. A device that loads slowly may begin on the kernels that were stored with this one.
+    fn prepare(&self, _variant: &Variant, _siblings: &dyn Fn() -> Vec<Variant>) {}
+
+    /// Stops that work for good, and waits for it.
+    fn settle(&self) {}
+
     fn new_queue(&self) -> Result<Box<dyn Queue>>;
 }
 

@@ -90,6 +90,16 @@ impl Device {
         self.backend.max_stack_bytes(self.device_memory.idle_bytes())
     }
 
+    /// Lets the device get ahead on the kernels that are likely to be loaded after this one.
+    pub fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
+        self.backend.prepare(variant, siblings);
+    }
+
+    /// Ends what `prepare` began.
+    pub fn settle(&self) {
+        self.backend.settle();
+    }
+
     pub fn load(&self, variant: &Variant) -> Result<Arc<Program>> {
         let code = self.making_room(|| self.backend.load(variant))?;
         Ok(Arc::new(Program { code, shape: variant.shape, parameter_count: variant.parameters.len() }))

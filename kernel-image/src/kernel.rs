@@ -156,6 +156,9 @@ pub struct Variant {
     pub cpu_object: Vec<u8>,
 }
 
+/// The first line of PTX that is fit to be compiled function by function, and is too large to be compiled whole.
+pub const SEPARATE_FUNCTIONS: &str = "// Each function is compiled separately.\n";
+
 /// How a GPU thread finds its index. Threads beyond the width or the height do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {

@@ -8,7 +8,8 @@ use crate::Program;
 use crate::discovery::{KernelSpec, api_type};
 use crate::flow::Flow;
 use crate::flow::facts::{Fact, Root};
-use ssa::{Check, Function, Inst, Op, Place, TypeName, Value};
+use crate::java::captures::instructions;
+use ssa::{Function, Inst, Op, Place, TypeName, Value};
 
 /// What the launch's argument at `index` may be.
 pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, index: usize, interface: TypeName) -> Fact {
@@ -41,7 +42,7 @@ fn passed_beside(program: &Program, subject: TypeName, interface: TypeName) -> O
         for made in instructions(&function).filter(|inst| inst.op == Op::New(subject)) {
             for user in users(&function, made.results[0])? {
                 if !matches!(user.op, Op::Put(Place::Field(field), _) if field.owner == subject) {
-                    classes.push(class_of(&function, argument_of_launch(user, interface)?)?);
+                    classes.push(hierarchy.class_of(&function, argument_of_launch(user, interface)?)?);
                 }
             }
         }
@@ -49,10 +50,6 @@ fn passed_beside(program: &Program, subject: TypeName, interface: TypeName) -> O
     classes.sort();
     classes.dedup();
     (!classes.is_empty() && classes.iter().all(|&class| hierarchy.class(class).is_ok())).then_some(classes)
-}
-
-fn instructions(function: &Function) -> impl Iterator<Item = &Inst> {
-    function.reverse_postorder().into_iter().flat_map(|block| &function.blocks[block].insts)
 }
 
 /// None if the value is also returned, or merged with another.
@@ -69,13 +66,4 @@ fn argument_of_launch(call: &Inst, interface: TypeName) -> Option<Value> {
     let Op::Invoke(_, method) = call.op else { return None };
     let place = method.parameter_descriptors().position(|ty| TypeName::of_descriptor(ty) == Some(interface))?;
     call.args.get(1 + place).copied().filter(|_| method.owner == api_type("Device"))
-}
-
-fn class_of(function: &Function, value: Value) -> Option<TypeName> {
-    let definition = instructions(function).find(|inst| inst.results.contains(&value))?;
-    match definition.op {
-        Op::New(class) => Some(class),
-        Op::Check(Check::Cast(_)) => class_of(function, definition.args[0]),
-        _ => None,
-    }
 }

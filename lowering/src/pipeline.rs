@@ -72,8 +72,10 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let parameters = parameters::extract(&mut module, &mut manifest);
         statistics.push(optimizer::optimize_loops(&mut module, &manifest));
         manifest.note_tested_types(&module);
-        let is_last = !linked.gains_by_separate_arrays || size(&module) > MAX_SIZE_FOR_VARIANTS;
-        variants.insert(0, (module, separate_arrays, parameters, statistics));
+        let is_last = !linked.gains_by_separate_arrays
+            || size(&module) > MAX_SIZE_FOR_VARIANTS
+            || optimizer::is_mostly_library(&module);
+        variants.insert(0, (module, linked.first_support, separate_arrays, parameters, statistics));
         if is_last {
             break;
         }
@@ -82,10 +84,9 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.0, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut module, separate_arrays, parameters, statistics) in variants {
-        let made =
-            explicit::make_explicit(&mut module, &program.bodies, &mut manifest, flow.instances.len(), recursive)
-                .map_err(one)?;
+    for (mut module, first_support, separate_arrays, parameters, statistics) in variants {
+        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive)
+            .map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,

@@ -17,6 +17,7 @@ mod tests;
 
 pub use loops::{LoopBound, Trips, loop_bounds};
 pub use statistics::Statistics;
+pub use support::edit::is_mostly_library;
 
 use calls::inline::{Growth, inline_calls};
 use calls::signatures::refine_signatures;

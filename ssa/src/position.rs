@@ -26,6 +26,12 @@ impl Position {
         std::iter::successors(self.0.as_deref(), |frame| frame.caller.0.as_deref())
     }
 
+    /// Whether the code is the JDK's, its arithmetic apart.
+    pub fn is_in_library(&self) -> bool {
+        let class = self.0.as_ref().map_or("", |frame| frame.method.owner.as_str());
+        (class.starts_with("java/") || class.starts_with("jdk/")) && !class.ends_with("Math")
+    }
+
     pub fn inlined_at(&self, call: &Position) -> Position {
         match &self.0 {
             None => call.clone(),

@@ -1,7 +1,6 @@
 @file:JvmName("InKotlin")
 
 import dev.sassafras.Device
-import dev.sassafras.ItemFunction
 import kotlin.math.sqrt
 
 sealed interface Shape
@@ -22,11 +21,9 @@ fun main() {
         println(roots.toList())
 
         val shapes = listOf(Square(1.5), Box(2, 3), Box(1, 1, "lid"), Dot)
-        val widen = ItemFunction<Shape, Any> { if (it is Box) it.copy(width = 7) else "area ${it.area()}" }
-        println(device.map(shapes, widen))
+        println(device.map(shapes) { if (it is Box) it.copy(width = 7) else "area ${it.area()}" })
         println(device.map(4) { n -> (0..n * 5).filter { it % 2 == 1 }.groupBy { it % 3 }.mapValues { it.value.sum() } })
-        val parse = ItemFunction<String, Any> { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") }
-        println(device.map(listOf("a, b", "12"), parse))
+        println(device.map(listOf("a, b", "12")) { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") })
         println(device.map(2) { n -> runCatching { require(n > 0) { "not $n" } }.exceptionOrNull()?.message })
     }
 }

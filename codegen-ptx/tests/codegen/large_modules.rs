@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use cranelift_entity::PrimaryMap;
+use kernel_image::SEPARATE_FUNCTIONS;
 use ssa::*;
 
 const FUNCTIONS: i32 = 200;
@@ -60,6 +61,24 @@ fn a_large_module_gives_the_right_answer() {
     CpuCode::load(&module).run(1, &[address(&mut table), TABLE_LENGTH as u64, address(&mut out)]);
     assert_eq!(out, [expected]);
     assert_absent(&ptx(&module), &["_body", ".local"]);
+}
+
+#[test]
+fn only_a_large_module_is_compiled_separately_and_recurses_through_relays() {
+    let recursive_chain = |length| {
+        let mut module = chain(length);
+        let (fail, first_link) = (FuncId::from_u32(0), FuncId::from_u32(1));
+        let function = &mut module.functions[first_link];
+        let params = function.params().to_vec();
+        let mut insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);
+        let call = insts.find(|inst| inst.op == Op::Call(fail)).unwrap();
+        (call.op, call.args) = (Op::Call(first_link), params.into_iter().collect());
+        call.results.push(function.values.push(Type::I32));
+        codegen_ptx::ptx(&module, ENTRY).unwrap()
+    };
+    let (small, large) = (recursive_chain(5), recursive_chain(50));
+    assert!(!small.starts_with(SEPARATE_FUNCTIONS) && !small.contains("_again"));
+    assert!(large.starts_with(SEPARATE_FUNCTIONS) && large.contains("link_again"));
 }
 
 #[test]

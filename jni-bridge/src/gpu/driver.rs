@@ -127,6 +127,7 @@ pub fn text_in(buffer: &[u8]) -> String {
 /// A share in a card's primary context, which all CUDA libraries in a process have in common.
 pub struct Context {
     pub card: Card,
+    pub ahead: super::ahead::Ahead,
     handle: sys::CUcontext,
 }
 
@@ -140,7 +141,7 @@ impl Context {
         let mut handle = ptr::null_mut();
         // SAFETY: the pointer is to a local.
         unsafe { cuda!(cuDevicePrimaryCtxRetain(&mut handle, card.0))? };
-        Ok(Self { card, handle })
+        Ok(Self { card, ahead: Default::default(), handle })
     }
 
     /// Runs calls of the driver with this context current, and leaves the thread as it was for other libraries.

@@ -4,10 +4,10 @@ use super::driver::{Context, cuda};
 use super::geometry::Geometry;
 use super::jit;
 use super::stream::CudaStream;
-use crate::{Error, Result};
+use crate::Result;
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
-use std::ffi::{CString, c_void};
+use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
@@ -38,10 +38,9 @@ impl Function {
     }
 
     pub(super) fn load_within(context: &Arc<Context>, ptx: &str, entry: &str, registers: Option<u32>) -> Result<Self> {
-        let c_string = |text: &str| CString::new(text).map_err(|error| Error::BadCode(error.to_string()));
-        let (ptx, entry) = (c_string(ptx)?, c_string(entry)?);
+        let entry = jit::c_string(entry)?;
         context.run(|| {
-            let module = jit::compile(&ptx, registers)?;
+            let module = jit::load(context, ptx, registers)?;
             let mut function = Self {
                 context: context.clone(),
                 module,

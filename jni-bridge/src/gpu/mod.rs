@@ -1,5 +1,6 @@
 //! The `gpu` device, on the CUDA driver alone.
 
+mod ahead;
 mod driver;
 mod function;
 mod geometry;
@@ -112,6 +113,14 @@ impl Backend for Gpu {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
         Function::load(&self.context, &variant.ptx, &variant.entry).map(Code::Gpu)
+    }
+
+    fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
+        ahead::begin(&self.context, &variant.ptx, &|| siblings().into_iter().map(|sibling| sibling.ptx).collect());
+    }
+
+    fn settle(&self) {
+        self.context.ahead.stop();
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {

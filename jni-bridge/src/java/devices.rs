@@ -64,7 +64,15 @@ native!(fn NativeDevice.maxStackBytesOf(_, device: jlong) -> jint {
 native!(fn NativeDevice.loadProgram(env, device: jlong, image: JByteArray<'a>, kernel: jint, variant: jint) -> jlong {
     let open = DEVICES.get(device)?;
     let variant = images::read_variant(env, &image, kernel, variant)?;
+    open.device.prepare(&variant, &|| images::siblings(env, &image, &variant).unwrap_or_default());
     Ok(open.programs.insert(open.device.load(&variant)?))
+});
+
+native!(fn NativeDevice.settle(_, device: jlong) -> () {
+    if let Ok(open) = DEVICES.get(device) {
+        open.device.settle();
+    }
+    Ok(())
 });
 
 native!(fn NativeDevice.closeDevice(_, device: jlong) -> () {

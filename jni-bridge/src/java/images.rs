@@ -36,6 +36,13 @@ pub fn read_variant(env: &Env, image: &JByteArray, kernel: jint, variant: jint) 
     found.ok_or_else(|| Error::Misuse(format!("the kernel has no variant {variant}")))
 }
 
+/// The best variant of each other kernel in the image. A `Kernel` is there twice, and is seldom launched both ways.
+pub fn siblings(env: &Env, image: &JByteArray, of: &Variant) -> Result<Vec<Variant>> {
+    let image = kernel_image::Image::from_bytes(&env.convert_byte_array(image)?)?;
+    let best = image.kernels.into_iter().filter_map(|kernel| kernel.variants.into_iter().next());
+    Ok(best.filter(|variant| variant.entry != of.entry).collect())
+}
+
 fn read_kernel(env: &Env, image: &JByteArray, kernel: jint) -> Result<Kernel> {
     Ok(StoredImage::open(&env.convert_byte_array(image)?)?.kernel(unsigned(kernel)?)?)
 }

@@ -17,13 +17,13 @@ use std::sync::Arc;
 /// A callee is interpreted at once, which saves its caller a second pass, while the stack is no deeper than this.
 const MAX_NESTING: usize = 64;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CallSite {
     pub targets: Vec<Target>,
     pub fallback: Fallback,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Target {
     pub callee: Callee,
     /// The receivers' classes that select it, arrays apart.
@@ -32,7 +32,7 @@ pub struct Target {
     pub is_speculative: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Callee {
     Code(InstanceId),
     Refused(Arc<Diagnostic>),
@@ -48,7 +48,7 @@ impl Target {
 }
 
 /// The receivers that are of none of the targets' classes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fallback {
     /// The target that arrays select.
     pub arrays: Option<usize>,
@@ -178,19 +178,30 @@ impl Flow<'_> {
                 fallback.arrays = Some(entry.index());
                 entry.or_default().0.push(object);
             }
+            let captured = object.found_in().and_then(|field| self.hierarchy.captured_class(field));
+            let captured = captured.filter(|class| !class.is_array());
             let classes: Arc<[TypeName]> = match object {
                 _ if object.ty.is_array() => continue,
                 _ if object.exact => [object.ty].into(),
                 _ if self.is_host() => self.candidates(object.ty, None),
                 // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
-                _ if self.hierarchy.source(object.ty) == Some(Source::Jdk) => {
+                // Nor can a launch refuse a class in just one field.
+                _ if self.hierarchy.source(object.ty) == Some(Source::Jdk)
+                    || captured.is_some() && self.candidates(object.ty, None).len() > 1 =>
+                {
                     fallback.is_open = true;
                     // The switch cannot tell who made an object, so each class that it has a case for may be the host's.
                     let others = self.facts.objects(receivers);
                     let others =
                         others.iter().filter(|other| other.exact && !other.ty.is_array()).map(|other| other.ty);
                     let others: Vec<_> = others.filter(|&class| self.hierarchy.is_subtype(class, object.ty)).collect();
-                    [&self.candidates(object.ty, object.found_in())[..], &others].concat().into()
+                    let expected = match captured {
+                        Some(class) => {
+                            [class].into_iter().filter(|&c| self.hierarchy.is_subtype(c, object.ty)).collect()
+                        }
+                        None => self.candidates(object.ty, object.found_in()),
+                    };
+                    [&expected[..], &others].concat().into()
                 }
                 _ => self.close(object.ty),
             };
@@ -199,7 +210,9 @@ impl Flow<'_> {
                 let (objects, is_certain) = groups.entry(self.hierarchy.select(class, resolved)).or_default();
                 let is_narrowed = !object.exact && !self.is_host();
                 objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
-                *is_certain |= class == object.ty || classes.len() == 1 && self.is_program_class(object.ty);
+                *is_certain |= class == object.ty
+                    || Some(class) == captured
+                    || classes.len() == 1 && self.is_program_class(object.ty);
             }
         }
         let groups = groups.into_iter().map(|(method, (objects, is_certain))| {

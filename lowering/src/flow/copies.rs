@@ -22,6 +22,8 @@ const MAX_DEPTH: usize = 6;
 const BUDGET: usize = 30_000;
 /// A call with more targets, or an argument with more objects, is wide.
 const NARROW: usize = 2;
+/// A call with so many targets shares even those that call no others, so that calls like it can share one switch.
+const MANY_TARGETS: usize = 8;
 
 #[derive(Default)]
 pub struct Copies {
@@ -46,7 +48,7 @@ impl Flow<'_> {
         args: &[Fact],
         targets: usize,
     ) -> InstanceId {
-        if at.is_cold || !self.is_worth_a_copy(&body) || self.is_wide(&body, args, targets) {
+        if at.is_cold || targets >= MANY_TARGETS || !self.is_worth_a_copy(&body) || self.is_wide(&body, args, targets) {
             return self.shared_instance(body);
         }
         let key = (at.id, at.point, body.method);

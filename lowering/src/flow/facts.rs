@@ -97,7 +97,7 @@ pub enum Home {
     Shared(u32),
     /// An instance that existed before the launch.
     Host,
-    /// Such an instance in one of the JDK's own fields, which tells more of its class than its type does.
+    /// Such an instance in one of the JDK's own fields or in a lambda's capture, which tells more of its class than its type does.
     HostInField(FieldRef),
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
     HostArray(Origin),
@@ -178,6 +178,7 @@ impl<'a> Facts<'a> {
         let home = match origin.field() {
             _ if is_array => Home::HostArray(origin),
             Some(field) if !exact && is_jdk(field.owner) && is_jdk(ty) => Home::HostInField(field),
+            Some(field) if !exact && self.hierarchy.captured_class(field).is_some() => Home::HostInField(field),
             _ => Home::Host,
         };
         Object { ty, exact, home }

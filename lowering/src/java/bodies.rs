@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
 use super::runtime::{THROWABLE, annotation};
 use super::statics::Initializer;
-use super::{limits, patches, prepare};
+use super::{limits, patches, prepare, replaced_code};
 use crate::Diagnostic;
 use frontend_jvm::{ClassPath, Source};
 use rustc_hash::FxHashMap;
@@ -52,6 +52,9 @@ impl<'p> Bodies<'p> {
 
     fn build(&self, method: MethodRef) -> Linked<Body> {
         let code = self.patches.get(&method).copied().unwrap_or(method);
+        if code != method {
+            replaced_code::check(self.hierarchy.path, method, replaced_code::KNOWN)?;
+        }
         let class = self.hierarchy.class(code.owner)?;
         let declared = self.hierarchy.resolve_method(code)?;
         if class.source == Source::Jdk {

@@ -63,11 +63,13 @@ pub struct Hierarchy<'p> {
     classes: Cache<TypeName, Linked<Arc<LinkedClass>>>,
     methods: Cache<MethodRef, Linked<Resolved<MethodRef>>>,
     selections: Cache<(TypeName, MethodRef), Linked<MethodRef>>,
+    pub(super) captures: Cache<FieldRef, Option<TypeName>>,
 }
 
 impl<'p> Hierarchy<'p> {
     pub fn new(path: &'p ClassPath) -> Self {
-        Hierarchy { path, classes: Cache::default(), methods: Cache::default(), selections: Cache::default() }
+        let (classes, methods, selections, captures) = Default::default();
+        Hierarchy { path, classes, methods, selections, captures }
     }
 
     /// An array type has `Object`'s members.

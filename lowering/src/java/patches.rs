@@ -1,7 +1,8 @@
 //! The table of substitutions: the device runtime's `@Replaces` methods, checked against the JDK at hand.
 //!
 //! Every target and every `@Alias` must be there, and a target must take what its substitute takes. What a private
-//! member means cannot be checked by machine, so a release newer than those that were read is refused.
+//! member means cannot be checked by machine, so a release newer than those that were read is refused, and so is a
+//! target whose code has changed ([`super::replaced_code`]).
 
 use super::aliases;
 use super::hierarchy::Hierarchy;

@@ -2,15 +2,23 @@
 
 use super::function::{Context, continuation};
 use super::{Linker, function_id};
+use crate::Diagnostic;
 use crate::flow::{CallSite, Callee, Target};
 use kernel_image::abi::{FAILURE_UNKNOWN_TYPE, FAILURE_UNSUPPORTED};
 use optimizer::Types;
-use ssa::{Block, Builder, Condition, Constant, Edge, Inst, Op, Terminator, Type, Value, Values};
+use ssa::{Block, Builder, Condition, Constant, Edge, FuncId, Inst, Op, Terminator, Type, Value, Values};
 
 impl Linker<'_, '_> {
     pub fn link_call(&mut self, builder: &mut Builder, at: Context, call: &Inst) {
         let site = self.flow.instances[at.id].sites[&at.point].clone();
         let results: Vec<Type> = call.results.iter().map(|&result| builder.type_of(result)).collect();
+        if let Some(dispatcher) = self.dispatchers.find(call, &site) {
+            let values = self.call_function(builder, at, dispatcher, self.any_unwinds(&site), &call.args, &results);
+            let after = continuation(builder, &call.results);
+            builder.jump(after, &values);
+            builder.block = after;
+            return;
+        }
         let blocks: Vec<Block> = site.targets.iter().map(|_| continuation(builder, &[])).collect();
         let after = continuation(builder, &call.results);
         self.dispatch(builder, &site, &blocks, call.args.first().copied());
@@ -25,7 +33,7 @@ impl Linker<'_, '_> {
     }
 
     /// Ends the block by going to the one of `blocks` whose target the receiver selects.
-    fn dispatch(&mut self, builder: &mut Builder, site: &CallSite, blocks: &[Block], receiver: Option<Value>) {
+    pub fn dispatch(&mut self, builder: &mut Builder, site: &CallSite, blocks: &[Block], receiver: Option<Value>) {
         let closed_default = site.fallback.arrays.or(blocks.len().checked_sub(1)).filter(|_| !site.fallback.is_open);
         let Some(receiver) = receiver.filter(|_| site.fallback.is_open || blocks.len() > 1) else {
             return blocks.iter().for_each(|&only| builder.jump(only, &[]));
@@ -62,16 +70,32 @@ impl Linker<'_, '_> {
         let callee = match &target.callee {
             Callee::Code(callee) => *callee,
             Callee::Refused(problem) => {
-                let message = builder.i64(self.manifest.message(problem).into());
-                self.support.fail_here(builder, FAILURE_UNSUPPORTED, message);
+                self.refuse(builder, problem);
                 builder.block = builder.function.add_block(&[]);
                 return results.iter().map(|&ty| builder.constant(Constant::zero(ty))).collect();
             }
         };
-        let unwinds = self.flow.instances[callee].unwinds();
+        self.call_function(builder, at, function_id(callee), self.flow.instances[callee].unwinds(), args, results)
+    }
+
+    /// Ends the block by failing the launch with the problem's message.
+    pub fn refuse(&mut self, builder: &mut Builder, problem: &Diagnostic) {
+        let message = builder.i64(self.manifest.message(problem).into());
+        self.support.fail_here(builder, FAILURE_UNSUPPORTED, message);
+    }
+
+    fn call_function(
+        &mut self,
+        builder: &mut Builder,
+        at: Context,
+        callee: FuncId,
+        unwinds: bool,
+        args: &[Value],
+        results: &[Type],
+    ) -> Values {
         let args: Values = args.iter().copied().chain(at.depth).collect();
         let results: Vec<_> = results.iter().copied().chain(unwinds.then_some(Type::Ref)).collect();
-        let mut values = builder.emit(Op::Call(function_id(callee)), &args, &results);
+        let mut values = builder.emit(Op::Call(callee), &args, &results);
         if unwinds && let Some(exception) = values.pop() {
             let has_returned = builder.compare_zero(Condition::Eq, exception);
             self.unless(builder, has_returned, |this, builder| this.raise(builder, at, exception));

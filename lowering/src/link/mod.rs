@@ -1,6 +1,7 @@
 //! Builds a module at the linked level from the flow analysis: a function for each instance, of its live code alone.
 //!
-//! - A virtual call becomes a switch on the receiver's type number over direct calls.
+//! - A virtual call becomes a switch on the receiver's type number over direct calls. Calls with the same many
+//!   targets share one ([`dispatchers`]).
 //! - A function that may throw to a handler above it returns the exception, or null, as one more result. A check
 //!   whose exception can be caught becomes a branch; any other stays a check, which ends the thread.
 //! - In a kernel with recursion, every function takes the depth as one more parameter.
@@ -8,6 +9,7 @@
 
 mod accesses;
 mod calls;
+mod dispatchers;
 mod function;
 mod support;
 
@@ -20,11 +22,14 @@ use crate::flow::{Flow, InstanceId};
 use crate::manifest::Manifest;
 use accesses::Accesses;
 use cranelift_entity::{EntityRef, PrimaryMap};
+use dispatchers::Dispatchers;
 use kernel_image::Operation;
 use ssa::{FuncId, Function, Module};
 
 pub struct Linked {
     pub module: Module,
+    /// The functions from this number on are the runtime's own.
+    pub first_support: usize,
     /// Whether knowing that the host's arrays are separate would tell anything new.
     pub gains_by_separate_arrays: bool,
 }
@@ -34,6 +39,7 @@ struct Linker<'l, 'a> {
     manifest: &'l mut Manifest<'a>,
     accesses: Accesses,
     support: Support<'a>,
+    dispatchers: Dispatchers,
     root: InstanceId,
     counts_depth: bool,
 }
@@ -46,18 +52,21 @@ pub fn link<'a>(
     separate_arrays: bool,
 ) -> Result<Linked, Diagnostic> {
     let accesses = Accesses::new(flow, separate_arrays, spec.launcher.operation == Operation::Drain);
-    let support = Support::new(flow.bodies, flow.instances.len(), manifest.block_features);
+    let reachable = flow.reachable(root);
+    let dispatchers = Dispatchers::plan(flow, &reachable);
+    let first_support = dispatchers.end();
+    let support = Support::new(flow.bodies, first_support, manifest.block_features);
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
-    let mut linker = Linker { flow, manifest, accesses, support, root, counts_depth };
+    let mut linker = Linker { flow, manifest, accesses, support, dispatchers, root, counts_depth };
     let ids: Vec<_> = linker.flow.instances.keys().collect();
-    let reachable = linker.flow.reachable(root);
     let unused = || Function::new("unused".into(), &[], &[]);
     let mut functions: PrimaryMap<FuncId, Function> =
         ids.into_iter().map(|id| if reachable.contains(&id) { linker.link_function(id) } else { unused() }).collect();
+    functions.extend(linker.link_dispatchers());
     functions.extend(linker.support.finish()?);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
     let module = Module { functions, body: function_id(root), shape, fast_math };
-    Ok(Linked { module, gains_by_separate_arrays: linker.accesses.gains_by_separate_arrays })
+    Ok(Linked { module, first_support, gains_by_separate_arrays: linker.accesses.gains_by_separate_arrays })
 }
 
 fn function_id(instance: InstanceId) -> FuncId {

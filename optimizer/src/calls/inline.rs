@@ -35,11 +35,12 @@ pub fn inline_calls(module: &mut Module, growth: Growth, context: &mut Context) 
     } else {
         Scale::Medium
     };
+    let is_library = edit::is_mostly_library(module);
     let mut callees = SecondaryMap::new();
     for component in graph.components() {
         component.iter().for_each(|&id| callees[id] = Callee::of(id, &module.functions[id]));
         for &id in component {
-            let chosen = choose_calls(id, &module.functions[id], &graph, &callees, scale);
+            let chosen = choose_calls(id, &module.functions[id], &graph, &callees, scale, is_library);
             if chosen.is_empty() {
                 continue;
             }
@@ -64,6 +65,7 @@ fn choose_calls(
     graph: &CallGraph,
     callees: &SecondaryMap<FuncId, Callee>,
     scale: Scale,
+    is_in_library_kernel: bool,
 ) -> Vec<(Block, usize, FuncId)> {
     if graph.callees(id).is_empty() {
         return Vec::new();
@@ -84,8 +86,8 @@ fn choose_calls(
                 arguments: inst.args.len(),
                 is_cold: caller.blocks[block].cold,
                 is_in_loop: loops.depth(block) > 0,
-                must_not_grow: scale == Scale::Large
-                    && inst.position.frames().next().is_some_and(|frame| inline_policy::is_library(frame.method.owner)),
+                must_not_grow: scale == Scale::Large && inst.position.is_in_library(),
+                is_in_library_kernel,
                 is_only_call: graph.call_sites(callee) == 1,
                 is_recursive: graph.in_same_component(id, callee),
                 passes_allocation: inst.args.iter().any(|&arg| allocations.contains(arg)),

@@ -5,7 +5,7 @@ use crate::support::edit;
 use crate::support::effects::Effect;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::analysis::CallGraph;
-use ssa::{FuncId, Function, Inlining, Module, Op, Place, Terminator, TypeName, Value};
+use ssa::{FuncId, Function, Inlining, Inst, Module, Op, Place, Terminator, Value};
 
 /// The most that a kernel may come to for all its calls to be inlined.
 const SMALL_KERNEL: usize = 12_000;
@@ -15,6 +15,8 @@ const SMALL_LIBRARY_KERNEL: usize = 2_000;
 const LIBRARY_SHARE: usize = 600;
 /// Register allocation takes more than linear time.
 const LARGEST_CALLER: usize = 4_000;
+/// The driver compiles such a kernel's functions side by side, so the largest sets the time.
+const LARGEST_LIBRARY_CALLER: usize = 600;
 const LARGEST_IN_LOOP: usize = 40;
 const LARGEST_WITH_ALLOCATION: usize = 80;
 
@@ -68,6 +70,7 @@ pub struct Site {
     pub passes_allocation: bool,
     /// It is the JDK's own call, in a large module: not worth a copy of the callee.
     pub must_not_grow: bool,
+    pub is_in_library_kernel: bool,
 }
 
 pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> bool {
@@ -86,7 +89,8 @@ pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> boo
         return false;
     }
     let saves_allocation = site.passes_allocation || callee.returns_allocation;
-    let pays = site.is_only_call
+    let is_crowded = site.is_in_library_kernel && site.caller_size + callee.size > LARGEST_LIBRARY_CALLER;
+    let pays = (site.is_only_call && !is_crowded)
         || (site.is_in_loop && callee.size <= LARGEST_IN_LOOP)
         || (saves_allocation && callee.size <= LARGEST_WITH_ALLOCATION);
     is_small_kernel || (pays && site.caller_size + callee.size <= LARGEST_CALLER)
@@ -94,14 +98,18 @@ pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> boo
 
 /// Whether the module stays small with every call inlined that is neither cold nor recursive.
 pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
+    let from_jdk = |function: &Function| warm_insts(function).filter(|inst| inst.position.is_in_library()).count();
+    let is_library = inlined_total(module, graph, from_jdk) > LIBRARY_SHARE;
+    inlined_total(module, graph, edit::function_size) <= if is_library { SMALL_LIBRARY_KERNEL } else { SMALL_KERNEL }
+}
+
+fn inlined_total(module: &Module, graph: &CallGraph, measure: impl Fn(&Function) -> usize) -> usize {
     let mut expanded: SecondaryMap<FuncId, usize> = SecondaryMap::new();
     let mut left_as_calls = EntitySet::new();
-    let mut from_jdk = 0;
     for id in graph.bottom_up() {
         let function = &module.functions[id];
-        let mut size = edit::function_size(function);
-        for inst in function.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts) {
-            from_jdk += usize::from(inst.position.frames().next().is_some_and(|frame| is_library(frame.method.owner)));
+        let mut size = measure(function);
+        for inst in warm_insts(function) {
             let Op::Call(callee) = inst.op else { continue };
             if graph.is_recursive(callee) || module.functions[callee].inlining == Inlining::Never {
                 left_as_calls.insert(callee);
@@ -111,10 +119,9 @@ pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
         }
         expanded[id] = size;
     }
-    let limit = if from_jdk > LIBRARY_SHARE { SMALL_LIBRARY_KERNEL } else { SMALL_KERNEL };
-    left_as_calls.iter().map(|id| expanded[id]).fold(expanded[module.body], usize::saturating_add) <= limit
+    left_as_calls.iter().map(|id| expanded[id]).fold(expanded[module.body], usize::saturating_add)
 }
 
-pub fn is_library(class: TypeName) -> bool {
-    class.as_str().starts_with("java/") && !class.as_str().ends_with("Math")
+fn warm_insts(function: &Function) -> impl Iterator<Item = &Inst> {
+    function.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts)
 }

@@ -20,8 +20,8 @@ pub fn merge_identical_functions(module: &mut Module, context: &mut Context) {
             }
         }
         let function = &module.functions[id];
-        let alike = by_hash.entry(hash(function)).or_default();
-        survivors[id] = alike.iter().copied().find(|&other| module.functions[other] == *function);
+        let alike = by_hash.entry(hash(id, function)).or_default();
+        survivors[id] = alike.iter().copied().find(|&other| is_same(module, id, other));
         match survivors[id] {
             Some(_) => context.statistics.functions_merged += 1,
             None => alike.push(id),
@@ -29,9 +29,22 @@ pub fn merge_identical_functions(module: &mut Module, context: &mut Context) {
     }
 }
 
-fn hash(function: &Function) -> u64 {
+/// Two functions that each call themselves are the same too.
+fn is_same(module: &Module, id: FuncId, other: FuncId) -> bool {
+    let function = &module.functions[id];
+    if !function.blocks.values().flat_map(|data| &data.insts).any(|inst| inst.op == Op::Call(id)) {
+        return *function == module.functions[other];
+    }
+    let mut renamed = function.clone();
+    let insts = renamed.blocks.values_mut().flat_map(|data| &mut data.insts);
+    insts.filter(|inst| inst.op == Op::Call(id)).for_each(|inst| inst.op = Op::Call(other));
+    renamed == module.functions[other]
+}
+
+fn hash(id: FuncId, function: &Function) -> u64 {
     let mut hasher = FxHasher::default();
     function.name.hash(&mut hasher);
-    function.blocks.values().flat_map(|data| &data.insts).for_each(|inst| inst.op.hash(&mut hasher));
+    let ops = function.blocks.values().flat_map(|data| &data.insts).map(|inst| &inst.op);
+    ops.filter(|&op| *op != Op::Call(id)).for_each(|op| op.hash(&mut hasher));
     hasher.finish()
 }

@@ -33,7 +33,11 @@ const GATHERING_BUDGET: usize = 600;
 
 pub fn optimize(module: &mut Module, context: &mut Context) {
     let graph = CallGraph::new(module);
-    let mut versioning = Versioning { budget: VERSIONING_BUDGET, convergent: convergent_functions(module, &graph) };
+    let mut versioning = Versioning {
+        budget: VERSIONING_BUDGET,
+        copies_library: !edit::is_mostly_library(module),
+        convergent: convergent_functions(module, &graph),
+    };
     // Callers first: the nearer to the body, the likelier a loop is to be the user's own.
     for id in graph.bottom_up().rev() {
         let shape = (id == module.body).then_some(module.shape);

@@ -23,6 +23,8 @@ const LARGEST_INNERMOST_LOOP: usize = 1_500;
 pub struct Versioning {
     /// How much code may still be copied.
     pub budget: usize,
+    /// Whether the JDK's own loops are worth a copy.
+    pub copies_library: bool,
     /// The functions in which threads must meet.
     pub convergent: EntitySet<FuncId>,
 }
@@ -79,6 +81,11 @@ impl Versioning {
         };
         let mut blocks = nest.loops[id].blocks.iter().map(|&block| &function.blocks[block]);
         !function.blocks[nest.loops[id].header].cold
+            && (self.copies_library
+                || !blocks
+                    .clone()
+                    .flat_map(|data| &data.insts)
+                    .all(|inst| inst.position.is_in_library() || matches!(inst.op, Op::Const(_))))
             && size(function, nest, id) <= largest.min(self.budget)
             && !blocks.any(|data| data.insts.iter().any(|inst| obstructs(&inst.op, data.cold)))
     }

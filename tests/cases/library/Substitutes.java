@@ -65,6 +65,19 @@ public class Substitutes {
         });
     }
 
+    /** Builders that grow, widen and narrow, with every number of digits. */
+    static void builders(Device device) {
+        compare(device, "builders", 128, i -> {
+            StringBuilder text = new StringBuilder(i % 5);
+            text.append(Long.MIN_VALUE >> i)
+                    .append(i % 3 == 0 ? '\u20ac' : '\u00ff')
+                    .append(i % 7 == 0 ? null : "ab");
+            text.append(i % 4 == 0 ? "\u03a9" : "").append(Integer.MAX_VALUE >>> i);
+            text.setLength(text.length() - i % 6);
+            return text.append(text.capacity()).toString();
+        });
+    }
+
     static void sharing(Device device) {
         ConcurrentHashMap<Clash, Integer> counts = new ConcurrentHashMap<>();
         LongAdder sum = new LongAdder();
@@ -111,6 +124,7 @@ public class Substitutes {
     public static void main(String[] args) {
         try (Device device = Device.open()) {
             powers(device);
+            builders(device);
             sharing(device);
             randomness(device);
             locales(device);

@@ -33,10 +33,12 @@ final class Stack {
         }
     }
 
+    @AlwaysInline
     private static int used() {
         return (int) (ThreadState.stackBase() - Raw.stackPointer());
     }
 
+    @AlwaysInline
     private static int size() {
         return Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_BYTES);
     }

@@ -51,6 +51,7 @@ final class Stopping {
         Raw.exit();
     }
 
+    @AlwaysInline
     static boolean isBelow(int index, int unsignedStop) {
         return index + Integer.MIN_VALUE < unsignedStop + Integer.MIN_VALUE;
     }

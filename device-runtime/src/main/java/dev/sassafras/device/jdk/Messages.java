@@ -54,8 +54,8 @@ public final class Messages {
     }
 
     @Alias("java/lang/String.value:[B")
-    private static native byte[] bytesOf(String text);
+    static native byte[] bytesOf(String text);
 
     @Alias("java/lang/String.<init>([BB)V")
-    private static native String newString(byte[] bytes, byte coder);
+    static native String newString(byte[] bytes, byte coder);
 }

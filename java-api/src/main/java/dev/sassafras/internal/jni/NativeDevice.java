@@ -16,10 +16,15 @@ public final class NativeDevice implements AutoCloseable {
 
     private final DeviceInfo info;
     private final long handle;
+    /** The driver must not be torn down under a thread that is compiling ahead. */
+    private final Thread atExit;
 
     private NativeDevice(int ordinal) {
         this.info = describe(ordinal);
-        this.handle = open(ordinal);
+        long opened = open(ordinal);
+        this.handle = opened;
+        this.atExit = new Thread(() -> settle(opened), "sassafras-exit");
+        unlessExiting(() -> Runtime.getRuntime().addShutdownHook(atExit));
     }
 
     /**
@@ -115,8 +120,21 @@ public final class NativeDevice implements AutoCloseable {
      */
     @Override
     public void close() {
+        settle(handle);
+        unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(atExit));
         closeDevice(handle);
     }
+
+    private static void unlessExiting(Runnable changeOfHooks) {
+        try {
+            changeOfHooks.run();
+        } catch (IllegalStateException exiting) {
+            // The hooks are running already, and one of them is using this device.
+        }
+    }
+
+    /** Stops the work that the device does in the background, and waits for it. */
+    private static native void settle(long device);
 
     private static DeviceInfo describe(int ordinal) {
         NativeLibrary.load();

@@ -17,8 +17,6 @@ import org.junit.jupiter.api.TestFactory;
 /** Each program in {@code cases} prints its {@code .expected} file on every device. */
 class CasesTest {
     private static final String NEWER_JDK = System.getProperty("sassafras.test.newerJdk", "");
-    /** Those in {@code survey} take minutes to compile. */
-    private static final boolean SURVEY = Boolean.getBoolean("sassafras.test.survey");
 
     @TestFactory
     Stream<DynamicTest> onThisJdk() throws IOException {
@@ -36,7 +34,6 @@ class CasesTest {
         List<Path> sources;
         try (Stream<Path> files = Files.walk(Path.of("cases"))) {
             sources = files.filter(file -> file.toString().endsWith(".java") && (hasJava21 || release(file) < 21))
-                    .filter(file -> SURVEY || !file.getParent().endsWith("survey"))
                     .sorted()
                     .toList();
         }

@@ -1,0 +1,5 @@
+enum Colour {
+    RED,
+    GREEN,
+    BLUE
+}
