@@ -7,6 +7,7 @@ use crate::{Error, Result, cpu, gpu, lock};
 use kernel_image::Variant;
 use rayon::ThreadPool;
 use serde::Serialize;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 
 const MAX_IDLE_STAGING_BYTES: usize = 4 << 30;
@@ -44,6 +45,8 @@ pub struct Device {
     pub(crate) idle_queues: Mutex<Vec<Box<dyn Queue>>>,
     pub(crate) idle_lanes: Mutex<Vec<Lane>>,
     pub(crate) transfer_threads: Arc<ThreadPool>,
+    /// How many arrays are on their way.
+    pub(crate) transfers: AtomicUsize,
     device_memory: Pool,
     staging_memory: Pool,
     backend: Arc<dyn Backend>,
@@ -64,6 +67,7 @@ impl Device {
             idle_queues: Mutex::default(),
             idle_lanes: Mutex::default(),
             transfer_threads,
+            transfers: AtomicUsize::new(0),
             device_memory: Pool::new(backend.clone(), Memory::Device, info.memory_bytes / 2),
             staging_memory: Pool::new(backend.clone(), Memory::Staging, MAX_IDLE_STAGING_BYTES),
             backend,

@@ -57,6 +57,9 @@ constants! {
     LAUNCH_FAILURE_A = 32;
     /// 64 bits.
     LAUNCH_FAILURE_B = 40;
+    /// 64 bits: 0, or the address of 32 bits in the host's memory that a failure sets to 1. The host then need not
+    /// fetch the block to learn that all went well.
+    LAUNCH_ALARM = 56;
     /// 64 bits: those of the number that a reduction gave.
     LAUNCH_RESULT = 64;
     /// 64 bits: how many tasks have been added. A request that fails counts too.
@@ -111,6 +114,12 @@ constants! {
     PASS_FIRST_TASK = 24;
     /// How many tasks the scratch has room for.
     PASS_TASK_CAPACITY = 32;
+    /// The index of a reduction's first term: the first of a node.
+    PASS_FIRST_TERM = 32;
+    /// A reduction stops at the nodes of its tree that hold 2 to this power of terms; with 31, at the root. An object
+    /// goes to the element of the results that has the node's number. A number goes to the first word that the node's
+    /// first worker has after the zero words.
+    PASS_NODE_SHIFT = 40;
     PASS_BYTES = 48;
 
     STEP_REDUCE = 1;

@@ -1,6 +1,6 @@
 //! A compiled kernel: what it is for, its code, and what it was made from.
 
-use crate::{ArrayUse, BlockNeeds, FieldUse, Parameter, Slot, Traces};
+use crate::{ArrayUse, BlockNeeds, FieldUse, Footprint, Parameter, Slot, Traces};
 use serde::{Deserialize, Serialize};
 
 /// The kernels that one class is, or holds as lambdas.
@@ -47,6 +47,7 @@ pub struct Kernel {
     pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
     pub companions: Vec<Companion>,
+    pub footprint: Footprint,
 }
 
 /// A function that a launch takes beside its kernel object, such as a reduction's combiner.

@@ -5,12 +5,14 @@
 pub mod abi;
 mod blocks;
 mod container;
+mod footprint;
 mod kernel;
 mod traces;
 mod transfer;
 
 pub use blocks::*;
 pub use container::*;
+pub use footprint::*;
 pub use kernel::*;
 pub use traces::*;
 pub use transfer::*;

@@ -43,6 +43,7 @@ fn kernel(name: &str) -> Kernel {
         subjects: vec![1],
         mixed_holder: None,
         companions: Vec::new(),
+        footprint: Default::default(),
         types: vec![Type::Named("[F".into()), Type::Lambda(lambda)],
         tested_types: vec![0],
         closed_types: vec![ClosedType { base: 0, known: vec![1] }],

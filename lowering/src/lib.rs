@@ -10,6 +10,7 @@
 //! | `blocks` | finds what it uses of `launch`, and shared arrays that would outlive their block |
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
 //! | the optimiser, with `parameters` between its two halves | |
+//! | `footprint` | works out which elements of the host's arrays each index touches |
 //! | `explicit` | turns objects and checks into raw memory and branches |
 //! | `manifest` | tells the host what the code needs from it |
 
@@ -21,6 +22,7 @@ mod diagnostic;
 mod discovery;
 mod explicit;
 mod flow;
+mod footprint;
 mod java;
 mod link;
 mod manifest;

@@ -7,7 +7,7 @@ use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
 use crate::java::runtime;
 use crate::{Diagnostic, blocks, provenance};
-use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Kernel, Slot, Type, TypeIndex, Variant};
+use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, Slot, Type, TypeIndex, Variant};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
 
@@ -30,6 +30,7 @@ pub struct Manifest<'a> {
     messages: OrderedSet<String>,
     /// The `abi::BLOCK_` bits.
     pub block_features: u32,
+    pub footprint: Footprint,
 }
 
 impl optimizer::Types for Manifest<'_> {
@@ -55,6 +56,7 @@ impl<'a> Manifest<'a> {
             fields,
             messages,
             block_features: blocks::features(flow),
+            footprint: Footprint::default(),
         }
     }
 
@@ -73,6 +75,14 @@ impl<'a> Manifest<'a> {
 
     pub fn static_slot(&mut self, field: FieldRef) -> u32 {
         self.slots.insert_full(SlotKey::Static(field)).0 as u32
+    }
+
+    pub fn known_literal_slot(&self, literal: &Literal) -> Option<u32> {
+        self.slots.get_index_of(&SlotKey::Literal(literal.clone())).map(|slot| slot as u32)
+    }
+
+    pub fn known_static_slot(&self, field: FieldRef) -> Option<u32> {
+        self.slots.get_index_of(&SlotKey::Static(field)).map(|slot| slot as u32)
     }
 
     pub fn type_id_slot(&mut self, ty: TypeName) -> u32 {
@@ -178,6 +188,7 @@ impl<'a> Manifest<'a> {
             dependencies: provenance::dependencies(flow, spec)?,
             assumptions: provenance::assumptions(flow),
             companions: companions.collect(),
+            footprint: self.footprint.clone(),
         };
         kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();
         Ok(kernel)

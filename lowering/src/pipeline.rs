@@ -5,7 +5,7 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
-use crate::{Diagnostic, Program, blocks, companions, explicit, link, parameters, problems};
+use crate::{Diagnostic, Program, blocks, companions, explicit, footprint, link, parameters, problems};
 use kernel_image::{Kernel, Operation, Variant};
 use optimizer::Statistics;
 use ssa::{Level, Module};
@@ -70,6 +70,10 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         verify(&module, Level::Linked, "linking");
         let mut statistics = vec![optimizer::simplify_module(&mut module, &manifest)];
         let parameters = parameters::extract(&mut module, &mut manifest);
+        if !separate_arrays {
+            manifest.footprint = footprint::analyse(&module, spec.launcher.operation, &parameters, &manifest);
+            manifest.footprint.obstacle = footprint::obstacle(&flow, root, module.fast_math);
+        }
         statistics.push(optimizer::optimize_loops(&mut module, &manifest));
         manifest.note_tested_types(&module);
         let is_last = !linked.gains_by_separate_arrays

@@ -61,9 +61,10 @@ impl Function {
     /// # Safety
     /// The context is current, and the words are what the entry expects, one for each of its parameters.
     pub(super) unsafe fn launch(&self, stream: &CudaStream, geometry: Geometry, words: &[u64]) -> Result<()> {
-        let mut parameters: Vec<*mut c_void> = words.iter().map(|word| ptr::from_ref(word).cast_mut().cast()).collect();
+        let bytes = size_of_val(words);
+        let mut extra = packed(words, &bytes);
         let Geometry { grid: [x, y, z], block: [width, height] } = geometry;
-        let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+        let (parameters, extra) = (ptr::null_mut(), extra.as_mut_ptr());
         // SAFETY: the caller's promise; the driver only reads the words, before it returns.
         unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, 0, stream.handle, parameters, extra)) }
     }
@@ -88,6 +89,12 @@ impl Function {
         unsafe { cuda!(cuFuncGetAttribute(&mut value, attribute, self.handle))? };
         Ok(value as u32)
     }
+}
+
+/// The `extra` of `cuLaunchKernel` that passes all parameters in one buffer, as they lie side by side.
+fn packed(words: &[u64], bytes: &usize) -> [*mut c_void; 5] {
+    let [buffer_pointer, buffer_size, end] = [1, 2, 0].map(ptr::without_provenance_mut);
+    [buffer_pointer, words.as_ptr().cast_mut().cast(), buffer_size, ptr::from_ref(bytes).cast_mut().cast(), end]
 }
 
 impl Drop for Function {

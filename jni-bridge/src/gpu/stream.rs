@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
+/// Offering the core to other threads takes a system call, which matters only to kernels shorter than this.
+const HOLD_TIME: Duration = Duration::from_micros(100);
 /// A sleep lasts some 60 microseconds longer than asked, which matters only to kernels shorter than this.
 const SPIN_TIME: Duration = Duration::from_millis(3);
 const MAX_SLEEP: Duration = Duration::from_micros(500);
@@ -54,6 +56,7 @@ impl CudaStream {
                 return Ok(false);
             }
             match busy_since.elapsed() {
+                busy if busy < HOLD_TIME => std::hint::spin_loop(),
                 busy if busy < SPIN_TIME => thread::yield_now(),
                 busy => thread::sleep((busy / 256).min(MAX_SLEEP)),
             }

@@ -18,6 +18,8 @@ pub struct JavaArray {
     array: Global<JObject<'static>>,
     /// The elements' descriptor.
     kind: u8,
+    /// The transfer's elements are these of the array's.
+    first: usize,
     length: usize,
     /// Whether a critical region gives the array itself.
     in_place: bool,
@@ -25,12 +27,13 @@ pub struct JavaArray {
 
 impl JavaArray {
     /// # Safety
-    /// `array` is a primitive array with this descriptor of its elements, and this length.
-    pub unsafe fn new(env: &mut Env, array: &JObject, kind: jchar, length: jint) -> Result<Self> {
+    /// `array` is a primitive array with this descriptor of its elements, and `length` of them from `first` on.
+    pub unsafe fn new(env: &mut Env, array: &JObject, kind: jchar, first: jint, length: jint) -> Result<Self> {
         Ok(Self {
             vm: env.get_java_vm()?,
             array: env.new_global_ref(array)?,
             kind: kind as u8,
+            first: first as usize,
             length: length as usize,
             in_place: critical_regions_are_in_place(env)?,
         })
@@ -44,7 +47,8 @@ impl JavaArray {
             if elements.is_null() {
                 return Err(JniError::NullPtr("GetPrimitiveArrayCritical").into());
             }
-            let outcome = copy(RawArray::from_raw(elements.cast(), self.element_bytes(), self.length));
+            let first = elements.cast::<u8>().add(self.first * self.element_bytes());
+            let outcome = copy(RawArray::from_raw(first, self.element_bytes(), self.length));
             call!(env, v1_2.ReleasePrimitiveArrayCritical(array, elements, release_mode));
             outcome
         }
@@ -56,6 +60,7 @@ impl JavaArray {
     /// The buffer has `count` elements, and may be written unless this stores.
     unsafe fn copy_region(&self, store: bool, first: usize, count: usize, buffer: *mut u8) -> Result<()> {
         let (env, array) = (attach(self.vm.get_raw())?, self.array.as_raw());
+        let first = self.first + first;
         macro_rules! copy {
             ($get:ident, $set:ident) => {
                 match store {

@@ -7,8 +7,11 @@ use super::{native, unsigned};
 use crate::{Grid, Launch, Result, Stream, lock};
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
+use smallvec::{SmallVec, smallvec};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+const USUAL_PARAMETERS: usize = 32;
 
 static STREAMS: Handles<OpenStream> = Handles::new("stream");
 
@@ -47,25 +50,25 @@ native!(fn DeviceStream.queueDownload(_, stream: jlong, staging: u64, source: u6
 });
 
 native!(fn DeviceStream.uploadElements(
-    env, stream: jlong, target: u64, array: JObject<'a>, kind: jchar, length: jint,
+    env, stream: jlong, target: u64, array: JObject<'a>, kind: jchar, first: jint, length: jint,
 ) -> () {
-    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
-    with(stream, |stream| unsafe { stream.upload_array(target, &JavaArray::new(env, &array, kind, length)?) })
+    // SAFETY: the Java method's contract; it takes the kind from the array, and checks the range.
+    with(stream, |stream| unsafe { stream.upload_array(target, &JavaArray::new(env, &array, kind, first, length)?) })
 });
 
 native!(fn DeviceStream.downloadElements(
-    env, stream: jlong, array: JObject<'a>, kind: jchar, length: jint, source: u64,
+    env, stream: jlong, array: JObject<'a>, kind: jchar, first: jint, length: jint, source: u64,
 ) -> () {
-    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
-    with(stream, |stream| unsafe { stream.download_array(&JavaArray::new(env, &array, kind, length)?, source) })
+    // SAFETY: the Java method's contract; it takes the kind from the array, and checks the range.
+    with(stream, |stream| unsafe { stream.download_array(&JavaArray::new(env, &array, kind, first, length)?, source) })
 });
 
 native!(fn DeviceStream.writeBackElements(
-    env, stream: jlong, array: JObject<'a>, kind: jchar, length: jint, source: u64, snapshot: u64,
+    env, stream: jlong, array: JObject<'a>, kind: jchar, first: jint, length: jint, source: u64, snapshot: u64,
 ) -> jlong {
-    // SAFETY: the Java method's contract; it takes the kind and the length from the array.
+    // SAFETY: the Java method's contract; it takes the kind from the array, and checks the range.
     with(stream, |stream| unsafe {
-        Ok(stream.write_back_array(&JavaArray::new(env, &array, kind, length)?, source, snapshot)? as jlong)
+        Ok(stream.write_back_array(&JavaArray::new(env, &array, kind, first, length)?, source, snapshot)? as jlong)
     })
 });
 
@@ -73,7 +76,7 @@ native!(fn DeviceStream.queueLaunch(
     env, stream: jlong, program: jlong, block: u64, first: jint, width: jint, height: jint, grid: JIntArray<'a>,
     parameters: JLongArray<'a>, stack: jint, timed: jboolean,
 ) -> () {
-    let mut words = vec![0; parameters.len(env)?];
+    let mut words: SmallVec<[jlong; USUAL_PARAMETERS]> = smallvec![0; parameters.len(env)?];
     parameters.get_region(env, 0, &mut words)?;
     let open = STREAMS.get(stream)?;
     let launch = Launch {
@@ -83,7 +86,7 @@ native!(fn DeviceStream.queueLaunch(
         width: unsigned(width)?,
         height: unsigned(height)?,
         grid: if grid.is_null() { None } else { Some(read_grid(env, &grid)?) },
-        parameters: &words.into_iter().map(i64::cast_unsigned).collect::<Vec<_>>(),
+        parameters: &words.into_iter().map(i64::cast_unsigned).collect::<SmallVec<[u64; USUAL_PARAMETERS]>>(),
         stack_bytes: unsigned(stack)?,
         timed,
     };

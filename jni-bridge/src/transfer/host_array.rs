@@ -1,6 +1,6 @@
 //! The host's end of a transfer.
 
-use super::masked;
+use super::{masked, uncached};
 use crate::Result;
 use std::marker::PhantomData;
 use std::ptr;
@@ -68,7 +68,7 @@ impl HostArray for RawArray<'_> {
         unsafe {
             match mask {
                 Some(mask) => masked::store(target, elements, self.element_bytes, mask),
-                None => ptr::copy_nonoverlapping(elements.as_ptr(), target, elements.len()),
+                None => uncached::copy(elements.as_ptr(), target, elements.len()),
             }
         }
         Ok(())

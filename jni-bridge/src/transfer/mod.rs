@@ -9,6 +9,7 @@
 mod host_array;
 mod lane;
 mod masked;
+mod uncached;
 
 pub use host_array::{HostArray, RawArray};
 pub use lane::Lane;
@@ -22,8 +23,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 const MIN_CHUNK_BYTES: usize = 1 << 20;
 const MAX_CHUNK_BYTES: usize = 4 << 20;
-/// More than these gain nothing on the bus.
-const MAX_THREADS: usize = 12;
+/// More than these gain nothing in one direction of the bus.
+const MAX_LANES: usize = 12;
 
 /// Some of an array's elements, a chunk at most.
 struct Piece {
@@ -33,7 +34,7 @@ struct Piece {
 }
 
 pub fn start_threads() -> Result<ThreadPool> {
-    let threads = crate::cpu::cores().min(MAX_THREADS);
+    let threads = crate::cpu::cores().min(2 * MAX_LANES);
     Ok(ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "sassafras-copy".into()).build()?)
 }
 
@@ -103,9 +104,12 @@ fn share(
     let next = AtomicUsize::new(0);
     let work =
         |lane: &mut Lane| work(lane, &mut std::iter::from_fn(|| pieces.get(next.fetch_add(1, Ordering::Relaxed))));
-    let helpers = pieces.len().div_ceil(2).min(device.transfer_threads.current_num_threads()) - 1;
+    // Transfers that run together, as one up and one down, share the threads.
+    let transfers = device.transfers.fetch_add(1, Ordering::Relaxed) + 1;
+    let threads = (device.transfer_threads.current_num_threads() / transfers).clamp(1, MAX_LANES);
+    let helpers = pieces.len().div_ceil(2).min(threads) - 1;
     let helpers_outcome = Mutex::new(Ok(()));
-    Lane::lend(device, |own_lane| {
+    let own_outcome = Lane::lend(device, |own_lane| {
         device.transfer_threads.in_place_scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| match Lane::lend(device, |lane| Ok(work(lane))) {
@@ -116,6 +120,7 @@ fn share(
             }
             work(own_lane)
         })
-    })?;
-    std::mem::replace(&mut lock(&helpers_outcome), Ok(()))
+    });
+    device.transfers.fetch_sub(1, Ordering::Relaxed);
+    own_outcome.and(std::mem::replace(&mut lock(&helpers_outcome), Ok(())))
 }

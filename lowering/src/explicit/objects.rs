@@ -31,7 +31,10 @@ impl Lowering<'_, '_> {
                 let mask = builder.i32(i32::MAX);
                 builder.binary(BinaryOp::And, length, mask)
             }
-            Op::Literal(ref literal) => load_slot(builder, Storage::Ref, self.manifest.literal_slot(literal)),
+            Op::Literal(ref literal) => {
+                self.manifest.footprint.fetches_subject |= *literal == ssa::Literal::Argument(0);
+                load_slot(builder, Storage::Ref, self.manifest.literal_slot(literal))
+            }
             Op::New(class) => {
                 let args = [self.id_of(builder, class), builder.i64(self.manifest.instance_bytes(class).into())];
                 self.allocate(builder, "Heap.newInstance(IJ)Ljava/lang/Object;", &args)

@@ -21,15 +21,17 @@ final class ThreadReduction {
         long arrivals = PassDrivers.word(Abi.PASS_SCRATCH);
         long stacks = arrivals + (long) threads * Long.BYTES;
         long stackBytes = (shift + 1L) * Long.BYTES;
-        int first = thread << shift;
-        int count = Math.min(1 << shift, size - first);
+        int count = Math.min(1 << shift, size - (thread << shift));
+        int first = (int) PassDrivers.word(Abi.PASS_FIRST_TERM) + (thread << shift);
         ThreadState.index(first);
         if ((kind & Functions.COLLECTING) != 0) {
             Raw.handOver(stacks, thread * stackBytes, Functions.collect(kind, first, count));
         } else {
             reduceStretch(kind, stacks + thread * stackBytes, first, count);
         }
-        for (int span = 1; span < threads; span *= 2) {
+        int nodeShift = (int) PassDrivers.word(Abi.PASS_NODE_SHIFT);
+        int levels = nodeShift - shift;
+        for (int span = 1; span < threads && span >>> levels == 0; span *= 2) {
             int left = thread & -2 * span;
             int right = left + span;
             if (right < threads) {
@@ -41,10 +43,11 @@ final class ThreadReduction {
                 combine(kind, stacks + left * stackBytes, stacks + right * stackBytes);
             }
         }
+        long total = (thread & -1 << levels) * stackBytes;
         if (hasObjects(kind)) {
-            ((Object[]) Raw.thirdArgument())[0] = Raw.loadHandedOver(stacks, 0);
+            ((Object[]) Raw.thirdArgument())[first >>> nodeShift] = Raw.loadHandedOver(stacks, total);
         } else {
-            Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, Raw.loadLong(stacks, 0));
+            Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, Raw.loadLong(stacks, total));
         }
     }
 

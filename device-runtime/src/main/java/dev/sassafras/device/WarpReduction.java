@@ -20,8 +20,8 @@ final class WarpReduction {
         int shift = (int) PassDrivers.word(Abi.PASS_TERMS_SHIFT);
         int warp = thread / ROW;
         int lane = thread & ROW - 1;
-        int first = warp << shift;
-        int count = Math.min(1 << shift, size - first);
+        int count = Math.min(1 << shift, size - (warp << shift));
+        int first = (int) PassDrivers.word(Abi.PASS_FIRST_TERM) + (warp << shift);
         ThreadState.index(first + lane);
         int blocks = (count + BLOCK - 1) / BLOCK;
         long ownBlock = 0;
@@ -147,10 +147,12 @@ final class WarpReduction {
     private static void climb(int kind, long total, int warp, int warps, int lane) {
         long arrivals = PassDrivers.word(Abi.PASS_SCRATCH);
         long totals = arrivals + (long) warps * Long.BYTES;
-        for (int shift = 0; 1 << shift < warps; shift += 5) {
+        int levels = (int) (PassDrivers.word(Abi.PASS_NODE_SHIFT) - PassDrivers.word(Abi.PASS_TERMS_SHIFT));
+        for (int shift = 0; shift < levels && 1 << shift < warps; shift += 5) {
             int span = 1 << shift;
-            int group = warp & -span * ROW;
-            int members = Math.min(ROW, (warps - group - 1 >> shift) + 1);
+            int most = 1 << Math.min(5, levels - shift);
+            int group = warp & -span * most;
+            int members = Math.min(most, (warps - group - 1 >> shift) + 1);
             if (members > 1) {
                 if (lane == 0) {
                     Raw.store(totals, (long) (warp & -span) * Long.BYTES, total);
@@ -168,6 +170,7 @@ final class WarpReduction {
             }
         }
         if (lane == 0) {
+            Raw.store(totals, (long) (warp & -1 << levels) * Long.BYTES, total);
             Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, total);
         }
     }

@@ -4,25 +4,39 @@ import dev.sassafras.DeviceException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongPredicate;
 
 /** Decides when a launch must be stopped. Only the time for which its kernel runs counts against the timeout. */
 public final class Deadline {
     private final Duration timeout;
     private final long limitNanos;
+    /** Null, or says from the time spent whether nobody wants the launch any more. */
+    private final LongPredicate isUnwanted;
 
     /** With a null timeout, only an interrupt stops the launch. */
     public Deadline(Duration timeout) {
-        this(timeout, timeout == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout));
+        this(timeout, timeout == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(timeout), null);
     }
 
-    private Deadline(Duration timeout, long limitNanos) {
+    private Deadline(Duration timeout, long limitNanos, LongPredicate isUnwanted) {
+        this.isUnwanted = isUnwanted;
         this.timeout = timeout;
         this.limitNanos = limitNanos;
     }
 
     /** How much longer a kernel may run that has run for so long. */
     public long remainingNanos(long spentNanos) {
-        return limitNanos - spentNanos;
+        return isUnwanted != null && isUnwanted.test(spentNanos) ? 0 : limitNanos - spentNanos;
+    }
+
+    /** Also ends the launch once the test holds. Whoever gives it must not pass on what the launch then throws. */
+    public Deadline orOnce(LongPredicate isUnwanted) {
+        return new Deadline(timeout, limitNanos, isUnwanted);
+    }
+
+    /** Whether only an interrupt can stop the launch. */
+    public boolean isUnlimited() {
+        return timeout == null && isUnwanted == null;
     }
 
     /** Throws if a kernel that has run for so long must not go on. */
@@ -36,11 +50,12 @@ public final class Deadline {
     /** The same deadline for what remains of a launch whose kernel has run for so long. */
     public Deadline after(long spentNanos) {
         check(spentNanos);
-        return new Deadline(timeout, remainingNanos(spentNanos));
+        return new Deadline(timeout, remainingNanos(spentNanos), isUnwanted);
     }
 
     public DeviceException timedOut() {
-        String message = "The launch was stopped after its timeout of " + timeout.toMillis() + " ms";
+        String message = "The launch was stopped"
+                + (timeout == null ? "" : " after its timeout of " + timeout.toMillis() + " ms");
         return new DeviceException(message, new TimeoutException(message));
     }
 

@@ -6,6 +6,7 @@ import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.jni.Operation;
 import java.util.List;
 import java.util.Objects;
@@ -62,6 +63,15 @@ public record Launch(Operation operation, int width, int height, Object[] argume
     /** The number of indices. */
     public int size() {
         return width * height;
+    }
+
+    public boolean isPlane() {
+        return operation == Operation.FOR_EACH_POINT;
+    }
+
+    /** A launch can be cut between rows: those of a rectangle, or else single indices. */
+    public Span rows() {
+        return new Span(0, isPlane() ? height : width);
     }
 
     /** Where a map puts its results. */

@@ -59,16 +59,21 @@ public final class CompiledBackend extends Backend {
         }
     }
 
-    public static Backend openGpu(String name, int ordinal) {
+    public static CompiledBackend openGpu(String name, int ordinal) {
         return new CompiledBackend(name, NativeDevice.openGpu(ordinal), GPU);
     }
 
-    public static Backend openCpu() {
+    public static CompiledBackend openCpu() {
         return new CompiledBackend("cpu", NativeDevice.openCpu(), CPU);
     }
 
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
+        return execute(launch, deadline, Portion.WHOLE);
+    }
+
+    /** An {@link UnfitKernel} is thrown only for a part of a launch, and means that all parts must start again. */
+    public Measurements execute(Launch launch, Deadline deadline, Portion portion) {
         long start = System.nanoTime();
         Deadline.checkInterrupt();
         while (true) {
@@ -76,19 +81,22 @@ public final class CompiledBackend extends Backend {
             Object event = Events.beginLaunch();
             Measurements figures = null;
             try {
-                figures = attempt(launch, load(linked), deadline, start);
+                figures = attempt(launch, load(linked), deadline, portion, start);
                 return figures;
             } catch (UnfitKernel refusal) {
                 KernelFinder.mend(launch, linked, refusal);
+                if (!portion.isWhole()) {
+                    throw refusal;
+                }
             } finally {
                 Events.endLaunch(event, name(), linked.compiled().name(), launch, figures);
             }
         }
     }
 
-    private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, long start) {
+    private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, Portion portion, long start) {
         try (LaunchResources resources = new LaunchResources(device, heaps)) {
-            return new Execution(launch, kernel, resources, deadline).run(start, kept);
+            return new Execution(launch, kernel, resources, deadline, portion).run(start, kept);
         } finally {
             // The caches hold the kernel's classes weakly.
             Reference.reachabilityFence(launch);

@@ -11,6 +11,7 @@ import dev.sassafras.internal.graph.Arrivals;
 import dev.sassafras.internal.graph.HostGraph;
 import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.graph.KeptUse;
+import dev.sassafras.internal.graph.LargeArrays;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.graph.StagedGraph;
 import dev.sassafras.internal.graph.WriteBack;
@@ -19,14 +20,12 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
-import java.util.concurrent.TimeUnit;
 
 /**
  * One launch of a compiled kernel, from the walk to the write-back. An attempt that runs out of heap or stack has no
  * outcome, and is repeated with more from the same staged state.
  */
 final class Execution {
-    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     private static final int GROWTH = 4;
     private static final long LEAST_HEAP_BYTES = 1 << 20;
     /** The depth that is promised. */
@@ -40,21 +39,28 @@ final class Execution {
     private final DeviceStream stream;
     private final Deadline deadline;
     private final Passes passes;
+    private final Portion portion;
 
     private HeapPool.Heap heap;
     private int stackBytes;
     private boolean isLargestStack;
     private long numberSymbols;
+    private LargeArrays arrays;
+    /** Whether the host's arrays are being stored to while the kernel runs. */
+    private boolean isUnstoppable;
 
+    private Phase phase;
     private Object phaseEvent;
     private long lapStart;
     private long prepareNanos;
     private long uploadNanos;
     private long waitNanos;
     private long kernelNanos;
+    private long downloadNanos;
     private long bytesUploaded;
 
-    Execution(Launch launch, LoadedKernel kernel, LaunchResources resources, Deadline deadline) {
+    Execution(Launch launch, LoadedKernel kernel, LaunchResources resources, Deadline deadline, Portion portion) {
+        this.portion = portion;
         this.launch = launch;
         this.kernel = kernel;
         this.resources = resources;
@@ -71,6 +77,8 @@ final class Execution {
         try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
             HostGraph graph = kept.graph;
             StagedGraph staged = new StagedGraph(graph, resources);
+            portion.begin(staged);
+            arrays = new LargeArrays(staged, launch, portion.isWhole());
             int variant = kernel.chooseVariant(graph.hasSeparateArrays());
             uploadNanos = lap();
             Outcome outcome = runUntilDecided(staged, variant, kept);
@@ -89,12 +97,16 @@ final class Execution {
                 }
                 passes.finish(arrivals);
                 kept.findRewiring(arrivals);
-                bytesDownloaded = WriteBack.apply(outcome, arrivals);
+                WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
+                downloadNanos += lap();
+                portion.awaitOthers();
+                lap();
+                bytesDownloaded = writeBack.store(arrays);
             }
             kept.commit();
-            long downloadNanos = lap();
+            downloadNanos += lap();
             return new Measurements(
-                    bytesUploaded + kept.bytesUploaded(),
+                    bytesUploaded + arrays.bytesUploaded() + kept.bytesUploaded(),
                     bytesDownloaded + kept.bytesDownloaded(),
                     prepareNanos,
                     uploadNanos,
@@ -128,16 +140,19 @@ final class Execution {
                 grid.configure(staged.stagedLaunchBlock());
             }
             configure(staged.stagedLaunchBlock(), variantIndex);
-            bytesUploaded += staged.upload(again);
+            bytesUploaded += staged.upload();
+            arrays.restore(stream);
             kept.prepareAttempt(again, mayRerun);
-            uploadNanos += lap();
-            enter(Phase.KERNEL);
-            passes.attempt(staged, outcome, width -> {
-                deadline.check(waitNanos);
+            Passes.Kernel pass = (first, width, height) -> {
+                uploadNanos += lap();
+                enter(Phase.KERNEL);
+                if (!isUnstoppable) {
+                    deadline.check(waitNanos);
+                }
                 if (grid != null) {
                     grid.launch(stream, staged.launchBlock(), parameters, stackBytes);
                 } else {
-                    stream.launch(program, staged.launchBlock(), 0, width, launch.height(), parameters, stackBytes);
+                    stream.launch(program, staged.launchBlock(), first, width, height, parameters, stackBytes);
                 }
                 // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no
                 // limit.
@@ -148,7 +163,15 @@ final class Execution {
                     awaitKernel();
                     outcome.fetchLaunchBlock();
                 }
-            });
+            };
+            Overlap overlap = mayRerun || grid != null || !portion.isWhole() || passes.getClass() != Passes.class
+                    ? null
+                    : Overlap.plan(launch, arrays, resources, deadline.isUnlimited());
+            if (overlap != null) {
+                runOverlapped(overlap, pass, outcome);
+            } else {
+                passes.attempt(staged, arrays, portion, outcome, pass);
+            }
             long heapDemand = heap == null ? 0 : outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
             if (heap != null) {
                 heap.dirtyBytes = Math.min(heapDemand, heap.bytes);
@@ -191,15 +214,23 @@ final class Execution {
         }
     }
 
-    /** When this throws, closing the resources stops the kernel. */
+    private void runOverlapped(Overlap overlap, Passes.Kernel pass, Outcome outcome) {
+        long before = uploadNanos + lap();
+        overlap.run(rows -> {
+            boolean hasSucceeded = Passes.runRows(launch, rows, pass, outcome);
+            isUnstoppable = overlap.storesEarly;
+            return hasSucceeded;
+        });
+        lap();
+        uploadNanos = before + overlap.uploadNanos;
+        downloadNanos += overlap.downloadNanos;
+    }
+
     private void awaitKernel() {
-        long remaining = deadline.remainingNanos(waitNanos);
-        while (!stream.await(Math.min(remaining, POLL_NANOS))) {
-            Deadline.checkInterrupt();
-            remaining = deadline.remainingNanos(waitNanos + System.nanoTime() - lapStart);
-            if (remaining <= 0) {
-                throw deadline.timedOut();
-            }
+        if (isUnstoppable) {
+            stream.finish();
+        } else {
+            resources.await(deadline, waitNanos);
         }
         long waited = lap();
         long ran = stream.kernelNanos();
@@ -229,8 +260,11 @@ final class Execution {
         kernel.stackBytes = stackBytes;
     }
 
-    private void enter(Phase phase) {
-        phaseEvent = Events.nextPhase(phaseEvent, phase, kernel.name());
+    private void enter(Phase next) {
+        if (next != phase) {
+            phase = next;
+            phaseEvent = Events.nextPhase(phaseEvent, next, kernel.name());
+        }
     }
 
     private long lap() {

@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.Grid;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.footprint.Formulas;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
@@ -39,12 +40,13 @@ final class GridPlan {
         this.lastLengths = lastLengths;
         this.lengths = new int[arrays.size()];
         this.isRequested = new boolean[lengths.length];
+        int[] blockSize = {grid.threadsX(), grid.threadsY(), grid.threadsZ()};
         for (int i = 0; i < lengths.length; i++) {
             List<BlockNeeds.Term> formula = arrays.get(i).length();
             mayRerun |= formula.isEmpty();
             lengths[i] = formula.isEmpty()
                     ? lastLengths.getOrDefault(arrays.get(i).slot(), UNPLANNED)
-                    : Math.max(UNPLANNED, evaluate(formula, parameters));
+                    : Math.max(UNPLANNED, Formulas.evaluate(formula, parameters, blockSize));
         }
         fit();
     }
@@ -126,37 +128,5 @@ final class GridPlan {
             bytes += Abi.SHARED_DATA + elements + Abi.SHARED_ALIGNMENT - 1 & -Abi.SHARED_ALIGNMENT;
         }
         return bytes;
-    }
-
-    /** A division by zero fails in the kernel before the array is made, so any result will do. */
-    private int evaluate(List<BlockNeeds.Term> formula, long[] parameters) {
-        int[] stack = new int[formula.size()];
-        int[] blockSize = {grid.threadsX(), grid.threadsY(), grid.threadsZ()};
-        int top = -1;
-        for (BlockNeeds.Term term : formula) {
-            int value = switch (term.kind()) {
-                case CONSTANT -> term.value();
-                case PARAMETER -> (int) parameters[term.value()];
-                case BLOCK_SIZE -> blockSize[term.value()];
-                default -> {
-                    top -= 2;
-                    yield apply(term.kind(), stack[top + 1], stack[top + 2]);
-                }
-            };
-            stack[++top] = value;
-        }
-        return stack[0];
-    }
-
-    private static int apply(BlockNeeds.Kind operator, int left, int right) {
-        return switch (operator) {
-            case ADD -> left + right;
-            case SUBTRACT -> left - right;
-            case MULTIPLY -> left * right;
-            case DIVIDE -> right == 0 ? 0 : left / right;
-            case SHIFT_LEFT -> left << right;
-            case SHIFT_RIGHT -> left >> right;
-            case CONSTANT, PARAMETER, BLOCK_SIZE -> throw new IllegalArgumentException("not an operator: " + operator);
-        };
     }
 }

@@ -1,13 +1,17 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.graph.LaunchMemory;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** What one launch has borrowed from its device. Closing stops the kernel, then gives everything back. */
 final class LaunchResources implements LaunchMemory, AutoCloseable {
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
     private final NativeDevice device;
     private final HeapPool heaps;
     private final DeviceStream stream;
@@ -24,6 +28,24 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     @Override
     public DeviceStream stream() {
         return stream;
+    }
+
+    /** The caller closes it. */
+    DeviceStream openSecondStream() {
+        return device.openStream();
+    }
+
+    /** Waits for the kernel of a launch that has run for so long already. When this throws, closing stops it. */
+    void await(Deadline deadline, long spentNanos) {
+        long start = System.nanoTime();
+        long remaining = deadline.remainingNanos(spentNanos);
+        while (!stream.await(Math.min(remaining, POLL_NANOS))) {
+            Deadline.checkInterrupt();
+            remaining = deadline.remainingNanos(spentNanos + System.nanoTime() - start);
+            if (remaining <= 0) {
+                throw deadline.timedOut();
+            }
+        }
     }
 
     boolean isGpu() {

@@ -1,12 +1,13 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.LargeArrays;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.graph.StagedGraph;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
-import java.util.function.IntConsumer;
 
 /**
  * How often, and with how many threads, one attempt at a launch runs its kernel. The objects and the heap stay on the
@@ -20,7 +21,9 @@ class Passes {
 
     private StagedGraph staged;
     private Outcome outcome;
-    private IntConsumer kernel;
+    private LargeArrays arrays;
+    private Portion portion;
+    private Kernel kernel;
 
     Passes(Launch launch, LaunchResources resources) {
         this.launch = launch;
@@ -47,16 +50,39 @@ class Passes {
         };
     }
 
-    /** The kernel runs with the given width, and has fetched the outcome's launch block when it returns. */
-    final void attempt(StagedGraph staged, Outcome outcome, IntConsumer kernel) {
+    /** Runs the kernel's rows from one on, up to a width and a height, and fetches the outcome's launch block. */
+    interface Kernel {
+        void run(int first, int width, int height);
+    }
+
+    final void attempt(StagedGraph staged, LargeArrays arrays, Portion portion, Outcome outcome, Kernel kernel) {
         this.staged = staged;
+        this.arrays = arrays;
+        this.portion = portion;
         this.outcome = outcome;
         this.kernel = kernel;
         runAll();
     }
 
     void runAll() {
-        kernel.accept(launch.width());
+        Span rows;
+        for (int chunk = 0; (rows = portion.chunk(launch, chunk)) != null; chunk++) {
+            bring(rows);
+            if (!runRows(launch, rows, kernel, outcome)) {
+                return;
+            }
+        }
+    }
+
+    /** Returns whether the attempt goes on. */
+    static boolean runRows(Launch launch, Span rows, Kernel kernel, Outcome outcome) {
+        int end = (int) rows.end();
+        kernel.run((int) rows.first(), launch.isPlane() ? launch.width() : end, launch.isPlane() ? end : 1);
+        return outcome.hasSucceeded();
+    }
+
+    final Portion portion() {
+        return portion;
     }
 
     /** Whether an attempt may be abandoned even though the kernel neither allocates nor recurses. */
@@ -78,13 +104,19 @@ class Passes {
 
     /** Returns whether the attempt goes on. */
     final boolean run(int step, int threads) {
+        bring(launch.rows());
         set(Abi.PASS_STEP, step);
         resources.stream()
                 .upload(
                         staged.launchBlock() + Abi.LAUNCH_PASS,
                         staged.stagedLaunchBlock() + Abi.LAUNCH_PASS,
                         Abi.PASS_BYTES);
-        kernel.accept(threads);
-        return outcome.getInt(Abi.LAUNCH_RERUN) == 0 && outcome.getInt(Abi.LAUNCH_FAILURE_KIND) == 0;
+        kernel.run(0, threads, 1);
+        return outcome.hasSucceeded();
+    }
+
+    private void bring(Span rows) {
+        arrays.upload(resources.stream(), rows);
+        arrays.noteRun(rows);
     }
 }

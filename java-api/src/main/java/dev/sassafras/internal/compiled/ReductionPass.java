@@ -2,8 +2,12 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Reductions;
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Shares out the terms of a reduction. Only for a {@code collect} does the result depend on how. */
 final class ReductionPass extends Passes {
@@ -22,38 +26,85 @@ final class ReductionPass extends Passes {
     private static final int MAX_WARP_SHIFT = BLOCK_SHIFT + ROW_SHIFT;
 
     private final boolean usesWarps;
-    private final int shift;
-    private final int workers;
-    private final long scratch;
+    /** The totals of the nodes that this device has reduced, if they are numbers. */
+    private final Map<Integer, Object> totals = new HashMap<>();
+
+    /** These are for the terms that are being reduced. */
+    private int shift;
+
+    private int workers;
+    private long scratch;
+    private long scratchBytes;
 
     ReductionPass(Launch launch, LaunchResources resources) {
         super(launch, resources);
-        int size = launch.size();
         this.usesWarps = resources.isGpu() && box(0) != null;
-        this.shift = switch (launch.operation()) {
+    }
+
+    @Override
+    void runAll() {
+        Span terms;
+        for (int chunk = 0; (terms = portion().chunk(launch, chunk)) != null; chunk++) {
+            if (!reduce((int) terms.first(), (int) terms.length())) {
+                return;
+            }
+        }
+    }
+
+    /** An object comes with the write-back instead. */
+    @Override
+    void finish(Arrivals arrivals) {
+        for (Map.Entry<Integer, Object> total : totals.entrySet()) {
+            Reductions.result(launch)[total.getKey()] = total.getValue();
+        }
+    }
+
+    private boolean reduce(int first, int size) {
+        int nodeShift = portion().nodeShift();
+        shift = Math.min(nodeShift, shiftFor(size));
+        workers = Reductions.stretches(size, shift);
+        long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
+        if (scratchBytes < workers * (Long.BYTES + workerBytes)) {
+            scratchBytes = workers * (Long.BYTES + workerBytes);
+            scratch = resources.allocate(scratchBytes);
+        }
+        resources.stream().zero(scratch, (long) workers * Long.BYTES);
+        set(Abi.PASS_SCRATCH, scratch);
+        set(Abi.PASS_SIZE, size);
+        set(Abi.PASS_FIRST_TERM, first);
+        set(Abi.PASS_TERMS_SHIFT, shift);
+        set(Abi.PASS_NODE_SHIFT, nodeShift);
+        if (!run(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers)) {
+            return false;
+        }
+        if (box(0) != null) {
+            fetchTotals(first >>> nodeShift, Reductions.stretches(size, nodeShift), workerBytes << nodeShift - shift);
+        }
+        return true;
+    }
+
+    private void fetchTotals(int firstNode, int nodes, long nodeBytes) {
+        if (nodes == 1) {
+            totals.put(firstNode, box(outcome().getLong(Abi.LAUNCH_RESULT)));
+            return;
+        }
+        long bytes = (nodes - 1) * nodeBytes + Long.BYTES;
+        long copy = resources.allocateStaging(bytes);
+        resources.stream().download(copy, scratch + (long) workers * Long.BYTES, bytes);
+        resources.stream().finish();
+        for (int node = 0; node < nodes; node++) {
+            totals.put(firstNode + node, box(Raw.getLong(null, copy + node * nodeBytes)));
+        }
+    }
+
+    private int shiftFor(int size) {
+        return switch (launch.operation()) {
             case COLLECT_RANGE, COLLECT_ITEMS -> Reductions.containerShift(size);
             default ->
                 usesWarps
                         ? warpShift(size)
                         : Reductions.stretchShift(size, resources.isGpu() ? GPU_THREADS : CPU_THREADS);
         };
-        this.workers = Reductions.stretches(size, shift);
-        this.scratch = resources.allocate((long) workers * Long.BYTES * (usesWarps ? 2 : shift + 2));
-    }
-
-    @Override
-    void runAll() {
-        resources.stream().zero(scratch, (long) workers * Long.BYTES);
-        set(Abi.PASS_SCRATCH, scratch);
-        set(Abi.PASS_SIZE, launch.size());
-        set(Abi.PASS_TERMS_SHIFT, shift);
-        run(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers);
-    }
-
-    /** An object comes with the write-back instead. */
-    @Override
-    void finish(Arrivals arrivals) {
-        Reductions.result(launch)[0] = box(outcome().getLong(Abi.LAUNCH_RESULT));
     }
 
     private static int warpShift(int size) {

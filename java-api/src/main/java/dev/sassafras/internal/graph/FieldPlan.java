@@ -25,6 +25,9 @@ final class FieldPlan {
     final Member[] unsent;
 
     final Member[] written;
+    final boolean writesReferences;
+    /** A field that is both read and written, or null. */
+    final Member updated;
     /** Whether every field is read, so that a clone made on the device is whole. */
     final boolean isWhole;
     /** A listed field that the JVM manages, or null. */
@@ -50,11 +53,15 @@ final class FieldPlan {
         List<Member> withheld = new ArrayList<>();
         List<Member> stored = new ArrayList<>();
         boolean whole = true;
+        boolean storesReferences = false;
+        Member readAndStored = null;
         for (Use use : uses) {
             every.add(use.member);
             whole &= use.read;
             if (use.written) {
                 stored.add(use.member);
+                storesReferences |= use.member.isReference();
+                readAndStored = use.read ? use.member : readAndStored;
             }
             if (!use.member.isReference()) {
                 if (use.read || use.written) {
@@ -73,6 +80,8 @@ final class FieldPlan {
         primitives = copied.toArray(EMPTY);
         unsent = withheld.toArray(EMPTY);
         written = stored.toArray(EMPTY);
+        writesReferences = storesReferences;
+        updated = readAndStored;
         isWhole = whole;
         managedField = managed;
         followed = new Member[read.size()];

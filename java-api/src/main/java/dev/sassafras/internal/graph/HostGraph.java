@@ -67,7 +67,21 @@ public final class HostGraph implements AutoCloseable {
 
     /** The parent is the entry through which the object was first reached, or the complement of a slot. */
     void describe(TypePlan type, int parent) {
-        long row = rows.extend(ROW);
+        describe((int) (rows.extend(ROW) / ROW), type, parent);
+    }
+
+    /** Adds entries that are then each settled in the {@link #table} and described. */
+    void addBlankEntries(int count) {
+        objects.addBlanks(count);
+        rows.extend(count * ROW);
+    }
+
+    IdentityTable table() {
+        return objects;
+    }
+
+    void describe(int entry, TypePlan type, int parent) {
+        long row = entry * ROW;
         rows.putLong(row + FIRST_EDGE, NO_EDGES);
         rows.putInt(row + TYPE, type.id);
         rows.putInt(row + PARENT, parent);
@@ -138,7 +152,9 @@ public final class HostGraph implements AutoCloseable {
 
     void setAccess(int entry, int access) {
         rows.putInt(entry * ROW + ACCESS, access);
-        aliased |= plan.accesses.get(access).isAliased();
+        if (plan.accesses.get(access).isAliased()) {
+            aliased = true;
+        }
     }
 
     /** Where the object lies on the device, in the form that {@link Placement} gives it. */
@@ -152,7 +168,34 @@ public final class HostGraph implements AutoCloseable {
 
     /** Makes the edges that are added next this entry's. */
     void beginEdges(int entry) {
-        rows.putLong(entry * ROW + FIRST_EDGE, edges.size());
+        setFirstEdge(entry, nextEdge());
+    }
+
+    long nextEdge() {
+        return edges.size();
+    }
+
+    void setFirstEdge(int entry, long firstEdge) {
+        rows.putLong(entry * ROW + FIRST_EDGE, firstEdge);
+    }
+
+    /** How many of an entry's edges are references. */
+    int edgeCount(int entry) {
+        TypePlan type = type(entry);
+        if (isKept(entry)) {
+            return 0;
+        } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
+            return access(entry).read ? ((Object[]) object(entry)).length : 0;
+        }
+        return type.fields.followed.length;
+    }
+
+    void addBlankEdges(int count) {
+        edges.extend((long) count * Integer.BYTES);
+    }
+
+    void setEdge(long firstEdge, int number, int target) {
+        edges.putInt(firstEdge + (long) number * Integer.BYTES, target);
     }
 
     void addEdge(int target) {

@@ -1,5 +1,7 @@
 package dev.sassafras.internal.graph;
 
+import java.lang.invoke.VarHandle;
+
 /**
  * Numbers objects by identity, in the order in which they are first seen.
  *
@@ -10,6 +12,7 @@ final class IdentityTable implements AutoCloseable {
     private static final int FIRST_BITS = 6;
     private static final int CACHED_BITS = 16;
     private static final int GOLDEN_RATIO = 0x9E3779B9;
+    private static final long SLICE_BYTES = 1 << 20;
 
     private final ObjectList objects = new ObjectList();
     private final Scratch scratch;
@@ -20,6 +23,11 @@ final class IdentityTable implements AutoCloseable {
     private long limit;
     /** Keeps the JIT from dropping the loads of {@link #prefetch}. */
     private long prefetched;
+
+    /** Gives the object that a {@link #claim} was made for. */
+    interface Claimed {
+        Object by(int claim);
+    }
 
     /** Once it outgrows the cache, it grows at one stroke to hold {@code expected} objects. */
     IdentityTable(Scratch scratch, int expected) {
@@ -36,9 +44,9 @@ final class IdentityTable implements AutoCloseable {
             long word = cells.getLong(cell);
             if (word == 0) {
                 int index = objects.add(object);
-                cells.putLong(cell, (long) hash << Integer.SIZE | index);
+                cells.putLong(cell, word(hash, index));
                 if (index > limit) {
-                    grow();
+                    grow(index);
                 }
                 return index;
             }
@@ -48,14 +56,59 @@ final class IdentityTable implements AutoCloseable {
         }
     }
 
+    /** Makes room for so many claims. */
+    void reserve(int claims) {
+        if ((long) size() + claims > limit) {
+            grow((long) size() + claims);
+        }
+    }
+
+    /**
+     * Returns the object's index; or if it has none, the complement of the first claim on it, which may be this one.
+     * Several threads may claim at once, and then settle at once.
+     */
+    int claim(Object object, int identityHash, int claim, Claimed claimed) {
+        int hash = identityHash * GOLDEN_RATIO;
+        for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
+            long word = cells.getLong(cell);
+            if (word == 0) {
+                if (cells.fillIfZero(cell, word(hash, ~claim))) {
+                    return ~claim;
+                }
+                word = cells.getLong(cell);
+            }
+            VarHandle.acquireFence();
+            int index = (int) word;
+            if ((int) (word >>> Integer.SIZE) == hash && (index < 0 ? claimed.by(~index) : get(index)) == object) {
+                return index;
+            }
+        }
+    }
+
+    /** Adds indices for {@link #settle} to give out. */
+    void addBlanks(int count) {
+        objects.addBlanks(count);
+    }
+
+    /** Puts an index in the place of a claim that was the first. */
+    void settle(Object object, int identityHash, int claim, int index) {
+        int hash = identityHash * GOLDEN_RATIO;
+        long cell = home(hash);
+        while (cells.getLong(cell) != word(hash, ~claim)) {
+            cell = (cell + Long.BYTES) & mask;
+        }
+        cells.putLong(cell, word(hash, index));
+        objects.set(index, object);
+    }
+
     boolean outgrewCache() {
         return bits > CACHED_BITS;
     }
 
     /** Reads the cells of objects with these identity hashes, so that they are in the cache when they are interned. */
-    void prefetch(int[] hashes, int count) {
+    void prefetch(int[] hashes, int first, int end) {
         long sum = 0;
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < end; i++) {
             sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
         }
         prefetched += sum;
@@ -83,9 +136,13 @@ final class IdentityTable implements AutoCloseable {
         return (Integer.toUnsignedLong(hash) >>> (Integer.SIZE - bits)) * Long.BYTES;
     }
 
-    private void grow() {
+    private static long word(int hash, int index) {
+        return (long) hash << Integer.SIZE | Integer.toUnsignedLong(index);
+    }
+
+    private void grow(long least) {
         int newBits = bits + (bits < 22 ? 2 : 1);
-        while (newBits > CACHED_BITS && limit(newBits) < expected) {
+        while (limit(newBits) < least || newBits > CACHED_BITS && limit(newBits) < expected) {
             newBits++;
         }
         resize(newBits);
@@ -98,15 +155,10 @@ final class IdentityTable implements AutoCloseable {
     private void resize(int newBits) {
         OffHeap old = cells;
         useNewCells(newBits);
-        for (long from = 0; from < old.size(); from += Long.BYTES) {
-            long word = old.getLong(from);
-            if (word != 0) {
-                long cell = home((int) (word >>> Integer.SIZE));
-                while (cells.getLong(cell) != 0) {
-                    cell = (cell + Long.BYTES) & mask;
-                }
-                cells.putLong(cell, word);
-            }
+        if (old.size() <= SLICE_BYTES) {
+            move(old, 0, old.size());
+        } else {
+            Slices.run((int) (old.size() / SLICE_BYTES), slice -> move(old, slice * SLICE_BYTES, SLICE_BYTES));
         }
         if (outgrewCache()) {
             old.close();
@@ -115,11 +167,27 @@ final class IdentityTable implements AutoCloseable {
         }
     }
 
+    private void move(OffHeap old, long start, long bytes) {
+        for (long from = start; from < start + bytes; from += Long.BYTES) {
+            long word = old.getLong(from);
+            if (word != 0) {
+                long cell = home((int) (word >>> Integer.SIZE));
+                while (cells.getLong(cell) != 0 || !cells.fillIfZero(cell, word)) {
+                    cell = (cell + Long.BYTES) & mask;
+                }
+            }
+        }
+    }
+
     private void useNewCells(int newBits) {
         long bytes = (long) Long.BYTES << newBits;
         OffHeap fresh = scratch.take(bytes);
         fresh.extend(bytes);
-        fresh.fillWithZeros();
+        if (bytes <= SLICE_BYTES) {
+            fresh.zero(0, bytes);
+        } else {
+            Slices.run((int) (bytes / SLICE_BYTES), slice -> fresh.zero(slice * SLICE_BYTES, SLICE_BYTES));
+        }
         cells = fresh;
         bits = newBits;
         mask = bytes - 1;

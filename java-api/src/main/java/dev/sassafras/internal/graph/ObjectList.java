@@ -25,6 +25,20 @@ final class ObjectList {
         return size++;
     }
 
+    /** Adds nulls, for {@link #set} to replace. */
+    void addBlanks(int count) {
+        for (int left = count; left > 0; ) {
+            add(null);
+            int skipped = Math.min(left - 1, chunks[size - 1 >>> CHUNK_BITS].length - 1 - (size - 1 & CHUNK - 1));
+            size += skipped;
+            left -= 1 + skipped;
+        }
+    }
+
+    void set(int index, Object object) {
+        chunks[index >>> CHUNK_BITS][index & (CHUNK - 1)] = object;
+    }
+
     Object get(int index) {
         return chunks[index >>> CHUNK_BITS][index & (CHUNK - 1)];
     }

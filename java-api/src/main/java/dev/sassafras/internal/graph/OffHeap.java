@@ -42,8 +42,13 @@ final class OffHeap implements AutoCloseable {
         size = 0;
     }
 
-    void fillWithZeros() {
-        Raw.setMemory(address, size, (byte) 0);
+    void zero(long offset, long bytes) {
+        Raw.setMemory(address + offset, bytes, (byte) 0);
+    }
+
+    /** Atomically. Returns whether the word was 0. */
+    boolean fillIfZero(long offset, long value) {
+        return Raw.compareAndSetLong(null, address + offset, 0, value);
     }
 
     int getInt(long offset) {

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.graph;
 
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
 
 /** What an attempt at a launch left on the device: its launch block and, on demand, the objects that it may write. */
 public final class Outcome {
@@ -29,6 +30,11 @@ public final class Outcome {
     public void queueLaunchBlock() {
         staged.memory.stream().download(first, staged.device, firstBytes);
         fetchedBytes += firstBytes;
+    }
+
+    /** Whether the kernel has neither failed nor asked to be run again. */
+    public boolean hasSucceeded() {
+        return getInt(Abi.LAUNCH_RERUN) == 0 && getInt(Abi.LAUNCH_FAILURE_KIND) == 0;
     }
 
     /** Reads from the launch block. */

@@ -23,7 +23,7 @@ final class Placement {
 
     private static final int CACHE_LINE = 128;
 
-    /** A place is an offset within a region, above the region's number. Null has the place 0. */
+    /** A place is an offset within a slice's part of a region, above the region's number. Null has the place 0. */
     private static final int REGION_BITS = 2;
 
     private static final int WRITTEN = 1;
@@ -47,30 +47,23 @@ final class Placement {
     final long totalBytes;
 
     private final HostGraph graph;
-    private final long[] sizes = new long[1 << REGION_BITS];
-    private final long[] starts = new long[1 << REGION_BITS];
+    private final Slice[] slices;
+    /** For each slice of entries, where its part of each region starts. */
+    private final long[] starts;
 
     Placement(HostGraph graph, int typeTableBytes) {
         this.graph = graph;
         this.launchBlockBytes = slotOffset(graph.rootEntries.length);
-        sizes[WRITTEN] = launchBlockBytes;
-        for (int entry = 1; entry < graph.size(); entry++) {
-            if (graph.isKept(entry)) {
-                continue;
-            }
-            TypePlan type = graph.type(entry);
-            if (type.isArray()) {
-                placeArray(entry, type);
-            } else {
-                place(entry, type.fields.written.length > 0 ? WRITTEN : READ, type.bytes);
-            }
+        this.slices = new Slice[Slices.covering(graph.size())];
+        this.starts = new long[slices.length << REGION_BITS];
+        Slices.run(slices.length, slice -> slices[slice] = new Slice(slice));
+        for (Slice slice : slices) {
+            largeArrays.addAll(slice.large);
         }
-        this.writtenBytes = sizes[WRITTEN];
-        starts[READ] = Layout.align(writtenBytes, CACHE_LINE);
-        this.typeTableOffset = starts[READ] + sizes[READ];
+        this.writtenBytes = join(WRITTEN, 0, CACHE_LINE);
+        this.typeTableOffset = join(READ, writtenBytes, CACHE_LINE);
         this.stagedBytes = Layout.align(typeTableOffset + typeTableBytes, Abi.OBJECT_ALIGNMENT);
-        starts[LARGE] = Layout.align(stagedBytes, NativeDevice.ALIGNMENT);
-        this.totalBytes = starts[LARGE] + sizes[LARGE];
+        this.totalBytes = join(LARGE, stagedBytes, NativeDevice.ALIGNMENT);
     }
 
     static long slotOffset(int slot) {
@@ -80,32 +73,73 @@ final class Placement {
     /** The offset in the block of an entry that is neither null nor kept. */
     long offset(int entry) {
         long place = graph.place(entry);
-        return starts[(int) place & LARGE] + (place >>> REGION_BITS);
+        return starts[entry >>> Slices.BITS << REGION_BITS | (int) place & LARGE] + (place >>> REGION_BITS);
     }
 
-    private void placeArray(int entry, TypePlan type) {
-        ArrayAccesses.Access access = graph.access(entry);
-        long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
-        if (bytes >= LARGE_ARRAY_BYTES && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
-            LargeArray array = new LargeArray(entry, bytes, access.written);
-            largeArrays.add(array);
-            alignElements(LARGE, NativeDevice.ALIGNMENT);
-            place(entry, LARGE, Abi.ARRAY_DATA + bytes + (access.written ? array.snapshotDistance() : 0));
-            return;
+    /** Whether the kernel may write a reference in an object of this slice. */
+    boolean mayRewire(int slice) {
+        return slices[slice].mayRewire;
+    }
+
+    /** Lays the slices' parts of a region end to end, and returns where it ends. */
+    private long join(int region, long start, int alignment) {
+        long end = start;
+        for (int slice = 0; slice < slices.length; slice++) {
+            if (slices[slice].sizes[region] > 0) {
+                starts[slice << REGION_BITS | region] = Layout.align(end, alignment);
+                end = Layout.align(end, alignment) + slices[slice].sizes[region];
+            }
         }
-        int region = access.written ? WRITTEN : READ;
-        if (bytes >= ALIGNED_ARRAY_BYTES) {
-            alignElements(region, CACHE_LINE);
+        return end;
+    }
+
+    /** Places consecutive entries. */
+    private final class Slice {
+        final long[] sizes = new long[1 << REGION_BITS];
+        final List<LargeArray> large = new ArrayList<>();
+        boolean mayRewire;
+
+        Slice(int number) {
+            sizes[WRITTEN] = number == 0 ? launchBlockBytes : 0;
+            for (int entry = Slices.firstEntry(number), end = Slices.end(number, graph.size()); entry < end; entry++) {
+                if (graph.isKept(entry)) {
+                    continue;
+                }
+                TypePlan type = graph.type(entry);
+                if (type.isArray()) {
+                    mayRewire |= type.kind == TypePlan.Kind.REFERENCE_ARRAY && graph.access(entry).written;
+                    placeArray(entry, type);
+                } else {
+                    mayRewire |= type.fields.writesReferences;
+                    place(entry, type.fields.written.length > 0 ? WRITTEN : READ, type.bytes);
+                }
+            }
         }
-        place(entry, region, Abi.ARRAY_DATA + bytes);
-    }
 
-    private void alignElements(int region, int alignment) {
-        sizes[region] = Layout.align(sizes[region] + Abi.ARRAY_DATA, alignment) - Abi.ARRAY_DATA;
-    }
+        private void placeArray(int entry, TypePlan type) {
+            ArrayAccesses.Access access = graph.access(entry);
+            long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
+            if (bytes >= LARGE_ARRAY_BYTES && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+                LargeArray array = new LargeArray(entry, bytes, access.written);
+                large.add(array);
+                alignElements(LARGE, NativeDevice.ALIGNMENT);
+                place(entry, LARGE, Abi.ARRAY_DATA + bytes + (access.written ? array.snapshotDistance() : 0));
+                return;
+            }
+            int region = access.written ? WRITTEN : READ;
+            if (bytes >= ALIGNED_ARRAY_BYTES) {
+                alignElements(region, CACHE_LINE);
+            }
+            place(entry, region, Abi.ARRAY_DATA + bytes);
+        }
 
-    private void place(int entry, int region, long bytes) {
-        graph.setPlace(entry, sizes[region] << REGION_BITS | region);
-        sizes[region] += Layout.align(bytes, Abi.OBJECT_ALIGNMENT);
+        private void alignElements(int region, int alignment) {
+            sizes[region] = Layout.align(sizes[region] + Abi.ARRAY_DATA, alignment) - Abi.ARRAY_DATA;
+        }
+
+        private void place(int entry, int region, long bytes) {
+            graph.setPlace(entry, sizes[region] << REGION_BITS | region);
+            sizes[region] += Layout.align(bytes, Abi.OBJECT_ALIGNMENT);
+        }
     }
 }

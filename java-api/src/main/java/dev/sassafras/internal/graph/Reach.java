@@ -218,7 +218,7 @@ final class Reach {
                 Arrays.stream(fields.followed).mapToInt(kept::indexOf).toArray(),
                 stored | kept.maskOf(fields.followed) | kept.maskOf(fields.primitives),
                 stored,
-                Arrays.stream(fields.written).anyMatch(Member::isReference),
+                fields.writesReferences,
                 Stream.of(fields.followed, fields.primitives, fields.written)
                         .flatMap(Arrays::stream)
                         .filter(field -> kept.indexOf(field) < 0)

@@ -35,7 +35,7 @@ final class Scout {
         for (; entry == graph.size() && next < count && count < BATCH; next++) {
             follow(found[next], graph.plan.known(found[next].getClass()), parents[next]);
         }
-        table.prefetch(hashes, count);
+        table.prefetch(hashes, 0, count);
         return entry - first + next;
     }
 
@@ -45,7 +45,7 @@ final class Scout {
         for (int i = 0; i < length; i++) {
             hashes[i] = System.identityHashCode(array[first + i]);
         }
-        table.prefetch(hashes, length);
+        table.prefetch(hashes, 0, length);
     }
 
     private void follow(Object object, TypePlan type, Object parent) {

@@ -35,17 +35,9 @@ public final class StagedGraph {
         this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
         stageLaunchBlock();
         Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
-        int large = 0;
-        for (int entry = 1; entry < graph.size(); entry++) {
-            if (graph.isKept(entry)) {
-                continue;
-            }
-            long offset = placement.offset(entry);
-            if (offset < placement.stagedBytes) {
-                stage(entry, staging + offset);
-            } else {
-                stageArrayHeader(entry, staging + largeHeaderOffset(large++));
-            }
+        Slices.run(Slices.covering(graph.size()), this::stageSlice);
+        for (int i = 0; i < placement.largeArrays.size(); i++) {
+            stageArrayHeader(placement.largeArrays.get(i).entry(), staging + largeHeaderOffset(i));
         }
     }
 
@@ -59,31 +51,16 @@ public final class StagedGraph {
         return staging;
     }
 
-    /**
-     * Puts the graph on the device, and returns the number of bytes that it sent.
-     *
-     * @param again whether it has been there, and only what a kernel has changed must be restored
-     */
-    public long upload(boolean again) {
+    /** Queues all but the elements of the {@link LargeArrays}, and returns the number of bytes. */
+    public long upload() {
         DeviceStream stream = memory.stream();
         // Even what is only read has headers, whose locks an abandoned attempt may have left held.
         stream.upload(device, staging, placement.stagedBytes);
-        long bytes = placement.stagedBytes;
         for (int i = 0; i < placement.largeArrays.size(); i++) {
-            Placement.LargeArray array = placement.largeArrays.get(i);
-            long elements = address(array.entry()) + Abi.ARRAY_DATA;
-            stream.upload(address(array.entry()), staging + largeHeaderOffset(i), Abi.ARRAY_DATA);
-            bytes += Abi.ARRAY_DATA;
-            if (!again) {
-                stream.uploadArray(elements, graph.object(array.entry()));
-                bytes += array.bytes();
-            }
-            if (array.written()) {
-                long snapshot = elements + array.snapshotDistance();
-                stream.copy(again ? elements : snapshot, again ? snapshot : elements, array.bytes());
-            }
+            stream.upload(
+                    address(placement.largeArrays.get(i).entry()), staging + largeHeaderOffset(i), Abi.ARRAY_DATA);
         }
-        return bytes;
+        return largeHeaderOffset(placement.largeArrays.size());
     }
 
     /** Works out parameters from what was staged, never from the host's objects, which may have changed since. */
@@ -143,6 +120,15 @@ public final class StagedGraph {
         }
     }
 
+    private void stageSlice(int slice) {
+        for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
+            long offset = placement.offset(entry);
+            if (offset < placement.stagedBytes && !graph.isKept(entry)) {
+                stage(entry, staging + offset);
+            }
+        }
+    }
+
     private void stage(int entry, long target) {
         TypePlan type = graph.type(entry);
         if (type.isArray()) {
@@ -189,9 +175,12 @@ public final class StagedGraph {
             return;
         }
         long edges = graph.firstEdge(entry);
-        for (int i = 0; i < length; i++) {
-            Raw.putLong(null, target + (long) i * Long.BYTES, access.read ? address(graph.edge(edges, i)) : Abi.UNSENT);
-        }
+        Slices.run(Slices.covering(length), slice -> {
+            for (int i = slice << Slices.BITS, end = Slices.end(slice, length); i < end; i++) {
+                long word = access.read ? address(graph.edge(edges, i)) : Abi.UNSENT;
+                Raw.putLong(null, target + (long) i * Long.BYTES, word);
+            }
+        });
     }
 
     private static void stageHeader(Object object, TypePlan type, long target) {

@@ -61,6 +61,11 @@ final class TypePlan {
         return type.get();
     }
 
+    /** Whether the walk may refuse such an object. */
+    boolean isSuspect() {
+        return isUnexpected || fields.managedField != null;
+    }
+
     boolean isArray() {
         return kind == Kind.PRIMITIVE_ARRAY || kind == Kind.REFERENCE_ARRAY;
     }

@@ -30,6 +30,7 @@ public final class Walk {
     /** Arrays that were reached in a new way after they were scanned. */
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
 
+    private Sweep sweep;
     private Class<?> lastClass;
     private TypePlan lastType;
 
@@ -119,7 +120,8 @@ public final class Walk {
         int fresh = graph.size();
         int entry = graph.intern(object);
         if (entry == fresh) {
-            admit(object, entry, parent);
+            graph.describe(meet(object.getClass()), parent);
+            admit(entry);
         }
         if (access != ArrayAccesses.NONE && object.getClass().isArray()) {
             widen(entry, access);
@@ -127,19 +129,33 @@ public final class Walk {
         return entry;
     }
 
-    private void admit(Object object, int entry, int parent) {
-        if (object.getClass() != lastClass) {
-            lastType = plan.of(object.getClass());
-            lastClass = object.getClass();
+    /** Notes that an object of this launch has the class. */
+    TypePlan meet(Class<?> type) {
+        if (type != lastClass) {
+            lastType = plan.of(type);
+            lastClass = type;
             notePresent(lastType);
         }
-        TypePlan type = lastType;
-        graph.describe(type, parent);
+        return lastType;
+    }
+
+    boolean meetsKeptObjects() {
+        return kept != null;
+    }
+
+    void scannedUpTo(int end) {
+        scanned = end;
+    }
+
+    /** Makes a new entry a gate, or refuses it, if that is called for. */
+    void admit(int entry) {
+        Object object = graph.object(entry);
+        TypePlan type = graph.type(entry);
         KeptObject gate = kept == null ? null : kept.heap.find(object);
         if (gate != null) {
             graph.addGate(entry, gate);
         }
-        if (type.isUnexpected && !isContainer(object, parent)) {
+        if (type.isUnexpected && !isContainer(object, graph.parent(entry))) {
             throw Refusals.unknownType(graph, entry);
         }
         if (type.fields.managedField != null) {
@@ -152,7 +168,7 @@ public final class Walk {
         return parent < 0 && object.getClass().isArray() && !(plan.roots[~parent] instanceof Root.Static);
     }
 
-    private void widen(int entry, int access) {
+    void widen(int entry, int access) {
         int before = graph.accessNumber(entry);
         int after = plan.accesses.union(before, access);
         if (after != before) {
@@ -165,11 +181,22 @@ public final class Walk {
 
     private void drain() {
         while (scanned < graph.size() || !revisits.isEmpty()) {
+            if (isWide()) {
+                sweep = sweep != null ? sweep : new Sweep(this, graph);
+                sweep.from(scanned);
+                continue;
+            }
             if (scanned >= scouted && graph.scout() != null) {
                 scouted = scanned + graph.scout().aheadOf(scanned);
             }
             scan(scanned < graph.size() ? scanned++ : revisits.remove());
         }
+    }
+
+    private boolean isWide() {
+        return scanned < graph.size()
+                && graph.type(scanned).kind != TypePlan.Kind.CLASS
+                && (graph.size() - scanned >= Sweep.WIDE || graph.edgeCount(scanned) >= Sweep.WIDE);
     }
 
     private void scan(int entry) {

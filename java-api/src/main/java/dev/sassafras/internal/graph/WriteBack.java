@@ -1,5 +1,6 @@
 package dev.sassafras.internal.graph;
 
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
@@ -11,10 +12,12 @@ import java.lang.reflect.Array;
  * Stores what a kernel changed into the host's objects, and nothing else: host threads may be writing the neighbours.
  *
  * <p>It goes over the changes twice. The first pass makes every new object and meets every reason to refuse; only the
- * second stores, so a refusal or a lack of memory leaves the host whole.
+ * second stores, so a refusal or a lack of memory leaves the host whole. That pass only looks up what the first
+ * has made, so it runs on several threads.
  */
 public final class WriteBack {
     private final StagedGraph staged;
+    private final Outcome outcome;
     private final HostGraph graph;
     private final Arrivals arrivals;
     /** The addresses of two copies of the written region. */
@@ -25,41 +28,50 @@ public final class WriteBack {
 
     private WriteBack(Outcome outcome, Arrivals arrivals) {
         this.staged = outcome.staged;
+        this.outcome = outcome;
         this.graph = staged.graph;
         this.arrivals = arrivals;
         this.before = staged.staging;
         this.after = outcome.fetchWritten();
     }
 
-    /** Returns the number of bytes that the launch has fetched from the device, all told. */
-    public static long apply(Outcome outcome, Arrivals arrivals) {
+    /** Does all that can be refused, and changes no object that the host had before. */
+    public static WriteBack prepare(Outcome outcome, Arrivals arrivals) {
         WriteBack writeBack = new WriteBack(outcome, arrivals);
         writeBack.visitChanges();
         arrivals.fillAll();
         // A host thread that finds a new object must see its fields.
         VarHandle.releaseFence();
-        long arrayBytes = writeBack.storeLargeArrays();
-        writeBack.storing = true;
-        writeBack.visitChanges();
+        return writeBack;
+    }
+
+    /** Returns the number of bytes that the launch has fetched from the device, all told. */
+    public long store(LargeArrays largeArrays) {
+        largeArrays.store(staged.memory.stream(), Span.EMPTY);
+        storing = true;
+        visitChanges();
         VarHandle.fullFence();
-        return outcome.fetchedBytes() + arrivals.fetchedBytes() + arrayBytes;
+        return outcome.fetchedBytes() + arrivals.fetchedBytes() + largeArrays.bytesDownloaded();
     }
 
-    private long storeLargeArrays() {
-        long bytes = 0;
-        for (Placement.LargeArray array : staged.placement.largeArrays) {
-            if (array.written()) {
-                long elements = staged.address(array.entry()) + Abi.ARRAY_DATA;
-                bytes += staged.memory.stream()
-                        .writeBackArray(graph.object(array.entry()), elements, elements + array.snapshotDistance());
-            }
-        }
-        return bytes;
-    }
-
+    /** Making objects takes one thread, so the first pass is left out where no reference can have changed. */
     private void visitChanges() {
         Placement placement = staged.placement;
-        for (int entry = 1; placement.writtenBytes > placement.launchBlockBytes && entry < graph.size(); entry++) {
+        int slices = placement.writtenBytes > placement.launchBlockBytes ? Slices.covering(graph.size()) : 0;
+        if (storing) {
+            Slices.run(slices, this::visitSlice);
+        }
+        for (int slice = 0; !storing && slice < slices; slice++) {
+            if (placement.mayRewire(slice)) {
+                visitSlice(slice);
+            }
+        }
+        visitStatics();
+    }
+
+    private void visitSlice(int slice) {
+        Placement placement = staged.placement;
+        for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
             long offset = placement.offset(entry);
             if (offset >= placement.writtenBytes || graph.isKept(entry)) {
                 continue;
@@ -73,6 +85,9 @@ public final class WriteBack {
                 storePrimitives(graph.object(entry), type, offset + Abi.ARRAY_DATA);
             }
         }
+    }
+
+    private void visitStatics() {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
             if (roots[slot] instanceof Root.Static field && field.use().written()) {
@@ -119,7 +134,17 @@ public final class WriteBack {
     }
 
     private void visitReferences(Object[] array, long elements) {
-        for (int i = 0; i < array.length; i++) {
+        if (storing) {
+            Slices.run(
+                    Slices.covering(array.length),
+                    slice -> visitReferences(array, elements, slice << Slices.BITS, Slices.end(slice, array.length)));
+        } else {
+            visitReferences(array, elements, 0, array.length);
+        }
+    }
+
+    private void visitReferences(Object[] array, long elements, int first, int end) {
+        for (int i = first; i < end; i++) {
             long at = elements + (long) i * Long.BYTES;
             if (differs(at, Long.BYTES)) {
                 Object value = arrivals.resolve(Raw.getLong(null, after + at));

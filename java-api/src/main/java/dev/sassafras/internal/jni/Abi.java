@@ -62,6 +62,12 @@ public final class Abi {
     /** 64 bits. */
     public static final int LAUNCH_FAILURE_B = 40;
 
+    /**
+     * 64 bits: 0, or the address of 32 bits in the host's memory that a failure sets to 1. The host then need not
+     * fetch the block to learn that all went well.
+     */
+    public static final int LAUNCH_ALARM = 56;
+
     /** 64 bits: those of the number that a reduction gave. */
     public static final int LAUNCH_RESULT = 64;
 
@@ -148,6 +154,16 @@ public final class Abi {
 
     /** How many tasks the scratch has room for. */
     public static final int PASS_TASK_CAPACITY = 32;
+
+    /** The index of a reduction's first term: the first of a node. */
+    public static final int PASS_FIRST_TERM = 32;
+
+    /**
+     * A reduction stops at the nodes of its tree that hold 2 to this power of terms; with 31, at the root. An object
+     * goes to the element of the results that has the node's number. A number goes to the first word that the node's
+     * first worker has after the zero words.
+     */
+    public static final int PASS_NODE_SHIFT = 40;
 
     public static final int PASS_BYTES = 48;
 

@@ -32,7 +32,8 @@ public record CompiledKernel(
         List<String> messages,
         List<Dependency> dependencies,
         List<Assumption> assumptions,
-        List<Companion> companions) {
+        List<Companion> companions,
+        Footprint footprint) {
 
     /** The launch's argument at this place is a function, and the code is right only if it is of one of these classes. */
     public record Companion(int argument, int[] classes) {}

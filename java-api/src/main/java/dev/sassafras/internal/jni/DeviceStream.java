@@ -3,6 +3,7 @@ package dev.sassafras.internal.jni;
 import dev.sassafras.Grid;
 import dev.sassafras.internal.Grids;
 import java.lang.reflect.Array;
+import java.util.Objects;
 
 /**
  * A queue of work on a device, for one host thread at a time. Work is done in the order of the calls.
@@ -46,12 +47,22 @@ public final class DeviceStream implements AutoCloseable {
      * @param target where element 0 goes, a multiple of the element's size
      */
     public void uploadArray(long target, Object array) {
-        uploadElements(handle, target, array, kind(array), Array.getLength(array));
+        uploadArray(target, array, 0, Array.getLength(array));
+    }
+
+    /** Likewise, for {@code count} elements from {@code first} on. The address is still that of element 0. */
+    public void uploadArray(long target, Object array, int first, int count) {
+        uploadElements(handle, target + offset(array, first, count), array, kind(array), first, count);
     }
 
     /** Overwrites all elements of a primitive array from the device, as {@link #uploadArray} does the other way. */
     public void downloadArray(Object array, long source) {
-        downloadElements(handle, array, kind(array), Array.getLength(array), source);
+        downloadArray(array, source, 0, Array.getLength(array));
+    }
+
+    /** Likewise, for {@code count} elements from {@code first} on. The address is still that of element 0. */
+    public void downloadArray(Object array, long source, int first, int count) {
+        downloadElements(handle, array, kind(array), first, count, source + offset(array, first, count));
     }
 
     /**
@@ -63,7 +74,13 @@ public final class DeviceStream implements AutoCloseable {
      * @return how many bytes of elements came from the device: 0 if none changed, and at most the array's size
      */
     public long writeBackArray(Object array, long source, long snapshot) {
-        return writeBackElements(handle, array, kind(array), Array.getLength(array), source, snapshot);
+        return writeBackArray(array, source, snapshot, 0, Array.getLength(array));
+    }
+
+    /** Likewise, for {@code count} elements from {@code first} on. The addresses are still those of element 0. */
+    public long writeBackArray(Object array, long source, long snapshot, int first, int count) {
+        long offset = offset(array, first, count);
+        return writeBackElements(handle, array, kind(array), first, count, source + offset, snapshot + offset);
     }
 
     /**
@@ -139,6 +156,17 @@ public final class DeviceStream implements AutoCloseable {
         closeStream(handle);
     }
 
+    /** Checks a range of elements, and returns its distance in bytes from element 0. */
+    private static long offset(Object array, int first, int count) {
+        int width = switch (kind(array)) {
+            case 'Z', 'B' -> Byte.BYTES;
+            case 'C', 'S' -> Short.BYTES;
+            case 'I', 'F' -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+        return (long) Objects.checkFromIndexSize(first, count, Array.getLength(array)) * width;
+    }
+
     /** The letter of the elements' descriptor. */
     private static char kind(Object array) {
         Class<?> element = array.getClass().getComponentType();
@@ -158,12 +186,13 @@ public final class DeviceStream implements AutoCloseable {
 
     private static native void queueDownload(long stream, long staging, long source, long bytes);
 
-    private static native void uploadElements(long stream, long target, Object array, char kind, int length);
+    private static native void uploadElements(long stream, long target, Object array, char kind, int first, int length);
 
-    private static native void downloadElements(long stream, Object array, char kind, int length, long source);
+    private static native void downloadElements(
+            long stream, Object array, char kind, int first, int length, long source);
 
     private static native long writeBackElements(
-            long stream, Object array, char kind, int length, long source, long snapshot);
+            long stream, Object array, char kind, int first, int length, long source, long snapshot);
 
     private static native void queueLaunch(
             long stream,

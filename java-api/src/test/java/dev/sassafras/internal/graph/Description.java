@@ -4,6 +4,7 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.ArrayUse;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Footprint;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Slot;
@@ -91,7 +92,8 @@ final class Description {
                 List.of(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                new Footprint(List.of(), List.of(), List.of(), null, null, true));
         LinkedKernel linked = new LinkedKernel(null, 0, compiled, getClass().getClassLoader());
         linked.prepare();
         return new TransferPlan(linked, new TypeIds(), SCRATCH);

@@ -1,9 +1,11 @@
 package dev.sassafras.internal.graph;
 
+import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Operation;
 
 /** A graph on the {@code cpu} device, where a test plays the kernel: that device's addresses are this process's. */
 final class Trip implements LaunchMemory, AutoCloseable {
@@ -16,13 +18,18 @@ final class Trip implements LaunchMemory, AutoCloseable {
     private final NativeDevice device = NativeDevice.openCpu();
     private final DeviceStream stream = device.openStream();
     private final long heap = device.allocate(HEAP_BYTES);
+    private final LargeArrays largeArrays;
     private long heapUsed;
 
     Trip(Description kernel, Object argument) {
         graph = Walk.from(new Object[] {argument}, kernel.plan());
         staged = new StagedGraph(graph, this);
         stream.zero(heap, HEAP_BYTES);
-        bytesUploaded = staged.upload(false);
+        Launch launch = new Launch(Operation.FOR_EACH_INDEX, 1, 1, new Object[] {argument});
+        largeArrays = new LargeArrays(staged, launch, true);
+        largeArrays.upload(stream, launch.rows());
+        largeArrays.noteRun(launch.rows());
+        bytesUploaded = staged.upload() + largeArrays.bytesUploaded();
         stream.finish();
     }
 
@@ -52,7 +59,7 @@ final class Trip implements LaunchMemory, AutoCloseable {
         Outcome outcome = new Outcome(staged);
         outcome.fetchLaunchBlock();
         try (Arrivals arrivals = new Arrivals(staged, heap, heapUsed)) {
-            return WriteBack.apply(outcome, arrivals);
+            return WriteBack.prepare(outcome, arrivals).store(largeArrays);
         }
     }
 

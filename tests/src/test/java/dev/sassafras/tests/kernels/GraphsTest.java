@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -77,6 +79,34 @@ class GraphsTest {
                 }
             });
             return nodes;
+        });
+    }
+
+    /** Wide enough for several threads to walk it, and for many edges of one batch to lead to the same new object. */
+    @OnEveryDevice
+    void aWideGraphKeepsItsSharingAndItsArraysUses(Device device) {
+        assertSameAsJava(device, on -> {
+            Random random = new Random(4);
+            Node[] shared = IntStream.range(0, 30_000).mapToObj(i -> new Node()).toArray(Node[]::new);
+            int[][] rows = new int[40_000][2];
+            int[][] sameRows = rows.clone();
+            Node[][] bundles = new Node[rows.length][];
+            for (int i = 0; i < bundles.length; i++) {
+                bundles[i] = new Node[i % 10_000 == 1 ? 200_000 : i % 4];
+                Arrays.setAll(bundles[i], k -> k % 5 == 4 ? null : shared[random.nextInt(shared.length)]);
+                rows[i][0] = i;
+                shared[i % shared.length].value = i;
+                shared[i % shared.length].left = shared[random.nextInt(shared.length)];
+            }
+            List<Node> found = on.map(bundles.length, i -> {
+                Node last = null;
+                for (Node node : bundles[i]) {
+                    sameRows[i][1] += node == null ? rows[i][0] : node.left.value;
+                    last = node == null ? last : node.left;
+                }
+                return last;
+            });
+            return List.of(found, rows, shared);
         });
     }
 
@@ -203,6 +233,15 @@ class GraphsTest {
         assertMentions(refusal.getMessage(), "rules[1]", unforeseen.getClass().getName());
         assertEquals(0, out[0]);
 
+        Rule[] few = policy.rules;
+        policy.rules = Arrays.copyOf(few, 50_000);
+        Collections.swap(Arrays.asList(policy.rules), 1, 40_000);
+        assertMentions(
+                assertThrows(DeviceException.class, () -> device.forEach(1, kernel))
+                        .getMessage(),
+                "rules[40000]");
+
+        policy.rules = few;
         policy.rules[1] = null;
         device.forEach(1, kernel);
         assertEquals(4, out[0]);

@@ -1,0 +1,65 @@
+//! Works out which elements of the host's arrays each index reads and writes, as `kernel_image::Footprint` describes.
+//!
+//! Needs the simplified module, just after its parameters are extracted: it follows the arrays that are parameters,
+//! and only within the body.
+
+mod assurance;
+mod formulas;
+mod indices;
+mod obstacles;
+mod paths;
+mod tracking;
+
+pub use obstacles::obstacle;
+
+use crate::manifest::Manifest;
+use indices::Indices;
+use kernel_image::{ElementAccess, Footprint, Operation, Parameter, TrackedArray};
+use ssa::{Block, Module, Op, Place, Value};
+
+/// The body's `x`, `y`, `width` and `height` come before the kernel's parameters.
+const INDEX_PARAMS: usize = 4;
+/// A launch evaluates each access, so an array with more counts as touched anywhere.
+const MAX_ACCESSES: usize = 128;
+
+pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], manifest: &Manifest) -> Footprint {
+    use Operation::*;
+    if !matches!(operation, ForEachIndex | ForEachPoint | ForEachItem | MapItems | MapRange | Run) {
+        return Footprint::default();
+    }
+    let mut indices = Indices::new(&module.functions[module.body]);
+    let tracked = tracking::tracked_parameters(module, parameters, manifest);
+    let describe =
+        |parameter| TrackedArray { parameter: parameter as u32, accesses: accesses(&mut indices, parameter) };
+    let arrays = tracked.into_iter().map(describe).collect();
+    let assurance = assurance::find(module, &mut indices);
+    let counters = indices.into_counters();
+    Footprint { parameters: parameters.to_vec(), counters, arrays, assurance, ..Footprint::default() }
+}
+
+fn accesses(indices: &mut Indices, parameter: usize) -> Vec<ElementAccess> {
+    let body = indices.body;
+    let array: Value = body.params()[INDEX_PARAMS + parameter];
+    let mut found: Vec<(ElementAccess, Vec<Block>)> = Vec::new();
+    for block in body.reverse_postorder() {
+        for inst in body.blocks[block].insts.iter().filter(|inst| inst.args.first() == Some(&array)) {
+            let (reads, writes) = match inst.op {
+                Op::Get(Place::Element(_), _) => (true, false),
+                Op::Put(Place::Element(_), _) => (false, true),
+                Op::Update(Place::Element(_), ..) => (true, true),
+                _ => continue,
+            };
+            let index = if found.len() < MAX_ACCESSES { indices.at(inst.args[1], block) } else { None };
+            let access = ElementAccess { index, reads, writes, always: false };
+            match found.iter_mut().find(|(known, _)| *known == access) {
+                Some((_, blocks)) => blocks.push(block),
+                None => found.push((access, vec![block])),
+            }
+        }
+    }
+    // An atomic update may leave its element alone.
+    for (access, blocks) in found.iter_mut().filter(|(access, _)| !access.reads) {
+        access.always = access.index.as_ref().is_some_and(|index| paths::always_reached(indices, index, blocks));
+    }
+    found.into_iter().map(|(access, _)| access).collect()
+}
