@@ -62,7 +62,8 @@ public final class Device implements AutoCloseable {
      * Opens a device by name, and never another in its place.
      *
      * @param name {@code gpu}, {@code gpu:N}, {@code cpu} (compiled code on the processor's cores) or {@code jvm} (the
-     *     Java methods themselves)
+     *     Java methods themselves); or, to share launches among devices, a list such as {@code gpu:0,gpu:1,cpu}, or
+     *     {@code all} for every GPU and the processor
      * @return the device, which the caller closes
      * @throws DeviceException if there is no such device, or it cannot be opened
      */

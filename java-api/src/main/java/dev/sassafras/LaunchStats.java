@@ -1,6 +1,8 @@
 package dev.sassafras;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What one launch moved, and where its time went. The {@code jvm} device moves nothing.
@@ -56,4 +58,31 @@ public interface LaunchStats {
      * @return the time
      */
     Duration totalTime();
+
+    /**
+     * Returns what each device ran, if several were {@linkplain Device#open(String) opened together}.
+     *
+     * @return the devices that took part, in the order of their list; empty for a device that was opened alone
+     */
+    List<Share> shares();
+
+    /**
+     * Returns why just one of several devices ran the launch.
+     *
+     * @return the reason, in words; empty if it was split, or the device was opened alone
+     */
+    Optional<String> whyNotSplit();
+
+    /**
+     * One device's part of a launch.
+     *
+     * @param device its name
+     * @param indices how many indices it ran
+     */
+    record Share(String device, int indices) {
+        @Override
+        public String toString() {
+            return indices + " on " + device;
+        }
+    }
 }

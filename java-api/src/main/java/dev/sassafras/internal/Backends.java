@@ -3,6 +3,7 @@ package dev.sassafras.internal;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.compiled.CompiledBackend;
+import dev.sassafras.internal.group.DeviceGroup;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jvm.JvmBackend;
@@ -44,10 +45,17 @@ public final class Backends {
     }
 
     public static Backend open(String name) {
+        if (name.equals("jvm")) {
+            return new JvmBackend();
+        } else if (name.equals("all")) {
+            return openGroup(name, compiledNames());
+        }
+        return name.contains(",") ? openGroup(name, List.of(name.split(",", -1))) : openCompiled(name);
+    }
+
+    private static CompiledBackend openCompiled(String name) {
         try {
-            if (name.equals("jvm")) {
-                return new JvmBackend();
-            } else if (name.equals("cpu")) {
+            if (name.equals("cpu")) {
                 return CompiledBackend.openCpu();
             } else if (name.equals("gpu")) {
                 return CompiledBackend.openGpu(name, 0);
@@ -57,7 +65,33 @@ public final class Backends {
         } catch (DeviceException e) {
             throw new DeviceException("Cannot open " + name + ": " + e.getMessage(), e);
         }
-        throw new DeviceException("There is no device named \"" + name + "\". The names are gpu, gpu:N, cpu and jvm");
+        throw new DeviceException("There is no device named \"" + name
+                + "\". The names are gpu, gpu:N, cpu, jvm, all, and lists such as gpu:0,gpu:1,cpu");
+    }
+
+    private static Backend openGroup(String name, List<String> members) {
+        List<CompiledBackend> devices = new ArrayList<>();
+        try {
+            for (String member : members) {
+                if (member.strip().equals("jvm") || member.strip().equals("all")) {
+                    throw new DeviceException("Cannot open " + name + ": a list takes only gpu, gpu:N and cpu");
+                }
+                devices.add(openCompiled(member.strip()));
+            }
+        } catch (RuntimeException | Error e) {
+            devices.forEach(Backend::close);
+            throw e;
+        }
+        return new DeviceGroup(name, devices);
+    }
+
+    /** With none, the processor's, so that opening it gives the reason. */
+    private static List<String> compiledNames() {
+        List<String> names = list().stream()
+                .map(Device.Info::name)
+                .filter(name -> !name.equals("jvm"))
+                .toList();
+        return names.isEmpty() ? List.of("cpu") : names;
     }
 
     public static List<Device.Info> list() {

@@ -2,7 +2,10 @@ package dev.sassafras.internal;
 
 import dev.sassafras.LaunchStats;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The figures of one launch. */
 public record Measurements(
@@ -12,10 +15,58 @@ public record Measurements(
         long uploadNanos,
         long kernelNanos,
         long downloadNanos,
-        long totalNanos)
+        long totalNanos,
+        List<Share> shares,
+        Optional<String> whyNotSplit)
         implements LaunchStats {
     /** Those of an empty range. */
     public static final Measurements NONE = new Measurements(0, 0, 0, 0, 0, 0, 0);
+
+    public Measurements(
+            long bytesUploaded,
+            long bytesDownloaded,
+            long prepareNanos,
+            long uploadNanos,
+            long kernelNanos,
+            long downloadNanos,
+            long totalNanos) {
+        this(
+                bytesUploaded,
+                bytesDownloaded,
+                prepareNanos,
+                uploadNanos,
+                kernelNanos,
+                downloadNanos,
+                totalNanos,
+                List.of(),
+                Optional.empty());
+    }
+
+    /** With those of a part that ran at the same time on another device. */
+    public Measurements beside(Measurements other) {
+        return new Measurements(
+                bytesUploaded + other.bytesUploaded,
+                bytesDownloaded + other.bytesDownloaded,
+                Math.max(prepareNanos, other.prepareNanos),
+                Math.max(uploadNanos, other.uploadNanos),
+                Math.max(kernelNanos, other.kernelNanos),
+                Math.max(downloadNanos, other.downloadNanos),
+                Math.max(totalNanos, other.totalNanos));
+    }
+
+    /** For a launch on a list of devices. The reason is null if it was split. */
+    public Measurements spread(long wholeNanos, List<Share> parts, String reason) {
+        return new Measurements(
+                bytesUploaded,
+                bytesDownloaded,
+                prepareNanos,
+                uploadNanos,
+                kernelNanos,
+                downloadNanos,
+                wholeNanos,
+                List.copyOf(parts),
+                Optional.ofNullable(reason));
+    }
 
     public Measurements plus(LaunchStats other) {
         return new Measurements(
@@ -25,7 +76,9 @@ public record Measurements(
                 uploadNanos + other.uploadTime().toNanos(),
                 kernelNanos + other.kernelTime().toNanos(),
                 downloadNanos + other.downloadTime().toNanos(),
-                totalNanos + other.totalTime().toNanos());
+                totalNanos + other.totalTime().toNanos(),
+                Stream.concat(shares.stream(), other.shares().stream()).toList(),
+                other.whyNotSplit());
     }
 
     @Override
@@ -56,14 +109,16 @@ public record Measurements(
     @Override
     public String toString() {
         return String.format(
-                Locale.ROOT,
-                "%.3f ms: prepare %.3f, upload %.3f (%d bytes), kernel %.3f, download %.3f (%d bytes)",
-                totalNanos / 1e6,
-                prepareNanos / 1e6,
-                uploadNanos / 1e6,
-                bytesUploaded,
-                kernelNanos / 1e6,
-                downloadNanos / 1e6,
-                bytesDownloaded);
+                        Locale.ROOT,
+                        "%.3f ms: prepare %.3f, upload %.3f (%d bytes), kernel %.3f, download %.3f (%d bytes)",
+                        totalNanos / 1e6,
+                        prepareNanos / 1e6,
+                        uploadNanos / 1e6,
+                        bytesUploaded,
+                        kernelNanos / 1e6,
+                        downloadNanos / 1e6,
+                        bytesDownloaded)
+                + (shares.isEmpty() ? "" : "; " + shares)
+                + whyNotSplit.map(", since "::concat).orElse("");
     }
 }

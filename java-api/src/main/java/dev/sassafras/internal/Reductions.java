@@ -1,8 +1,12 @@
 package dev.sassafras.internal;
 
+import dev.sassafras.Collect;
+import dev.sassafras.Combiner;
 import dev.sassafras.internal.jni.Operation;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
 
 /** Makes the launches of reductions and scans, and says what every device must agree on. */
 public final class Reductions {
@@ -52,6 +56,50 @@ public final class Reductions {
 
     public static int stretches(int size, int shift) {
         return (size - 1 >> shift) + 1;
+    }
+
+    /** Combines so many leaves by the tree that every device uses. */
+    public static Object tree(BinaryOperator<Object> combiner, IntFunction<Object> leaves, int first, int count) {
+        if (count == 1) {
+            return leaves.apply(first);
+        }
+        int half = Integer.highestOneBit(count - 1);
+        return combiner.apply(tree(combiner, leaves, first, half), tree(combiner, leaves, first + half, count - half));
+    }
+
+    /** The launch's combiner or merger, with numbers boxed. */
+    @SuppressWarnings("unchecked") // Device's signatures tie it to the terms.
+    public static BinaryOperator<Object> combiner(Launch launch) {
+        Object combiner = launch.arguments()[1];
+        return switch (launch.operation()) {
+            case REDUCE_RANGE_TO_INT, REDUCE_ITEMS_TO_INT ->
+                (left, right) -> ((Combiner.OfInt) combiner).combine((int) left, (int) right);
+            case REDUCE_RANGE_TO_LONG, REDUCE_ITEMS_TO_LONG ->
+                (left, right) -> ((Combiner.OfLong) combiner).combine((long) left, (long) right);
+            case REDUCE_RANGE_TO_FLOAT, REDUCE_ITEMS_TO_FLOAT ->
+                (left, right) -> ((Combiner.OfFloat) combiner).combine((float) left, (float) right);
+            case REDUCE_RANGE_TO_DOUBLE, REDUCE_ITEMS_TO_DOUBLE ->
+                (left, right) -> ((Combiner.OfDouble) combiner).combine((double) left, (double) right);
+            case COLLECT_RANGE, COLLECT_ITEMS ->
+                (left, right) -> {
+                    ((Collect.Merger<Object>) combiner).merge(left, right);
+                    return left;
+                };
+            default -> ((Combiner<Object>) combiner)::combine;
+        };
+    }
+
+    /** Whether it is a {@code reduce} of any type; a {@code collect} is not. */
+    public static boolean isReduce(Operation operation) {
+        return operation.compareTo(Operation.REDUCE_RANGE) >= 0
+                && operation.compareTo(Operation.REDUCE_ITEMS_TO_DOUBLE) <= 0;
+    }
+
+    /** The same launch, with room for so many results. */
+    public static Launch withResults(Launch launch, int count) {
+        Object[] arguments = launch.arguments().clone();
+        arguments[2] = new Object[count];
+        return new Launch(launch.operation(), launch.width(), 1, arguments);
     }
 
     private static Launch launch(

@@ -14,6 +14,7 @@ import dev.sassafras.internal.graph.StagedGraph;
 import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.link.KernelFinder;
@@ -34,6 +35,7 @@ public final class CompiledBackend extends Backend {
     private final Sizes sizes;
     private final HeapPool heaps;
     private final KeptData kept;
+    private final Replays replays;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
     private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
@@ -50,7 +52,9 @@ public final class CompiledBackend extends Backend {
         this.device = device;
         this.sizes = sizes;
         this.heaps = new HeapPool(device, sizes.heapShare());
-        this.kept = new KeptData(device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids);
+        this.replays = new Replays(device, heaps);
+        this.kept = new KeptData(
+                device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids, replays::clear);
         try {
             Layout.of(Throwable.class);
         } catch (LinkageError e) {
@@ -95,6 +99,10 @@ public final class CompiledBackend extends Backend {
     }
 
     private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, Portion portion, long start) {
+        Measurements replayed = kernel.isRepeatable ? replays.run(launch, kernel, kept, deadline, start) : null;
+        if (replayed != null) {
+            return replayed;
+        }
         try (LaunchResources resources = new LaunchResources(device, heaps)) {
             return new Execution(launch, kernel, resources, deadline, portion).run(start, kept);
         } finally {
@@ -132,11 +140,20 @@ public final class CompiledBackend extends Backend {
         return kept.heap.keep(roots);
     }
 
+    public DeviceInfo info() {
+        return device.info();
+    }
+
+    public boolean keepsData() {
+        return !kept.heap.isEmpty();
+    }
+
     @Override
     protected void release() {
         try {
             kept.heap.closeAll();
         } finally {
+            replays.clear();
             kernels.clear();
             scratch.close();
             device.close();

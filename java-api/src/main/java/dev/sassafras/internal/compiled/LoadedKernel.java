@@ -20,6 +20,8 @@ final class LoadedKernel {
     final boolean formatsNumbers;
     volatile long heapBytes;
     volatile int stackBytes;
+    /** Whether its last launch would have suited a {@link Replay}. */
+    volatile boolean isRepeatable;
 
     private final NativeDevice device;
     private final Program[] programs;

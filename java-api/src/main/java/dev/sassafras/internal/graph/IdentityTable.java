@@ -119,6 +119,11 @@ final class IdentityTable implements AutoCloseable {
         return objects.get(index);
     }
 
+    /** For a table that has been closed. */
+    void replace(int index, Object object) {
+        objects.set(index, object);
+    }
+
     int size() {
         return objects.size();
     }

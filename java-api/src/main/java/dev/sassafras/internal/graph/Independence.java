@@ -1,11 +1,14 @@
 package dev.sassafras.internal.graph;
 
 import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.jni.Operation;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * Proves that no row of a launch can see what another writes, so that its rows may run on copies of the data.
@@ -15,6 +18,13 @@ import java.util.Arrays;
  * writes that nobody reads count, since their order shows in the result.
  */
 public final class Independence {
+    private static final Set<Operation> SPLITTABLE = EnumSet.of(
+            Operation.FOR_EACH_INDEX,
+            Operation.FOR_EACH_POINT,
+            Operation.FOR_EACH_ITEM,
+            Operation.MAP_ITEMS,
+            Operation.MAP_RANGE,
+            Operation.RUN);
     private static final int UNREACHED = 0;
     private static final int SHARED = -1;
 
@@ -44,12 +54,20 @@ public final class Independence {
                 });
     }
 
-    /** Returns why the launch cannot be split, or null if it can. The graph must hold no kept object. */
+    /** Returns why the launch cannot be split, or null if it can. */
     public static String findObstacle(StagedGraph staged, Launch launch) {
         return new Independence(staged, launch).findObstacle();
     }
 
     private String findObstacle() {
+        String compilers = graph.plan.kernel.compiled().footprint().obstacle();
+        if (!SPLITTABLE.contains(launch.operation()) && !Reductions.isReduce(launch.operation())) {
+            return "only forEach, map, run and reduce are split";
+        } else if (compilers != null) {
+            return compilers;
+        } else if (graph.reach != null) {
+            return "it uses resident data";
+        }
         // The host joins the parts' objects, and must not have to change its own before that has succeeded.
         boolean allowsWrites =
                 launch.operation() != Operation.REDUCE_RANGE && launch.operation() != Operation.REDUCE_ITEMS;

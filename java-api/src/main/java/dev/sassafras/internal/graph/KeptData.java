@@ -15,8 +15,12 @@ public final class KeptData {
     /** The latest first. */
     private final ArrayDeque<Reach> reaches = new ArrayDeque<>();
 
-    public KeptData(NativeDevice device, LongUnaryOperator allocator, TypeIds ids) {
-        this.heap = new KeptHeap(device, allocator, ids::assign, this::forgetObsolete);
+    /** @param onDrop called when objects have ceased to be kept */
+    public KeptData(NativeDevice device, LongUnaryOperator allocator, TypeIds ids, Runnable onDrop) {
+        this.heap = new KeptHeap(device, allocator, ids::assign, () -> {
+            forgetObsolete();
+            onDrop.run();
+        });
     }
 
     /** The heap's structure must be locked. */

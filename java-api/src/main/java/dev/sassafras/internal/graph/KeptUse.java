@@ -28,6 +28,7 @@ public final class KeptUse implements AutoCloseable {
     private long snapshot;
     private Rewiring rewiring;
     private boolean isUnsettled;
+    private boolean ownsGraph = true;
 
     private KeptUse(HostGraph graph, KeptHeap heap, LaunchMemory memory) {
         this.graph = graph;
@@ -76,6 +77,34 @@ public final class KeptUse implements AutoCloseable {
             // Whoever has the data now may rewire it, so the walk is repeated afterwards.
             held = needed.tryAcquire(Long.MAX_VALUE) ? needed : Claims.NONE;
         }
+    }
+
+    /** As {@link #begin}, with no walk. Returns null if the arguments do not fit, or their kept objects are in use. */
+    public static KeptUse resume(Object[] arguments, Retrace retrace, KeptData data, LaunchMemory memory) {
+        HostGraph graph = retrace.graph();
+        Lock structure = data.heap.structure.readLock();
+        structure.lock();
+        try {
+            if (!retrace.bind(arguments, data.heap) || !graph.reach.claims.tryAcquire(0)) {
+                return null;
+            }
+            try {
+                graph.reach.check(graph);
+            } catch (RuntimeException | Error e) {
+                graph.reach.claims.release();
+                throw e;
+            }
+            KeptUse use = new KeptUse(graph, data.heap, memory);
+            use.leaveGraphOpen();
+            return use;
+        } finally {
+            structure.unlock();
+        }
+    }
+
+    /** Makes closing the graph the caller's task. */
+    public void leaveGraphOpen() {
+        ownsGraph = false;
     }
 
     /** Call this before each attempt. One that may be repeated needs a copy of what it may write. */
@@ -138,7 +167,9 @@ public final class KeptUse implements AutoCloseable {
 
     @Override
     public void close() {
-        graph.close();
+        if (ownsGraph) {
+            graph.close();
+        }
         if (reach == null) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.graph;
 
 import dev.sassafras.Device;
+import dev.sassafras.internal.Deputy;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Traces;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -84,7 +85,7 @@ public final class StackTraces {
     /** From the method of {@link Device} that was called, outwards. */
     private List<StackTraceElement> callerFrames() {
         if (callerFrames == null) {
-            StackTraceElement[] all = new Throwable().getStackTrace();
+            StackTraceElement[] all = Deputy.launchingStack();
             int first = 0;
             while (first < all.length && !isDevice(all[first])) {
                 first++;

@@ -41,6 +41,10 @@ public final class StagedGraph {
         }
     }
 
+    public boolean hasSeparateArrays() {
+        return graph.hasSeparateArrays();
+    }
+
     /** The launch block's address on the device. */
     public long launchBlock() {
         return device;
@@ -66,10 +70,20 @@ public final class StagedGraph {
     /** Works out parameters from what was staged, never from the host's objects, which may have changed since. */
     public long[] evaluate(List<Parameter> parameters) {
         long[] words = new long[parameters.size()];
+        evaluate(parameters, words);
+        return words;
+    }
+
+    public void evaluate(List<Parameter> parameters, long[] words) {
         for (int i = 0; i < words.length; i++) {
             words[i] = evaluate(parameters.get(i));
         }
-        return words;
+    }
+
+    /** Stages the slots and the objects of a small graph again. */
+    void restage() {
+        stageSlots();
+        stageSlice(0);
     }
 
     long address(int entry) {
@@ -108,6 +122,10 @@ public final class StagedGraph {
         zero(staging, Abi.LAUNCH_SLOTS);
         Raw.putInt(null, staging + Abi.LAUNCH_STOP, -1);
         Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
+        stageSlots();
+    }
+
+    private void stageSlots() {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
             long word = address(graph.rootEntries[slot]);

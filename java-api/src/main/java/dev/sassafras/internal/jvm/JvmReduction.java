@@ -1,7 +1,6 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.Collect;
-import dev.sassafras.Combiner;
 import dev.sassafras.IndexTerm;
 import dev.sassafras.ItemTerm;
 import dev.sassafras.internal.Launch;
@@ -9,7 +8,6 @@ import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.jni.Operation;
 import java.util.concurrent.CancellationException;
 import java.util.function.BinaryOperator;
-import java.util.function.IntFunction;
 
 /** A reduction on the {@code jvm} device, by the tree that compiled code uses. Numbers are boxed. */
 @SuppressWarnings("unchecked") // Device's signatures tie the functions to each other and to the items.
@@ -26,7 +24,7 @@ final class JvmReduction {
         Object[] arguments = launch.arguments();
         this.operation = launch.operation();
         this.function = arguments[0];
-        this.combiner = combiner(operation, arguments[1]);
+        this.combiner = Reductions.combiner(launch);
         this.items = (Object[]) arguments[3];
         this.factory = (Collect.Factory<?>) arguments[4];
     }
@@ -42,12 +40,15 @@ final class JvmReduction {
             int first = stretch << shift;
             totals[stretch] = reduction.stretch(thread, first, Math.min(1 << shift, size - first));
         });
-        loops.run(1, only -> Reductions.result(launch)[0] = reduction.tree(i -> totals[i], 0, totals.length));
+        loops.run(
+                1,
+                only -> Reductions.result(launch)[0] =
+                        Reductions.tree(reduction.combiner, i -> totals[i], 0, totals.length));
     }
 
     private Object stretch(KernelThread thread, int first, int count) {
         if (factory == null) {
-            return tree(index -> term(begin(thread, index)), first, count);
+            return Reductions.tree(combiner, index -> term(begin(thread, index)), first, count);
         }
         thread.index = first;
         Object container = factory.create();
@@ -70,14 +71,6 @@ final class JvmReduction {
         return index;
     }
 
-    private Object tree(IntFunction<Object> leaves, int first, int count) {
-        if (count == 1) {
-            return leaves.apply(first);
-        }
-        int half = Integer.highestOneBit(count - 1);
-        return combiner.apply(tree(leaves, first, half), tree(leaves, first + half, count - half));
-    }
-
     private Object term(int index) {
         return switch (operation) {
             case REDUCE_RANGE_TO_INT -> ((IndexTerm.OfInt) function).apply(index);
@@ -90,25 +83,6 @@ final class JvmReduction {
             case REDUCE_ITEMS_TO_DOUBLE -> ((ItemTerm.OfDouble<Object>) function).apply(items[index]);
             case REDUCE_ITEMS -> ((ItemTerm<Object, ?>) function).apply(items[index]);
             default -> ((IndexTerm<?>) function).apply(index);
-        };
-    }
-
-    private static BinaryOperator<Object> combiner(Operation operation, Object combiner) {
-        return switch (operation) {
-            case REDUCE_RANGE_TO_INT, REDUCE_ITEMS_TO_INT ->
-                (left, right) -> ((Combiner.OfInt) combiner).combine((int) left, (int) right);
-            case REDUCE_RANGE_TO_LONG, REDUCE_ITEMS_TO_LONG ->
-                (left, right) -> ((Combiner.OfLong) combiner).combine((long) left, (long) right);
-            case REDUCE_RANGE_TO_FLOAT, REDUCE_ITEMS_TO_FLOAT ->
-                (left, right) -> ((Combiner.OfFloat) combiner).combine((float) left, (float) right);
-            case REDUCE_RANGE_TO_DOUBLE, REDUCE_ITEMS_TO_DOUBLE ->
-                (left, right) -> ((Combiner.OfDouble) combiner).combine((double) left, (double) right);
-            case COLLECT_RANGE, COLLECT_ITEMS ->
-                (left, right) -> {
-                    ((Collect.Merger<Object>) combiner).merge(left, right);
-                    return left;
-                };
-            default -> ((Combiner<Object>) combiner)::combine;
         };
     }
 }

@@ -41,6 +41,23 @@ class ImagesTest {
             }
             """;
 
+    /** Only reflection puts the comparator in the JDK's field, so the compiler does not expect its class there. */
+    private static final String UNLISTED_COMPARATOR = """
+            static class Offset implements java.util.Comparator<String> {
+                final int by;
+                Offset(int by) { this.by = by; }
+                public int compare(String a, String b) { return by; }
+            }
+            @SuppressWarnings("unchecked")
+            static void launch(Device device) throws Exception {
+                java.util.TreeMap<String, String> map =
+                        java.util.TreeMap.class.getConstructor(java.util.Comparator.class).newInstance(new Offset(42));
+                int[] out = new int[2];
+                device.forEach(2, i -> out[i] = (i == 0 ? map.comparator() : %s).compare("a", "b"));
+                System.out.println(out[0] + " " + out[1]);
+            }
+            """;
+
     @TempDir
     Path folder;
 
@@ -107,6 +124,18 @@ class ImagesTest {
                         .compile()
                         .run("cpu", "App")
                         .output());
+    }
+
+    @Test
+    void aHostObjectOfAnUnlistedClassThatTheKernelAlsoMakesKeepsItsFields() {
+        Project unlisted = Apps.classes(folder.resolve("unlisted"), UNLISTED_COMPARATOR.formatted("map.comparator()"));
+        assertMentions(unlisted.compile().run("cpu", "App").output(), "refused", "App$Offset");
+
+        Project made = Apps.classes(folder.resolve("made"), UNLISTED_COMPARATOR.formatted("new Offset(7 * i)"))
+                .compile();
+        for (String device : Devices.compiledNames()) {
+            assertEquals("42 7\n", made.run(device, "App").output());
+        }
     }
 
     @Test

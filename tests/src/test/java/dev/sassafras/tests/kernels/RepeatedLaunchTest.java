@@ -1,0 +1,121 @@
+package dev.sassafras.tests.kernels;
+
+import static dev.sassafras.tests.Scenario.assertSameAsJava;
+import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.Resident;
+import dev.sassafras.tests.Kept;
+import dev.sassafras.tests.Launcher;
+import dev.sassafras.tests.OnCompiledDevices;
+import java.util.List;
+
+/** A launch on resident data reuses the block of an earlier one that is like it, and must notice each difference. */
+class RepeatedLaunchTest {
+    private static int bias;
+
+    private static class Weights {
+        int scale = 1;
+        int[] table = {1, 2};
+        Weights next;
+
+        int of(int i) {
+            return scale * table[i % table.length] + (next == this ? 100 : next == null ? 0 : next.scale);
+        }
+    }
+
+    private static final class Negated extends Weights {
+        @Override
+        int of(int i) {
+            return -super.of(i);
+        }
+    }
+
+    private static void step(Launcher on, int[] from, int[] to, int time, Weights weights) {
+        on.forEach(to.length, i -> to[i] = 3 * from[i] + time + bias + weights.of(i));
+    }
+
+    @OnCompiledDevices
+    void aRepeatedLaunchMovesNothing(Device device) {
+        int[][] buffers = new int[2][100];
+        try (Resident data = device.keep(buffers)) {
+            for (int step = 0; step < 10; step++) {
+                int[] from = buffers[step % 2];
+                int[] to = buffers[1 - step % 2];
+                int time = step;
+                LaunchStats stats = device.forEach(100 - step, i -> to[i] = from[i + time] + time);
+                assertEquals(step < 3, stats.bytesUploaded() + stats.bytesDownloaded() > 0, "in step " + step);
+            }
+            data.download();
+            assertEquals(45, buffers[0][0]);
+        }
+    }
+
+    @OnCompiledDevices
+    void eachChangeToWhatIsNotKeptIsSeen(Device device) {
+        assertSameAsJava(device, on -> {
+            int[][] buffers = new int[2][7];
+            Weights[] weights = {new Weights()};
+            int[] unkept = new int[7];
+            bias = 0;
+            List<Runnable> changes = List.of(
+                    () -> bias++,
+                    () -> weights[0].scale++,
+                    () -> weights[0].table[1]++,
+                    () -> weights[0].table = new int[] {4, 5, 6},
+                    () -> weights[0].next = new Weights(),
+                    () -> weights[0].next = weights[0],
+                    () -> weights[0].next = null,
+                    () -> weights[0] = new Negated(),
+                    () -> step(on, buffers[0], buffers[0], 0, weights[0]),
+                    () -> step(on, buffers[0], unkept, 0, weights[0]),
+                    () -> step(on, unkept, buffers[0], 0, weights[0]));
+            try (Kept data = on.keep(buffers)) {
+                for (Runnable change : changes) {
+                    for (int time = 0; time < 6; time++) {
+                        step(on, buffers[time % 2], buffers[1 - time % 2], time, weights[0]);
+                    }
+                    change.run();
+                }
+                try (Kept table = on.keep(weights[0].table)) {
+                    step(on, buffers[0], buffers[1], 0, weights[0]);
+                    table.download(weights[0].table);
+                }
+                data.download(buffers);
+            }
+            step(on, buffers[0], buffers[1], 0, weights[0]);
+            return List.of(buffers, unkept);
+        });
+    }
+
+    @OnCompiledDevices
+    void aFailureInARepeatedLaunchIsThrownAndSpoilsTheData(Device device) {
+        int[] values = new int[50];
+        try (Resident data = device.keep(values)) {
+            for (int round = 0; round < 2; round++) {
+                for (int step = 0; step < 4; step++) {
+                    addOne(device, values, 50);
+                }
+                RuntimeException thrown =
+                        assertThrows(ArrayIndexOutOfBoundsException.class, () -> addOne(device, values, 99));
+                assertEquals("Index 50 out of bounds for length 50", thrown.getMessage());
+                assertMentions(thrown.getStackTrace()[0].getMethodName(), "addOne");
+                assertMentions(
+                        assertThrows(DeviceException.class, () -> addOne(device, values, 50))
+                                .getMessage(),
+                        "failed");
+                data.upload();
+            }
+            addOne(device, values, 50);
+        }
+        assertEquals(1, values[49]);
+    }
+
+    private static void addOne(Device device, int[] values, int count) {
+        device.forEach(count, i -> values[i]++);
+    }
+}
