@@ -40,6 +40,13 @@ Array<T> upload(const std::vector<T>& values) {
     return array;
 }
 
+template <class T>
+std::vector<T> download(Array<T> array) {
+    std::vector<T> values(array.length);
+    check(cudaMemcpy(values.data(), array.data, values.size() * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
+}
+
 __global__ void fillWithNoise(float* values, unsigned count, unsigned seed) {
     unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     unsigned bits = (i + seed * 0x632be5abu) * 0x9e3779b9u;

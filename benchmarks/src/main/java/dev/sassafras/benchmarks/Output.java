@@ -4,7 +4,11 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Numbers that a kernel writes, wherever it keeps them. A double holds every int and float exactly. */
-public record Output(int length, IntToDoubleFunction element) {
+public record Output(int length, IntToDoubleFunction element, double tolerance) {
+    public Output(int length, IntToDoubleFunction element) {
+        this(length, element, 0);
+    }
+
     public static Output of(float[] values) {
         return new Output(values.length, i -> values[i]);
     }
@@ -13,7 +17,12 @@ public record Output(int length, IntToDoubleFunction element) {
         return new Output(values.length, i -> values[i]);
     }
 
-    /** Demands the same bits as the JVM's output in one row of every {@code stride}. */
+    /** For a kernel that calls {@code Math.sin} or its kin, whose last bit Java leaves open. */
+    public Output within(double difference) {
+        return new Output(length, element, difference);
+    }
+
+    /** Demands the JVM's output, to the bit unless there is a tolerance, in one row of every {@code stride}. */
     void requireEqual(Output jvm, int rows, int stride) {
         int share = length / rows;
         IntStream.range(0, Problem.sampled(rows, stride)).parallel().forEach(sample -> {
@@ -21,7 +30,7 @@ public record Output(int length, IntToDoubleFunction element) {
             for (int i = start; i < start + share; i++) {
                 double actual = element.applyAsDouble(i);
                 double expected = jvm.element.applyAsDouble(i);
-                if (Double.compare(actual, expected) != 0) {
+                if (Double.compare(actual, expected) != 0 && !(Math.abs(actual - expected) < tolerance)) {
                     throw new IllegalStateException(
                             "Element " + i + " is " + actual + ", but " + expected + " on the JVM");
                 }
