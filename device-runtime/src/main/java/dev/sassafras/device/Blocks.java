@@ -47,13 +47,16 @@ final class Blocks {
         }
     }
 
-    /** The barrier of a block with control words. If there is a grid barrier, tells whether any thread voted true. */
+    /**
+     * The barrier of a block with control words. If the kernel has both kinds of barrier, tells whether any thread voted
+     * true. Others do not vote, since compute-sanitizer wants the lanes of a voting barrier to arrive together.
+     */
     @AlwaysInline
     static boolean meet(boolean vote) {
         int mark = nextBarrier();
         ThreadState.barriersPassed(ThreadState.barriersPassed() + 1);
         boolean any = false;
-        if (has(Abi.BLOCK_GRID_BARRIER)) {
+        if (has(Abi.BLOCK_GRID_BARRIER) && has(Abi.BLOCK_BARRIER)) {
             any = barrierOr(vote);
         } else {
             Raw.barrier();
