@@ -88,7 +88,7 @@ public final class Suite {
                             file.getParent().getFileName().toString(),
                             file.getFileName().toString().replace(".cu", ""))));
         }
-        Stream.of("Transfer", "Allocation", "SmallObjects", "ResidentSteps", "RootbeerProduct")
+        Stream.of("Allocation", "SmallObjects", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();

@@ -4,21 +4,32 @@ import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
 import dev.sassafras.benchmarks.Rate;
+import dev.sassafras.benchmarks.Reference;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What a repeated launch on resident arrays moves, and how long it takes with its wait, at two sizes. */
 final class ResidentSteps implements Rate {
     private static final int STEPS = 1000;
     /** Enough launches for the JIT to have compiled their path. */
-    private static final int WARM_UP_ROUNDS = 30;
+    private static final int WARM_UP_ROUNDS = 50;
 
     @Override
-    public String measure(Device device, boolean small) {
+    public String measure(Device device, boolean small) throws IOException, InterruptedException {
         for (int round = 0; round < (small ? 1 : WARM_UP_ROUNDS); round++) {
             steps(device, 256);
         }
-        return STEPS + " steps. " + steps(device, 256) + "; " + steps(device, small ? 1 << 12 : 1 << 24);
+        String tiny = steps(device, 256);
+        Optional<Reference> reference = Reference.build(device, "ResidentSteps");
+        if (reference.isPresent()) {
+            tiny += String.format(
+                    Locale.ROOT,
+                    ", beside %.1f us from C",
+                    Double.parseDouble(reference.get().run()));
+        }
+        return STEPS + " steps. " + tiny + "; " + steps(device, small ? 1 << 12 : 1 << 24);
     }
 
     /** Each step moves the values on by one place and adds 1. */
