@@ -16,6 +16,7 @@ import dev.sassafras.internal.graph.TypeIds;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.NativeLibrary;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -64,6 +65,8 @@ public final class CompiledBackend extends Backend {
     }
 
     public static CompiledBackend openGpu(String name, int ordinal) {
+        NativeLibrary.load();
+        WarmUp.start();
         return new CompiledBackend(name, NativeDevice.openGpu(ordinal), GPU);
     }
 

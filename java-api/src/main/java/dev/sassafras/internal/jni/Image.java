@@ -69,6 +69,12 @@ public final class Image {
         return bytes;
     }
 
+    /** Does ahead what the first image to be read would have to. */
+    public static void prepareReading() {
+        RecordReader.prepare(Contents.class);
+        RecordReader.prepare(CompiledKernel.class);
+    }
+
     private static native String resourceNameOf(String holder);
 
     private static native byte[] contentsOf(byte[] image);

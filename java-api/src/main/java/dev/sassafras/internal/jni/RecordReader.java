@@ -41,6 +41,17 @@ final class RecordReader {
         return type.cast(new RecordReader(cbor).value(type, null));
     }
 
+    /** Does the reflection that reading this type, which must not hold itself, will need. */
+    static void prepare(Class<?> type) {
+        if (type != null && (type.isRecord() || type.isInterface() && type.isSealed())) {
+            Layout layout = LAYOUTS.get(type);
+            for (int i = 0; i < layout.types.length; i++) {
+                prepare(layout.types[i]);
+                prepare(layout.elements[i]);
+            }
+        }
+    }
+
     /** Reads a value; {@code element} is the type of a list's elements. */
     private Object value(Class<?> type, Class<?> element) {
         if (bytes[position] == NULL) {
