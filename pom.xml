@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.sassafras</groupId>
   <artifactId>sassafras-parent</artifactId>
@@ -7,6 +7,7 @@
   <packaging>pom</packaging>
   <name>Sassafras</name>
   <description>Runs ordinary Java on NVIDIA GPUs</description>
+  <url>https://sassafras.dev</url>
 
   <licenses>
     <license>
@@ -15,6 +16,16 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Sassafras maintainers</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false">
+    <url>https://sassafras.dev</url>
+  </scm>
+
   <modules>
     <module>java-api</module>
     <module>device-runtime</module>
@@ -22,6 +33,11 @@
     <module>tests</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>integrations/compiler</module>
+    <module>integrations/build-support</module>
+    <module>integrations/maven-plugin</module>
+    <module>integrations/gradle-plugin</module>
+    <module>integrations/gradle-marker</module>
   </modules>
 
   <properties>
@@ -30,6 +46,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <junit.version>5.14.5</junit.version>
     <junit.platform.version>1.14.5</junit.platform.version>
+    <!-- The jar's name on the module path. The jars that are not published have none. -->
+    <module.name/>
     <!-- Where Cargo left the compiler and the native library: debug or release. -->
     <cargo.folder>debug</cargo.folder>
     <cargo.output>${project.basedir}/../target/${cargo.folder}</cargo.output>
@@ -97,6 +115,18 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -138,4 +168,46 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- What Maven Central wants beside each jar. `make install` and `make packages` use it. -->
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <excludeResources>true</excludeResources>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.3</version>
+            <configuration>
+              <quiet>true</quiet>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>dev.sassafras.internal:dev.sassafras.internal.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -7,7 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>sassafras-runtime</artifactId>
+  <name>Sassafras runtime</name>
   <description>The API, and what runs kernels that were compiled ahead of time</description>
+
+  <properties>
+    <module.name>dev.sassafras</module.name>
+  </properties>
 
   <build>
     <resources>
@@ -19,18 +24,5 @@
         </includes>
       </resource>
     </resources>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.sassafras</Automatic-Module-Name>
-              <Implementation-Version>${project.version}</Implementation-Version>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
-    </plugins>
   </build>
 </project>

@@ -1,0 +1,2 @@
+/** The Gradle plugin {@code dev.sassafras}. */
+package dev.sassafras.gradle;

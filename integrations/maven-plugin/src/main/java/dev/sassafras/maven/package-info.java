@@ -1,0 +1,2 @@
+/** The goals of {@code sassafras-maven-plugin}. */
+package dev.sassafras.maven;
