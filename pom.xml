@@ -38,6 +38,8 @@
     <module>integrations/maven-plugin</module>
     <module>integrations/gradle-plugin</module>
     <module>integrations/gradle-marker</module>
+    <module>integrations/spark</module>
+    <module>integrations/tests</module>
   </modules>
 
   <properties>
@@ -46,6 +48,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <junit.version>5.14.5</junit.version>
     <junit.platform.version>1.14.5</junit.platform.version>
+    <spark.version>4.0.5</spark.version>
     <!-- The jar's name on the module path. The jars that are not published have none. -->
     <module.name/>
     <!-- Where Cargo left the compiler and the native library: debug or release. -->
@@ -62,6 +65,18 @@
         <groupId>dev.sassafras</groupId>
         <artifactId>sassafras-runtime</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>${spark.version}</version>
+        <exclusions>
+          <!-- The largest jar by far, and only for state that is stored on disk. -->
+          <exclusion>
+            <groupId>org.rocksdb</groupId>
+            <artifactId>rocksdbjni</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

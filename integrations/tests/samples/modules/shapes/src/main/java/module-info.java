@@ -1,0 +1,5 @@
+module com.acme.shapes {
+    requires dev.sassafras;
+
+    exports com.acme.shapes;
+}
