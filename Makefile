@@ -3,6 +3,7 @@
 
 PROFILE ?= release
 TEST_PROFILE ?= dev
+PORTABLE ?= no
 
 export PATH := $(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
 export CARGO_TARGET_DIR := target
@@ -18,15 +19,32 @@ ROOTBEER := dist/lib/sassafras-rootbeer.jar
 NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
 CUDA_SOURCES := $(shell find benchmarks/src/main/cuda -name '*.cu*')
+PACKAGES := dist/packages
+ARCHIVE := sassafras-$(VERSION)-linux-x86_64
+
+PUBLISH := mvn --batch-mode --no-transfer-progress --activate-profiles publish -DskipTests -Dmaven.test.skip \
+	-Dcargo.folder=$(call cargo-folder,$(PROFILE)) --projects '!device-runtime,!tests,!examples,!benchmarks,!integrations/tests'
+INTEGRATION_TESTS := mvn --batch-mode --no-transfer-progress verify --projects integrations/tests --also-make \
+	-Dcargo.folder=$(call cargo-folder,$(PROFILE)) -Dsurefire.failIfNoSpecifiedTests=false
 
 SHORT_RUN := -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
 JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
 JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)),--no-compress)
 
 .PHONY: dist demo bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
+.PHONY: install packages test-packages test-integrations bench-spark tools-portable
 .DELETE_ON_ERROR:
 
 dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar $(ROOTBEER)
+
+install: tools-jars cargo-build
+	$(PUBLISH) install
+
+packages: tools-jars dist
+	rm -rf $(PACKAGES)
+	$(PUBLISH) deploy -Dmaven.install.skip -DaltDeploymentRepository=packages::file:$(PACKAGES)/repository
+	tar --create --gzip --file $(PACKAGES)/$(ARCHIVE).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+		--mtime=2026-01-01T00:00:00Z --transform 's|^|$(ARCHIVE)/|' LICENSE --directory dist bin lib
 
 demo: build/examples.jar
 	java -cp $<:$(RUNTIME) dev.sassafras.examples.pathtracer.PathTracer build/path-tracer.png
@@ -34,6 +52,9 @@ demo: build/examples.jar
 bench: build/benchmarks.jar
 	java -cp $<:$(RUNTIME):$(ROOTBEER) dev.sassafras.benchmarks.Suite \
 		--twins benchmarks/src/main/cuda $(ARGS)
+
+bench-spark: tools-jars cargo-build
+	$(INTEGRATION_TESTS) --quiet -Dtest=SparkBenchmark
 
 gpu-bundle: $(COMPILER) $(RUNTIME) build/classes/examples build/classes/benchmarks build/classes/tests
 	scripts/gpu-bundle
@@ -48,11 +69,20 @@ test: lint
 	scripts/check-ptx target/$(call cargo-folder,$(TEST_PROFILE))/sassafras $(NVIDIA)/ptxas \
 		*/target/kernels.jar tests/target/cases/*/kernels.jar
 
+test-integrations: tools-jars cargo-build
+	$(INTEGRATION_TESTS) -Dtest='*PluginTest,SparkTest' -Dsassafras.test.thorough=true \
+		-Dsassafras.test.newerJdk="$$(scripts/newest-jdk)"
+	$(INTEGRATION_TESTS) -Dtest=GradlePluginTest,SparkTest -Dsassafras.test.thorough=true \
+		-Dsassafras.test.gradle=8.11.1 -Dsassafras.test.spark=4.3.0
+
+test-packages: tools-jars
+	scripts/check-packages PROFILE=$(PROFILE)
+
 lint: tools-test
 	cargo fmt --all --check
 	scripts/format-java --check
 	clang-format-22 --dry-run --Werror $(CUDA_SOURCES)
-	shellcheck .ci/run $(filter-out %.xml,$(wildcard scripts/*))
+	shellcheck .ci/run $(filter-out %.xml %.c,$(wildcard scripts/*))
 	mvn --batch-mode --quiet test-compile
 	mkdir -p build/twins
 	$(NVIDIA)/nvcc --ptx --Werror all-warnings --output-directory build/twins $(filter %.cu,$(CUDA_SOURCES))
@@ -64,13 +94,20 @@ format: tools-test
 	clang-format-22 -i $(CUDA_SOURCES)
 
 clean:
-	rm -rf build dist target */target
+	rm -rf build dist target */target integrations/*/target
 
-tools-build tools-jars tools-test: tools-%:
+tools-build tools-jars tools-test tools-portable: tools-%:
 	@scripts/install-tools $*
 
+ifeq ($(PORTABLE),yes)
+cargo-build: tools-portable
+	cargo rustc --profile $(PROFILE) --package jni-bridge --lib -- -C "linker=$$PWD/scripts/portable-linker"
+	cargo rustc --profile $(PROFILE) --package cli --bin sassafras -- -C "linker=$$PWD/scripts/portable-linker"
+	scripts/check-portable $(CARGO_OUT)/libsassafras.so $(CARGO_OUT)/sassafras
+else
 cargo-build: tools-build
 	cargo build --profile $(PROFILE) --package cli --package jni-bridge
+endif
 
 # Cargo alone knows when its outputs are stale. Each copy keeps its date until its bytes change, with the profile too.
 $(COMPILER): cargo-build

@@ -49,8 +49,8 @@
     <junit.version>5.14.5</junit.version>
     <junit.platform.version>1.14.5</junit.platform.version>
     <spark.version>4.0.5</spark.version>
-    <!-- The jar's name on the module path. The jars that are not published have none. -->
-    <module.name/>
+    <!-- The jar's name on the module path. Each jar that is published sets its own. -->
+    <module.name>dev.sassafras.unpublished</module.name>
     <!-- Where Cargo left the compiler and the native library: debug or release. -->
     <cargo.folder>debug</cargo.folder>
     <cargo.output>${project.basedir}/../target/${cargo.folder}</cargo.output>

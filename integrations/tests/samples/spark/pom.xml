@@ -67,7 +67,6 @@
         </executions>
         <configuration>
           <recompileMode>all</recompileMode>
-          <sendJavaToScalac>false</sendJavaToScalac>
           <jvmArgs>
             <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
           </jvmArgs>

@@ -4,6 +4,8 @@ import dev.sassafras.Device;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.avro.mapred.AvroWrapper;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Writable;
 import org.apache.spark.TaskContext;
@@ -50,12 +52,17 @@ final class Batches<T, K> {
         if (earlier instanceof Tuple2<?, ?> first && row instanceof Tuple2<?, ?> second) {
             refuseReuse(first._1(), second._1());
             refuseReuse(first._2(), second._2());
-        } else if (row == earlier
-                && (row instanceof Writable || row instanceof InternalRow)
-                && !(row instanceof NullWritable)) {
+        } else if (row == earlier && mayBeRefilled(row)) {
             throw new IllegalArgumentException(
                     "The rows share one " + row.getClass().getName()
                             + ", which their source refills for each. Copy its value with an ordinary map first");
         }
+    }
+
+    private static boolean mayBeRefilled(Object row) {
+        return row instanceof Writable && !(row instanceof NullWritable)
+                || row instanceof InternalRow
+                || row instanceof AvroWrapper
+                || row instanceof IndexedRecord;
     }
 }

@@ -2,15 +2,11 @@ package dev.sassafras.spark;
 
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemTerm;
-import java.io.Serializable;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
-import scala.Function1;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.reflect.ClassTag;
 
 /**
  * An RDD whose next step runs on the executors' devices.
@@ -49,8 +45,8 @@ public final class GpuRDD<T> {
      * @param rows the RDD
      * @return the wrapper
      */
-    public static <T> GpuRDD<T> of(RDD<T> rows) {
-        return new GpuRDD<>(rows.toJavaRDD());
+    public static <T> ScalaGpuRDD<T> of(RDD<T> rows) {
+        return new ScalaGpuRDD<>(Objects.requireNonNull(rows, "rows"));
     }
 
     /**
@@ -65,18 +61,6 @@ public final class GpuRDD<T> {
     }
 
     /**
-     * Maps as {@link #map(RowFunction)} does, for Scala.
-     *
-     * @param <R> the type of the results
-     * @param function the kernel
-     * @param results the class of the results
-     * @return the results
-     */
-    public <R> RDD<R> map(RowFunction<T, R> function, ClassTag<R> results) {
-        return mapInScala(new MapPartition<>(KernelSource.of(function)), results);
-    }
-
-    /**
      * Maps with a broadcast value, which is copied to each device once and stays there. Kernels must not change it.
      *
      * @param <B> the type of the value
@@ -87,21 +71,6 @@ public final class GpuRDD<T> {
      */
     public <B, R> JavaRDD<R> mapWith(Broadcast<B> broadcast, Function<B, ItemFunction<T, R>> function) {
         return rows.mapPartitions(new MapPartition<>(KernelSource.of(broadcast, function)));
-    }
-
-    /**
-     * Maps as {@link #mapWith(Broadcast, Function)} does, for Scala.
-     *
-     * @param <B> the type of the value
-     * @param <R> the type of the results
-     * @param broadcast the value
-     * @param function makes the kernel from the value
-     * @param results the class of the results
-     * @return the results
-     */
-    public <B, R> RDD<R> mapWith(
-            Broadcast<B> broadcast, Function<B, ItemFunction<T, R>> function, ClassTag<R> results) {
-        return mapInScala(new MapPartition<>(KernelSource.of(broadcast, function)), results);
     }
 
     /**
@@ -119,7 +88,7 @@ public final class GpuRDD<T> {
     }
 
     /**
-     * Reduces as {@link #reduce} does, with a broadcast value as {@link #mapWith(Broadcast, Function)} has.
+     * Reduces as {@link #reduce} does, with a broadcast value as {@link #mapWith} has.
      *
      * @param <B> the type of the value
      * @param <R> the type of the terms
@@ -132,17 +101,5 @@ public final class GpuRDD<T> {
     public <B, R> R reduceWith(
             Broadcast<B> broadcast, R identity, Function<B, ItemTerm<T, R>> term, RowCombiner<R> combiner) {
         return new ReducePartition<>(KernelSource.of(broadcast, term), combiner).reduce(rows, identity);
-    }
-
-    private <R> RDD<R> mapInScala(MapPartition<T, R> mapping, ClassTag<R> results) {
-        return rows.rdd().mapPartitions(new InScala<>(mapping), false, results);
-    }
-
-    private record InScala<T, R>(MapPartition<T, R> mapping)
-            implements Function1<scala.collection.Iterator<T>, scala.collection.Iterator<R>>, Serializable {
-        @Override
-        public scala.collection.Iterator<R> apply(scala.collection.Iterator<T> partition) {
-            return CollectionConverters.asScala(mapping.call(CollectionConverters.asJava(partition)));
-        }
     }
 }

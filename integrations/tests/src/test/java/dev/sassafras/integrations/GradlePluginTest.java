@@ -20,7 +20,9 @@ class GradlePluginTest {
     private static final String VERSION = System.getProperty("sassafras.test.gradle", "9.3.1");
     private static final Path GRADLES =
             Path.of("../../build/gradle").toAbsolutePath().normalize();
-    private static final String[] BUILD = {"test", "shadowJar", "bootJar"};
+
+    /** Without {@code bootJar}, after whose first run Spring's own plugin voids the configuration cache. */
+    private static final String[] BUILD = {":app:test", "shadowJar"};
 
     private static Sample sample;
 
@@ -65,6 +67,7 @@ class GradlePluginTest {
     void everyKindOfJarRunsItsKernels() throws Exception {
         sample.java("-jar", "app/build/libs/app-all.jar").succeeds(Modules.APP_PRINTS);
         sample.java("-cp", "app/build/libs/app-all.jar", "More").succeeds("[0, 1, 4]");
+        gradle(sample, "bootJar").succeeds();
         sample.java("-jar", "boot/build/libs/boot.jar").succeeds(Modules.BOOT_PRINTS);
         sample.shapes(Sample.THIS_JDK, "shapes/build/libs/shapes.jar").succeeds(Modules.SHAPES_PRINTS);
         assertTrue(sample.read("app/build/jacoco/test.exec").contains("com/acme/app/App"));
@@ -73,7 +76,7 @@ class GradlePluginTest {
     @Test
     @Order(2)
     void anUnchangedBuildDoesNothing() throws Exception {
-        gradle(sample, BUILD).succeeds("Reusing configuration cache").mentionsTimes(4, "Kernels UP-TO-DATE");
+        gradle(sample, BUILD).succeeds("Reusing configuration cache").mentionsTimes(3, "Kernels UP-TO-DATE");
     }
 
     @Test

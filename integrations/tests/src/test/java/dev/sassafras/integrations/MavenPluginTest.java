@@ -1,10 +1,15 @@
 package dev.sassafras.integrations;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -35,6 +40,49 @@ class MavenPluginTest {
         sample.java("-jar", "boot/target/boot-1.jar").succeeds(Modules.BOOT_PRINTS);
         sample.shapes(Sample.THIS_JDK, "shapes/target/shapes-1.jar").succeeds(Modules.SHAPES_PRINTS);
         assertTrue(sample.read("app/target/jacoco.exec").contains("com/acme/app/App"));
+    }
+
+    @Test
+    @Order(1)
+    void twoClassLoadersRunKernelsInOneJvm() throws Exception {
+        URL[] jar = {sample.file("app/target/app-all.jar").toUri().toURL()};
+        for (int copy = 0; copy < 2; copy++) {
+            try (URLClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+                Class<?> device = loader.loadClass("dev.sassafras.Device");
+                Object cpu = device.getMethod("open", String.class).invoke(null, "cpu");
+                Object areas = loader.loadClass("com.acme.app.App")
+                        .getMethod("areas", device)
+                        .invoke(null, cpu);
+                assertEquals(List.of(1, 4, 9), areas);
+            }
+        }
+    }
+
+    @Test
+    @Order(1)
+    void anotherPlatformRunsOnTheJvmWithOneWarning() throws Exception {
+        sample.java("-Dos.arch=aarch64", "-Dsassafras.device=", "-jar", "app/target/app-all.jar")
+                .succeeds("jvm [1, 4, 9]", "this is Linux on aarch64")
+                .mentionsTimes(1, "WARNING");
+    }
+
+    @Test
+    @Order(1)
+    void aNoexecTemporaryFolderIsNamed() throws Exception {
+        Files.createDirectory(sample.file("noexec"));
+        String mountThenRun = "mount -t tmpfs -o noexec none noexec && exec \"$@\"";
+        List<String> inNamespace =
+                List.of("env", "unshare", "--map-root-user", "--mount", "sh", "-c", mountThenRun, "sh");
+        assumeTrue(sample.run(inNamespace, "true").status() == 0, "this system gives a test no mounts of its own");
+        String java = Sample.THIS_JDK.resolve("bin/java").toString();
+        sample.run(
+                        inNamespace,
+                        java,
+                        "-Djava.io.tmpdir=noexec",
+                        "-Dsassafras.device=cpu",
+                        "-jar",
+                        "app/target/app-all.jar")
+                .fails(sample.file("noexec") + " is mounted noexec; name another folder with -Djava.io.tmpdir");
     }
 
     @Test

@@ -20,7 +20,7 @@ final class Sample {
     static final String NEWER_JDK = System.getProperty("sassafras.test.newerJdk", "");
     static final String SHORT_RUN = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
-    private static final int MINUTES_ALLOWED = 15;
+    private static final int MINUTES_ALLOWED = 10;
 
     private final Path folder;
 
@@ -89,6 +89,7 @@ final class Sample {
         try {
             process.waitFor(MINUTES_ALLOWED, TimeUnit.MINUTES);
         } finally {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly();
         }
         return new Output(process.waitFor(), read("last.log"));
@@ -97,8 +98,9 @@ final class Sample {
     Process start(String log, List<String> command, String... arguments) throws IOException {
         List<String> words = new ArrayList<>(command);
         words.addAll(List.of(arguments));
-        return new ProcessBuilder(words)
-                .directory(folder.toFile())
+        ProcessBuilder builder = new ProcessBuilder(words);
+        builder.environment().remove("SASSAFRAS_DEVICE");
+        return builder.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(file(log).toFile())
                 .start();

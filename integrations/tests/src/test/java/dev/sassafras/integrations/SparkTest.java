@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The checks are in {@code samples/spark}, whose driver prints each with what it expects and what it got. */
+@EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
 class SparkTest {
     private static final List<String> ABSENT_CARDS = List.of("61", "62");
 

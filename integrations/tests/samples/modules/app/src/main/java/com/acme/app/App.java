@@ -5,7 +5,7 @@ import dev.sassafras.Device;
 import java.util.List;
 
 public final class App {
-    static List<Integer> areas(Device device) {
+    public static List<Integer> areas(Device device) {
         return device.map(Squares.upTo(device, 3), square -> square.area());
     }
 
