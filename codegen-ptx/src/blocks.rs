@@ -28,7 +28,7 @@ impl<'c> Unit<'c> {
         self.intrinsic("llvm.nvvm.vote.ballot.sync", &[], &[self.i32(ALL_LANES).into(), self.vote(vote)?])
     }
 
-    fn vote(&self, value: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {
+    pub fn vote(&self, value: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {
         Ok(self.code.build_int_compare(IntPredicate::NE, value.into_int_value(), self.i32(0), "")?.into())
     }
 

@@ -6,6 +6,7 @@ use inkwell::AtomicOrdering;
 use inkwell::attributes::AttributeLoc;
 use inkwell::types::BasicType;
 use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
+use kernel_image::COLLECTOR_OFF;
 use kernel_image::abi::CpuThread;
 use ssa::{Axis, Machine, Type};
 use std::mem::offset_of;
@@ -70,6 +71,17 @@ impl<'c> Unit<'c> {
             Machine::AwaitChange => return self.machine(Machine::Pause, hidden, &[]),
             Machine::BlockFence => return self.block_fence().map(|()| None),
             Machine::SharedAddress => self.shared_address(hidden, args[0].into_int_value())?.into(),
+            Machine::Frame(bytes) => self.frame(bytes)?.into(),
+            Machine::IsLoadedToCollect if on_gpu => self.collector_switch()?,
+            Machine::IsLoadedToCollect => self.i32(1).into(),
+            Machine::AnyLane => {
+                let mut vote = self.vote(args[0])?;
+                if on_gpu {
+                    let lanes = self.intrinsic("llvm.nvvm.activemask", &[], &[])?;
+                    vote = self.intrinsic("llvm.nvvm.vote.any.sync", &[], &[lanes, vote])?;
+                }
+                self.code.build_int_z_extend(vote.into_int_value(), self.context.i32_type(), "")?.into()
+            }
             Machine::Shuffle => {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }
@@ -88,6 +100,18 @@ impl<'c> Unit<'c> {
             Axis::Z => 'z',
         };
         Ok(self.intrinsic(&format!("llvm.nvvm.read.ptx.sreg.{name}.{axis}"), &[], &[])?.into_int_value())
+    }
+
+    /// LLVM keeps the code for both values, and the driver drops that for one.
+    fn collector_switch(&self) -> Result<BasicValueEnum<'c>> {
+        let ty = self.context.i32_type().fn_type(&[], false);
+        let text = format!("mov.b32 $0, {COLLECTOR_OFF}");
+        let assembly = self.context.create_inline_asm(ty, text, "=r".to_owned(), false, false, None, false);
+        let call = self.code.build_indirect_call(ty, assembly, &[], "")?;
+        for name in ["memory", "nounwind", "willreturn"] {
+            call.add_attribute(AttributeLoc::Function, self.attribute(name));
+        }
+        Ok(call.try_as_basic_value().unwrap_basic())
     }
 
     fn exit(&self, hidden: Hidden<'c>) -> Result<()> {

@@ -93,6 +93,15 @@ impl<'c> Unit<'c> {
         Ok(())
     }
 
+    /// A GPU's local addresses have 32 bits, and the processor's stacks lie below 2^47.
+    pub fn frame(&self, bytes: u32) -> Result<IntValue<'c>> {
+        let (int, long) = (self.context.i32_type(), self.context.i64_type());
+        let memory = self.code.build_alloca(long.array_type(bytes.div_ceil(8)), "")?;
+        let local = self.cast_space(memory, self.pointer_into(LOCAL_SPACE))?;
+        let address = self.code.build_ptr_to_int(local, if self.target == Target::Gpu { int } else { long }, "")?;
+        Ok(self.code.build_int_z_extend_or_bit_cast(address, long, "")?)
+    }
+
     pub fn thread_variables_type(&self) -> PointerType<'c> {
         self.pointer_into(LOCAL_SPACE)
     }
@@ -124,6 +133,10 @@ impl<'c> Unit<'c> {
         let in_space = match access.space {
             Space::Shared => self.pointer_into(SHARED_SPACE),
             Space::Global => self.pointer_into(GLOBAL_SPACE),
+            Space::Local => {
+                let address = self.code.build_int_add(base.into_int_value(), offset, "")?;
+                return Ok(self.code.build_int_to_ptr(address, self.pointer_into(LOCAL_SPACE), "")?);
+            }
             // The host can write to no other memory.
             Space::Generic if access.constant => self.pointer_into(GLOBAL_SPACE),
             Space::Generic => self.pointer_type(),
@@ -157,6 +170,9 @@ impl<'c> Unit<'c> {
     }
 
     fn describe(&self, load_or_store: InstructionValue<'c>, access: Access, one_way: AtomicOrdering) -> Result<()> {
+        if access.space == Space::Local {
+            return self.annotate(load_or_store, "tbaa", self.alias_tag(&["frames"]));
+        }
         if access.order == Order::Plain {
             return self.annotate(load_or_store, "tbaa", self.class_tag(access.alias));
         }

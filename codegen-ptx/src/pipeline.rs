@@ -44,7 +44,8 @@ impl Effort {
         });
         let blocks = functions.iter().flat_map(|&id| module.functions[id].blocks.values());
         let from_library = blocks.flat_map(|block| &block.insts).filter(|inst| inst.position.is_in_library());
-        let is_small = functions.len() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
+        let own_functions = functions.iter().filter(|&&id| !module.functions[id].is_of_collector());
+        let is_small = own_functions.count() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
             && from_library.count() <= MOST_FROM_LIBRARY_FOR_FULL_EFFORT
             && sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT;
         if is_small { Effort::Full } else { Effort::Quick }

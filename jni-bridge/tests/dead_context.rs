@@ -21,6 +21,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
         shape: Shape::Line,
         parameters: vec![],
         allocates: false,
+        collects: false,
         recursive: false,
         blocks: Default::default(),
         traces: Traces::default(),

@@ -29,7 +29,7 @@ constants! {
     HEADER_LOCK_OWNER = 8;
     /// 16 bits: how often the owner has entered the monitor again.
     HEADER_LOCK_DEPTH = 12;
-    /// 16 bits, kept for a collector.
+    /// 16 bits: 0, but while a collector has the object on its list.
     HEADER_MARK = 14;
     HEADER_BYTES = 16;
     /// 32 bits.
@@ -75,6 +75,8 @@ constants! {
     /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
     /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
     LAUNCH_HEAP_CURSOR = 128;
+    /// A reference: a text that is about to be printed.
+    LAUNCH_PRINTING = 232;
     /// 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words.
     LAUNCH_PRINTED = 240;
     /// 4 times 16 bits from the host, for a kernel that reads `Locale.defaultFormatLocale`: that locale's zero digit,
@@ -91,6 +93,8 @@ constants! {
     /// 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
     /// field a long[] of this, a site and a path; or null, if it keeps no trace.
     LAUNCH_VARIANT = 280;
+    /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.
+    LAUNCH_COLLECTOR = 320;
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
     /// before each. In other launches they are 0.
     LAUNCH_PASS = 336;
@@ -145,6 +149,71 @@ constants! {
     /// 64 bits: how many of its children are not done.
     TASK_PENDING = 24;
     TASK_BYTES = 32;
+
+    /// The size of the block that starts with these words, 64 bits each. The tables follow, then the heap.
+    COLLECTOR_BYTES = 0;
+    /// A bitmap has a bit for each 8 bytes, and is given by where the bit for address 0 would be. This one covers the
+    /// objects that other threads or the host may reach.
+    COLLECTOR_PUBLISHED = 8;
+    /// This one covers those too, and the private objects that their thread's last collection found alive.
+    COLLECTOR_OCCUPIED = 16;
+    /// In the stress mode, a bitmap of the objects that are not yet poisoned; else 0.
+    COLLECTOR_UNPOISONED = 24;
+    /// The address of the ARENA_ records.
+    COLLECTOR_ARENAS = 32;
+    COLLECTOR_ARENA_COUNT = 40;
+    /// The range of indices. Outside a grid, the kernel is launched with a thread for each arena instead.
+    COLLECTOR_WIDTH = 48;
+    COLLECTOR_HEIGHT = 56;
+    /// How many indices a thread of the processor takes at once.
+    COLLECTOR_BATCH = 64;
+    /// 1 if no rerun could give a thread more room.
+    COLLECTOR_IS_LAST_RESORT = 72;
+    /// From here on the words are the kernel's to write. This one is the first index that no thread has taken.
+    COLLECTOR_NEXT_INDEX = 128;
+    /// The first byte of the reserve, behind the arenas, that no thread has taken. It may pass the end.
+    COLLECTOR_RESERVE = 136;
+    /// The sum of all objects' sizes.
+    COLLECTOR_ALLOCATED = 144;
+    /// How many bytes of the arenas have been touched.
+    COLLECTOR_TOUCHED = 152;
+    COLLECTOR_COLLECTIONS = 160;
+    /// The most bytes that an index may have needed at once.
+    COLLECTOR_NEED = 168;
+    /// The most that one needed when it found no room: its private objects that were alive, and its request.
+    COLLECTOR_UNMET_NEED = 176;
+    /// A word for each site: how many times it has taken its thread's total past a multiple of 2^SITE_SAMPLE_SHIFT.
+    COLLECTOR_SITES = 256;
+    SITE_SAMPLE_SHIFT = 10;
+
+    /// An arena is the part of the heap that one thread at a time allocates in. Its bounds are multiples of
+    /// ARENA_ALIGNMENT, so that no two share a word of a bitmap.
+    ARENA_START = 0;
+    ARENA_END = 8;
+    /// How many of its bytes were free when it was laid out.
+    ARENA_CAPACITY = 16;
+    /// Where the next index begins to look for room.
+    ARENA_FLOOR = 24;
+    /// From here on nothing has been allocated in it.
+    ARENA_TOUCHED = 32;
+    /// How many more bytes may be published. Once this is negative, its thread takes no further index.
+    ARENA_BUDGET = 40;
+    /// In a grid: how many threads have finished with it.
+    ARENA_TURN = 48;
+    /// In the stress mode: 0, or the end of the objects that the host has found dead, for the thread to poison.
+    ARENA_DEAD_END = 56;
+    ARENA_BYTES = 64;
+    ARENA_ALIGNMENT = 512;
+
+    /// The stack that a thread keeps its allocator's state in.
+    WORKER_BYTES = 352;
+    /// A frame of roots is a link to the next one, then so many references. A link is an address, with a bit for each
+    /// reference that is alive in its uppermost bits.
+    ROOTS_IN_FRAME = 16;
+    /// The last link. A chain that ends with 0 instead lacks frames, so nothing may be collected.
+    ROOTS_END = 1;
+    /// A request for memory holds its site from this bit on, above its size.
+    REQUEST_SITE_SHIFT = 40;
 
     RERUN_HEAP = 1;
     RERUN_STACK = 2;
@@ -212,7 +281,8 @@ constants! {
     ROW_NUMBER = 0;
     /// 32 bits: the size of an instance, or of an array's element.
     ROW_SIZE = 4;
-    /// 32 bits: for an array of references, the id of its component type; else 0.
+    /// 32 bits: for an array of references, the id of its component type. For a class with reference fields, the
+    /// distance from the table's start to their 32-bit offsets, with the class's size after them. Else 0.
     ROW_COMPONENT = 8;
     /// 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
     /// itself included, with a 0 after them.

@@ -145,6 +145,8 @@ pub struct Variant {
     /// What the entry takes after the launch block's address, the width and the height.
     pub parameters: Vec<Parameter>,
     pub allocates: bool,
+    /// It holds the collector, which it lacks if it allocates only on its way to a failure.
+    pub collects: bool,
     /// Its depth of calls has no bound, so it checks its stack.
     pub recursive: bool,
     pub blocks: BlockNeeds,
@@ -159,6 +161,16 @@ pub struct Variant {
 
 /// The first line of PTX that is fit to be compiled function by function, and is too large to be compiled whole.
 pub const SEPARATE_FUNCTIONS: &str = "// Each function is compiled separately.\n";
+
+/// The end of each instruction that tells a variant's PTX whether it collects. The collector takes registers and time
+/// to compile, so a launch that frees nothing runs code from which the driver has dropped it.
+pub const COLLECTOR_OFF: &str = "0; // whether to collect";
+
+impl Variant {
+    pub fn switch_collector_on(&mut self) {
+        self.ptx = self.ptx.replace(COLLECTOR_OFF, &COLLECTOR_OFF.replacen('0', "1", 1));
+    }
+}
 
 /// How a GPU thread finds its index. Threads beyond the width or the height do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

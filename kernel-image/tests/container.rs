@@ -65,6 +65,7 @@ fn kernel(name: &str) -> Kernel {
             shape: Shape::Line,
             parameters: vec![Parameter { slot: 0, fields: vec![0], length: true }],
             allocates: false,
+            collects: false,
             recursive: true,
             blocks: Default::default(),
             traces,

@@ -11,12 +11,14 @@
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
 //! | the optimiser, with `parameters` between its two halves | |
 //! | `footprint` | works out which elements of the host's arrays each index touches |
+//! | `collection` | finds where garbage may be collected, the roots there, and the stores that may publish an object |
 //! | `explicit` | turns objects and checks into raw memory and branches |
 //! | `manifest` | tells the host what the code needs from it |
 
 mod arrivals;
 mod blocks;
 mod carriers;
+mod collection;
 mod companions;
 mod diagnostic;
 mod discovery;

@@ -79,7 +79,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let is_last = !linked.gains_by_separate_arrays
             || size(&module) > MAX_SIZE_FOR_VARIANTS
             || optimizer::is_mostly_library(&module);
-        variants.insert(0, (module, linked.first_support, separate_arrays, parameters, statistics));
+        variants.insert(0, (module, linked.first_support, linked.escapes, separate_arrays, parameters, statistics));
         if is_last {
             break;
         }
@@ -88,15 +88,17 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.0, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut module, first_support, separate_arrays, parameters, statistics) in variants {
-        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive)
-            .map_err(one)?;
+    for (mut module, first_support, escapes, separate_arrays, parameters, statistics) in variants {
+        let made =
+            explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
+                .map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,
             shape: image_shape(module.shape),
             parameters,
             allocates: made.allocates,
+            collects: made.collects,
             recursive,
             blocks: made.blocks,
             traces: made.traces,

@@ -56,13 +56,15 @@ impl AliasClass {
     }
 }
 
-/// Which of a GPU's memories an address points into. Addresses themselves are always generic.
+/// Which of a GPU's memories an address points into. Addresses themselves are generic, but for local ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Space {
     #[default]
     Generic,
     Global,
     Shared,
+    /// The thread's stack, which no access to another space touches.
+    Local,
 }
 
 /// How an access is ordered against the other threads of the launch.

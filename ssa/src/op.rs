@@ -296,4 +296,11 @@ pub enum Machine {
     AwaitChange,
     /// `I32 offset → Ref`: an address in the block's shared memory.
     SharedAddress,
+    /// `→ I64`: the address, in [`Space::Local`](crate::Space), of so many bytes that last until the function
+    /// returns. Its upper 16 bits are zero. Only at the start of the entry block, after the optimiser has run.
+    Frame(u32),
+    /// `I32 → I32`: 1 if any of the lanes that happen to execute this together gave other than 0.
+    AnyLane,
+    /// `→ I32`: on a GPU, a constant that is chosen when the code is loaded. On the processor, 1.
+    IsLoadedToCollect,
 }

@@ -61,10 +61,16 @@ native!(fn NativeDevice.maxStackBytesOf(_, device: jlong) -> jint {
     Ok(DEVICES.get(device)?.device.max_stack_bytes()? as jint)
 });
 
-native!(fn NativeDevice.loadProgram(env, device: jlong, image: JByteArray<'a>, kernel: jint, variant: jint) -> jlong {
+native!(fn NativeDevice.loadProgram(
+    env, device: jlong, image: JByteArray<'a>, kernel: jint, variant: jint, collects: jboolean
+) -> jlong {
     let open = DEVICES.get(device)?;
-    let variant = images::read_variant(env, &image, kernel, variant)?;
-    open.device.prepare(&variant, &|| images::siblings(env, &image, &variant).unwrap_or_default());
+    let mut variant = images::read_variant(env, &image, kernel, variant)?;
+    if collects {
+        variant.switch_collector_on();
+    } else {
+        open.device.prepare(&variant, &|| images::siblings(env, &image, &variant).unwrap_or_default());
+    }
     Ok(open.programs.insert(open.device.load(&variant)?))
 });
 

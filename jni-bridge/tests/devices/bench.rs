@@ -61,6 +61,7 @@ impl Bench {
             shape,
             parameters: vec![Parameter { slot: 0, fields: vec![], length: false }; 2],
             allocates: false,
+            collects: false,
             recursive: false,
             blocks: Default::default(),
             traces: Traces::default(),

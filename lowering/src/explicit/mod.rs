@@ -2,15 +2,17 @@
 //!
 //! Objects become addresses and offsets ([`objects`]), checks become branches to a report ([`checks`]), loops poll
 //! for a stop ([`polls`]), and calls pass on the path that stack traces are made from ([`traces`]). A block's
-//! arrays get their places in its memory ([`shared`]).
+//! arrays get their places in its memory ([`shared`]). A kernel that makes garbage gets the collector ([`collector`]).
 
 mod checks;
+mod collector;
 mod objects;
 mod polls;
 mod shared;
 mod traces;
 
 use crate::Diagnostic;
+use crate::collection::{self, Escapes};
 use crate::java::bodies::Bodies;
 use crate::link::Support;
 use crate::manifest::Manifest;
@@ -18,11 +20,12 @@ use checks::Reports;
 use cranelift_entity::EntityRef;
 use kernel_image::{BlockNeeds, Traces};
 use shared::SharedLayout;
-use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Type, Value};
+use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Shape, Terminator, Type, Value};
 use traces::TraceTable;
 
 pub struct Explicit {
     pub allocates: bool,
+    pub collects: bool,
     pub traces: Traces,
     pub blocks: BlockNeeds,
 }
@@ -32,6 +35,8 @@ struct Lowering<'l, 'a> {
     support: Support<'a>,
     traces: TraceTable,
     allocates: bool,
+    /// Each allocation then has the link to its roots as one more argument.
+    collects: bool,
     shared: SharedLayout,
 }
 
@@ -49,36 +54,50 @@ pub fn make_explicit<'a>(
     manifest: &mut Manifest<'a>,
     first_support: usize,
     is_recursive: bool,
+    escapes: Escapes,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
-    let mut lowering = Lowering { manifest, support, traces, allocates: false, shared };
     let polls = polls::plan(module, |id| id.index() < first_support);
+    let (collects, shape) = (collection::track_roots(module), module.shape);
+    let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
     for id in ids {
         let (function, is_body) = (&mut module.functions[id], id == module.body);
         let entry = function.entry();
         let calls_others = !function.calls().is_empty();
         let order = function.reverse_postorder();
         let mut current = Current { id, path: function.add_param(entry, Type::I64), reports: Reports::default() };
+        let barriers = if collects { escapes.barriers(function, is_body) } else { Default::default() };
+        let joins_arena = collects && is_body && shape == Shape::Grid;
         for block in order {
             let (mut builder, data) = take_block(function, block);
             if block == entry && is_body {
                 builder.function.blocks[entry].params.pop();
                 builder.define(Op::Const(ssa::Constant::I64(0)), &[], &[current.path]);
                 lowering.begin_block(&mut builder);
+                if joins_arena {
+                    lowering.join_arena(&mut builder);
+                }
             } else if block == entry && is_recursive && calls_others && id.index() < first_support {
                 lowering.support.call(&mut builder, "Stack.requireRoom()V", &[]);
             }
             polls.emit(&mut builder, &mut lowering.support, id, block);
-            for inst in data.insts {
+            for (index, inst) in data.insts.into_iter().enumerate() {
                 builder.position = inst.position.clone();
+                if barriers.contains(&(block, index)) {
+                    lowering.emit_barrier(&mut builder, &inst);
+                }
                 lowering.lower(&mut builder, &mut current, inst);
+            }
+            if joins_arena && matches!(data.terminator, Terminator::Return(_)) {
+                lowering.leave_arena(&mut builder);
             }
             builder.terminate(data.terminator);
         }
     }
-    let Lowering { manifest, support, traces, allocates, shared } = lowering;
+    let worker = (collects && shape != Shape::Grid).then(|| lowering.worker_loop(module));
+    let Lowering { manifest, support, traces, allocates, shared, .. } = lowering;
     for mut function in support.finish()? {
         for block in function.reverse_postorder() {
             let (mut builder, data) = take_block(&mut function, block);
@@ -87,7 +106,10 @@ pub fn make_explicit<'a>(
         }
         module.functions.push(function);
     }
-    Ok(Explicit { allocates, traces: traces.finish(), blocks: shared.finish(module) })
+    if let Some(worker) = worker {
+        module.body = module.functions.push(worker);
+    }
+    Ok(Explicit { allocates, collects, traces: traces.finish(), blocks: shared.finish(module) })
 }
 
 /// Empties a block, so that its instructions and terminator can be emitted anew.
@@ -115,6 +137,7 @@ impl Lowering<'_, '_> {
                 builder.define(Op::Const(ssa::Constant::I32(site as i32)), &[], &inst.results[..1]);
                 copy(builder, current.path, inst.results[1]);
             }
+            _ if self.collects && collection::allocates(&inst.op) => self.lower_allocation(builder, current, &inst),
             _ => self.lower_object_op(builder, inst),
         }
     }

@@ -83,6 +83,8 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "activeLanes" => Op::Machine(Machine::ActiveLanes),
         "shuffle" => Op::Machine(Machine::Shuffle),
         "matchLanes" => Op::Machine(Machine::MatchLanes),
+        "isLoadedToCollect" => Op::Machine(Machine::IsLoadedToCollect),
+        "anyLane" => Op::Machine(Machine::AnyLane),
         "mulAddLow" => Op::WideMulAdd { upper: false },
         "mulAddHigh" => Op::WideMulAdd { upper: true },
         "loadVolatile" => Op::Get(Place::Element(Storage::Ref), volatile),
@@ -116,6 +118,9 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
     Some(match method.name.as_str() {
         "loadInt" | "loadLong" | "loadChar" => Op::Get(place, access(Order::Plain)),
         "loadHandedOver" => Op::Get(place, access(Order::Plain)),
+        "loadLocal" => Op::Get(place, Access { space: Space::Local, ..Access::default() }),
+        "storeLocal" => Op::Put(place, Access { space: Space::Local, ..Access::default() }),
+        "getAndMax" => Op::Update(place, AtomicOp::Max, access(Order::Relaxed)),
         "handOver" => Op::Put(place, access(Order::Plain)),
         "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
         "loadIntRelaxed" => Op::Get(place, access(Order::Relaxed)),

@@ -1,6 +1,7 @@
 //! What is known of each access to memory: its alias class, whether the place is constant, and its ordering.
 
 use super::function::Context;
+use crate::collection::Escapes;
 use crate::flow::facts::{Fact, Home, Object};
 use crate::flow::{Flow, InstanceId, Location, OrderedSet};
 use crate::java::runtime::RAW;
@@ -31,6 +32,7 @@ pub struct Accesses {
     shared: OrderedSet<Object>,
     /// Places through which a new object may pass from one thread to another.
     publishing: FxHashSet<Location>,
+    pub escapes: Escapes,
 }
 
 impl Accesses {
@@ -48,6 +50,7 @@ impl Accesses {
             written,
             shared,
             publishing,
+            escapes: Escapes::new(flow),
         };
         let mut host_arrays = FxHashSet::default();
         for id in flow.instances.keys() {
@@ -159,6 +162,9 @@ impl Accesses {
             order => order,
         };
         let alias = AliasClass(FIRST_FREE_ALIAS + self.tree(region) as u32);
+        if !is_read {
+            self.escapes.note_store(alias, &holders);
+        }
         Access { alias, constant, space: space_of(&holders), order }
     }
 

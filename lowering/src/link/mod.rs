@@ -17,6 +17,7 @@ pub use accesses::{HEADER_ALIAS, LAUNCH_ALIAS};
 pub use support::Support;
 
 use crate::Diagnostic;
+use crate::collection::Escapes;
 use crate::discovery::KernelSpec;
 use crate::flow::{Flow, InstanceId};
 use crate::manifest::Manifest;
@@ -32,6 +33,7 @@ pub struct Linked {
     pub first_support: usize,
     /// Whether knowing that the host's arrays are separate would tell anything new.
     pub gains_by_separate_arrays: bool,
+    pub escapes: Escapes,
 }
 
 struct Linker<'l, 'a> {
@@ -66,7 +68,8 @@ pub fn link<'a>(
     functions.extend(linker.support.finish()?);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
     let module = Module { functions, body: function_id(root), shape, fast_math };
-    Ok(Linked { module, first_support, gains_by_separate_arrays: linker.accesses.gains_by_separate_arrays })
+    let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;
+    Ok(Linked { module, first_support, gains_by_separate_arrays, escapes })
 }
 
 fn function_id(instance: InstanceId) -> FuncId {

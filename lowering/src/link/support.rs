@@ -9,7 +9,8 @@ use crate::java::bodies::Bodies;
 use crate::java::runtime;
 use cranelift_entity::EntityRef;
 use ssa::{
-    BinaryOp, Builder, Check, Condition, Constant, FuncId, Function, MethodRef, Op, Place, Terminator, Type, Value,
+    BinaryOp, Builder, Check, Condition, Constant, FuncId, Function, Inlining, MethodRef, Op, Place, Terminator, Type,
+    Value,
 };
 
 pub struct Support<'a> {
@@ -79,9 +80,11 @@ impl<'a> Support<'a> {
         let mut functions = Vec::new();
         while let Some(&method) = self.methods.get_index(functions.len()) {
             let mut function = self.bodies.body(method).map_err(|problem| (*problem).clone())?.function.clone();
+            // Unrolling the collector's loops would slow the compilation of every kernel that allocates.
+            let is_cold = function.is_of_collector() && function.inlining == Inlining::Never;
             for block in function.blocks.values_mut() {
                 // The marks say which blocks end in a throw, which here is only ever the thread's own end.
-                block.cold = false;
+                block.cold = is_cold;
                 for inst in &mut block.insts {
                     if let Op::Invoke(_, callee) = inst.op {
                         inst.op = Op::Call(self.id(callee));

@@ -65,11 +65,12 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
-        Machine::Ballot => true,
+        Machine::Ballot | Machine::AnyLane => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
         Machine::Pause | Machine::NanoTime | Machine::Cycles | Machine::Lane => false,
+        Machine::Frame(_) | Machine::IsLoadedToCollect => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,
     }
 }

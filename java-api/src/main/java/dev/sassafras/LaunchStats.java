@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What one launch moved, and where its time went. The {@code jvm} device moves nothing.
+ * What one launch moved and allocated, and where its time went. The {@code jvm} device counts no bytes.
  *
  * <p>Only Sassafras implements this interface; later releases may add methods.
  */
@@ -23,6 +23,29 @@ public interface LaunchStats {
      * @return a number of bytes
      */
     long bytesDownloaded();
+
+    /**
+     * Returns how much the kernel allocated on the device's heap. Objects that stay in registers take none of it. A
+     * launch that frees nothing counts the chunks that its threads took, which may be up to twice as much.
+     *
+     * @return a number of bytes
+     */
+    long bytesAllocated();
+
+    /**
+     * Returns the most of the device's heap that was in use at once, by live objects and by garbage not yet freed.
+     *
+     * @return a number of bytes
+     */
+    long peakHeapBytes();
+
+    /**
+     * Returns how often a thread collected its garbage within an index, plus how often the launch paused to collect.
+     * Freeing an index's objects when it ends does not count.
+     *
+     * @return the number of collections
+     */
+    long collections();
 
     /**
      * Returns the time to find, check and load the kernel, most of which only its first launch spends.

@@ -91,6 +91,7 @@ public final class Suite {
         Stream.of("Allocation", "SmallObjects", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
+        Stream.of("Garbage", "Scripts", "Endurance").forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();
         if (!known.containsAll(options.names())) {
             throw new IllegalArgumentException(Options.USAGE + "\nThe names are " + known);

@@ -3,17 +3,30 @@ package dev.sassafras.device;
 import dev.sassafras.internal.jni.Abi;
 
 /**
- * The allocator. Each thread bumps a pointer through a chunk of its own, and the lanes of a warp that need new chunks
- * take them with one atomic add. The host zeroes the heap.
+ * The allocator of a launch that frees nothing. Each thread bumps a pointer through a chunk of its own, and the lanes
+ * of a warp that need new chunks take them with one atomic add. The host zeroes the heap.
  */
 @Unchecked
-final class Heap {
+public final class Heap {
     /** A thread's first chunk fits its first object, and each is twice the last, so little is ever left unused. */
     private static final int MAX_CHUNK_BYTES = 2048;
 
     private Heap() {}
 
     static Object newInstance(int typeId, long bytes) {
+        return asInstance(allocate(bytes), typeId);
+    }
+
+    static Object newArray(int typeId, int length, int elementBytes) {
+        return withLength(newInstance(typeId, arrayBytes(length, elementBytes)), length);
+    }
+
+    static Object copyInstance(Object original) {
+        return copyFields(original, newInstance(Raw.typeId(original), instanceBytes(original)));
+    }
+
+    @AlwaysInline
+    public static long allocate(long bytes) {
         long address = ThreadState.chunkCursor();
         if (address + bytes > ThreadState.chunkEnd()) {
             long chunkBytes = Math.max(bytes, ThreadState.nextChunkBytes());
@@ -22,23 +35,35 @@ final class Heap {
             ThreadState.nextChunkBytes(Math.min(2 * chunkBytes, MAX_CHUNK_BYTES));
         }
         ThreadState.chunkCursor(address + bytes);
+        return address;
+    }
+
+    @AlwaysInline
+    public static Object asInstance(long address, int typeId) {
         Object object = Raw.objectAt(address);
         Raw.store(object, Abi.HEADER_TYPE, typeId);
         return object;
     }
 
-    static Object newArray(int typeId, int length, int elementBytes) {
-        long bytes = Abi.ARRAY_DATA + (long) length * elementBytes;
-        Object array = newInstance(typeId, bytes + Abi.OBJECT_ALIGNMENT - 1 & -Abi.OBJECT_ALIGNMENT);
+    @AlwaysInline
+    public static Object withLength(Object array, int length) {
         Raw.store(array, Abi.ARRAY_LENGTH, length);
         return array;
     }
 
-    static Object copyInstance(Object original) {
-        int typeId = Raw.typeId(original);
-        int bytes = Raw.constantInt(Types.row(typeId), Abi.ROW_SIZE);
-        Object copy = newInstance(typeId, bytes);
-        for (int offset = Abi.HEADER_BYTES; offset < bytes; offset += Long.BYTES) {
+    @AlwaysInline
+    public static long arrayBytes(int length, int elementBytes) {
+        return Abi.ARRAY_DATA + (long) length * elementBytes + Abi.OBJECT_ALIGNMENT - 1 & -Abi.OBJECT_ALIGNMENT;
+    }
+
+    @AlwaysInline
+    public static int instanceBytes(Object object) {
+        return Raw.constantInt(Types.row(Raw.typeId(object)), Abi.ROW_SIZE);
+    }
+
+    @AlwaysInline
+    public static Object copyFields(Object original, Object copy) {
+        for (int offset = Abi.HEADER_BYTES, end = instanceBytes(original); offset < end; offset += Long.BYTES) {
             Raw.store(copy, offset, Raw.loadLong(original, offset));
         }
         return copy;
@@ -48,6 +73,8 @@ final class Heap {
     private static long takeChunk(long bytes) {
         long address = Raw.isGpu() && bytes <= Integer.MAX_VALUE ? takeWithWarp((int) bytes) : take(bytes);
         if (address + bytes > Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_HEAP_LIMIT)) {
+            // What comes after a failure is no reason for more memory.
+            Stopping.poll(Stopping.POLL_INTERVAL);
             Stopping.rerun(Abi.RERUN_HEAP);
         }
         return address;

@@ -36,6 +36,17 @@ public final class Raw {
 
     public static native int matchLanes(int lanes, int value);
 
+    /** Whether any of the lanes that happen to be here together says true. */
+    public static native boolean anyLane(boolean vote);
+
+    /** On a GPU, a constant that is chosen when the code is loaded. */
+    public static native boolean isLoadedToCollect();
+
+    /** This and the next are for the thread's stack. */
+    public static native long loadLocal(long address, long offset);
+
+    public static native void storeLocal(long address, long offset, long value);
+
     @Replaces("dev/sassafras/Gpu.threadIdxX()I")
     static native int threadIdxX();
 
@@ -189,6 +200,8 @@ public final class Raw {
     public static native long getAndAdd(long address, long offset, long value);
 
     public static native long getAndSet(long address, long offset, long value);
+
+    public static native long getAndMax(long address, long offset, long value);
 
     public static native int getAndOr(long address, long offset, int value);
 

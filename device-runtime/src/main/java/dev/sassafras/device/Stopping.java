@@ -4,8 +4,8 @@ import dev.sassafras.internal.jni.Abi;
 
 /** Ends a thread whose work no longer matters: after a timeout, or when a lower index has failed. */
 @Unchecked
-final class Stopping {
-    private static final int POLL_INTERVAL = 1024;
+public final class Stopping {
+    static final int POLL_INTERVAL = 1024;
 
     private Stopping() {}
 
@@ -18,7 +18,7 @@ final class Stopping {
     }
 
     @AlwaysInline
-    static void poll(int weight) {
+    public static void poll(int weight) {
         int count = (int) ThreadState.pollCount() + weight;
         if (count >= POLL_INTERVAL) {
             count = 0;
@@ -37,7 +37,7 @@ final class Stopping {
     }
 
     /** Abandons the launch, for the host to run it again with more of what ran out. */
-    static void rerun(int reason) {
+    public static void rerun(int reason) {
         Raw.getAndOr(Raw.launchBlock(), Abi.LAUNCH_RERUN, reason);
         Raw.storeRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP, 0);
         giveUp();

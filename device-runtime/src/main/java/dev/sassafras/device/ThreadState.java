@@ -46,6 +46,13 @@ public final class ThreadState {
     @ThreadVariable(7)
     public static native void barriersPassed(long value);
 
+    /** Where on its stack the collector's state lies, or 0 if the launch frees nothing. */
+    @ThreadVariable(8)
+    public static native long worker();
+
+    @ThreadVariable(8)
+    public static native void worker(long value);
+
     /** How many monitors it holds. */
     @ThreadVariable(5)
     public static native long locksHeld();

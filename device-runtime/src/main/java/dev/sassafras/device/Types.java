@@ -7,7 +7,7 @@ import dev.sassafras.internal.jni.Abi;
 public final class Types {
     private Types() {}
 
-    static long row(int typeId) {
+    public static long row(int typeId) {
         return table() + (long) typeId * Raw.typeRowBytes();
     }
 

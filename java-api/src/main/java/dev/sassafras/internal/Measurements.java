@@ -16,6 +16,9 @@ public record Measurements(
         long kernelNanos,
         long downloadNanos,
         long totalNanos,
+        long bytesAllocated,
+        long peakHeapBytes,
+        long collections,
         List<Share> shares,
         Optional<String> whyNotSplit)
         implements LaunchStats {
@@ -38,6 +41,9 @@ public record Measurements(
                 kernelNanos,
                 downloadNanos,
                 totalNanos,
+                0,
+                0,
+                0,
                 List.of(),
                 Optional.empty());
     }
@@ -45,13 +51,35 @@ public record Measurements(
     /** With those of a part that ran at the same time on another device. */
     public Measurements beside(Measurements other) {
         return new Measurements(
-                bytesUploaded + other.bytesUploaded,
-                bytesDownloaded + other.bytesDownloaded,
-                Math.max(prepareNanos, other.prepareNanos),
-                Math.max(uploadNanos, other.uploadNanos),
-                Math.max(kernelNanos, other.kernelNanos),
-                Math.max(downloadNanos, other.downloadNanos),
-                Math.max(totalNanos, other.totalNanos));
+                        bytesUploaded + other.bytesUploaded,
+                        bytesDownloaded + other.bytesDownloaded,
+                        Math.max(prepareNanos, other.prepareNanos),
+                        Math.max(uploadNanos, other.uploadNanos),
+                        Math.max(kernelNanos, other.kernelNanos),
+                        Math.max(downloadNanos, other.downloadNanos),
+                        Math.max(totalNanos, other.totalNanos))
+                .withHeap(
+                        bytesAllocated + other.bytesAllocated,
+                        peakHeapBytes + other.peakHeapBytes,
+                        collections + other.collections,
+                        0);
+    }
+
+    /** The time that the host spent collecting moves from the upload's to the kernel's. */
+    public Measurements withHeap(long allocated, long peak, long collectionCount, long hostNanos) {
+        return new Measurements(
+                bytesUploaded,
+                bytesDownloaded,
+                prepareNanos,
+                Math.max(0, uploadNanos - hostNanos),
+                kernelNanos + hostNanos,
+                downloadNanos,
+                totalNanos,
+                allocated,
+                peak,
+                collectionCount,
+                shares,
+                whyNotSplit);
     }
 
     /** For a launch on a list of devices. The reason is null if it was split. */
@@ -64,6 +92,9 @@ public record Measurements(
                 kernelNanos,
                 downloadNanos,
                 wholeNanos,
+                bytesAllocated,
+                peakHeapBytes,
+                collections,
                 List.copyOf(parts),
                 Optional.ofNullable(reason));
     }
@@ -77,6 +108,9 @@ public record Measurements(
                 kernelNanos + other.kernelTime().toNanos(),
                 downloadNanos + other.downloadTime().toNanos(),
                 totalNanos + other.totalTime().toNanos(),
+                bytesAllocated + other.bytesAllocated(),
+                Math.max(peakHeapBytes, other.peakHeapBytes()),
+                collections + other.collections(),
                 Stream.concat(shares.stream(), other.shares().stream()).toList(),
                 other.whyNotSplit());
     }
@@ -118,6 +152,10 @@ public record Measurements(
                         kernelNanos / 1e6,
                         downloadNanos / 1e6,
                         bytesDownloaded)
+                + (bytesAllocated == 0
+                        ? ""
+                        : "; allocated " + bytesAllocated + " bytes, peak " + peakHeapBytes + ", " + collections
+                                + " collections")
                 + (shares.isEmpty() ? "" : "; " + shares)
                 + whyNotSplit.map(", since "::concat).orElse("");
     }

@@ -41,6 +41,7 @@ final class ModularPowers {
     private static int[] power(int[] baseTimesR, int[] exponent, int[] modulus, int length) {
         int windowBits = exponent.length == 1 ? 1 : exponent.length <= 3 ? 2 : 4;
         int words = (RESULT + (1 << windowBits)) * length + 1;
+        int[] digits = new int[modulus.length];
         int peers = Scratch.peers(words);
         long memory = Scratch.take(peers, words);
         int stride = Scratch.stride(peers);
@@ -76,7 +77,6 @@ final class ModularPowers {
         Limbs.clear(one, length, stride);
         Limbs.set(one, 0, stride, 1);
         multiply(power, one, result, memory, length, stride);
-        int[] digits = new int[modulus.length];
         for (int k = 0; k < length; k++) {
             BigIntegers.setLimb(digits, digits.length, k, Limbs.get(result, k, stride));
         }

@@ -31,6 +31,8 @@ final class Printing {
         for (int k = 0; k < text.length(); k++) {
             record[Abi.PRINT_TEXT + k / UNITS_IN_WORD] |= (long) text.charAt(k) << k % UNITS_IN_WORD * Character.SIZE;
         }
+        // Only its address goes on the list, so this is what keeps it from being collected.
+        Raw.handOver(Raw.launchBlock(), Abi.LAUNCH_PRINTING, record);
         record[Abi.PRINT_PREVIOUS] = Raw.getAndSet(Raw.launchBlock(), Abi.LAUNCH_PRINTED, Raw.addressOf(record));
     }
 

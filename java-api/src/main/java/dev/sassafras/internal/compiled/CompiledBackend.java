@@ -25,12 +25,13 @@ import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongUnaryOperator;
 
 /** An open {@code gpu} or {@code cpu}, with the kernels that it has loaded. */
 public final class CompiledBackend extends Backend {
-    private static final Sizes GPU = new Sizes(256L << 20, 8 << 10, 0.9);
+    private static final Sizes GPU = new Sizes(256L << 20, memory -> memory / 8, 8 << 10, 0.9);
     /** Its memory is the JVM's and every other program's too. */
-    private static final Sizes CPU = new Sizes(16L << 20, 1 << 20, 0.5);
+    private static final Sizes CPU = new Sizes(16L << 20, memory -> 256L << 20, 1 << 20, 0.5);
 
     private final NativeDevice device;
     private final Sizes sizes;
@@ -44,15 +45,16 @@ public final class CompiledBackend extends Backend {
     /**
      * What a kernel starts with, and how far it may grow.
      *
+     * @param uncollectedBytes from the device's memory, the largest heap in which nothing is freed
      * @param heapShare the part of the free memory that a heap may take
      */
-    record Sizes(long firstHeapBytes, int firstStackBytes, double heapShare) {}
+    record Sizes(long firstHeapBytes, LongUnaryOperator uncollectedBytes, int firstStackBytes, double heapShare) {}
 
-    private CompiledBackend(String name, NativeDevice device, Sizes sizes) {
+    private CompiledBackend(String name, HeapSettings settings, NativeDevice device, Sizes sizes) {
         super(name);
         this.device = device;
         this.sizes = sizes;
-        this.heaps = new HeapPool(device, sizes.heapShare());
+        this.heaps = new HeapPool(device, sizes.heapShare(), settings);
         this.replays = new Replays(device, heaps);
         this.kept = new KeptData(
                 device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids, replays::clear);
@@ -67,11 +69,11 @@ public final class CompiledBackend extends Backend {
     public static CompiledBackend openGpu(String name, int ordinal) {
         NativeLibrary.load();
         WarmUp.start();
-        return new CompiledBackend(name, NativeDevice.openGpu(ordinal), GPU);
+        return new CompiledBackend(name, HeapSettings.fromProperties(), NativeDevice.openGpu(ordinal), GPU);
     }
 
     public static CompiledBackend openCpu() {
-        return new CompiledBackend("cpu", NativeDevice.openCpu(), CPU);
+        return new CompiledBackend("cpu", HeapSettings.fromProperties(), NativeDevice.openCpu(), CPU);
     }
 
     @Override

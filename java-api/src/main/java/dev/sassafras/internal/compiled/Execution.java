@@ -26,8 +26,6 @@ import dev.sassafras.internal.jni.Variant;
  * outcome, and is repeated with more from the same staged state.
  */
 final class Execution {
-    private static final int GROWTH = 4;
-    private static final long LEAST_HEAP_BYTES = 1 << 20;
     /** The depth that is promised. */
     private static final int OVERFLOW_DEPTH = 256;
     /** A smaller stack grows at any depth, so that modest recursion works as it does on a JVM. */
@@ -41,7 +39,9 @@ final class Execution {
     private final Passes passes;
     private final Portion portion;
 
-    private HeapPool.Heap heap;
+    /** Null unless the kernel allocates. */
+    private LaunchHeap heap;
+
     private int stackBytes;
     private boolean isLargestStack;
     private long numberSymbols;
@@ -85,8 +85,7 @@ final class Execution {
             Outcome outcome = runUntilDecided(staged, variant, kept);
             enter(Phase.DOWNLOAD);
             long bytesDownloaded;
-            try (Arrivals arrivals =
-                    heap == null ? new Arrivals(staged, 0, 0) : new Arrivals(staged, heap.start, heap.dirtyBytes)) {
+            try (Arrivals arrivals = heap == null ? new Arrivals(staged, 0, 0) : heap.arrivals(staged)) {
                 if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) == Abi.FAILURE_UNKNOWN_TYPE) {
                     // It may be run again with the missing code, so it leaves no trace.
                     kept.undo();
@@ -99,6 +98,8 @@ final class Execution {
                 passes.finish(arrivals);
                 kept.findRewiring(arrivals);
                 WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
+                // Another launch may be waiting for it, on a device that this one's other parts need.
+                resources.giveBackHeap();
                 downloadNanos += lap();
                 portion.awaitOthers();
                 lap();
@@ -106,7 +107,7 @@ final class Execution {
             }
             kept.commit();
             downloadNanos += lap();
-            return new Measurements(
+            Measurements figures = new Measurements(
                     bytesUploaded + arrays.bytesUploaded() + kept.bytesUploaded(),
                     bytesDownloaded + kept.bytesDownloaded(),
                     prepareNanos,
@@ -114,6 +115,7 @@ final class Execution {
                     kernelNanos,
                     downloadNanos,
                     lapStart - start);
+            return heap == null ? figures : heap.complete(figures);
         } finally {
             enter(null);
         }
@@ -122,25 +124,29 @@ final class Execution {
     private Outcome runUntilDecided(StagedGraph staged, int variantIndex, KeptUse kept) {
         enter(Phase.PREPARE);
         Variant variant = kernel.linked.compiled().variants().get(variantIndex);
-        Program program = kernel.program(variantIndex);
         long[] parameters = staged.evaluate(variant.parameters());
         GridPlan grid = kernel.planGrid(launch, variantIndex, parameters);
         Outcome outcome = new Outcome(staged);
         stackBytes = variant.recursive() ? kernel.stackBytes : 0;
         if (variant.allocates()) {
-            takeHeap(LEAST_HEAP_BYTES, kernel.heapBytes);
+            heap = new LaunchHeap(kernel, variantIndex, resources, passes, grid);
         }
         boolean mayRerun = variant.allocates()
                 || variant.recursive()
                 || passes.mayRunOutOfRoom()
                 || grid != null && grid.mayRerun();
-        prepareNanos += lap();
         for (boolean again = false; ; again = true) {
+            Program program = kernel.program(variantIndex, heap != null && heap.collects());
+            prepareNanos += lap();
             enter(Phase.UPLOAD);
             if (grid != null) {
+                grid.use(program);
                 grid.configure(staged.stagedLaunchBlock());
             }
             configure(staged.stagedLaunchBlock(), variantIndex);
+            if (heap != null) {
+                heap.beginAttempt(staged, outcome);
+            }
             bytesUploaded += staged.upload();
             arrays.restore(stream);
             kept.prepareAttempt(again, mayRerun);
@@ -170,19 +176,14 @@ final class Execution {
                     : Overlap.plan(launch, arrays, resources, deadline.isUnlimited());
             if (overlap != null) {
                 runOverlapped(overlap, pass, outcome);
-            } else {
+            } else if (heap == null) {
                 passes.attempt(staged, arrays, portion, outcome, pass);
-            }
-            long heapDemand = heap == null ? 0 : outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
-            if (heap != null) {
-                heap.dirtyBytes = Math.min(heapDemand, heap.bytes);
+            } else {
+                passes.attempt(staged, arrays, portion, outcome, heap.around(pass));
+                heap.endAttempt(outcome);
             }
             int rerun = outcome.getInt(Abi.LAUNCH_RERUN);
             if (rerun == 0) {
-                // Only a size that was enough is remembered, or one runaway launch would make the next take all memory.
-                if (again && heap != null) {
-                    kernel.heapBytes = heap.bytes;
-                }
                 return outcome;
             }
             if (grid != null) {
@@ -190,9 +191,6 @@ final class Execution {
             }
             if ((rerun & Abi.RERUN_STACK) != 0) {
                 growStack();
-            }
-            if ((rerun & Abi.RERUN_HEAP) != 0) {
-                takeHeap(Math.max(heapDemand, heap.bytes + heap.bytes / 8), Math.max(heapDemand, heap.bytes * GROWTH));
             }
         }
     }
@@ -204,15 +202,6 @@ final class Execution {
         Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes - stackBytes / 4);
         boolean mayOverflow = stackBytes >= OVERFLOW_STACK_BYTES || isLargestStack;
         Raw.putInt(null, block + Abi.LAUNCH_OVERFLOW_DEPTH, mayOverflow ? OVERFLOW_DEPTH : Integer.MAX_VALUE);
-        if (heap != null) {
-            if (heap.dirtyBytes > 0) {
-                stream.zero(heap.start, heap.dirtyBytes);
-            }
-            // If the attempt is cut short, nothing says how much it used.
-            heap.dirtyBytes = heap.bytes;
-            Raw.putLong(null, block + Abi.LAUNCH_HEAP_CURSOR, heap.start);
-            Raw.putLong(null, block + Abi.LAUNCH_HEAP_LIMIT, heap.start + heap.bytes);
-        }
     }
 
     private void runOverlapped(Overlap overlap, Passes.Kernel pass, Outcome outcome) {
@@ -239,14 +228,6 @@ final class Execution {
         kernelNanos += ran;
         // Copies are queued, so the wait covers their end too.
         uploadNanos += Math.max(0, waited - ran);
-    }
-
-    private void takeHeap(long least, long wanted) {
-        heap = resources.replaceHeap(least, wanted);
-        if (heap == null) {
-            throw new OutOfMemoryError("The kernel " + kernel.name() + " needs a heap of at least " + least
-                    + " bytes, which the device cannot spare");
-        }
     }
 
     private void growStack() {

@@ -22,12 +22,12 @@ final class GridPlan {
     private static final int UNPLANNED = -1;
 
     private final Grid grid;
-    private final Program program;
     private final BlockNeeds needs;
     private final List<BlockNeeds.SizedArray> arrays;
     private final Map<Integer, Integer> lastLengths;
     private final int[] lengths;
     private final boolean[] isRequested;
+    private Program program;
     private Program.GridLimits limits;
     private boolean mayRerun;
 
@@ -58,6 +58,23 @@ final class GridPlan {
 
     int concurrentBlocks() {
         return limits.concurrentBlocks();
+    }
+
+    /** Code with a collector needs more registers, so fewer of its blocks may run at once. */
+    void use(Program code) {
+        if (code != program) {
+            program = code;
+            fit();
+        }
+    }
+
+    int blockSize() {
+        return Grids.blockSize(grid);
+    }
+
+    /** How many threads must run at once. */
+    int threadsTogether() {
+        return blockSize() * (isCooperative() ? Grids.blockCount(grid) : 1);
     }
 
     /** Completes the staged launch block. */

@@ -52,6 +52,14 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         return device.info().computeCapability() != 0;
     }
 
+    int residentThreads() {
+        return device.info().residentThreads();
+    }
+
+    HeapSettings heapSettings() {
+        return heaps.settings;
+    }
+
     @Override
     public long allocate(long bytes) {
         long address = heaps.allocateBeside(bytes, "The launch's data");
@@ -96,7 +104,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         }
     }
 
-    private void giveBackHeap() {
+    void giveBackHeap() {
         if (heap != null) {
             heaps.giveBack(heap);
             heap = null;

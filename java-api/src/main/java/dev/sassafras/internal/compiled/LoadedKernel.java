@@ -18,12 +18,17 @@ final class LoadedKernel {
     final LinkedKernel linked;
     final TransferPlan plan;
     final boolean formatsNumbers;
-    volatile long heapBytes;
+    final long firstHeapBytes;
+    /** The largest heap that it may fill before it begins to collect. */
+    final long uncollectedBytes;
+
+    volatile HeapPlan heapPlan;
     volatile int stackBytes;
     /** Whether its last launch would have suited a {@link Replay}. */
     volatile boolean isRepeatable;
 
     private final NativeDevice device;
+    /** For each variant, without and with its collector. */
     private final Program[] programs;
     /** By slot, the lengths that its shared arrays last asked for. */
     private final Map<Integer, Integer> sharedLengths = new ConcurrentHashMap<>();
@@ -33,8 +38,11 @@ final class LoadedKernel {
         this.plan = plan;
         this.formatsNumbers = NumberSymbols.areNeededBy(linked);
         this.device = device;
-        this.programs = new Program[linked.compiled().variants().size()];
-        this.heapBytes = sizes.firstHeapBytes();
+        this.programs = new Program[2 * linked.compiled().variants().size()];
+        this.firstHeapBytes = sizes.firstHeapBytes();
+        this.uncollectedBytes =
+                sizes.uncollectedBytes().applyAsLong(device.info().memoryBytes());
+        this.heapPlan = HeapPlan.uncollected(firstHeapBytes);
         this.stackBytes = sizes.firstStackBytes();
     }
 
@@ -52,11 +60,12 @@ final class LoadedKernel {
         return variant;
     }
 
-    synchronized Program program(int variant) {
-        if (programs[variant] == null) {
-            programs[variant] = device.load(linked.image(), linked.index(), variant);
+    synchronized Program program(int variant, boolean collects) {
+        int place = 2 * variant + (collects ? 1 : 0);
+        if (programs[place] == null) {
+            programs[place] = device.load(linked.image(), linked.index(), variant, collects);
         }
-        return programs[variant];
+        return programs[place];
     }
 
     /** Returns null unless the launch has a grid. */
@@ -65,7 +74,7 @@ final class LoadedKernel {
             return null;
         }
         BlockNeeds needs = linked.compiled().variants().get(variant).blocks();
-        return new GridPlan(Grids.of(launch), program(variant), needs, parameters, sharedLengths);
+        return new GridPlan(Grids.of(launch), program(variant, false), needs, parameters, sharedLengths);
     }
 
     synchronized void unload() {

@@ -6,6 +6,7 @@ import dev.sassafras.internal.graph.Arrivals;
 import dev.sassafras.internal.graph.LargeArrays;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.graph.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 
@@ -89,6 +90,14 @@ class Passes {
     boolean mayRunOutOfRoom() {
         return false;
     }
+
+    /** How many consecutive threads must run at once. */
+    int threadsTogether() {
+        return 1;
+    }
+
+    /** Names the objects that the passes hold outside any object, when so many of this pass's threads are done. */
+    void findRoots(Survivors survivors, int done) {}
 
     /** Takes what an attempt that succeeded has left outside the objects, before any of the host's is changed. */
     void finish(Arrivals arrivals) {}

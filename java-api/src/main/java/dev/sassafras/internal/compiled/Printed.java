@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.graph.Arrivals;
 import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.graph.Survivors;
 import dev.sassafras.internal.jni.Abi;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -35,6 +36,14 @@ final class Printed {
         texts.sort(Comparator.comparingLong(text -> text[Abi.PRINT_INDEX]));
         print(texts, 1, System.out);
         print(texts, 2, System.err);
+    }
+
+    /** The texts are linked by numbers, which the collector would not follow. */
+    static void findRoots(Outcome outcome, Survivors survivors) {
+        long address = outcome.getLong(Abi.LAUNCH_PRINTED);
+        for (; address != 0; address = survivors.wordAt(address + Abi.ARRAY_DATA + Abi.PRINT_PREVIOUS * Long.BYTES)) {
+            survivors.add(address);
+        }
     }
 
     /** Each line takes one call, so that the host's threads cannot print into it either. */

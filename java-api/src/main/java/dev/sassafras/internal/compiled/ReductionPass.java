@@ -4,8 +4,10 @@ import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,6 +15,9 @@ import java.util.Map;
 final class ReductionPass extends Passes {
     /** Each of these is the logarithm of the most workers. A thread of the processor takes many in turn. */
     private static final int CPU_THREADS = 10;
+
+    /** Terms that are objects can be collected only between workers. */
+    private static final int CPU_THREADS_FOR_OBJECTS = 16;
 
     private static final int GPU_THREADS = 19;
     /** Several times what a GPU holds at once, so that little of it idles at the end. */
@@ -49,6 +54,27 @@ final class ReductionPass extends Passes {
                 return;
             }
         }
+    }
+
+    @Override
+    int threadsTogether() {
+        return usesWarps ? WARP_SIZE : 1;
+    }
+
+    /** A worker's total is the first word of its stack, until both it and its left neighbour have arrived. */
+    @Override
+    void findRoots(Survivors survivors, int done) {
+        if (box(0) != null) {
+            return;
+        }
+        BitSet combined = new BitSet();
+        survivors.readRecords(
+                scratch, done, Long.BYTES, (worker, copy) -> combined.set((int) worker, Raw.getLong(null, copy) == 2));
+        survivors.readRecords(scratch + (long) workers * Long.BYTES, done, (shift + 1) * Long.BYTES, (worker, copy) -> {
+            if (!combined.get((int) worker)) {
+                survivors.add(Raw.getLong(null, copy));
+            }
+        });
     }
 
     /** An object comes with the write-back instead. */
@@ -98,12 +124,13 @@ final class ReductionPass extends Passes {
     }
 
     private int shiftFor(int size) {
+        int cpuThreads = box(0) != null ? CPU_THREADS : CPU_THREADS_FOR_OBJECTS;
         return switch (launch.operation()) {
             case COLLECT_RANGE, COLLECT_ITEMS -> Reductions.containerShift(size);
             default ->
                 usesWarps
                         ? warpShift(size)
-                        : Reductions.stretchShift(size, resources.isGpu() ? GPU_THREADS : CPU_THREADS);
+                        : Reductions.stretchShift(size, resources.isGpu() ? GPU_THREADS : cpuThreads);
         };
     }
 

@@ -132,7 +132,7 @@ final class Replay {
 
     private void prepare() {
         variant = kernel.chooseVariant(graph.hasSeparateArrays());
-        program = kernel.program(variant);
+        program = kernel.program(variant, false);
         parameters = kernel.linked.compiled().variants().get(variant).parameters();
         words = new long[parameters.size()];
         alarm = resources.allocateStaging(Integer.BYTES);

@@ -14,6 +14,11 @@ final class ScanPasses extends Passes {
         scan(0, launch.size());
     }
 
+    @Override
+    int threadsTogether() {
+        return resources.isGpu() ? WARP_SIZE : 1;
+    }
+
     private boolean scan(long values, int size) {
         int tiles = (size - 1) / Abi.SCAN_TILE + 1;
         long totals = resources.allocate((long) tiles * Long.BYTES);

@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.tasks.Round;
@@ -21,6 +22,8 @@ final class TaskPasses extends Passes {
     private long records;
     /** How many tasks the last attempt had, or wanted. */
     private long count;
+    /** The number of the first task of the wave that is running. */
+    private long first;
 
     TaskPasses(Launch launch, LaunchResources resources) {
         super(launch, resources);
@@ -43,7 +46,7 @@ final class TaskPasses extends Passes {
         int step = round.hasHandler() ? Abi.STEP_TASKS_WITH_HANDLER : Abi.STEP_TASKS;
         count = launch.size();
         boolean goesOn = true;
-        for (long first = 0; goesOn && first < count; ) {
+        for (first = 0; goesOn && first < count; ) {
             set(Abi.PASS_FIRST_TASK, first);
             goesOn = run(step, (int) (count - first));
             first = count;
@@ -54,6 +57,24 @@ final class TaskPasses extends Passes {
     @Override
     boolean mayRunOutOfRoom() {
         return true;
+    }
+
+    @Override
+    void findRoots(Survivors survivors, int done) {
+        long added = outcome().getLong(Abi.LAUNCH_ADDED_TASKS);
+        survivors.readRecords(records, launch.size() + added, Abi.TASK_BYTES, (number, record) -> {
+            boolean hasRun = number < first + done;
+            // A task of the first wave fills its own record.
+            if (!hasRun && number < launch.size()) {
+                return;
+            }
+            if (!hasRun || Raw.getInt(null, record + Abi.TASK_IS_FOR_HOST) != 0) {
+                survivors.add(Raw.getLong(null, record + Abi.TASK_OBJECT));
+            }
+            if (Raw.getLong(null, record + Abi.TASK_PENDING) != 0) {
+                survivors.add(Raw.getLong(null, record + Abi.TASK_CONTINUATION));
+            }
+        });
     }
 
     @Override

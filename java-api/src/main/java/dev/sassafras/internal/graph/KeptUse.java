@@ -141,7 +141,8 @@ public final class KeptUse implements AutoCloseable {
     /** Call this after a kernel has succeeded, before the write-back. */
     public void findRewiring(Arrivals arrivals) {
         if (reach != null && reach.rewirable.totalBytes() > 0) {
-            rewiring = new Rewiring(copier(), reach.rewirable, arrivals::resolve);
+            Rewiring found = new Rewiring(heap, copier(), reach.rewirable, arrivals::resolve);
+            rewiring = found.isEmpty() ? null : found;
         }
     }
 
@@ -151,7 +152,7 @@ public final class KeptUse implements AutoCloseable {
             reach.markDirty();
             heap.forgetValues(reach.writtenFields);
             if (rewiring != null) {
-                rewiring.apply(heap, copier);
+                rewiring.apply();
             }
             isUnsettled = false;
         }
@@ -180,12 +181,23 @@ public final class KeptUse implements AutoCloseable {
                 unlockMonitors();
             }
         } finally {
+            if (rewiring != null) {
+                rewiring.close();
+            }
             if (copier != null) {
                 copier.close();
             }
             reach.claims.release();
             heap.chunks.launchEnded(ticket);
         }
+        if (rewiring != null && !isUnsettled) {
+            heap.compact();
+        }
+    }
+
+    /** Null unless the kernel has changed references in kept objects. */
+    Rewiring rewiring() {
+        return rewiring;
     }
 
     /** Returns null if no kept object lies there. */

@@ -47,6 +47,11 @@ public final class Outcome {
         return Raw.getLong(null, first + offset);
     }
 
+    /** Abandons the attempt between two kernels, as a thread would with these RERUN_ bits. */
+    public void requestRerun(int reasons) {
+        Raw.putInt(null, first + Abi.LAUNCH_RERUN, reasons);
+    }
+
     /** Returns the address of a copy of the whole written region. */
     long fetchWritten() {
         long bytes = staged.placement.writtenBytes;

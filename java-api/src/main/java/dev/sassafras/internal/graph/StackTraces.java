@@ -43,11 +43,28 @@ public final class StackTraces {
         return trace;
     }
 
+    /** Names a site with those of its callers that are certain, up to the program's own. For -1, returns "". */
+    public static String describe(Traces traces, int site) {
+        List<String> places = new ArrayList<>();
+        for (StackTraceElement frame : site < 0 ? List.<StackTraceElement>of() : decode(traces, site, 0, 0)) {
+            places.add(frame.toString());
+            if (!frame.getClassName().matches("(java|jdk|sun)\\..*")) {
+                break;
+            }
+        }
+        return String.join(", called from ", places);
+    }
+
     static List<StackTraceElement> decode(Traces traces, int firstSite, long wholePath) {
+        return decode(traces, firstSite, wholePath, Long.SIZE);
+    }
+
+    /** With no bits of a path, it goes on through functions that have but one caller. */
+    private static List<StackTraceElement> decode(Traces traces, int firstSite, long wholePath, int pathBits) {
         List<StackTraceElement> frames = new ArrayList<>();
         Traces.Site site = traces.sites().get(firstSite);
         long path = wholePath;
-        int bitsLeft = Long.SIZE;
+        int bitsLeft = pathBits;
         for (int calls = 0; calls < MAX_FRAMES; calls++) {
             for (int index = site.frame(); index != Image.NONE; ) {
                 Traces.Frame frame = traces.frames().get(index);

@@ -69,6 +69,12 @@ public final class TransferPlan {
         return byId[id];
     }
 
+    /** Takes any number. */
+    TypePlan withIdOrNull(int id) {
+        TypePlan[] plans = byId;
+        return id > 0 && id < plans.length ? plans[id] : null;
+    }
+
     /** The plan for an id that was read from the device. */
     TypePlan reported(int id) {
         TypePlan[] plans = byId;

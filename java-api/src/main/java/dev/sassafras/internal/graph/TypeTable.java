@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +25,7 @@ final class TypeTable {
         for (int test = 0; test < tested.length; test++) {
             tested[test] = types.isLambda(testedTypes[test]) ? null : types.load(testedTypes[test]);
         }
-        List<Integer> supertypeIds = new ArrayList<>();
+        List<Integer> lists = new ArrayList<>();
         for (TypePlan plan : plans) {
             Class<?> type = plan == null ? null : plan.type();
             if (type == null) {
@@ -35,25 +36,31 @@ final class TypeTable {
             rows.putInt(row + Abi.ROW_SIZE, plan.bytes);
             if (plan.kind == TypePlan.Kind.REFERENCE_ARRAY) {
                 rows.putInt(row + Abi.ROW_COMPONENT, ids.find(type.getComponentType()));
+            } else if (Arrays.stream(plan.fields.all).anyMatch(Layout.Member::isReference)) {
+                rows.putInt(row + Abi.ROW_COMPONENT, rows.capacity() + lists.size() * Integer.BYTES);
+                Arrays.stream(plan.fields.all)
+                        .filter(Layout.Member::isReference)
+                        .forEach(field -> lists.add(field.deviceOffset()));
+                lists.add(plan.bytes);
             }
-            rows.putInt(row + Abi.ROW_SUPERTYPES, rows.capacity() + supertypeIds.size() * Integer.BYTES);
+            rows.putInt(row + Abi.ROW_SUPERTYPES, rows.capacity() + lists.size() * Integer.BYTES);
             for (Class<?> supertype : supertypes(type)) {
                 if (ids.find(supertype) != 0) {
-                    supertypeIds.add(ids.find(supertype));
+                    lists.add(ids.find(supertype));
                 }
             }
-            supertypeIds.add(0);
+            lists.add(0);
             for (int test = 0; test < tested.length; test++) {
                 if (plan.index == testedTypes[test] || tested[test] != null && tested[test].isAssignableFrom(type)) {
                     rows.put(row + Abi.ROW_TESTS + test, (byte) 1);
                 }
             }
         }
-        ByteBuffer table = ByteBuffer.allocate(rows.capacity() + supertypeIds.size() * Integer.BYTES)
+        ByteBuffer table = ByteBuffer.allocate(rows.capacity() + lists.size() * Integer.BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(rows);
-        for (int id : supertypeIds) {
-            table.putInt(id);
+        for (int item : lists) {
+            table.putInt(item);
         }
         return table.array();
     }

@@ -5,6 +5,7 @@ import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.resident.Rewiring;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 
@@ -24,6 +25,9 @@ public final class WriteBack {
     private final long before;
 
     private final long after;
+    /** Null unless kept objects now lead elsewhere. */
+    private final Rewiring rewiring;
+
     private boolean storing;
 
     private WriteBack(Outcome outcome, Arrivals arrivals) {
@@ -31,6 +35,7 @@ public final class WriteBack {
         this.outcome = outcome;
         this.graph = staged.graph;
         this.arrivals = arrivals;
+        this.rewiring = graph.keptUse == null ? null : graph.keptUse.rewiring();
         this.before = staged.staging;
         this.after = outcome.fetchWritten();
     }
@@ -40,6 +45,9 @@ public final class WriteBack {
         WriteBack writeBack = new WriteBack(outcome, arrivals);
         writeBack.visitChanges();
         arrivals.fillAll();
+        if (writeBack.rewiring != null) {
+            writeBack.rewiring.place();
+        }
         // A host thread that finds a new object must see its fields.
         VarHandle.releaseFence();
         return writeBack;
@@ -126,6 +134,8 @@ public final class WriteBack {
                 Object value = arrivals.resolve(Raw.getLong(null, after + at));
                 if (storing) {
                     Raw.putReference(base, hostOffset, value);
+                } else if (rewiring != null) {
+                    rewiring.stores.addField(base, hostOffset, value);
                 }
             }
         } else if (storing && differs(at, width)) {
@@ -150,6 +160,8 @@ public final class WriteBack {
                 Object value = arrivals.resolve(Raw.getLong(null, after + at));
                 if (storing) {
                     array[i] = value;
+                } else if (rewiring != null) {
+                    rewiring.stores.addElement(array, i, value);
                 }
             }
         }

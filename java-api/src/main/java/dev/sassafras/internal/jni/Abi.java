@@ -19,7 +19,7 @@ public final class Abi {
     /** 16 bits: how often the owner has entered the monitor again. */
     public static final int HEADER_LOCK_DEPTH = 12;
 
-    /** 16 bits, kept for a collector. */
+    /** 16 bits: 0, but while a collector has the object on its list. */
     public static final int HEADER_MARK = 14;
 
     public static final int HEADER_BYTES = 16;
@@ -92,6 +92,9 @@ public final class Abi {
      */
     public static final int LAUNCH_HEAP_CURSOR = 128;
 
+    /** A reference: a text that is about to be printed. */
+    public static final int LAUNCH_PRINTING = 232;
+
     /** 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words. */
     public static final int LAUNCH_PRINTED = 240;
 
@@ -118,6 +121,9 @@ public final class Abi {
      * field a long[] of this, a site and a path; or null, if it keeps no trace.
      */
     public static final int LAUNCH_VARIANT = 280;
+
+    /** 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor. */
+    public static final int LAUNCH_COLLECTOR = 320;
 
     /**
      * The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
@@ -203,6 +209,107 @@ public final class Abi {
     public static final int TASK_PENDING = 24;
 
     public static final int TASK_BYTES = 32;
+
+    /** The size of the block that starts with these words, 64 bits each. The tables follow, then the heap. */
+    public static final int COLLECTOR_BYTES = 0;
+
+    /**
+     * A bitmap has a bit for each 8 bytes, and is given by where the bit for address 0 would be. This one covers the
+     * objects that other threads or the host may reach.
+     */
+    public static final int COLLECTOR_PUBLISHED = 8;
+
+    /** This one covers those too, and the private objects that their thread's last collection found alive. */
+    public static final int COLLECTOR_OCCUPIED = 16;
+
+    /** In the stress mode, a bitmap of the objects that are not yet poisoned; else 0. */
+    public static final int COLLECTOR_UNPOISONED = 24;
+
+    /** The address of the ARENA_ records. */
+    public static final int COLLECTOR_ARENAS = 32;
+
+    public static final int COLLECTOR_ARENA_COUNT = 40;
+
+    /** The range of indices. Outside a grid, the kernel is launched with a thread for each arena instead. */
+    public static final int COLLECTOR_WIDTH = 48;
+
+    public static final int COLLECTOR_HEIGHT = 56;
+
+    /** How many indices a thread of the processor takes at once. */
+    public static final int COLLECTOR_BATCH = 64;
+
+    /** 1 if no rerun could give a thread more room. */
+    public static final int COLLECTOR_IS_LAST_RESORT = 72;
+
+    /** From here on the words are the kernel's to write. This one is the first index that no thread has taken. */
+    public static final int COLLECTOR_NEXT_INDEX = 128;
+
+    /** The first byte of the reserve, behind the arenas, that no thread has taken. It may pass the end. */
+    public static final int COLLECTOR_RESERVE = 136;
+
+    /** The sum of all objects' sizes. */
+    public static final int COLLECTOR_ALLOCATED = 144;
+
+    /** How many bytes of the arenas have been touched. */
+    public static final int COLLECTOR_TOUCHED = 152;
+
+    public static final int COLLECTOR_COLLECTIONS = 160;
+
+    /** The most bytes that an index may have needed at once. */
+    public static final int COLLECTOR_NEED = 168;
+
+    /** The most that one needed when it found no room: its private objects that were alive, and its request. */
+    public static final int COLLECTOR_UNMET_NEED = 176;
+
+    /** A word for each site: how many times it has taken its thread's total past a multiple of 2^SITE_SAMPLE_SHIFT. */
+    public static final int COLLECTOR_SITES = 256;
+
+    public static final int SITE_SAMPLE_SHIFT = 10;
+
+    /**
+     * An arena is the part of the heap that one thread at a time allocates in. Its bounds are multiples of
+     * ARENA_ALIGNMENT, so that no two share a word of a bitmap.
+     */
+    public static final int ARENA_START = 0;
+
+    public static final int ARENA_END = 8;
+
+    /** How many of its bytes were free when it was laid out. */
+    public static final int ARENA_CAPACITY = 16;
+
+    /** Where the next index begins to look for room. */
+    public static final int ARENA_FLOOR = 24;
+
+    /** From here on nothing has been allocated in it. */
+    public static final int ARENA_TOUCHED = 32;
+
+    /** How many more bytes may be published. Once this is negative, its thread takes no further index. */
+    public static final int ARENA_BUDGET = 40;
+
+    /** In a grid: how many threads have finished with it. */
+    public static final int ARENA_TURN = 48;
+
+    /** In the stress mode: 0, or the end of the objects that the host has found dead, for the thread to poison. */
+    public static final int ARENA_DEAD_END = 56;
+
+    public static final int ARENA_BYTES = 64;
+
+    public static final int ARENA_ALIGNMENT = 512;
+
+    /** The stack that a thread keeps its allocator's state in. */
+    public static final int WORKER_BYTES = 352;
+
+    /**
+     * A frame of roots is a link to the next one, then so many references. A link is an address, with a bit for each
+     * reference that is alive in its uppermost bits.
+     */
+    public static final int ROOTS_IN_FRAME = 16;
+
+    /** The last link. A chain that ends with 0 instead lacks frames, so nothing may be collected. */
+    public static final int ROOTS_END = 1;
+
+    /** A request for memory holds its site from this bit on, above its size. */
+    public static final int REQUEST_SITE_SHIFT = 40;
 
     public static final int RERUN_HEAP = 1;
 
@@ -303,7 +410,10 @@ public final class Abi {
     /** 32 bits: the size of an instance, or of an array's element. */
     public static final int ROW_SIZE = 4;
 
-    /** 32 bits: for an array of references, the id of its component type; else 0. */
+    /**
+     * 32 bits: for an array of references, the id of its component type. For a class with reference fields, the
+     * distance from the table's start to their 32-bit offsets, with the class's size after them. Else 0.
+     */
     public static final int ROW_COMPONENT = 8;
 
     /**

@@ -104,9 +104,13 @@ public final class NativeDevice implements AutoCloseable {
         return maxStackBytesOf(handle);
     }
 
-    /** Loads a variant's code. On a GPU this takes from milliseconds to many seconds, so keep the result. */
-    public Program load(Image image, int kernel, int variant) {
-        return new Program(handle, loadProgram(handle, image.bytes(), kernel, variant));
+    /**
+     * Loads a variant's code. On a GPU this takes from milliseconds to many seconds, so keep the result.
+     *
+     * @param collects whether the launches will have a {@link Abi#LAUNCH_COLLECTOR}; the processor's code serves both
+     */
+    public Program load(Image image, int kernel, int variant, boolean collects) {
+        return new Program(handle, loadProgram(handle, image.bytes(), kernel, variant, collects));
     }
 
     /** Takes a stream from a pool; this is cheap. */
@@ -157,7 +161,7 @@ public final class NativeDevice implements AutoCloseable {
 
     private static native int maxStackBytesOf(long device);
 
-    private static native long loadProgram(long device, byte[] image, int kernel, int variant);
+    private static native long loadProgram(long device, byte[] image, int kernel, int variant, boolean collects);
 
     private static native void closeDevice(long device);
 }

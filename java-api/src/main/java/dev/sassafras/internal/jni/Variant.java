@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param separateArrays it needs that no array reached through a written {@link ArrayUse} is reached through another
  * @param parameters what the entry takes after the launch block's address, the width and the height
+ * @param collects it holds the collector, which it lacks if it allocates only on its way to a failure
  * @param recursive its depth of calls has no bound, so it checks its stack
  */
 public record Variant(
@@ -14,6 +15,7 @@ public record Variant(
         Shape shape,
         List<Parameter> parameters,
         boolean allocates,
+        boolean collects,
         boolean recursive,
         BlockNeeds blocks,
         String entry) {

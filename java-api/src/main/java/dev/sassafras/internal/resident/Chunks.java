@@ -24,6 +24,8 @@ public final class Chunks {
     private static final int ALIGNED_ARRAY_BYTES = 1024;
 
     private static final int CACHE_LINE = 128;
+    /** Less waste than this is never worth moving objects for. */
+    private static final long TOLERATED_WASTE_BYTES = 256 << 10;
 
     private final NativeDevice device;
     private final LongUnaryOperator allocator;
@@ -31,6 +33,8 @@ public final class Chunks {
     private final TreeSet<Long> running = new TreeSet<>();
     private final ArrayDeque<Dropped> dropped = new ArrayDeque<>();
     private long lastTicket;
+    /** Whether objects have been removed since {@link #needCompaction} last looked. */
+    private boolean hasNewWaste;
 
     private record Dropped(long lastTicket, List<KeptObject> objects) {}
 
@@ -72,6 +76,46 @@ public final class Chunks {
         freeUnused();
     }
 
+    /** Whether no launch is running, and so much is wasted that a good part of it lies in {@link #sparse} chunks. */
+    synchronized boolean needCompaction() {
+        if (!hasNewWaste || !running.isEmpty()) {
+            return false;
+        }
+        long excess = 0;
+        for (Chunk chunk : byStart.values()) {
+            excess += chunk.wastedBytes - chunk.liveBytes * 3 / 2;
+        }
+        hasNewWaste = excess > TOLERATED_WASTE_BYTES;
+        return hasNewWaste;
+    }
+
+    List<Chunk> sparse() {
+        return byStart.values().stream()
+                .filter(chunk -> chunk.wastedBytes > chunk.liveBytes)
+                .toList();
+    }
+
+    /** Gives each object another address, or none of them. Their old chunks are the caller's to free. */
+    void placeAnew(List<KeptObject> objects) {
+        Chunk[] chunks = objects.stream().map(object -> object.chunk).toArray(Chunk[]::new);
+        long[] addresses = objects.stream().mapToLong(KeptObject::address).toArray();
+        objects.forEach(object -> object.chunk = null);
+        try {
+            place(objects);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            for (int i = 0; i < chunks.length; i++) {
+                objects.get(i).chunk = chunks[i];
+                objects.get(i).address = addresses[i];
+            }
+            throw e;
+        }
+    }
+
+    void free(Chunk chunk) {
+        byStart.remove(chunk.start);
+        device.free(chunk.start);
+    }
+
     private void place(List<KeptObject> objects, boolean frozen) {
         List<KeptObject> members = new ArrayList<>();
         long end = 0;
@@ -101,7 +145,7 @@ public final class Chunks {
     }
 
     private void allocate(List<KeptObject> members, long bytes) {
-        Chunk chunk = new Chunk(allocator.applyAsLong(bytes), members);
+        Chunk chunk = new Chunk(allocator.applyAsLong(bytes), bytes, members);
         byStart.put(chunk.start, chunk);
     }
 
@@ -110,10 +154,10 @@ public final class Chunks {
                 && (running.isEmpty() || running.first() > dropped.peek().lastTicket())) {
             for (KeptObject object : dropped.remove().objects()) {
                 if (object.chunk.remove(object)) {
-                    byStart.remove(object.chunk.start);
-                    device.free(object.chunk.start);
+                    free(object.chunk);
                 }
             }
+            hasNewWaste = true;
         }
     }
 }

@@ -52,6 +52,14 @@ public final class Copier implements AutoCloseable {
         });
     }
 
+    /** Takes now all the staging memory that a later visit to these, or to any smaller objects, can need. */
+    void reserveFor(List<KeptObject> objects) {
+        reserve(objects.stream()
+                .filter(object -> !object.bypassesStaging())
+                .mapToLong(KeptObject::bytes)
+                .reduce(BATCH_BYTES, Math::max));
+    }
+
     long read(KeptObject object, Member field) {
         reserve(Long.BYTES);
         stream.download(staging, object.address + field.deviceOffset(), field.width());

@@ -22,6 +22,7 @@ final class Intake {
     private final KeptHeap heap;
     private final KeptGraph graph;
     private final long visit;
+    private final PendingStores stores;
     private final Map<Object, KeptObject> fresh = new IdentityHashMap<>();
     private final List<KeptObject> created = new ArrayList<>();
     private final List<KeptObject> refreshed = new ArrayList<>();
@@ -36,6 +37,11 @@ final class Intake {
      *     ends at whatever is kept
      */
     Intake(KeptHeap heap, KeptGraph graph) {
+        this(heap, graph, new PendingStores());
+    }
+
+    Intake(KeptHeap heap, KeptGraph graph, PendingStores stores) {
+        this.stores = stores;
         this.heap = heap;
         this.graph = graph;
         this.visit = heap.nextVisit();
@@ -51,7 +57,16 @@ final class Intake {
 
     /** Returns the objects that were kept before and whose references have changed. */
     List<KeptObject> send(Copier copier) {
+        place();
+        return sendPlaced(copier);
+    }
+
+    /** The first half of {@link #send}, and the only one that takes device memory. */
+    void place() {
         heap.chunks.place(created);
+    }
+
+    List<KeptObject> sendPlaced(Copier copier) {
         try {
             heap.contents.send(copier, created, Copier.Mode.CREATE);
         } catch (RuntimeException | Error e) {
@@ -114,7 +129,7 @@ final class Intake {
         int count = object.edgeCount();
         KeptObject[] edges = count == 0 ? KeptObject.NO_EDGES : new KeptObject[count];
         for (int edge = 0; edge < count; edge++) {
-            edges[edge] = reach(object.hostEdge(edge), reached, edge);
+            edges[edge] = reach(stores.hostEdge(object, edge), reached, edge);
         }
         if (object.chunk == null) {
             object.edges = edges;

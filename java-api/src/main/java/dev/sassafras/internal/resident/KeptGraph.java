@@ -31,7 +31,7 @@ public final class KeptGraph extends Residence {
         this.number = number;
     }
 
-    /** It changes with the references or the holders of any member that is not frozen. */
+    /** It changes with the references, the holders or the address of any member that is not frozen. */
     public long version() {
         return version;
     }
@@ -75,6 +75,7 @@ public final class KeptGraph extends Residence {
             reviewSpoiling();
             partners.forEach(KeptGraph::reviewSpoiling);
         });
+        heap.compact();
     }
 
     @Override
@@ -94,6 +95,10 @@ public final class KeptGraph extends Residence {
                 partners.forEach(partner -> partner.partners.remove(this));
             }
         });
+    }
+
+    void changeVersion() {
+        version++;
     }
 
     /** Makes the objects that the roots lead to its members, and returns those that no longer are. */

@@ -123,6 +123,26 @@ public final class KeptHeap {
         }
     }
 
+    /** Frees the room of objects that are no longer kept, if there is much of it and no launch is in the way. */
+    public void compact() {
+        if (!chunks.needCompaction()) {
+            return;
+        }
+        structure.writeLock().lock();
+        try (Copier copier = openCopier()) {
+            // No launch can start now, but one may just have.
+            if (chunks.needCompaction()) {
+                graphs.forEach(KeptGraph::changeVersion);
+                onDrop.run();
+                Compaction.run(chunks, objects.values(), copier);
+            }
+        } catch (OutOfMemoryError e) {
+            // All is as it was, and the next launch that drops an object tries again.
+        } finally {
+            structure.writeLock().unlock();
+        }
+    }
+
     public void closeAll() {
         graphs.forEach(KeptGraph::close);
     }

@@ -7,15 +7,26 @@ import java.util.function.LongFunction;
 
 /**
  * The references that a launch has changed in kept objects. What they lead to may lie in the launch's own memory, which
- * is about to be freed. So it comes to the host as any result does, and is kept from there.
+ * is about to be freed. So it comes to the host as any result does, and is kept from there. Its room on
+ * the device is taken before the write-back stores anything, so that a lack of it leaves the host whole.
  */
-public final class Rewiring {
+public final class Rewiring implements AutoCloseable {
+    public final PendingStores stores = new PendingStores();
+
+    private final KeptHeap heap;
+    private final Copier copier;
     private final List<Change> changes = new ArrayList<>();
+    private final List<KeptObject> targets = new ArrayList<>();
+    private boolean isLocked;
+    /** Not null while its objects have room and are not yet sent. */
+    private Intake placed;
 
     private record Change(KeptObject object, int edge, long address, Object target) {}
 
-    /** {@code resolve} gives the host's object for an address; a new one need not be filled before {@link #apply}. */
-    public Rewiring(Copier copier, Spans candidates, LongFunction<Object> resolve) {
+    /** {@code resolve} gives the host's object for an address; a new one need not be filled before {@link #place}. */
+    public Rewiring(KeptHeap heap, Copier copier, Spans candidates, LongFunction<Object> resolve) {
+        this.heap = heap;
+        this.copier = copier;
         copier.visit(candidates, Copier.Mode.READ, (object, copy) -> {
             for (int edge = 0; edge < object.edges.length; edge++) {
                 long address = Raw.getLong(null, copy + object.edgeOffset(edge));
@@ -27,33 +38,49 @@ public final class Rewiring {
         });
     }
 
-    /** Call this after the write-back, when the host's objects that are not kept are as the kernel left them. */
-    public void apply(KeptHeap heap, Copier copier) {
-        if (changes.isEmpty()) {
-            return;
-        }
+    public boolean isEmpty() {
+        return changes.isEmpty();
+    }
+
+    /** Call this when the new objects are filled and the stores known. It locks the structure until {@link #close}. */
+    public void place() {
         heap.structure.writeLock().lock();
-        try {
-            Intake intake = new Intake(heap, null);
-            List<KeptObject> targets = new ArrayList<>();
-            for (Change change : changes) {
-                targets.add(intake.take(change.target()));
+        isLocked = true;
+        Intake intake = new Intake(heap, null, stores);
+        for (Change change : changes) {
+            targets.add(intake.take(change.target()));
+        }
+        copier.reserveFor(intake.created());
+        intake.place();
+        placed = intake;
+    }
+
+    /** Call this after the write-back, when the host's objects that are not kept are as the kernel left them. */
+    public void apply() {
+        Intake intake = placed;
+        placed = null;
+        intake.sendPlaced(copier);
+        List<KeptObject> rewired = new ArrayList<>();
+        List<KeptObject> outdated = new ArrayList<>();
+        for (int i = 0; i < changes.size(); i++) {
+            Change change = changes.get(i);
+            change.object().edges[change.edge()] = targets.get(i);
+            addOnce(rewired, change.object());
+            if (change.object().edgeAddress(change.edge()) != change.address()) {
+                addOnce(outdated, change.object());
             }
-            intake.send(copier);
-            List<KeptObject> rewired = new ArrayList<>();
-            List<KeptObject> outdated = new ArrayList<>();
-            for (int i = 0; i < changes.size(); i++) {
-                Change change = changes.get(i);
-                change.object().edges[change.edge()] = targets.get(i);
-                addOnce(rewired, change.object());
-                if (change.object().edgeAddress(change.edge()) != change.address()) {
-                    addOnce(outdated, change.object());
-                }
-            }
-            heap.recount(rewired, intake.created(), copier);
-            // One that has just been dropped is patched in vain, but this launch's ticket still protects its memory.
-            copier.visit(Spans.staged(outdated, true), Copier.Mode.PATCH, KeptObject::stageEdges);
-        } finally {
+        }
+        heap.recount(rewired, intake.created(), copier);
+        // One that has just been dropped is patched in vain, but this launch's ticket still protects its memory.
+        copier.visit(Spans.staged(outdated, true), Copier.Mode.PATCH, KeptObject::stageEdges);
+    }
+
+    @Override
+    public void close() {
+        if (placed != null) {
+            heap.chunks.drop(placed.created());
+        }
+        if (isLocked) {
             heap.structure.writeLock().unlock();
         }
     }

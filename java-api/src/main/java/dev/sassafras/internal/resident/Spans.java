@@ -5,6 +5,7 @@ import dev.sassafras.internal.jni.DeviceStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
 /** Some kept objects as few ranges of device memory, since a transfer costs as much as many kilobytes in it. */
@@ -58,6 +59,11 @@ public final class Spans {
 
     public long totalBytes() {
         return totalBytes;
+    }
+
+    /** Gives the address and the size of each range. */
+    public void forEachRange(BiConsumer<Long, Long> visitor) {
+        spans.forEach(span -> visitor.accept(span.address(), span.bytes()));
     }
 
     /** Queues copies into device memory of {@link #totalBytes}. */

@@ -1,15 +1,18 @@
 package dev.sassafras.tests.generator;
 
 import dev.sassafras.Device;
+import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.Scenario;
 import java.time.Duration;
 
 /**
- * Runs compiled programs on the default device and in plain Java, and prints a line for each. Its arguments are the
- * first and the last program's number. It needs no compiler.
+ * Runs compiled programs on the default device, again in its stress mode, and in plain Java, and prints a line for
+ * each. Its arguments are the first and the last program's number. It needs no compiler.
  */
 public final class Runner {
     static final String PASSED = "passed";
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private Runner() {}
 
@@ -19,9 +22,14 @@ public final class Runner {
 
     public static void main(String[] args) {
         boolean allPassed = true;
-        try (Device device = Device.open().withTimeout(Duration.ofSeconds(30))) {
+        try (Device device = Device.open().withTimeout(TIMEOUT);
+                Device stressed = Heaps.stressed(device.name()).withTimeout(TIMEOUT)) {
             for (long number = Long.parseLong(args[0]); number <= Long.parseLong(args[1]); number++) {
                 String verdict = check(device, className(number));
+                if (verdict.equals(PASSED) && !device.name().equals("jvm")) {
+                    String again = check(stressed, className(number));
+                    verdict = again.equals(PASSED) ? PASSED : "in the stress mode, " + again;
+                }
                 allPassed &= verdict.equals(PASSED);
                 System.out.println(className(number) + ": " + verdict.replace('\n', ' '));
             }

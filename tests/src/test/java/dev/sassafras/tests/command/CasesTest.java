@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sassafras.tests.Devices;
+import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Each program in {@code cases} prints its {@code .expected} file on every device. */
+/** Each program in {@code cases} prints its {@code .expected} file on every device, in the stress mode too. */
 class CasesTest {
     private static final String NEWER_JDK = System.getProperty("sassafras.test.newerJdk", "");
 
@@ -48,6 +49,11 @@ class CasesTest {
                     String expected = Files.readString(source.resolveSibling(name + ".expected"));
                     for (String device : Devices.names()) {
                         assertEquals(expected, project.run(device, name).output(), source + " on " + device);
+                    }
+                    for (String device : suffix.isEmpty() ? Devices.compiledNames() : List.<String>of()) {
+                        String stressed = project.run(device, "-D" + Heaps.STRESS_PROPERTY + "=true", name)
+                                .output();
+                        assertEquals(expected, stressed, source + " in the stress mode on " + device);
                     }
                 }));
     }

@@ -1,0 +1,64 @@
+//! Finds the stores that need a barrier: those of a new object into one that another thread, or the host, may reach.
+
+use super::{allocates, outside_heap};
+use crate::flow::facts::Object;
+use crate::flow::{Flow, Location, OrderedSet};
+use rustc_hash::FxHashSet;
+use ssa::{AliasClass, Block, Check, Function, Inst, Op, Place, Storage, Value};
+
+pub struct Escapes {
+    /// The objects that the kernel makes and may publish.
+    objects: OrderedSet<Object>,
+    /// The classes of the stores into those, into the host's objects, and into static fields.
+    classes: FxHashSet<AliasClass>,
+}
+
+impl Escapes {
+    pub fn new(flow: &Flow) -> Escapes {
+        let fields = flow.host_fields.keys().chain(flow.statics.keys()).map(|&field| Location::Field(field));
+        let roots = fields.chain([Location::HostElements, Location::RawReferences]);
+        let objects = flow.made_objects_behind(roots.collect(), |_| true);
+        Escapes { objects, classes: [AliasClass::ANY].into_iter().collect() }
+    }
+
+    /// A static field has no holders.
+    pub fn note_store(&mut self, class: AliasClass, holders: &[Object]) {
+        if holders.is_empty() || holders.iter().any(|holder| holder.is_host() || self.objects.contains(holder)) {
+            self.classes.insert(class);
+        }
+    }
+
+    /// The stores, each by its block and its place there.
+    pub fn barriers(&self, function: &Function, is_body: bool) -> FxHashSet<(Block, usize)> {
+        let outside = outside_heap(function, is_body);
+        let mut barriers = FxHashSet::default();
+        for block in function.reverse_postorder() {
+            // Objects that this block has made and has let nobody see.
+            let mut fresh: Vec<Value> = Vec::new();
+            for (index, inst) in function.blocks[block].insts.iter().enumerate() {
+                if let Op::Put(place, access) | Op::Update(place, _, access) = inst.op
+                    && place.storage() == Storage::Ref
+                    && access.space != ssa::Space::Local
+                    && self.classes.contains(&access.alias)
+                    && inst.args.last().is_some_and(|&value| !outside.contains(value))
+                    && !(matches!(place, Place::Field(_) | Place::Element(_)) && fresh.contains(&inst.args[0]))
+                {
+                    barriers.insert((block, index));
+                }
+                fresh.retain(|object| !revealed(inst).contains(object));
+                fresh.extend(inst.results.first().filter(|_| allocates(&inst.op)));
+            }
+        }
+        barriers
+    }
+}
+
+/// The arguments that an instruction may store, pass on or give another name.
+fn revealed(inst: &Inst) -> &[Value] {
+    match inst.op {
+        Op::Put(_, access) if access.space == ssa::Space::Local => &[],
+        Op::Get(place, _) | Op::Put(place, _) | Op::Update(place, ..) => &inst.args[place.address_operands()..],
+        Op::ArrayLength(_) | Op::Check(Check::NotNull | Check::Store) => &[],
+        _ => &inst.args,
+    }
+}
