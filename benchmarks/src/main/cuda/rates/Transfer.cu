@@ -7,6 +7,7 @@ int main() {
     void* host;
     twin::check(cudaMallocHost(&host, BYTES));
     float up = twin::medianMilliseconds([&] { twin::check(cudaMemcpyAsync(device, host, BYTES, cudaMemcpyDefault)); });
-    float down = twin::medianMilliseconds([&] { twin::check(cudaMemcpyAsync(host, device, BYTES, cudaMemcpyDefault)); });
+    float down =
+        twin::medianMilliseconds([&] { twin::check(cudaMemcpyAsync(host, device, BYTES, cudaMemcpyDefault)); });
     std::printf("%f %f\n", BYTES / 1e6 / up, BYTES / 1e6 / down);
 }

@@ -65,8 +65,17 @@ public final class IndexSpace {
 
     /** Returns null if it may be any number. */
     Sum evaluate(Footprint.Affine affine) {
-        Sum sum = affine == null ? null : sum(affine);
-        return sum == null || sum.over(whole) == null ? null : sum;
+        if (affine == null) {
+            return null;
+        }
+        // Even where its factor is 0: the loop may not run at all.
+        for (Footprint.Stride stride : affine.strides()) {
+            if (whole[stride.variable()] == null) {
+                return null;
+            }
+        }
+        Sum sum = sum(affine);
+        return sum.over(whole) == null ? null : sum;
     }
 
     Span[] box(Span rows) {

@@ -15,8 +15,8 @@ import java.util.List;
  * third holds the large primitive arrays, which are copied straight from the Java heap.
  */
 final class Placement {
-    /** From this size on, a primitive array is worth a transfer of its own. */
-    static final long LARGE_ARRAY_BYTES = 256 << 10;
+    /** From this size on, a primitive array is worth a transfer of its own. Tests lower it. */
+    static final long LARGE_ARRAY_BYTES = Long.getLong("sassafras.test.largeArrayBytes", 256 << 10);
 
     /** From this size on, elements start on a cache line, so that a warp's accesses coalesce. */
     private static final int ALIGNED_ARRAY_BYTES = 1024;

@@ -160,6 +160,52 @@ class FootprintTest {
         });
     }
 
+    /** Steps that overlap, leave gaps, run backwards, wrap or leave the array. A store's value depends only on its place. */
+    private static Object strides(Launcher on, long seed) {
+        Random random = new Random(seed);
+        int width = 1 + random.nextInt(12);
+        int height = 1 + random.nextInt(20);
+        int trips = random.nextInt(4);
+        int[] steps = {0, 1, 2, trips, width, height, width * trips, width * trips + 1, height * trips, 1 << 31, 3000};
+        int[] chosen = random.ints(4, 0, steps.length)
+                .map(k -> random.nextInt(4) == 0 ? -steps[k] : steps[k])
+                .toArray();
+        boolean isDense = random.nextBoolean();
+        int perTrip = isDense ? 1 : chosen[0];
+        int perColumn = isDense ? trips : chosen[1];
+        int perRow = isDense && random.nextBoolean() ? width * trips : chosen[2];
+        int distance = chosen[3];
+        int base = random.nextInt(8) == 0 ? N - width * height : N / 2;
+        int[] in = new int[N];
+        Arrays.setAll(in, i -> i * i + (int) seed);
+        int[] out = in.clone();
+        int[] sums = in.clone();
+        try {
+            on.forEach(width, height, (x, y) -> {
+                for (int k = 0; k < trips; k++) {
+                    int place = base + perRow * y + perColumn * x + perTrip * k;
+                    out[place] = ~place;
+                    sums[y * width + x] += in[place + distance];
+                }
+            });
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return List.of(e.getMessage(), !on.isAllOrNothing() || Arrays.equals(in, out) && Arrays.equals(in, sums));
+        }
+        return digest(out, sums);
+    }
+
+    @OnCompiledDevices
+    void randomStridesMoveAllThatTheyTouch(Device device) {
+        for (long seed : new Random(1).longs(200).toArray()) {
+            bothWays(device, view -> assertSameAsJava(view, on -> strides(on, seed)));
+            if (seed % 4 == 0) {
+                try (Device several = Device.open(device.name() + ",cpu")) {
+                    assertSameAsJava(several, on -> strides(on, seed));
+                }
+            }
+        }
+    }
+
     /** The first heap is too small, so the launch is run again. */
     @OnCompiledDevices
     void aRerunStartsFromTheHostsElements(Device device) {
