@@ -10,14 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** Whether memory stays flat while launches replace parts of a resident graph, and while devices open and close. */
 final class Endurance implements Rate {
     private static final int SLOTS = 1024;
     private static final int REPLACED = 32;
-    /** The first figures are taken after this part of the run, when the pools have filled. */
-    private static final int WARM_UP_PART = 5;
+    /** The first figures are taken after this part of the run, when the pools have blocks of every size. */
+    private static final int WARM_UP_PART = 2;
+    /** The JVM gives its heap's free pages back some time after it has collected. */
+    private static final int UNCOMMIT_MILLIS = 500;
 
     private record Entry(long stamp, byte[] payload) {}
 
@@ -29,19 +32,24 @@ final class Endurance implements Rate {
     private static String replaceParts(Device device, int launches) throws IOException, InterruptedException {
         Entry[] entries = new Entry[SLOTS];
         Entry[] expected = new Entry[SLOTS];
-        String early = "";
-        String late;
+        StringJoiner figures = new StringJoiner(" to ");
         try (Resident data = device.keep((Object) entries)) {
-            for (int launch = 0; launch < launches; launch++) {
-                early = launch == launches / WARM_UP_PART ? memory(device) : early;
+            for (int launch = 1; launch <= launches; launch++) {
+                boolean isMeasured = launch == launches / WARM_UP_PART || launch == launches;
+                if (isMeasured) {
+                    // The launch then lets go of its weak references to the entries that have died.
+                    System.gc();
+                }
                 device.forEach(REPLACED, replace(entries, launch));
                 IntStream.range(0, REPLACED).forEach(replace(expected, launch)::run);
+                if (isMeasured) {
+                    figures.add(memory(device));
+                }
             }
-            late = memory(device);
             data.download();
         }
         requireEqual(entries, expected);
-        return String.format(Locale.ROOT, "%,d launches: from %s to %s", launches, early, late);
+        return String.format(Locale.ROOT, "%,d launches: from %s", launches, figures);
     }
 
     private static String reopen(Device first, int cycles) throws IOException, InterruptedException {
@@ -83,6 +91,7 @@ final class Endurance implements Rate {
     /** The JVM's heap is counted by what is alive in it, and the rest of the process by its resident pages. */
     private static String memory(Device device) throws IOException, InterruptedException {
         System.gc();
+        Thread.sleep(UNCOMMIT_MILLIS);
         Runtime jvm = Runtime.getRuntime();
         long alive = jvm.totalMemory() - jvm.freeMemory();
         String resident = Files.readString(Path.of("/proc/self/status")).replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1");
