@@ -48,8 +48,11 @@ pub unsafe fn upload(device: &Device, target: u64, array: &dyn HostArray) -> Res
 /// # Safety
 /// `source` is device memory of the array's size.
 pub unsafe fn download(device: &Device, array: &dyn HostArray, source: u64) -> Result<()> {
+    // In this direction it is at the end that the bus waits for the threads.
+    let mut pieces = chunks(device, array);
+    pieces.reverse();
     // SAFETY: the pieces lie within the array.
-    share(device, &chunks(device, array), |lane, pieces| unsafe { lane.download(array, source, pieces) })
+    share(device, &pieces, |lane, pieces| unsafe { lane.download(array, source, pieces) })
 }
 
 /// # Safety
@@ -87,9 +90,18 @@ fn chunk_length(device: &Device, array: &dyn HostArray) -> usize {
     share.next_power_of_two().clamp(MIN_CHUNK_BYTES, MAX_CHUNK_BYTES) / array.element_bytes()
 }
 
+/// The first chunks grow from a fraction of the size, so that the bus is busy while the threads fill their first buffers.
 fn chunks(device: &Device, array: &dyn HostArray) -> Vec<Piece> {
     let (length, step) = (array.length(), chunk_length(device, array));
-    (0..length).step_by(step).map(|start| Piece { elements: start..length.min(start + step), snapshot: None }).collect()
+    let least = if length > MAX_LANES * step { step / 8 } else { step };
+    let mut pieces: Vec<Piece> = Vec::new();
+    let mut start = 0;
+    while start < length {
+        let end = length.min(start + step.min(least * (pieces.len() + 1)));
+        pieces.push(Piece { elements: start..end, snapshot: None });
+        start = end;
+    }
+    pieces
 }
 
 /// Has this thread and some others move the pieces, each taking the next when it is ready for one.

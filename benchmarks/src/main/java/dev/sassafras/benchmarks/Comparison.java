@@ -4,6 +4,7 @@ import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -47,7 +48,12 @@ final class Comparison {
         }
 
         Launches launches = Launches.repeat(LAUNCHES, () -> problem.launch().apply(device));
-        double kernel = 1e3 * launches.medianSeconds(LaunchStats::kernelTime);
+        // A twin has the card to itself. With a timeout, a short kernel does not run in pieces beside the copies.
+        Device alone = device.withTimeout(Duration.ofHours(1));
+        Launches undisturbed = launches.haveOverlapped()
+                ? Launches.repeat(LAUNCHES, () -> problem.launch().apply(alone))
+                : launches;
+        double kernel = 1e3 * undisturbed.medianSeconds(LaunchStats::kernelTime);
         double twinTime = twin.map(Twin::milliseconds).orElse(Double.NaN);
         double stream = options.streams() ? streamMilliseconds(reference, stride) : Double.NaN;
         return new Result(

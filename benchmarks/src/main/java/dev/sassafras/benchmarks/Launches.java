@@ -13,6 +13,12 @@ public record Launches(List<LaunchStats> all) {
         return new Launches(Stream.generate(launch).limit(times).toList());
     }
 
+    /** Whether any had its data going up and coming down at once. */
+    public boolean haveOverlapped() {
+        return all.stream()
+                .anyMatch(stats -> stats.uploadTime().plus(stats.downloadTime()).compareTo(stats.totalTime()) > 0);
+    }
+
     public double medianSeconds(Function<LaunchStats, Duration> phase) {
         return all.stream().map(phase).sorted().toList().get(all.size() / 2).toNanos() / 1e9;
     }

@@ -106,6 +106,7 @@ final class Execution {
                 bytesDownloaded = writeBack.store(arrays);
             }
             kept.commit();
+            kernel.nanosAnIndex = (double) kernelNanos / launch.size();
             downloadNanos += lap();
             Measurements figures = new Measurements(
                     bytesUploaded + arrays.bytesUploaded() + kept.bytesUploaded(),
@@ -173,7 +174,7 @@ final class Execution {
             };
             Overlap overlap = mayRerun || grid != null || !portion.isWhole() || passes.getClass() != Passes.class
                     ? null
-                    : Overlap.plan(launch, arrays, resources, deadline.isUnlimited());
+                    : Overlap.plan(launch, arrays, resources, deadline.isUnlimited(), kernel.nanosAnIndex);
             if (overlap != null) {
                 runOverlapped(overlap, pass, outcome);
             } else if (heap == null) {

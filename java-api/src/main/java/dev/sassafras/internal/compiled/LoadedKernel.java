@@ -26,6 +26,8 @@ final class LoadedKernel {
     volatile int stackBytes;
     /** Whether its last launch would have suited a {@link Replay}. */
     volatile boolean isRepeatable;
+    /** In its last launch. */
+    volatile double nanosAnIndex;
 
     private final NativeDevice device;
     /** For each variant, without and with its collector. */

@@ -16,11 +16,13 @@ final class Overlap {
     /** For tests, whose arrays are small and whose device may be the processor. */
     private static final String ALWAYS_PROPERTY = "sassafras.test.alwaysOverlap";
 
-    /** Each piece costs the kernel a start and a tail. */
-    private static final int MAX_PIECES = 8;
+    /** Each piece costs the copies about a millisecond to reach their speed, and the kernel a tail. */
+    private static final int PIECES = 4;
 
-    private static final int MIN_PIECES = 4;
-    private static final long MIN_PIECE_BYTES = 64 << 20;
+    private static final long LEAST_GAIN_NANOS = 8_000_000;
+    /** About the fastest bus, so that gains are not overrated. */
+    private static final int BYTES_A_NANO = 50;
+
     private static final int MIN_PIECE_INDICES = 1 << 22;
     /** Pieces of many rows begin at a multiple of this, so that wide accesses and tiles stay aligned. */
     private static final int ROW_ALIGNMENT = 256;
@@ -35,36 +37,38 @@ final class Overlap {
     private final LargeArrays arrays;
     private final LaunchResources resources;
     private final Span rows;
-    private final int pieces;
     private final Semaphore uploaded = new Semaphore(0);
     private final Semaphore ended = new Semaphore(0);
     private volatile boolean isOver;
     private volatile Throwable uploadFailure;
 
-    private Overlap(LargeArrays arrays, LaunchResources resources, Span rows, int pieces, boolean canBeUnstoppable) {
+    private Overlap(LargeArrays arrays, LaunchResources resources, Span rows, boolean canBeUnstoppable) {
         this.arrays = arrays;
         this.resources = resources;
         this.rows = rows;
-        this.pieces = pieces;
         this.storesEarly = canBeUnstoppable && arrays.isAssured(MAX_UNSTOPPABLE_TRIPS);
     }
 
-    /** Returns null if it would not pay. The processor's copies and kernels need the same cores. */
-    static Overlap plan(Launch launch, LargeArrays arrays, LaunchResources resources, boolean canBeUnstoppable) {
-        if (arrays.isEmpty()) {
-            return null;
-        }
+    /**
+     * Returns null if it would not pay. The processor's copies and kernels need the same cores.
+     *
+     * @param nanosAnIndex what the kernel is expected to take, or 0
+     */
+    static Overlap plan(
+            Launch launch,
+            LargeArrays arrays,
+            LaunchResources resources,
+            boolean canBeUnstoppable,
+            double nanosAnIndex) {
         Span rows = launch.rows();
-        long traffic = arrays.traffic(rows);
-        long worthwhile =
-                resources.isGpu() ? Math.min(traffic / MIN_PIECE_BYTES, launch.size() / MIN_PIECE_INDICES) : 0;
-        int pieces = (int) Math.min(Boolean.getBoolean(ALWAYS_PROPERTY) ? MAX_PIECES : worthwhile, MAX_PIECES);
-        if (pieces < MIN_PIECES || rows.length() < pieces) {
+        if (arrays.isEmpty() || rows.length() < PIECES) {
             return null;
         }
-        Overlap overlap = new Overlap(arrays, resources, rows, pieces, canBeUnstoppable);
-        boolean divides = arrays.traffic(overlap.piece(0)) <= traffic / 4 * 3;
-        return divides ? overlap : null;
+        Overlap overlap = new Overlap(arrays, resources, rows, canBeUnstoppable);
+        boolean pays = resources.isGpu()
+                && launch.size() >= PIECES * MIN_PIECE_INDICES
+                && overlap.gainNanos((long) (nanosAnIndex * launch.size())) >= LEAST_GAIN_NANOS;
+        return pays || Boolean.getBoolean(ALWAYS_PROPERTY) ? overlap : null;
     }
 
     /** The kernel runs some rows, waits for them, and says whether they succeeded. */
@@ -73,7 +77,7 @@ final class Overlap {
         uploader.setDaemon(true);
         uploader.start();
         try {
-            for (int piece = 0; piece < pieces && runPiece(piece, kernel); piece++) {
+            for (int piece = 0; piece < PIECES && runPiece(piece, kernel); piece++) {
                 if (storesEarly) {
                     long start = System.nanoTime();
                     arrays.store(resources.stream(), new Span(start(piece + 1), rows.end()));
@@ -84,6 +88,15 @@ final class Overlap {
             isOver = true;
             ended.acquireUninterruptibly();
         }
+    }
+
+    /** All but the longest phase can hide, except what the first piece needs and what waits for the last. */
+    private long gainNanos(long kernelNanos) {
+        long up = (arrays.bytesUp(rows) - arrays.bytesUp(piece(0))) / BYTES_A_NANO;
+        long down = storesEarly ? (arrays.bytesDown(rows) - arrays.bytesDown(piece(PIECES - 1))) / BYTES_A_NANO : 0;
+        long kernel = kernelNanos - kernelNanos / PIECES;
+        // The kernel's thread also stores, so those two take turns.
+        return Math.min(up, kernel + down);
     }
 
     private boolean runPiece(int piece, Predicate<Span> kernel) {
@@ -98,7 +111,7 @@ final class Overlap {
     private void uploadAll() {
         long start = System.nanoTime();
         try (DeviceStream stream = resources.openSecondStream()) {
-            for (int piece = 0; piece < pieces && !isOver; piece++) {
+            for (int piece = 0; piece < PIECES && !isOver; piece++) {
                 arrays.upload(stream, piece(piece));
                 stream.finish();
                 uploaded.release();
@@ -117,7 +130,7 @@ final class Overlap {
     }
 
     private long start(int piece) {
-        long start = rows.length() * piece / pieces;
-        return piece == pieces || rows.length() < pieces * ROW_ALIGNMENT ? start : start & -ROW_ALIGNMENT;
+        long start = rows.length() * piece / PIECES;
+        return piece == PIECES || rows.length() < PIECES * ROW_ALIGNMENT ? start : start & -ROW_ALIGNMENT;
     }
 }

@@ -54,11 +54,20 @@ public final class LargeArrays {
         return space.isAssured(maxTrips);
     }
 
-    /** How much moves for these rows, both ways together, at most. */
-    public long traffic(Span rows) {
+    /** How much these rows need on the device. */
+    public long bytesUp(Span rows) {
         long bytes = 0;
         for (Mover mover : movers) {
-            bytes += (mover.needed(rows).length() + mover.elements.written(rows).length()) * mover.width;
+            bytes += mover.needed(rows).length() * mover.width;
+        }
+        return bytes;
+    }
+
+    /** How much these rows may write. */
+    public long bytesDown(Span rows) {
+        long bytes = 0;
+        for (Mover mover : movers) {
+            bytes += mover.elements.written(rows).length() * mover.width;
         }
         return bytes;
     }
