@@ -121,6 +121,10 @@
             <additionalClasspathElements>
               <element>${kernels.jar}</element>
             </additionalClasspathElements>
+            <environmentVariables>
+              <!-- Tests' launches are too small for tiles to pay. -->
+              <SASSAFRAS_ALWAYS_TILE>1</SASSAFRAS_ALWAYS_TILE>
+            </environmentVariables>
             <systemPropertyVariables>
               <sassafras.test.compiler>${cargo.output}/sassafras</sassafras.test.compiler>
               <sassafras.test.version>${project.version}</sassafras.test.version>

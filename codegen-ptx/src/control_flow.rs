@@ -1,18 +1,21 @@
 //! Translates one function: its blocks, with parameters as phis, its calls, and what it says about cold code.
 
+use crate::roots::Roots;
 use crate::unit::{Hidden, Unit};
-use crate::{Error, Result, llvm_extras};
+use crate::{Error, Result, Target, llvm_extras};
 use cranelift_entity::SecondaryMap;
 use inkwell::IntPredicate;
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
-use inkwell::values::{BasicValueEnum, FunctionValue, InstructionValue, IntValue, MetadataValue, PhiValue};
+use inkwell::values::{
+    BasicValueEnum, FunctionValue, InstructionValue, IntValue, MetadataValue, PhiValue, PointerValue,
+};
 use ssa::{Block, Edge, FuncId, Function, Inst, Op, Place, Terminator, Value};
 use std::collections::HashSet;
 
 /// How much likelier an edge is than one to a cold block: the ratio that `__builtin_expect` gives.
-const WARM_WEIGHT: i32 = 2000;
-const COLD_LOOP: &[&str] = &["llvm.loop.disable_nonforced", "llvm.loop.unroll.disable"];
+pub const WARM_WEIGHT: i32 = 2000;
+pub const COLD_LOOP: &[&str] = &["llvm.loop.disable_nonforced", "llvm.loop.unroll.disable"];
 
 pub fn translate<'c>(unit: &Unit<'c>, source: &Function, function: FunctionValue<'c>) -> Result<()> {
     let (hidden, params) = Hidden::of(function);
@@ -21,12 +24,16 @@ pub fn translate<'c>(unit: &Unit<'c>, source: &Function, function: FunctionValue
         source,
         function,
         hidden,
+        parting_variables: None,
         values: SecondaryMap::new(),
         comparisons: SecondaryMap::new(),
         blocks: SecondaryMap::new(),
     };
     let order = source.reverse_postorder();
     unit.enter(function);
+    if std::ptr::eq(source, &unit.source.functions[unit.source.body]) && unit.target == Target::Gpu {
+        translator.parting_variables = Some(unit.new_thread_variables()?);
+    }
     translator.define(source.params(), params);
     let start = translator.current_block();
     for &block in &order[1..] {
@@ -57,6 +64,8 @@ struct Translator<'u, 'c> {
     source: &'u Function,
     function: FunctionValue<'c>,
     hidden: Hidden<'c>,
+    /// A call that ends the thread gets this copy of its variables, so that they can stay in registers until then.
+    parting_variables: Option<PointerValue<'c>>,
     values: SecondaryMap<Value, Option<BasicValueEnum<'c>>>,
     /// The `i1` behind each comparison's `I32`, which saves LLVM finding it again.
     comparisons: SecondaryMap<Value, Option<IntValue<'c>>>,
@@ -76,11 +85,24 @@ impl<'c> Translator<'_, 'c> {
 
     fn block(&mut self, block: Block) -> Result<()> {
         let data = &self.source.blocks[block];
-        for inst in &data.insts {
+        let mut rest = &data.insts[..];
+        while let Some(inst) = rest.first() {
             self.unit.locate(&inst.position);
-            self.instruction(inst, data.cold)?;
+            let taken = match self.unit.leading_roots(self.source, rest).filter(|_| !data.cold) {
+                Some(group) => self.roots(group)?,
+                None => self.instruction(inst, data.cold).map(|()| 1)?,
+            };
+            rest = &rest[taken..];
         }
         self.terminator(&data.terminator)
+    }
+
+    /// Gives the number of instructions that it has translated.
+    fn roots(&mut self, group: Roots) -> Result<usize> {
+        let squares: Vec<Value> = group.insts[..group.count].iter().map(|inst| inst.args[0]).collect();
+        let results = self.unit.roots(&self.operands(&squares)?, group.insts.len() > group.count)?;
+        self.define(&group.insts.iter().map(|inst| inst.results[0]).collect::<Vec<_>>(), results);
+        Ok(group.insts.len())
     }
 
     fn instruction(&mut self, inst: &Inst, is_cold: bool) -> Result<()> {
@@ -121,7 +143,16 @@ impl<'c> Translator<'_, 'c> {
     }
 
     fn call(&mut self, callee: FuncId, args: &[BasicValueEnum<'c>], results: &[Value], is_cold: bool) -> Result<()> {
-        let call = self.unit.call(callee, self.hidden, args)?;
+        let callee_blocks = &self.unit.source.functions[callee].blocks;
+        let is_last = is_cold && !callee_blocks.values().any(|data| matches!(data.terminator, Terminator::Return(_)));
+        let mut hidden = self.hidden;
+        if let Some(copy) = self.parting_variables.filter(|_| is_last) {
+            hidden.thread_variables = copy;
+            for index in 0..=self.unit.last_thread_variable {
+                self.unit.put_thread_variable(hidden, index, self.unit.get_thread_variable(self.hidden, index)?)?;
+            }
+        }
+        let call = self.unit.call(callee, hidden, args)?;
         if is_cold {
             call.add_attribute(AttributeLoc::Function, self.unit.attribute("cold"));
         }

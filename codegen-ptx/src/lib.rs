@@ -8,6 +8,7 @@ mod blocks;
 mod carry_chains;
 mod control_flow;
 mod entry;
+mod indices;
 mod lines;
 mod llvm_extras;
 mod machine;
@@ -15,6 +16,7 @@ mod memory;
 mod names;
 mod pipeline;
 mod ptxas_traps;
+mod roots;
 mod separate_functions;
 mod target;
 mod unit;
@@ -58,7 +60,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
     let text = str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))?;
-    Ok(match Effort::for_functions(module, &unit::reachable_functions(module)) {
+    Ok(match Effort::for_functions(module, &unit::reachable_functions(module, Target::Gpu)) {
         Effort::Full => text,
         Effort::Quick => format!("{SEPARATE_FUNCTIONS}{text}"),
     })
@@ -93,7 +95,7 @@ fn with_optimized<T: Send>(
         return Err(Error::EntryName(entry.to_owned()));
     }
     let compile = || {
-        let functions = unit::reachable_functions(module);
+        let functions = unit::reachable_functions(module, target);
         let effort = Effort::for_functions(module, &functions);
         let machine = target.machine(effort.code_generation_level())?;
         let context = Context::create();

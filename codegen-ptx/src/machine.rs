@@ -3,7 +3,7 @@
 use crate::unit::{Hidden, Unit};
 use crate::{Result, Target};
 use inkwell::AtomicOrdering;
-use inkwell::attributes::AttributeLoc;
+use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::BasicType;
 use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
 use kernel_image::COLLECTOR_OFF;
@@ -41,6 +41,17 @@ impl<'c> Unit<'c> {
         Ok(Some(match op {
             Machine::IsGpu => self.i32(on_gpu.into()).into(),
             Machine::LaunchBlock => hidden.launch_block.into(),
+            // As `llvm.stacksave`, but LLVM may take two of these in one function to be equal.
+            Machine::StackPointer if on_gpu => {
+                let ty = self.context.i64_type().fn_type(&[], false);
+                let (text, operands) = ("stacksave.u64 $0;".to_owned(), "=l".to_owned());
+                let assembly = self.context.create_inline_asm(ty, text, operands, false, false, None, false);
+                let call = self.code.build_indirect_call(ty, assembly, &[], "")?;
+                let no_memory = Attribute::get_named_enum_kind_id("memory");
+                call.add_attribute(AttributeLoc::Function, self.context.create_enum_attribute(no_memory, 0));
+                call.add_attribute(AttributeLoc::Function, self.attribute("willreturn"));
+                call.try_as_basic_value().unwrap_basic()
+            }
             Machine::StackPointer => {
                 let pointer = self.intrinsic("llvm.stacksave", &[self.pointer_type().into()], &[])?;
                 self.reinterpret(pointer, self.ty(Type::I64))?

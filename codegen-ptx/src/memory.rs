@@ -17,7 +17,7 @@ impl<'c> Unit<'c> {
     pub fn get(&self, storage: Storage, access: Access, args: &[BasicValueEnum<'c>]) -> Result<BasicValueEnum<'c>> {
         let value = self.code.build_load(self.stored_type(storage), self.address(access, args)?, "")?;
         let load = instruction_of(value);
-        load.set_alignment(alignment(storage, args))?;
+        load.set_alignment(alignment(storage, args).max(access.run_bytes.into()))?;
         self.describe(load, access, AtomicOrdering::Acquire)?;
         if access.constant && access.order == Order::Plain {
             self.annotate(load, "invariant.load", self.context.metadata_node(&[]))?;
@@ -37,7 +37,7 @@ impl<'c> Unit<'c> {
             value = self.code.build_int_truncate(value.into_int_value(), narrow, "")?.into();
         }
         let store = self.code.build_store(self.address(access, args)?, value)?;
-        store.set_alignment(alignment(storage, args))?;
+        store.set_alignment(alignment(storage, args).max(access.run_bytes.into()))?;
         self.describe(store, access, AtomicOrdering::Release)
     }
 
@@ -104,6 +104,11 @@ impl<'c> Unit<'c> {
 
     pub fn thread_variables_type(&self) -> PointerType<'c> {
         self.pointer_into(LOCAL_SPACE)
+    }
+
+    pub fn new_thread_variables(&self) -> Result<PointerValue<'c>> {
+        let ty = self.context.i64_type().array_type(u32::from(self.last_thread_variable) + 1);
+        self.cast_space(self.code.build_alloca(ty, "")?, self.thread_variables_type())
     }
 
     pub fn get_thread_variable(&self, hidden: Hidden<'c>, index: u8) -> Result<BasicValueEnum<'c>> {

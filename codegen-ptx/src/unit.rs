@@ -16,14 +16,19 @@ use inkwell::values::{
     BasicMetadataValueEnum, BasicValueEnum, CallSiteValue, FunctionValue, InstructionValue, IntValue, MetadataValue,
     PointerValue,
 };
-use ssa::{FuncId, Inlining, Op, Position, Terminator, Type};
+use ssa::{FuncId, Inlining, Op, Place, Position, Terminator, Tile, Type};
 use std::cell::RefCell;
 
-/// The body, then all that it can call.
-pub fn reachable_functions(module: &ssa::Module) -> Vec<FuncId> {
+fn tile_for(module: &ssa::Module, target: Target) -> Option<Tile> {
+    if target == Target::Gpu { module.mapping.gpu_tile } else { module.mapping.cpu_tile }
+}
+
+/// The body and the target's tile, then all that they can call.
+pub fn reachable_functions(module: &ssa::Module, target: Target) -> Vec<FuncId> {
     let mut found = vec![module.body];
+    found.extend(tile_for(module, target).map(|tile| tile.function));
     let mut seen = EntitySet::new();
-    seen.insert(module.body);
+    seen.extend(found.iter().copied());
     let mut next = 0;
     while let Some(&id) = found.get(next) {
         let function = &module.functions[id];
@@ -70,6 +75,7 @@ pub struct Unit<'c> {
     lines: Option<RefCell<Lines<'c>>>,
     pub module: Module<'c>,
     functions: SecondaryMap<FuncId, Option<FunctionValue<'c>>>,
+    pub last_thread_variable: u8,
 }
 
 impl<'c> Unit<'c> {
@@ -78,20 +84,43 @@ impl<'c> Unit<'c> {
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
         let lines = (target == Target::Gpu).then(|| RefCell::new(Lines::new(context, &module)));
-        Unit { context, source, target, code: context.create_builder(), lines, module, functions: SecondaryMap::new() }
+        Unit {
+            context,
+            source,
+            target,
+            code: context.create_builder(),
+            lines,
+            module,
+            functions: SecondaryMap::new(),
+            last_thread_variable: 0,
+        }
     }
 
     pub fn translate(mut self, functions: &[FuncId], entry_name: &str) -> Result<Module<'c>> {
         // Declared first, so that it keeps its name even if a function has the same one.
         let entry = self.declare_entry(entry_name);
+        // A GPU has an entry of its own for tiles, since they take more registers.
+        let tiled_entry = self.tile().filter(|_| self.target == Target::Gpu);
+        let tiled_entry = tiled_entry.map(|_| self.declare_entry(&kernel_image::tiled_entry(entry_name)));
+        let blocks = functions.iter().flat_map(|&id| self.source.functions[id].blocks.values());
+        let used = blocks.flat_map(|block| &block.insts).filter_map(|inst| match inst.op {
+            Op::Get(Place::Thread(index), _) | Op::Put(Place::Thread(index), _) => Some(index),
+            _ => None,
+        });
+        self.last_thread_variable = used.max().unwrap_or(0);
         for &id in functions {
             self.functions[id] = Some(self.declare(id));
         }
         for &id in functions {
             control_flow::translate(&self, &self.source.functions[id], self.function(id))?;
         }
-        self.define_entry(entry, functions)?;
+        self.define_entry(entry, self.tile().filter(|_| tiled_entry.is_none()))?;
+        tiled_entry.map_or(Ok(()), |entry| self.define_entry(entry, self.tile()))?;
         Ok(self.module)
+    }
+
+    pub fn tile(&self) -> Option<Tile> {
+        tile_for(self.source, self.target)
     }
 
     fn declare(&self, id: FuncId) -> FunctionValue<'c> {
@@ -106,7 +135,8 @@ impl<'c> Unit<'c> {
         };
         let function = self.add_function(&names::function_symbol(id, &source.name), ty, Linkage::Internal);
         let mark = |name| function.add_attribute(AttributeLoc::Function, self.attribute(name));
-        match if id == self.source.body { Inlining::Always } else { source.inlining } {
+        let is_run_by_entry = id == self.source.body || self.tile().is_some_and(|tile| tile.function == id);
+        match if is_run_by_entry { Inlining::Always } else { source.inlining } {
             Inlining::Auto => {}
             Inlining::Always => mark("alwaysinline"),
             Inlining::Never => mark("noinline"),

@@ -1,7 +1,7 @@
 //! What a kind of device must provide.
 
 use crate::{Error, Grid, GridLimits, Result, cpu, gpu};
-use kernel_image::{Shape, Variant};
+use kernel_image::{Shape, Tile, Variant};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -114,6 +114,7 @@ pub enum Code {
 pub struct Program {
     pub(crate) code: Code,
     pub(crate) shape: Shape,
+    pub(crate) cpu_tile: Option<Tile>,
     pub(crate) parameter_count: usize,
 }
 

@@ -106,7 +106,12 @@ impl Device {
 
     pub fn load(&self, variant: &Variant) -> Result<Arc<Program>> {
         let code = self.making_room(|| self.backend.load(variant))?;
-        Ok(Arc::new(Program { code, shape: variant.shape, parameter_count: variant.parameters.len() }))
+        Ok(Arc::new(Program {
+            code,
+            shape: variant.shape,
+            cpu_tile: variant.mapping.cpu_tile,
+            parameter_count: variant.parameters.len(),
+        }))
     }
 
     pub(crate) fn take_queue(&self) -> Result<Box<dyn Queue>> {

@@ -12,6 +12,7 @@ mod grid;
 mod java;
 mod pool;
 mod stream;
+mod tiles;
 mod transfer;
 
 pub use backend::{Launch, Memory, Program};

@@ -1,6 +1,6 @@
 //! A compiled kernel: what it is for, its code, and what it was made from.
 
-use crate::{ArrayUse, BlockNeeds, FieldUse, Footprint, Parameter, Slot, Traces};
+use crate::{ArrayUse, BlockNeeds, FieldUse, Footprint, Mapping, Parameter, Slot, Traces};
 use serde::{Deserialize, Serialize};
 
 /// The kernels that one class is, or holds as lambdas.
@@ -142,6 +142,7 @@ pub struct Variant {
     /// Needs that no array which is reached through a written [`ArrayUse`] is also reached through another one.
     pub separate_arrays: bool,
     pub shape: Shape,
+    pub mapping: Mapping,
     /// What the entry takes after the launch block's address, the width and the height.
     pub parameters: Vec<Parameter>,
     pub allocates: bool,

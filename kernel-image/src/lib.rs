@@ -7,6 +7,7 @@ mod blocks;
 mod container;
 mod footprint;
 mod kernel;
+mod mapping;
 mod traces;
 mod transfer;
 
@@ -14,5 +15,6 @@ pub use blocks::*;
 pub use container::*;
 pub use footprint::*;
 pub use kernel::*;
+pub use mapping::*;
 pub use traces::*;
 pub use transfer::*;

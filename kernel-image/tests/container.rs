@@ -62,6 +62,7 @@ fn kernel(name: &str) -> Kernel {
         uses_monitors: false,
         variants: vec![Variant {
             separate_arrays: true,
+            mapping: Default::default(),
             shape: Shape::Line,
             parameters: vec![Parameter { slot: 0, fields: vec![0], length: true }],
             allocates: false,

@@ -33,6 +33,7 @@ mod pipeline;
 mod problems;
 mod provenance;
 mod remnants;
+mod tiles;
 
 pub use diagnostic::Diagnostic;
 pub use discovery::KernelSpec;

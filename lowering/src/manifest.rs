@@ -64,6 +64,12 @@ impl<'a> Manifest<'a> {
         self.types.borrow_mut().insert_full(ty).0 as TypeIndex
     }
 
+    /// Nothing for a lambda, whose number may stand for several of the host's classes.
+    pub fn only_class_numbered(&self, number: i32) -> Option<TypeName> {
+        let class = *self.types.borrow().get_index((number as usize).checked_sub(1)?)?;
+        (!self.hierarchy.class(class).is_ok_and(|class| class.lambda.is_some())).then_some(class)
+    }
+
     pub fn message(&mut self, problem: &Diagnostic) -> u32 {
         let help = problem.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
         self.messages.insert_full(format!("{}{help}", problem.message)).0 as u32

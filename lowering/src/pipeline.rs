@@ -5,9 +5,9 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
-use crate::{Diagnostic, Program, blocks, companions, explicit, footprint, link, parameters, problems};
-use kernel_image::{Kernel, Operation, Variant};
-use optimizer::Statistics;
+use crate::{Diagnostic, Program, blocks, companions, explicit, footprint, link, parameters, problems, tiles};
+use kernel_image::{Kernel, Operation, Variant, abi};
+use optimizer::{Statistics, Tiling};
 use ssa::{Level, Module};
 
 /// A second variant doubles the time to compile, which only kernels up to this many instructions repay.
@@ -74,12 +74,19 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             manifest.footprint = footprint::analyse(&module, spec.launcher.operation, &parameters, &manifest);
             manifest.footprint.obstacle = footprint::obstacle(&flow, root, module.fast_math);
         }
+        let is_small = size(&module) <= MAX_SIZE_FOR_VARIANTS && !optimizer::is_mostly_library(&module);
+        let is_last = separate_arrays || !linked.gains_by_separate_arrays || !is_small;
+        let mut tiling = Tiling::default();
+        if is_last && is_small {
+            manifest.note_tested_types(&module);
+            let fired;
+            (tiling, fired) = optimizer::tile_indices(&module, &manifest, abi::ARRAY_DATA);
+            statistics.push(fired);
+        }
         statistics.push(optimizer::optimize_loops(&mut module, &manifest));
         manifest.note_tested_types(&module);
-        let is_last = !linked.gains_by_separate_arrays
-            || size(&module) > MAX_SIZE_FOR_VARIANTS
-            || optimizer::is_mostly_library(&module);
-        variants.insert(0, (module, linked.first_support, linked.escapes, separate_arrays, parameters, statistics));
+        variants
+            .insert(0, (module, linked.first_support, linked.escapes, separate_arrays, parameters, tiling, statistics));
         if is_last {
             break;
         }
@@ -88,14 +95,22 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.0, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut module, first_support, escapes, separate_arrays, parameters, statistics) in variants {
+    for (mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics) in variants {
         let made =
             explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
                 .map_err(one)?;
+        if made.allocates {
+            // A collector counts on each thread having one index, and on seeing all of its references.
+            (tiling.gpu, tiling.cpu) = (None, None);
+        } else if recursive {
+            statistics.push(optimizer::loop_recursion(&mut module));
+        }
+        let mapping = tiles::add(&mut module, tiling, &program.bodies, &mut manifest).map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,
             shape: image_shape(module.shape),
+            mapping,
             parameters,
             allocates: made.allocates,
             collects: made.collects,
@@ -108,6 +123,9 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         });
         modules.push(module);
         all_statistics.extend(statistics);
+    }
+    if std::env::var_os("SASSAFRAS_STATISTICS").is_some() {
+        eprintln!("{}: {all_statistics:?}", spec.name);
     }
     let kernel = manifest.finish(&flow, spec, described).map_err(one)?;
     Ok(Lowered { kernel, modules, statistics: all_statistics, remnants })

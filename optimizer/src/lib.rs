@@ -9,15 +9,18 @@ mod calls;
 mod context;
 mod escape;
 mod loops;
+mod recursion;
 mod simplify;
 mod statistics;
 mod support;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 pub use loops::{LoopBound, Trips, loop_bounds};
 pub use statistics::Statistics;
 pub use support::edit::is_mostly_library;
+pub use tiles::{Jammed, Tiling};
 
 use calls::inline::{Growth, inline_calls};
 use calls::signatures::refine_signatures;
@@ -61,6 +64,19 @@ pub fn optimize_loops(module: &mut Module, types: &dyn Types) -> Statistics {
     let context = &mut Context::new(types);
     loops::optimize(module, context);
     std::mem::take(&mut context.statistics)
+}
+
+/// Chooses how indices are laid over threads. Needs a module whose loops are not yet optimised. `first_element` is the
+/// offset of an array's elements.
+pub fn tile_indices(module: &Module, types: &dyn Types, first_element: u32) -> (Tiling, Statistics) {
+    let context = &mut Context::new(types);
+    (tiles::map_indices(module, first_element, context), std::mem::take(&mut context.statistics))
+}
+
+/// Turns the body's calls of functions that recurse once at each level into loops. Needs an explicit module that does
+/// not allocate, since it hides references from a collector.
+pub fn loop_recursion(module: &mut Module) -> Statistics {
+    Statistics { recursions_looped: recursion::loop_recursion(module), ..Statistics::default() }
 }
 
 fn optimize_function(function: &mut Function, context: &mut Context) {

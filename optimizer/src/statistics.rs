@@ -31,4 +31,16 @@ pub struct Statistics {
     /// Tested with their neighbours, by one branch.
     pub checks_gathered: u32,
     pub indices_widened: u32,
+    /// Fields and elements that a loop keeps in registers, and stores once.
+    pub places_promoted: u32,
+    pub loops_batched: u32,
+    pub recursions_looped: u32,
+    /// Planes whose warps run along `y`.
+    pub warps_turned: u32,
+    pub tiles_made: u32,
+    /// This and the next two count only what ends up in a tile.
+    pub loops_unrolled: u32,
+    pub branches_selected: u32,
+    /// Runs of elements that one wide access moves.
+    pub accesses_joined: u32,
 }

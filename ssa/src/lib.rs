@@ -11,6 +11,7 @@
 pub mod analysis;
 mod builder;
 mod function;
+mod mapping;
 mod memory;
 mod module;
 mod names;
@@ -27,6 +28,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use function::{Block, BlockData, Edge, Function, Inlining, Inst, Terminator, Value, Values};
+pub use mapping::{Lanes, Mapping, Tile};
 pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
 pub use module::{FuncId, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};

@@ -42,6 +42,8 @@ pub struct Access {
     pub constant: bool,
     pub space: Space,
     pub order: Order,
+    /// If not 0, the address is a multiple of this, and the accesses around it cover so many bytes from there.
+    pub run_bytes: u8,
 }
 
 /// Accesses of different classes never touch the same bytes, unless one of them is [`AliasClass::ANY`].

@@ -1,6 +1,6 @@
 //! One kernel, with every function that it can call.
 
-use crate::{Function, Position};
+use crate::{Function, Mapping, Position};
 use cranelift_entity::{PrimaryMap, entity_impl};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,6 +15,8 @@ pub struct Module {
     /// `height`, and then the kernel's parameters.
     pub body: FuncId,
     pub shape: Shape,
+    /// Has tiles only at the explicit level.
+    pub mapping: Mapping,
     /// Floating-point arithmetic may be fused, regrouped and approximated.
     pub fast_math: bool,
 }

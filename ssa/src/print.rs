@@ -1,8 +1,8 @@
 //! The IR as text. Only what can be reached is shown.
 
 use crate::{
-    Access, AliasClass, Check, Constant, Edge, Function, Inlining, Inst, Literal, Module, Op, Order, Place, Position,
-    Space, Terminator, Type, Value,
+    Access, AliasClass, Check, Constant, Edge, Function, Inlining, Inst, Lanes, Literal, Module, Op, Order, Place,
+    Position, Space, Terminator, Tile, Type, Value,
 };
 use std::fmt::{self, Debug, Display, Formatter};
 
@@ -28,7 +28,17 @@ impl Display for Module {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let math = if self.fast_math { " fast_math" } else { "" };
         writeln!(f, "module {} {}{math}", self.body, word(self.shape))?;
-        self.reachable_functions().into_iter().try_for_each(|id| write!(f, "\n{id} = {}", self.functions[id]))
+        self.reachable_functions().into_iter().try_for_each(|id| write!(f, "\n{id} = {}", self.functions[id]))?;
+        for (target, tile) in [("gpu", self.mapping.gpu_tile), ("cpu", self.mapping.cpu_tile)] {
+            if let Some(Tile { lanes: Lanes { counts, steps }, function }) = tile {
+                write!(
+                    f,
+                    "\n; {target} tile of {counts:?}, {steps:?} apart\n{function} = {}",
+                    self.functions[function]
+                )?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -187,12 +197,13 @@ struct Claims<'a>(&'a Access);
 
 impl Display for Claims<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let Access { alias, constant, space, order } = *self.0;
+        let Access { alias, constant, space, order, run_bytes } = *self.0;
         let claims = [
             (alias != AliasClass::ANY).then(|| format!("alias {}", alias.0)),
             constant.then(|| "constant".to_owned()),
             (space != Space::Generic).then(|| word(space)),
             (order != Order::Plain).then(|| word(order)),
+            (run_bytes != 0).then(|| format!("run {run_bytes}")),
         ];
         if *self.0 == Access::default() { Ok(()) } else { write!(f, " {{{}}}", list(claims.iter().flatten())) }
     }

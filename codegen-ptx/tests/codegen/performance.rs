@@ -4,7 +4,8 @@ use crate::support::*;
 use codegen_ptx::Target;
 use ssa::*;
 
-const INPUT: Access = Access { alias: AliasClass(1), constant: true, space: Space::Global, order: Order::Plain };
+const INPUT: Access =
+    Access { alias: AliasClass(1), constant: true, space: Space::Global, order: Order::Plain, run_bytes: 0 };
 const OUTPUT: Access = Access { alias: AliasClass(2), constant: false, ..INPUT };
 
 #[test]

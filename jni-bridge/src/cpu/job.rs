@@ -3,8 +3,8 @@
 use super::fiber::Fibers;
 use super::team::{self, Team};
 use super::{LoadedObject, thread};
-use crate::{Grid, Launch, Result, lock};
-use kernel_image::abi;
+use crate::{Grid, Launch, Result, lock, tiles};
+use kernel_image::{Tile, abi};
 use rayon::ThreadPool;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 /// Enough that uneven indices even out.
 const CHUNKS_A_THREAD: u32 = 32;
+const TILES_A_THREAD: u32 = 4;
 /// Few enough that a stop is soon noticed.
 const MAX_CHUNK_INDICES: u32 = 1 << 14;
 
@@ -48,7 +49,7 @@ impl Job {
             words: words.to_vec(),
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
             stack_bytes: launch.stack_bytes as usize,
-            tiling: Tiling::new(launch.origin(), launch.extent(), thread_count),
+            tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),
             grid: launch.grid,
             next_chunk: AtomicU64::new(0),
             progress: Mutex::new(Progress { closed: false, working: 0, started: None, outcome: Ok(Duration::ZERO) }),
@@ -133,7 +134,7 @@ impl Job {
     }
 }
 
-/// A chunk is either some whole rows or a part of one, so its indices are consecutive.
+/// A chunk is either some whole rows, or a part of one row of indices or of tiles. So each begins above the last.
 struct Tiling {
     origin: [u32; 2],
     width: u32,
@@ -143,9 +144,12 @@ struct Tiling {
 }
 
 impl Tiling {
-    fn new(origin: [u32; 2], [width, height]: [u32; 2], threads: u32) -> Self {
+    fn new(origin: [u32; 2], [width, height]: [u32; 2], tile: Option<Tile>, threads: u32) -> Self {
         let indices = (width * height / (threads * CHUNKS_A_THREAD)).clamp(1, MAX_CHUNK_INDICES);
-        Self { origin, width, height, chunk_width: indices.min(width), chunk_height: (indices / width).max(1) }
+        let tile = tile.filter(|tile| tiles::pay(tile, [width, height], threads * TILES_A_THREAD));
+        let [columns, rows] = tile.map_or([1, 1], |tile| tile.counts);
+        let chunk_width = indices.div_ceil(rows).next_multiple_of(columns).min(width);
+        Self { origin, width, height, chunk_width, chunk_height: (indices / width / rows).max(1) * rows }
     }
 
     fn chunk(&self, number: u64) -> Option<(Range<u32>, Range<u32>)> {

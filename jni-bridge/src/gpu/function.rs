@@ -4,16 +4,20 @@ use super::driver::{Context, cuda};
 use super::geometry::Geometry;
 use super::jit;
 use super::stream::CudaStream;
-use crate::Result;
+use crate::{Result, tiles};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
-use std::ffi::c_void;
+use kernel_image::{Mapping, Variant};
+use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::Arc;
 
 /// Among those that keep equally many threads resident, the first is taken. A larger block holds its multiprocessor's
 /// room until its slowest warp ends, and a smaller one costs more to schedule.
 const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
+const LARGEST_BLOCK: u32 = 1024;
+/// With fewer, a multiprocessor has too few warps to fill its waits.
+const TILES_A_PROCESSOR: u32 = 192;
 
 pub struct Function {
     pub(super) context: Arc<Context>,
@@ -25,6 +29,9 @@ pub struct Function {
     pub(super) block_size: u32,
     /// The stack that it needs without recursion.
     pub(super) frame_bytes: u32,
+    mapping: Mapping,
+    /// The entry whose threads take tiles. It lies in this one's module, and has none of its own.
+    tiled: Option<Box<Function>>,
 }
 
 // SAFETY: the driver's handles may be used from any thread, and by several at once.
@@ -41,21 +48,57 @@ impl Function {
         let entry = jit::c_string(entry)?;
         context.run(|| {
             let module = jit::load(context, ptx, registers)?;
-            let mut function = Self {
-                context: context.clone(),
-                module,
-                handle: ptr::null_mut(),
-                max_block_size: 0,
-                block_size: 0,
-                frame_bytes: 0,
-            };
-            // SAFETY: the module is loaded, and the name ends with a zero.
-            unsafe { cuda!(cuModuleGetFunction(&mut function.handle, module, entry.as_ptr()))? };
-            function.max_block_size = function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
-            function.block_size = function.best_block_size()?;
-            function.frame_bytes = function.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?;
+            let mut function = Self::in_module(context, module);
+            function.find(module, &entry)?;
             Ok(function)
         })
+    }
+
+    pub(super) fn load_mapped(context: &Arc<Context>, variant: &Variant) -> Result<Self> {
+        let mut function = Self::load(context, &variant.ptx, &variant.entry)?;
+        function.mapping = variant.mapping;
+        // Only if another block can run while this one waits for its slowest warp.
+        if variant.mapping.gathers && context.run(|| function.resident_blocks(LARGEST_BLOCK))? > 1 {
+            function.block_size = LARGEST_BLOCK;
+        }
+        if variant.mapping.gpu_tile.is_some() {
+            let entry = jit::c_string(&kernel_image::tiled_entry(&variant.entry))?;
+            let mut tiled = Self::in_module(context, ptr::null_mut());
+            context.run(|| tiled.find(function.module, &entry))?;
+            function.tiled = Some(Box::new(tiled));
+        }
+        Ok(function)
+    }
+
+    fn in_module(context: &Arc<Context>, module: CUmodule) -> Self {
+        Self {
+            context: context.clone(),
+            module,
+            handle: ptr::null_mut(),
+            max_block_size: 0,
+            block_size: 0,
+            frame_bytes: 0,
+            mapping: Mapping::default(),
+            tiled: None,
+        }
+    }
+
+    fn find(&mut self, module: CUmodule, entry: &CStr) -> Result<()> {
+        // SAFETY: the module is loaded, and the name ends with a zero.
+        unsafe { cuda!(cuModuleGetFunction(&mut self.handle, module, entry.as_ptr()))? };
+        self.max_block_size = self.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
+        self.block_size = self.best_block_size()?;
+        self.frame_bytes = self.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)?;
+        Ok(())
+    }
+
+    /// The entry that suits so many columns and rows, and its grid.
+    pub(super) fn covering(&self, extent: [u32; 2], processors: u32) -> (&Function, Geometry) {
+        let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile);
+        let tiled = tiled.filter(|(_, tile)| tiles::pay(tile, extent, processors * TILES_A_PROCESSOR));
+        let (function, mut cells) = tiled.map_or((self, extent), |(tiled, tile)| (tiled, tile.cells(extent)));
+        cells.rotate_left(self.mapping.turned.into());
+        (function, Geometry::covering(cells[0], cells[1], function.block_size, processors))
     }
 
     /// # Safety
@@ -73,14 +116,21 @@ impl Function {
         let largest = self.max_block_size;
         let (mut best, mut most_resident) = (largest, 0);
         for size in BLOCK_SIZES.into_iter().filter(|&size| size <= largest) {
-            let mut blocks = 0;
-            // SAFETY: the function is loaded, and the pointer is to a local.
-            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, size as i32, 0))? };
-            if blocks as u32 * size > most_resident {
-                (best, most_resident) = (size, blocks as u32 * size);
+            let resident = self.resident_blocks(size)? * size;
+            if resident > most_resident {
+                (best, most_resident) = (size, resident);
             }
         }
         Ok(best)
+    }
+
+    fn resident_blocks(&self, size: u32) -> Result<u32> {
+        let mut blocks = 0;
+        if size <= self.max_block_size {
+            // SAFETY: the function is loaded, and the pointer is to a local.
+            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, size as i32, 0))? };
+        }
+        Ok(blocks as u32)
     }
 
     fn attribute(&self, attribute: CUfunction_attribute) -> Result<u32> {
@@ -99,6 +149,9 @@ fn packed(words: &[u64], bytes: &usize) -> [*mut c_void; 5] {
 
 impl Drop for Function {
     fn drop(&mut self) {
+        if self.module.is_null() {
+            return;
+        }
         // SAFETY: a stream keeps the function while its kernel runs.
         self.context.clean_up(|| unsafe { cuda!(cuModuleUnload(self.module)) });
     }

@@ -112,7 +112,7 @@ impl Backend for Gpu {
         if variant.shape == Shape::Grid {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
-        Function::load(&self.context, &variant.ptx, &variant.entry).map(Code::Gpu)
+        Function::load_mapped(&self.context, variant).map(Code::Gpu)
     }
 
     fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {

@@ -116,8 +116,7 @@ impl Queue for GpuQueue {
             }
             _ => return Err(foreign_program()),
         };
-        let [width, height] = launch.extent();
-        let geometry = Geometry::covering(width, height, function.block_size, self.shared.processors);
+        let (function, geometry) = function.covering(launch.extent(), self.shared.processors);
         self.submit(|queue| {
             let timed_launch = || {
                 let record = |event| if launch.timed { queue.stream.record(event) } else { Ok(()) };

@@ -9,7 +9,7 @@ use jni::sys::jint;
 use kernel_image::{Kernel, StoredImage, Traces, Variant};
 
 /// The fields of a variant that its Java record lacks.
-const KEPT_NATIVE: [&str; 3] = ["traces", "ptx", "cpu_object"];
+const KEPT_NATIVE: [&str; 4] = ["mapping", "traces", "ptx", "cpu_object"];
 
 native!(fn Image.resourceNameOf(env, holder: JString<'a>) -> JString<'a> {
     let name = kernel_image::resource_name(&holder.try_to_string(env)?);

@@ -58,6 +58,7 @@ impl Bench {
     pub fn variant(&self, entry: &str, shape: Shape) -> Variant {
         Variant {
             separate_arrays: false,
+            mapping: Default::default(),
             shape,
             parameters: vec![Parameter { slot: 0, fields: vec![], length: false }; 2],
             allocates: false,

@@ -6,6 +6,7 @@
 
 mod checks;
 mod collector;
+mod dispatch;
 mod objects;
 mod polls;
 mod shared;
@@ -19,8 +20,9 @@ use crate::manifest::Manifest;
 use checks::Reports;
 use cranelift_entity::EntityRef;
 use kernel_image::{BlockNeeds, Traces};
+use rustc_hash::FxHashMap;
 use shared::SharedLayout;
-use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Shape, Terminator, Type, Value};
+use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Shape, Terminator, Type, TypeName, Value};
 use traces::TraceTable;
 
 pub struct Explicit {
@@ -45,6 +47,7 @@ struct Current {
     id: FuncId,
     path: Value,
     reports: Reports,
+    tested_classes: FxHashMap<Value, Vec<TypeName>>,
 }
 
 /// The functions from `first_support` on are the runtime's own.
@@ -67,7 +70,9 @@ pub fn make_explicit<'a>(
         let entry = function.entry();
         let calls_others = !function.calls().is_empty();
         let order = function.reverse_postorder();
-        let mut current = Current { id, path: function.add_param(entry, Type::I64), reports: Reports::default() };
+        let (path, tested_classes) =
+            (function.add_param(entry, Type::I64), dispatch::tested_classes(function, &order, lowering.manifest));
+        let mut current = Current { id, path, reports: Reports::default(), tested_classes };
         let barriers = if collects { escapes.barriers(function, is_body) } else { Default::default() };
         let joins_arena = collects && is_body && shape == Shape::Grid;
         for block in order {
@@ -132,6 +137,9 @@ impl Lowering<'_, '_> {
                 builder.push(inst);
             }
             Op::SharedArray(_, place) => self.lower_shared_array(builder, place, &inst),
+            Op::TypeNumber if let Some(classes) = current.tested_classes.get(&inst.results[0]) => {
+                self.lower_number_among(builder, classes, &inst);
+            }
             Op::Backtrace => {
                 let site = self.traces.site(current.id, &inst.position);
                 builder.define(Op::Const(ssa::Constant::I32(site as i32)), &[], &inst.results[..1]);

@@ -11,7 +11,8 @@ use ssa::{
 };
 
 /// What the host wrote for the launch: its block, and the type table.
-const FROM_HOST: Access = Access { alias: LAUNCH_ALIAS, constant: true, space: Space::Global, order: Order::Plain };
+const FROM_HOST: Access =
+    Access { alias: LAUNCH_ALIAS, constant: true, space: Space::Global, order: Order::Plain, run_bytes: 0 };
 
 impl Lowering<'_, '_> {
     pub(super) fn lower_object_op(&mut self, builder: &mut Builder, inst: Inst) {

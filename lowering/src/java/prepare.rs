@@ -1,7 +1,7 @@
 //! Readies the frontend's SSA of one method for the flow analysis.
 //!
 //! Afterwards every field is the declared one, intrinsics are instructions, operations that the device runtime
-//! provides are calls, and the blocks that can only throw are cold.
+//! provides are calls, and the blocks that can only throw, or that take unusual arguments of `Math`, are cold.
 
 use super::bodies::{Bodies, Body};
 use super::call_sites::CallSites;
@@ -16,6 +16,8 @@ use ssa::{
     Access, BinaryOp, Block, Builder, Check, Constant, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Order, Place,
     Terminator, Type, TypeName, Value,
 };
+
+const UNUSUAL: &str = "dev/sassafras/device/math/Unusual";
 
 pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
     let order = function.reverse_postorder();
@@ -39,7 +41,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
     for &block in &order {
         function.blocks[block].replace_uses(|value| pass.original(value));
     }
-    mark_throwing_blocks(&mut function, &order);
+    mark_cold_blocks(&mut function, &order);
     let size = order.iter().map(|&block| function.blocks[block].insts.len()).sum();
     let (assumptions, consulted) = (pass.assumptions, pass.handles.consulted);
     Body { method, source, function, order, size, broken, assumptions, consulted }
@@ -141,7 +143,7 @@ impl Preparation<'_, '_> {
     }
 }
 
-fn mark_throwing_blocks(function: &mut Function, order: &[Block]) {
+fn mark_cold_blocks(function: &mut Function, order: &[Block]) {
     let mut throwing = FxHashSet::default();
     for &block in order.iter().rev() {
         let data = &function.blocks[block];
@@ -153,6 +155,9 @@ fn mark_throwing_blocks(function: &mut Function, order: &[Block]) {
         if only_throws {
             throwing.insert(block);
         }
-        function.blocks[block].cold = only_throws || data.insts.first().is_some_and(|inst| inst.op == Op::Caught);
+        let is_unusual = |inst: &Inst| matches!(inst.op, Op::Invoke(_, method) if method.owner.as_str() == UNUSUAL);
+        function.blocks[block].cold = only_throws
+            || data.insts.first().is_some_and(|inst| inst.op == Op::Caught)
+            || data.insts.iter().any(is_unusual);
     }
 }

@@ -165,12 +165,18 @@ impl Accesses {
         if !is_read {
             self.escapes.note_store(alias, &holders);
         }
-        Access { alias, constant, space: space_of(&holders), order }
+        Access { alias, constant, space: space_of(&holders), order, run_bytes: 0 }
     }
 
     pub fn of_length(&self, flow: &Flow, array: Fact) -> Access {
         let constant = flow.facts.objects(array).iter().all(|array| array.is_host());
-        Access { alias: HEADER_ALIAS, constant, space: space_of(&flow.facts.objects(array)), order: Order::Plain }
+        Access {
+            alias: HEADER_ALIAS,
+            constant,
+            space: space_of(&flow.facts.objects(array)),
+            order: Order::Plain,
+            run_bytes: 0,
+        }
     }
 }
 

@@ -67,7 +67,7 @@ pub fn link<'a>(
     functions.extend(linker.link_dispatchers());
     functions.extend(linker.support.finish()?);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
-    let module = Module { functions, body: function_id(root), shape, fast_math };
+    let module = Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math };
     let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;
     Ok(Linked { module, first_support, gains_by_separate_arrays, escapes })
 }

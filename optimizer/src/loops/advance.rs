@@ -12,13 +12,22 @@ use ssa::{Function, Inst, Op, Place, Value};
 const MOST_DELAYED: usize = 48;
 
 pub fn advance_checks(function: &mut Function, context: &mut Context) {
+    advance_past(MOST_DELAYED, function, context);
+}
+
+/// For a tile, where no check may follow a store.
+pub fn advance_checks_fully(function: &mut Function, context: &mut Context) {
+    advance_past(usize::MAX, function, context);
+}
+
+fn advance_past(most_delayed: usize, function: &mut Function, context: &mut Context) {
     for data in function.blocks.values_mut().filter(|data| !data.cold) {
         let mut delayed: Vec<Inst> = Vec::new();
         for inst in std::mem::take(&mut data.insts) {
             // The code that reports a failure reads these.
             let is_runtime_store = matches!(inst.op, Op::Put(Place::Thread(_) | Place::Raw(_), _));
             match Effect::of(&inst.op) {
-                Effect::None | Effect::Read | Effect::Write if delayed.len() < MOST_DELAYED && !is_runtime_store => {
+                Effect::None | Effect::Read | Effect::Write if delayed.len() < most_delayed && !is_runtime_store => {
                     delayed.push(inst);
                     continue;
                 }

@@ -46,7 +46,7 @@ fn end_run(builder: &mut Builder, run: &mut Vec<Inst>, budget: &mut usize, conte
     builder.function.blocks[home].insts.append(run);
 }
 
-fn passes(builder: &mut Builder, check: &Inst) -> Value {
+pub fn passes(builder: &mut Builder, check: &Inst) -> Value {
     match check.op {
         Op::Check(Check::Bounds) => builder.compare(Condition::Below, check.args[0], check.args[1]),
         Op::Check(Check::ArraySize) => builder.compare_zero(Condition::Ge, check.args[0]),

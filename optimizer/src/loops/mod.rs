@@ -3,6 +3,7 @@
 
 mod advance;
 mod affine;
+mod batch;
 mod counts;
 mod gather;
 mod inequalities;
@@ -10,26 +11,32 @@ mod intervals;
 mod invariants;
 mod nest;
 mod prelude;
+mod promotion;
 mod ranges;
 mod speculation;
 mod trips;
 mod version;
 mod widen;
 
-pub use trips::{LoopBound, Trips, loop_bounds};
+pub use advance::advance_checks_fully;
+pub use batch::batch_loops;
+pub use gather::passes;
+pub use invariants::is_harmless;
+pub use nest::Nest;
+pub use trips::{LoopBound, Trips, loop_bounds, trips};
 
 use crate::context::Context;
 use crate::simplify::simplify;
 use crate::support::{edit, effects};
 use cranelift_entity::EntitySet;
-use nest::Nest;
 use ssa::analysis::CallGraph;
-use ssa::{FuncId, Module};
+use ssa::{FuncId, Function, Module, Shape};
 use version::Versioning;
 
 /// How much code each may add to one module.
 const VERSIONING_BUDGET: usize = 4_000;
 const GATHERING_BUDGET: usize = 600;
+const BATCHING_BUDGET: usize = 800;
 
 pub fn optimize(module: &mut Module, context: &mut Context) {
     let graph = CallGraph::new(module);
@@ -42,12 +49,7 @@ pub fn optimize(module: &mut Module, context: &mut Context) {
     for id in graph.bottom_up().rev() {
         let shape = (id == module.body).then_some(module.shape);
         let function = &mut module.functions[id];
-        simplify(function, context);
-        let nest = Nest::normalize(function);
-        invariants::hoist_invariants(function, &nest, context);
-        ranges::prove_checks(function, &nest, shape, context);
-        context.verify("proving checks", function);
-        simplify(function, context);
+        hoist_and_prove(function, shape, context);
         let has_cycles = !edit::cycle_entries(function, &function.reverse_postorder()).is_empty();
         let bounded = if has_cycles { versioning.version_loops(function, context) } else { EntitySet::new() };
         widen::widen_indices(function, &bounded, context);
@@ -56,11 +58,36 @@ pub fn optimize(module: &mut Module, context: &mut Context) {
         }
         advance::advance_checks(function, context);
     }
-    let mut budget = GATHERING_BUDGET;
+    let (mut gathering, mut batching) = (GATHERING_BUDGET, if edit::is_large(module) { 0 } else { BATCHING_BUDGET });
     for id in graph.bottom_up().rev() {
-        gather::gather_checks(&mut module.functions[id], &mut budget, context);
+        if batching > 0 {
+            batch_loops(&mut module.functions[id], &mut batching, context);
+        }
+        gather::gather_checks(&mut module.functions[id], &mut gathering, context);
     }
     context.verify_module("optimising loops", module);
+}
+
+/// `shape` is given for the kernel's body.
+pub fn hoist_and_prove(function: &mut Function, shape: Option<Shape>, context: &mut Context) {
+    simplify(function, context);
+    let nest = Nest::normalize(function);
+    invariants::hoist_invariants(function, &nest, context);
+    ranges::prove_checks(function, &nest, shape, context);
+    context.verify("proving checks", function);
+    simplify(function, context);
+}
+
+/// For a function whose cold code, with the checked copies, is about to be dropped.
+pub fn version_alone(function: &mut Function, context: &mut Context) {
+    Versioning { budget: VERSIONING_BUDGET, convergent: EntitySet::new(), copies_library: true }
+        .version_loops(function, context);
+    simplify(function, context);
+}
+
+pub fn widen_alone(function: &mut Function, context: &mut Context) {
+    widen::widen_indices(function, &EntitySet::new(), context);
+    simplify(function, context);
 }
 
 fn convergent_functions(module: &Module, graph: &CallGraph) -> EntitySet<FuncId> {

@@ -7,6 +7,7 @@
 use super::counts::Counts;
 use super::invariants::is_harmless;
 use super::prelude::Prelude;
+use super::promotion::{self, Promoted};
 use crate::support::effects::{Effect, Region};
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
@@ -23,6 +24,7 @@ pub struct Speculation {
     pub loads: u32,
     /// Indices that stay within an array's bounds on every trip.
     pub bounded: Vec<Value>,
+    pub promoted: Vec<Promoted>,
 }
 
 /// `type_tests` are the values that depend on an object's class.
@@ -148,6 +150,15 @@ impl Speculation {
                 if is_safe && writes.spare(&inst.op) && require_address(prelude, place, access, &inst.args) =>
             {
                 self.loads += 1;
+            }
+            Op::Get(place, access)
+                if is_safe
+                    && promotion::can_promote(prelude, inst, &self.promoted)
+                    && require_address(prelude, place, access, &inst.args) =>
+            {
+                let first = prelude.compute(inst.op.clone(), &inst.args, place.storage().value_type());
+                self.promoted.push(Promoted { place, address: inst.args.clone(), first });
+                return false;
             }
             _ if is_harmless(&inst.op) => {}
             _ => return false,

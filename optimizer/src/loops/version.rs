@@ -7,6 +7,7 @@
 use super::counts::CountedExit;
 use super::nest::Nest;
 use super::prelude::Prelude;
+use super::promotion;
 use super::speculation::{self, Speculation};
 use super::trips::{self, Trips};
 use crate::context::Context;
@@ -63,6 +64,8 @@ impl Versioning {
                     });
                 }
                 strip_loop(prelude.function, &nest, root, &speculation);
+                promotion::promote(prelude.function, &nest, root, &speculation.promoted);
+                context.statistics.places_promoted += speculation.promoted.len() as u32;
                 prelude.emit(fallback);
             }
             variables::reconcile_copies(function, &copies);
@@ -95,7 +98,9 @@ impl Versioning {
         let is_innermost = nest.loops[root].children.is_empty();
         // A loop that gets a bound need not poll, and LLVM can unroll it.
         let gets_bound = !is_bounded && !speculation.counts.exits_of(prelude, root).is_empty();
-        (speculation.checks > 0 || (is_innermost && (speculation.loads > 0 || gets_bound)))
+        (speculation.checks > 0
+            || !speculation.promoted.is_empty()
+            || (is_innermost && (speculation.loads > 0 || gets_bound)))
             && size(prelude.function, nest, root) <= self.budget
             && prelude.requirements().all(|holds| prelude.definitions.integer(holds).is_none())
     }

@@ -114,6 +114,7 @@ pub fn weaker(first: Access, second: Access) -> Access {
         constant: first.constant && second.constant,
         space: if first.space == second.space { first.space } else { Space::Generic },
         order: first.order.max(second.order),
+        run_bytes: 0,
     }
 }
 

@@ -27,6 +27,7 @@ public final class Project {
     private final Path folder;
     private final Path jdk;
     private final List<String> sources = new ArrayList<>();
+    private final List<String> compiler = new ArrayList<>(List.of(System.getProperty("sassafras.test.compiler")));
     private String libraries = LIBRARIES;
 
     /** Empties the folder, or makes it. */
@@ -61,6 +62,12 @@ public final class Project {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return this;
+    }
+
+    /** Makes the compiler print, for each kernel, how often each transformation fired. */
+    public Project printingStatistics() {
+        compiler.addAll(0, List.of("env", "SASSAFRAS_STATISTICS=1"));
         return this;
     }
 
@@ -108,7 +115,7 @@ public final class Project {
     }
 
     public Completed sassafras(String... arguments) {
-        return execute(List.of(System.getProperty("sassafras.test.compiler")), arguments);
+        return execute(compiler, arguments);
     }
 
     public Completed run(String device, String... mainAndArguments) {

@@ -1,12 +1,16 @@
 package dev.sassafras.device.math;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.Arrays;
+import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
-/** Every function gives the running JDK's result, bit for bit. {@code -Dmath.samples=N} makes the search longer. */
+/** Every strict function gives the running JDK's result, bit for bit. {@code -Dmath.samples=N} makes the search longer. */
 class MathTest {
     private static final int SAMPLES = Integer.getInteger("math.samples", 100_000);
 
@@ -113,6 +117,48 @@ class MathTest {
     @Test
     void remainderOfFloats() {
         assertSameForTwo((x, y) -> (float) x % (float) y, (x, y) -> Remainder.remainder((float) x, (float) y));
+    }
+
+    @Test
+    void fusedFunctionsAreNeighboursOfTheStrictOnes() {
+        assertNeighbours(StrictMath::exp, Fused::exp);
+        assertNeighbours(StrictMath::log, Fused::log);
+        assertNeighbours(StrictMath::sin, Fused::sin);
+        assertNeighbours(StrictMath::cos, Fused::cos);
+    }
+
+    /** There the most digits cancel. */
+    @Test
+    void fusedSinesAndCosinesNearTheirZeros() {
+        for (int turns = 1; turns < 5_400_000; turns += Math.max(1, 10_000_000 / SAMPLES)) {
+            double x = Math.fma(turns, Math.PI / 2, turns * 0x1.1a62633145c07p-54);
+            assertNeighboursAt(StrictMath::sin, Fused::sin, x);
+            assertNeighboursAt(StrictMath::cos, Fused::cos, x);
+        }
+    }
+
+    @Test
+    void fusedFunctionsRiseWhereTheTrueOnesDo() {
+        SplittableRandom random = new SplittableRandom(2);
+        for (int sample = 0; sample < SAMPLES; sample++) {
+            double x = random.nextDouble(-1.5, 1.5);
+            double next = Math.nextUp(x);
+            assertTrue(Fused.exp(x) <= Fused.exp(next) && Fused.sin(x) <= Fused.sin(next), () -> "at " + x);
+            assertTrue(x > 0 ? Fused.log(x) <= Fused.log(next) : Fused.cos(x) <= Fused.cos(next), () -> "at " + x);
+        }
+    }
+
+    /** Two results that are each within an ulp of the truth are equal or adjacent. */
+    private static void assertNeighbours(DoubleUnaryOperator strict, DoubleUnaryOperator fused) {
+        Arrays.stream(Inputs.edges()).forEach(x -> assertNeighboursAt(strict, fused, x));
+        DoubleStream.generate(new Inputs()::next).limit(SAMPLES).forEach(x -> assertNeighboursAt(strict, fused, x));
+    }
+
+    private static void assertNeighboursAt(DoubleUnaryOperator strict, DoubleUnaryOperator fused, double x) {
+        double expected = strict.applyAsDouble(x);
+        long apart = Double.doubleToLongBits(expected) - Double.doubleToLongBits(fused.applyAsDouble(x));
+        boolean isExact = expected == 0 || x == 0 || !Double.isFinite(expected);
+        assertTrue(apart == 0 || !isExact && Math.abs(apart) == 1, () -> "at " + Double.toHexString(x));
     }
 
     private static void assertSameForOne(DoubleUnaryOperator expected, DoubleUnaryOperator actual) {

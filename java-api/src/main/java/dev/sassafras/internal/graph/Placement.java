@@ -23,6 +23,9 @@ final class Placement {
 
     private static final int CACHE_LINE = 128;
 
+    /** Tiles of indices move so many bytes at once, and give up on elements that are aligned less. */
+    private static final int WIDEST_ACCESS = 16;
+
     /** A place is an offset within a slice's part of a region, above the region's number. Null has the place 0. */
     private static final int REGION_BITS = 2;
 
@@ -129,6 +132,8 @@ final class Placement {
             int region = access.written ? WRITTEN : READ;
             if (bytes >= ALIGNED_ARRAY_BYTES) {
                 alignElements(region, CACHE_LINE);
+            } else if (bytes >= WIDEST_ACCESS && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+                alignElements(region, WIDEST_ACCESS);
             }
             place(entry, region, Abi.ARRAY_DATA + bytes);
         }

@@ -7,12 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Tries many programs with one start each of javac, the compiler and a JVM, and more only to place a fault. */
-record Batch(Path folder, String device) {
+record Batch(Path folder, String device, Firings firings) {
+    Batch(Path folder, String device) {
+        this(folder, device, new Firings());
+    }
+
     /** Returns a verdict for each text. */
     List<Verdict> check(List<String> texts) {
         Project project = write(0, texts);
         if (!device.equals("jvm")) {
-            Completed compiled = project.tryCompile();
+            Completed compiled = project.printingStatistics().tryCompile();
             if (compiled.status() != 0) {
                 if (texts.size() == 1) {
                     return List.of(new Verdict(
@@ -22,6 +26,7 @@ record Batch(Path folder, String device) {
                 verdicts.addAll(check(texts.subList(texts.size() / 2, texts.size())));
                 return verdicts;
             }
+            firings.add(compiled.err());
         }
         List<Verdict> verdicts = new ArrayList<>();
         while (verdicts.size() < texts.size()) {

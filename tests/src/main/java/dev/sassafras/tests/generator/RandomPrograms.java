@@ -21,6 +21,7 @@ public final class RandomPrograms {
             long first = Long.parseLong(words.get(1));
             long last = Long.parseLong(words.get(2));
             List<String> failures = check(batch, first, last);
+            batch.firings().kernels().forEach((name, count) -> System.out.printf("%-20s %d%n", name, count));
             System.out.println(last - first + 1 - failures.size() + " passed, " + failures.size() + " failed on "
                     + batch.device());
             System.exit(failures.isEmpty() ? 0 : 1);

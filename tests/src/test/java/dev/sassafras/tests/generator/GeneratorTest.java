@@ -25,7 +25,10 @@ class GeneratorTest {
     @ParameterizedTest
     @MethodSource("devices")
     void randomProgramsGiveTheJvmsAnswer(String device) {
-        assertEquals(List.of(), RandomPrograms.check(new Batch(folder, device), 1, 100));
+        Batch batch = new Batch(folder, device);
+        assertEquals(List.of(), RandomPrograms.check(batch, 1, 100));
+        assertEquals(device.equals("jvm"), batch.firings().kernels().isEmpty());
+        batch.firings().kernels().forEach((name, count) -> assertTrue(count > 0, name + " never fired"));
     }
 
     @Test

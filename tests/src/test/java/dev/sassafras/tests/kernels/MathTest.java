@@ -208,6 +208,25 @@ class MathTest {
                 }));
     }
 
+    /** Each index takes many floats, so that its roots are in a loop, where a GPU takes them in groups. */
+    @OnEveryDevice
+    void floatRootsAndTheirReciprocalsRoundCorrectly(Device device) {
+        int step = Integer.getInteger("sassafras.test.floatStep", 509);
+        assertSameAsJava(device, on -> {
+            long[] hashes = new long[1 << 13];
+            on.forEach(hashes.length, i -> {
+                long hash = 0;
+                for (int low = 0; low < 1 << 19; low += step) {
+                    float root = (float) Math.sqrt(Float.intBitsToFloat(i << 19 | low));
+                    float reciprocal = 1 / root;
+                    hash = 31 * (31 * hash + Float.floatToIntBits(root)) + Float.floatToIntBits(reciprocal);
+                }
+                hashes[i] = hash;
+            });
+            return hashes;
+        });
+    }
+
     /** Both {@code Math} and {@code StrictMath} lie within the Javadoc's bound of the true value. */
     @OnEveryDevice
     void inexactMethodsStayWithinTheirJavadocsError(Device device) {

@@ -1,0 +1,38 @@
+//! Adds the optimiser's tiles to a module.
+
+use crate::java::bodies::Bodies;
+use crate::manifest::Manifest;
+use crate::{Diagnostic, explicit};
+use cranelift_entity::{EntityRef, PrimaryMap};
+use optimizer::{Jammed, Tiling};
+use ssa::{FuncId, Mapping, Module, Op, Tile};
+
+/// The module is already explicit. Each tile is made so on its own, as if it were a kernel's body.
+pub fn add<'a>(
+    module: &mut Module,
+    tiling: Tiling,
+    bodies: &'a Bodies<'a>,
+    manifest: &mut Manifest<'a>,
+) -> Result<kernel_image::Mapping, Diagnostic> {
+    let mut add = |Jammed { lanes, function }| {
+        let mut functions = PrimaryMap::new();
+        let body = functions.push(function);
+        let mut alone = Module { functions, body, mapping: Mapping::default(), ..*module };
+        explicit::make_explicit(&mut alone, bodies, manifest, 1, false, Default::default())?;
+        let first = module.functions.len();
+        for (_, mut function) in alone.functions {
+            for inst in function.blocks.values_mut().flat_map(|data| &mut data.insts) {
+                if let Op::Call(callee) = &mut inst.op {
+                    *callee = FuncId::new(first + callee.index());
+                }
+            }
+            module.functions.push(function);
+        }
+        Ok::<_, Diagnostic>(Tile { lanes, function: FuncId::new(first) })
+    };
+    let (gpu_tile, cpu_tile) = (tiling.gpu.map(&mut add).transpose()?, tiling.cpu.map(&mut add).transpose()?);
+    module.mapping = Mapping { warp_axis: tiling.warp_axis, gpu_tile, cpu_tile };
+    let [gpu_tile, cpu_tile] = [gpu_tile, cpu_tile]
+        .map(|tile| tile.map(|Tile { lanes, .. }| kernel_image::Tile { counts: lanes.counts, steps: lanes.steps }));
+    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers: tiling.gathers, gpu_tile, cpu_tile })
+}

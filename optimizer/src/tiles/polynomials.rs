@@ -1,0 +1,121 @@
+//! Writes ints as polynomials modulo 2^32, which shows when two lanes' indices are equal or a constant apart.
+
+use crate::support::definitions::Definitions;
+use crate::support::edit;
+use crate::support::scoped_map::{ScopedMap, scopes};
+use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
+use ssa::analysis::{Dominators, Predecessors};
+use ssa::{BinaryOp, Builder, Constant, Function, Inst, Op, Type, UnaryOp, Value};
+use std::collections::BTreeMap;
+
+const MOST_TERMS: usize = 10;
+const HIGHEST_DEGREE: usize = 3;
+
+/// The factors of a term, in ascending order. The constant term has none.
+pub type Factors = SmallVec<[Value; HIGHEST_DEGREE]>;
+
+/// No coefficient is zero.
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Polynomial(pub BTreeMap<Factors, i32>);
+
+impl Polynomial {
+    fn term(factors: &[Value], coefficient: i32) -> Polynomial {
+        Polynomial::default().plus([(factors.into(), coefficient)])
+    }
+
+    fn plus(mut self, terms: impl IntoIterator<Item = (Factors, i32)>) -> Polynomial {
+        for (factors, coefficient) in terms {
+            let sum = self.0.entry(factors).or_insert(0);
+            *sum = sum.wrapping_add(coefficient);
+        }
+        self.0.retain(|_, coefficient| *coefficient != 0);
+        self
+    }
+
+    fn times(&self, other: &Polynomial) -> Polynomial {
+        let product = |(left, &a): (&Factors, &i32), (right, &b): (&Factors, &i32)| {
+            let mut factors: Factors = left.iter().chain(right).copied().collect();
+            factors.sort();
+            (factors, a.wrapping_mul(b))
+        };
+        Polynomial::default().plus(self.0.iter().flat_map(|left| other.0.iter().map(move |right| product(left, right))))
+    }
+
+    /// The other terms, and this one's coefficient.
+    pub fn split(&self, factors: &[Value]) -> (Polynomial, i32) {
+        let mut rest = self.clone();
+        let coefficient = rest.0.remove(factors).unwrap_or(0);
+        (rest, coefficient)
+    }
+}
+
+#[derive(Default)]
+pub struct Polynomials(SecondaryMap<Value, Option<Polynomial>>);
+
+impl Polynomials {
+    pub fn of(function: &Function) -> Polynomials {
+        let mut found = Polynomials::default();
+        for inst in function.reverse_postorder().into_iter().flat_map(|block| &function.blocks[block].insts) {
+            if let [result] = *inst.results
+                && function.values[result] == Type::I32
+            {
+                let is_small = |sum: &Polynomial| {
+                    sum.0.len() <= MOST_TERMS && sum.0.keys().all(|factors| factors.len() <= HIGHEST_DEGREE)
+                };
+                found.0[result] = found.expand(inst).filter(is_small);
+            }
+        }
+        found
+    }
+
+    pub fn get(&self, value: Value) -> Polynomial {
+        self.0[value].clone().unwrap_or_else(|| Polynomial::term(&[value], 1))
+    }
+
+    fn expand(&self, inst: &Inst) -> Option<Polynomial> {
+        let scaled = |value, factor| self.get(value).times(&Polynomial::term(&[], factor));
+        Some(match (&inst.op, &*inst.args) {
+            (&Op::Const(Constant::I32(constant)), _) => Polynomial::term(&[], constant),
+            (Op::Unary(UnaryOp::Neg), &[operand]) => scaled(operand, -1),
+            (Op::Binary(BinaryOp::Add), &[left, right]) => self.get(left).plus(self.get(right).0),
+            (Op::Binary(BinaryOp::Sub), &[left, right]) => self.get(left).plus(scaled(right, -1).0),
+            (Op::Binary(BinaryOp::Mul), &[left, right]) => self.get(left).times(&self.get(right)),
+            (Op::Binary(BinaryOp::Shl), &[left, right]) => {
+                let (rest, count) = self.get(right).split(&[]);
+                rest.0.is_empty().then(|| scaled(left, 1 << (count & 31)))?
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Respells each int that is a constant away from an earlier one as their sum, for the simplifier to take further.
+pub fn share_indices(function: &mut Function) {
+    let polynomials = Polynomials::of(function);
+    let predecessors = Predecessors::new(function);
+    let definitions = Definitions::of(function, predecessors.reverse_postorder());
+    let mut earlier: ScopedMap<Polynomial, (Value, i32)> = ScopedMap::default();
+    for (block, depth) in scopes(&Dominators::new(&predecessors)) {
+        earlier.enter(depth);
+        let insts = std::mem::take(&mut function.blocks[block].insts);
+        let mut builder = Builder::at_end_of(function, block);
+        for mut inst in insts {
+            if let [result] = *inst.results
+                && polynomials.0[result].is_some()
+                && definitions.constant(result).is_none()
+            {
+                let (rest, constant) = polynomials.get(result).split(&[]);
+                match earlier.get(&rest) {
+                    Some(&(other, others_constant)) => {
+                        let distance = builder.i32(constant.wrapping_sub(others_constant));
+                        (inst.op, inst.args) = (Op::Binary(BinaryOp::Add), [other, distance][..].into());
+                    }
+                    None => earlier.insert(rest, (result, constant)),
+                }
+            }
+            builder.push(inst);
+        }
+    }
+    edit::compact(function);
+}

@@ -1,0 +1,53 @@
+//! Unrolls short loops wholly, so that the elements which neighbouring indices share show as equal addresses.
+
+use crate::context::Context;
+use crate::loops::{Nest, Trips, trips};
+use crate::simplify::simplify;
+use crate::support::{edit, variables};
+use cranelift_entity::EntitySet;
+use ssa::analysis::Loop;
+use ssa::{Function, Op, Place, Terminator};
+
+const MOST_TRIPS: u64 = 17;
+/// The most that the function may grow to.
+const LARGEST: usize = 1_600;
+
+pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
+    loop {
+        let nest = Nest::normalize(function);
+        let definitions = nest.definitions(function);
+        let room = LARGEST.saturating_sub(edit::function_size(function));
+        let chosen = nest.loops.iter().find_map(|(id, data)| {
+            let Trips::Constant(count @ ..=MOST_TRIPS) = trips(function, &nest, &definitions, id) else { return None };
+            let blocks = || data.blocks.iter().map(|&block| &function.blocks[block]);
+            let reads =
+                blocks().flat_map(|data| &data.insts).any(|inst| matches!(inst.op, Op::Get(Place::Element(_), _)));
+            let fits = blocks().map(edit::block_size).sum::<usize>() * (count as usize - 1) <= room;
+            (data.children.is_empty() && reads && fits).then_some((id, count))
+        });
+        let Some((id, count)) = chosen else { return };
+        unroll(function, &nest, id, count);
+        context.verify("unrolling", function);
+        context.statistics.loops_unrolled += 1;
+        simplify(function, context);
+    }
+}
+
+/// The header runs at most `count` times. The original blocks become the last of these.
+fn unroll(function: &mut Function, nest: &Nest, id: Loop, count: u64) {
+    let data = &nest.loops[id];
+    let outside = nest.predecessors.reverse_postorder().iter().filter(|&&block| !nest.loops.contains(id, block));
+    let mut used_after = EntitySet::new();
+    used_after.extend(outside.flat_map(|&block| function.blocks[block].uses()));
+    let latch = data.blocks.iter().position(|&block| block == nest.latch(id)).expect("a loop holds its latch");
+    let (mut entering, mut copied) = (nest.preheader(id), Vec::new());
+    for _ in 1..count {
+        let copies = edit::copy_blocks(function, &data.blocks);
+        function.blocks[entering].terminator.edges_mut().for_each(|edge| edge.target = copies.blocks[0]);
+        entering = copies.blocks[latch];
+        copied.extend(copies.values.into_iter().filter(|pair| used_after.contains(pair.0)));
+    }
+    function.blocks[entering].terminator.edges_mut().for_each(|edge| edge.target = data.header);
+    function.blocks[nest.latch(id)].terminator = Terminator::Unreachable;
+    variables::reconcile_copies(function, &copied);
+}

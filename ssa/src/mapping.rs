@@ -1,0 +1,51 @@
+//! How a launch's indices are laid over threads.
+
+use crate::FuncId;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mapping {
+    /// The axis that a warp runs along: 0 for `x`, 1 for `y`.
+    pub warp_axis: usize,
+    pub gpu_tile: Option<Tile>,
+    pub cpu_tile: Option<Tile>,
+}
+
+/// Several indices that one thread runs at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile {
+    pub lanes: Lanes,
+    /// Takes the body's parameters, with the lowest index. Gives the `I32` 1 if it ran all of the indices, and 0 if it
+    /// ran none.
+    pub function: FuncId,
+}
+
+/// The indices of a tile. Each array is by axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lanes {
+    pub counts: [u32; 2],
+    /// How many indices apart they are. The tiles of so many neighbouring threads interleave.
+    pub steps: [u32; 2],
+}
+
+impl Lanes {
+    pub const ONE: Lanes = Lanes { counts: [1, 1], steps: [1, 1] };
+
+    pub fn area(self) -> usize {
+        self.copies([true; 2])
+    }
+
+    /// Those that differ along the given axes, in ascending order.
+    pub fn distinct(self, axes: [bool; 2]) -> impl Iterator<Item = [u32; 2]> {
+        let [columns, rows] = self.counts_along(axes);
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| [column, row]))
+    }
+
+    pub fn counts_along(self, axes: [bool; 2]) -> [u32; 2] {
+        [0, 1].map(|axis| if axes[axis] { self.counts[axis] } else { 1 })
+    }
+
+    /// How many differ along the given axes.
+    pub fn copies(self, axes: [bool; 2]) -> usize {
+        self.counts_along(axes).iter().product::<u32>() as usize
+    }
+}

@@ -1,0 +1,240 @@
+package dev.sassafras.tests.generator;
+
+import static dev.sassafras.tests.generator.Code.statement;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes numeric kernels over ranges that are wide enough for tiles: stencils, products, gathers, updates in place and
+ * simple recursions. An index writes only its own elements and its own body, and no index reads another's.
+ */
+final class ArrayPrograms {
+    private static final String PROGRAM = """
+            import dev.sassafras.tests.*;
+            import dev.sassafras.tests.generator.Inputs;
+
+            public final class PROGRAM implements Scenario {
+            static final class Body {
+            STORED place;
+            NUMBER speed = 1;
+            }
+            static NUMBER descend(Body log, STORED[] a, int k, NUMBER s) {
+            if (k <= 0) return s;
+            log.speed += s;
+            #}
+            public Object run(Launcher on) {
+            Inputs inputs = new Inputs(%d);
+            int w = Integer.valueOf(%d), h = Integer.valueOf(%d), n = w * h;
+            int trips = Integer.valueOf(%s), offset = Integer.valueOf(%s);
+            STORED[] a = inputs.fill(new STORED[8 * n + 8 * w + 300]);
+            STORED[] b = %s;
+            STORED[] c = inputs.fill(new STORED[2 * n + offset - %d]), d = new STORED[n];
+            STORED[][] rows = new STORED[h + 8][];
+            java.util.Arrays.setAll(rows, row -> inputs.fill(new STORED[w + (row == %d ? -1 : 8)]));
+            int[] picks = java.util.stream.IntStream.range(0, n + 8).map(k -> k == %d ? -9 : Math.floorMod(inputs.next(), n)).toArray();
+            Body[] bodies = new Body[n];
+            java.util.Arrays.setAll(bodies, k -> k == %d ? null : new Body());
+            return on.outcome(() -> %s
+            NUMBER s = 0, t = 1;
+            Body log = new Body();
+            #}), c, d, bodies);
+            }
+            }
+            """;
+
+    private final Choices choices;
+    private final boolean isPlane;
+    private final boolean isReckless;
+    private final String stored;
+    private final Sort sort;
+    private final String own;
+    /** The counters of the loops around, each from 0 to 7. */
+    private final List<String> counters = new ArrayList<>();
+
+    ArrayPrograms(Choices choices) {
+        this.choices = choices;
+        isPlane = choices.percent(60);
+        isReckless = choices.percent(25);
+        stored = choices.word("float float float double int int long short byte");
+        sort = switch (stored) {
+            case "float" -> Sort.FLOAT;
+            case "double" -> Sort.DOUBLE;
+            case "long" -> Sort.LONG;
+            default -> Sort.INT;
+        };
+        own = choices.oneOf(List.of("i", "i", "i + offset", "2 * i", isPlane ? "x * h + y" : "n - 1 - i"));
+    }
+
+    Code program() {
+        int width = choices.oneOf(List.of(37, 128, 132, 161, 256, 301));
+        int height = isPlane ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
+        int flaw = isReckless ? choices.between(0, 4) : -1;
+        String text = PROGRAM.formatted(
+                choices.between(0, 9999),
+                width,
+                height,
+                choices.word("0 1 4 5 8 8"),
+                choices.word("0 0 1 4"),
+                choices.percent(25) ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
+                flaw == 1 ? width * height + 3 : 0,
+                flaw == 2 ? height / 2 : -1,
+                flaw == 4 ? width * height / 3 : -1,
+                flaw == 3 ? width * height / 2 : -1,
+                isPlane
+                        ? "on.forEach(w, h, (x, y) -> {\nint i = y * w + x;"
+                        : "on.forEach(n, i -> {\nint x = i, y = 0;");
+        Code body = Code.of(Sort.FIXED, "##", statements(choices.between(1, 3)), ending());
+        return Code.of(Sort.FIXED, typed(text), recursion(), body);
+    }
+
+    private String typed(String text) {
+        return text.replace("STORED", stored).replace("NUMBER", sort.javaType);
+    }
+
+    private Code recursion() {
+        List<String> ways = List.of(
+                "descend(log, a, k - 1, s + a[k])",
+                "a[k] - descend(log, a, k - 1, s)",
+                "descend(log, a, k - 2, s - k) * a[k + 1] + s",
+                "descend(log, a, k - 1, s) + 1");
+        String chosen = choices.percent(50)
+                ? choices.oneOf(ways)
+                : "a[k] > 3 ? " + choices.oneOf(ways) + " : " + choices.oneOf(ways);
+        return Code.of(Sort.FIXED, "return " + chosen + ";\n");
+    }
+
+    private Code ending() {
+        Code store = statement(typed("c[" + own + "] " + choices.word("= = = +=") + " (STORED) (s + #);"), value(1));
+        Code second = statement(typed("d[i] = (STORED) (t + log.speed);"));
+        return choices.menu()
+                .add(5, () -> store)
+                .add(3, () -> Code.sequence(List.of(store, second)))
+                .add(1, () -> statement("if (#) {\n#}", condition(), store))
+                .pick();
+    }
+
+    private Code statements(int count) {
+        List<Code> statements = new ArrayList<>();
+        while (statements.size() < count) {
+            statements.add(choices.menu()
+                    .add(6, () -> statement(choices.word("s s t") + " " + choices.word("+= += -= =") + " #;", value(2)))
+                    .add(2, () -> statement("if (#) {\ns = #;\nt += 1;\n}", condition(), value(1)))
+                    .add(2, this::interior)
+                    .add(2, this::gather)
+                    .addIf(counters.size() < 2, counters.isEmpty() ? 12 : 3, this::loop)
+                    .addIf(!counters.isEmpty(), 2, () -> statement("c[" + own + "] += #;", value(1)))
+                    .addIf(
+                            !counters.isEmpty(),
+                            2,
+                            () -> statement("bodies[i]." + choices.word("place speed") + " += #;", value(1)))
+                    .addIf(
+                            !counters.isEmpty(),
+                            1,
+                            () -> statement("if (#) " + choices.word("break continue") + ";", condition()))
+                    .addIf(!counters.isEmpty(), 1, () -> statement("if (#) d[i] -= #;", condition(), value(0)))
+                    .pick());
+        }
+        return Code.of(Sort.FIXED, "#".repeat(count), statements.toArray(Code[]::new));
+    }
+
+    private Code interior() {
+        String inside = "x > 0 && x < w - 1" + (isPlane ? " && y > 0 && y < h - 1" : "");
+        String neighbours = "a[i - 1] + a[i + 1]" + (isPlane ? " + a[i - w] + b[i + w]" : "");
+        return statement("if (" + inside + ") s += " + neighbours + " - #;", value(1));
+    }
+
+    private Code gather() {
+        String loop = "for (int @ = picks[i] & 1; @ < trips; @++) s += # * a[picks[i + @]];";
+        String k = choices.name('k');
+        return statement(loop.replace("@", k), value(0)).declaring(k);
+    }
+
+    private Code loop() {
+        String k = choices.name('k');
+        String bound = choices.oneOf(List.of("3", "4", "8", "trips", "trips", "trips", "(picks[i] & 7)", "(y & 7)"));
+        counters.add(k);
+        Code body = statements(choices.between(1, 2));
+        counters.remove(k);
+        // Under FIXED, a break cannot leave its loop.
+        String header = "for (int @ = 0; @ < " + bound + "; @" + choices.word("++ ++ ++ +=2") + ") {\n#}";
+        return statement(header.replace("@", k), body).declaring(k);
+    }
+
+    private Code condition() {
+        return choices.menu()
+                .add(3, () -> Code.of(Sort.BOOLEAN, "# " + choices.word("< > <= !=") + " #", value(1), value(0)))
+                .add(
+                        2,
+                        () -> Code.of(
+                                Sort.BOOLEAN,
+                                choices.oneOf(List.of("x != @", "x + @ < w", "y >= @", "i % 3 == 0", "@ < trips"))
+                                        .replace("@", counter())))
+                .pick();
+    }
+
+    private String counter() {
+        return counters.isEmpty() || choices.percent(15) ? choices.word("0 1 2 3") : choices.oneOf(counters);
+    }
+
+    private Code value(int depth) {
+        boolean isReal = !sort.isIntegral();
+        return choices.menu()
+                .add(6, () -> Code.of(sort, typed("(NUMBER) " + element())))
+                .add(2, () -> Code.of(sort, typed("(NUMBER) " + choices.word("s t x y 2 3 trips " + counter()))))
+                .addIf(
+                        depth > 0,
+                        12,
+                        () -> Code.of(
+                                sort, "(# " + choices.word("+ - * *") + " #)", value(depth - 1), value(depth - 1)))
+                .addIf(
+                        depth > 0,
+                        1,
+                        () -> Code.of(
+                                sort, "Math." + choices.word("min max") + "(#, #)", value(depth - 1), value(depth - 1)))
+                .addIf(depth > 1, 2, () -> Code.of(sort, "(# ? # : #)", condition(), value(0), value(depth - 1)))
+                .addIf(
+                        depth > 0 && (isReal || isReckless),
+                        1,
+                        () -> Code.of(sort, "(# / #)", value(depth - 1), value(0)))
+                .addIf(
+                        depth > 0 && isReal,
+                        3,
+                        () -> Code.of(
+                                sort,
+                                typed("(" + choices.word("1/ 1*") + "(NUMBER) Math.sqrt(" + choices.word("Math.abs +")
+                                        + "(#)))"),
+                                value(depth - 1)))
+                .addIf(
+                        depth > 1,
+                        1,
+                        () -> Code.of(
+                                sort, "descend(log, a, " + choices.word("trips x picks[i]&255") + ", #)", value(0)))
+                .pick();
+    }
+
+    private String element() {
+        List<String> indices = new ArrayList<>(List.of(
+                "i",
+                "i",
+                "i + @",
+                "i + @ * w + $",
+                "y * w + @",
+                "@ * w + x",
+                "@",
+                "x * h + y",
+                "8 * i + @",
+                "picks[i] + @",
+                "picks[i + @]",
+                "picks[i + @]",
+                "i + offset",
+                "Math.min(Math.max(y + @ - 2, 0), h - 1) * w + Math.min(Math.max(x + $ - 2, 0), w - 1)"));
+        if (isReckless) {
+            indices.addAll(List.of("i - @", "(x + @) * 0x40000000 + i"));
+        }
+        String flat = choices.word("a b") + "[" + choices.oneOf(indices) + "]";
+        String element =
+                choices.percent(85) ? flat : choices.word("rows[y][@] rows[@][x] rows[y+@][x+$] bodies[i].speed");
+        return element.replace("@", counter()).replace("$", counter());
+    }
+}

@@ -1,0 +1,131 @@
+package dev.sassafras.tests.kernels;
+
+import static dev.sassafras.tests.Scenario.assertSameAsJava;
+
+import dev.sassafras.Device;
+import dev.sassafras.tests.OnEveryDevice;
+import java.util.Random;
+
+/** Kernels that get tiles, places kept in registers, or loops for their recursion, at the edges of each. */
+class OptimisedLoopsTest {
+    private static float[] noise(int count) {
+        Random random = new Random(count);
+        float[] values = new float[count];
+        for (int k = 0; k < count; k++) {
+            values[k] = random.nextFloat();
+        }
+        return values;
+    }
+
+    @OnEveryDevice
+    void productsOfSizesThatTilesDoAndDoNotFill(Device device) {
+        for (int n : new int[] {7, 128, 139}) {
+            assertSameAsJava(device, on -> {
+                float[] a = noise(n * n);
+                float[] b = noise(n * n + 1);
+                float[] c = noise(n * n + 2);
+                on.forEach(n, n, (x, y) -> {
+                    for (int k = 0; k < n; k++) {
+                        c[y * n + x] += a[y * n + k] * b[k * n + x];
+                    }
+                });
+                return c;
+            });
+        }
+    }
+
+    @OnEveryDevice
+    void theLowestFailingIndexOfATileWins(Device device) {
+        assertSameAsJava(device, on -> {
+            int[] picks = new int[256 * 16];
+            picks[256 * 9 + 3] = -1;
+            picks[256 * 8 + 200] = -2;
+            picks[256 * 8 + 232] = -3;
+            float[] table = noise(4);
+            float[] out = new float[picks.length];
+            return on.failure(() -> on.forEach(256, 16, (x, y) -> out[y * 256 + x] += table[picks[y * 256 + x]]), out);
+        });
+    }
+
+    @OnEveryDevice
+    void aTileThatGivesUpUpdatesEachElementOnce(Device device) {
+        assertSameAsJava(device, on -> {
+            int[] counts = new int[1024];
+            float[] values = noise(1024);
+            on.forEach(1024, i -> {
+                float left = i > 0 ? values[i - 1] : 0;
+                counts[i] += (int) (100 * left) + 1;
+            });
+            return counts;
+        });
+    }
+
+    private static final class Counter {
+        byte small;
+        int hits;
+    }
+
+    @OnEveryDevice
+    void aLoopThatNeverStoresLeavesThePlaceToItsOwner(Device device) {
+        assertSameAsJava(device, on -> {
+            Counter shared = new Counter();
+            int[] owners = {5, 5, 5, 5};
+            on.forEach(100_000, i -> {
+                for (int owner : owners) {
+                    if (owner == i) {
+                        shared.hits++;
+                        shared.small += 100;
+                    }
+                }
+            });
+            return shared;
+        });
+    }
+
+    @OnEveryDevice
+    void twoReferencesToOneObjectSeeEachOthersStores(Device device) {
+        assertSameAsJava(device, on -> {
+            Counter one = new Counter();
+            Counter[] counters = {one, one, new Counter(), new Counter()};
+            int trips = counters.length;
+            on.forEach(2, i -> {
+                Counter first = counters[2 * i];
+                Counter second = counters[2 * i + 1];
+                for (int k = 0; k < trips; k++) {
+                    first.hits += second.hits + 1;
+                }
+            });
+            return counters;
+        });
+    }
+
+    private static float fold(float[] values, int k) {
+        if (k == 0) {
+            return 1;
+        }
+        return values[k] < 0.5f ? values[k] - fold(values, k - 1) : fold(values, k - 1) * values[k];
+    }
+
+    @OnEveryDevice
+    void recursionGoesDeeperThanItsLoopHasFrames(Device device) {
+        assertSameAsJava(device, on -> {
+            float[] values = noise(300);
+            float[] out = new float[300];
+            on.forEach(300, i -> out[i] = fold(values, i));
+            return out;
+        });
+    }
+
+    private static int sumOfInverses(int[] divisors, int k) {
+        return k == divisors.length ? 0 : sumOfInverses(divisors, k + 1) + 1000 / divisors[k];
+    }
+
+    @OnEveryDevice
+    void aFailureOnTheWayBackUpNamesItsLine(Device device) {
+        assertSameAsJava(device, on -> {
+            int[] divisors = {1, 2, 0, 4, 5};
+            int[] out = new int[5];
+            return on.failure(() -> on.forEach(5, i -> out[i] = sumOfInverses(divisors, i)), out);
+        });
+    }
+}
