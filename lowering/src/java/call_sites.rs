@@ -1,9 +1,11 @@
 //! Calls of the JDK that go elsewhere because of what the call site shows, which keeps much code out of most kernels.
 
+use super::bodies::class_initializer;
+use super::hierarchy::Hierarchy;
 use super::runtime;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{Dispatch, Function, Inst, Literal, MethodRef, Op, Value};
+use ssa::{Dispatch, Function, Inst, Literal, MethodRef, Op, TypeName, Value};
 
 pub struct CallSites {
     source: Source,
@@ -18,6 +20,24 @@ impl CallSites {
             _ => None,
         });
         CallSites { source, strings: strings.collect() }
+    }
+
+    /// Before Java 5, `X.class` was a call of `Class.forName`, or of a helper `class$`, kept in a field `class$..`.
+    pub fn old_class_literal(&self, hierarchy: &Hierarchy, caller: TypeName, call: &Inst) -> Option<TypeName> {
+        let Op::Invoke(Dispatch::Static, method) = call.op else { return None };
+        let is_lookup = method.descriptor == "(Ljava/lang/String;)Ljava/lang/Class;"
+            && (method.name == "class$" || method.owner == *runtime::CLASS && method.name == "forName");
+        let name = self.strings.get(call.args.first()?).filter(|name| is_lookup && !name.starts_with('['))?;
+        let caller = hierarchy.class(caller).ok()?;
+        let class = hierarchy.class(TypeName::new(&name.replace('.', "/"))).ok()?;
+        // The call also runs static initialisers, which must make no difference here.
+        let needs_no_initialiser = class.chain().all(|each| {
+            each.source == Source::Jdk
+                || caller.chain().any(|running| running.name == each.name)
+                || each.declared(class_initializer(each.name)).is_none()
+        });
+        let is_old = method.name == "class$" || caller.fields.iter().any(|f| f.reference.name.starts_with("class$"));
+        (is_old && needs_no_initialiser).then_some(class.name)
     }
 
     /// What to do instead of the call, with the same arguments.

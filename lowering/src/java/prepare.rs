@@ -13,8 +13,8 @@ use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{
-    Access, BinaryOp, Block, Builder, Check, Constant, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Order, Place,
-    Terminator, Type, TypeName, Value,
+    Access, BinaryOp, Block, Builder, Check, Constant, Dispatch, FieldRef, Function, Inst, Literal, MethodRef, Op,
+    Order, Place, Terminator, Type, TypeName, Value,
 };
 
 const UNUSUAL: &str = "dev/sassafras/device/math/Unusual";
@@ -23,8 +23,15 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
     let order = function.reverse_postorder();
     let handles = Handles::find(bodies, &function);
     let sites = CallSites::new(source, &function);
-    let mut pass =
-        Preparation { bodies, is_checked, handles, sites, assumptions: Vec::new(), aliases: FxHashMap::default() };
+    let mut pass = Preparation {
+        bodies,
+        owner: method.owner,
+        is_checked,
+        handles,
+        sites,
+        assumptions: Vec::new(),
+        aliases: FxHashMap::default(),
+    };
     let mut broken = FxHashMap::default();
     for &block in &order {
         let insts = std::mem::take(&mut function.blocks[block].insts);
@@ -49,6 +56,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
 
 struct Preparation<'b, 'p> {
     bodies: &'b Bodies<'p>,
+    owner: TypeName,
     is_checked: bool,
     handles: Handles,
     sites: CallSites,
@@ -67,6 +75,10 @@ impl Preparation<'_, '_> {
 
     fn rewrite(&mut self, builder: &mut Builder, inst: &Inst) -> Linked<()> {
         if self.handles.is_plumbing(inst) {
+            return Ok(());
+        }
+        if let Some(class) = self.sites.old_class_literal(&self.bodies.hierarchy, self.owner, inst) {
+            builder.define(Op::Literal(Literal::Class(class)), &[], &inst.results);
             return Ok(());
         }
         let call = |signature| Op::Invoke(Dispatch::Static, runtime::method(signature));

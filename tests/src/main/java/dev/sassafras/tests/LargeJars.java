@@ -42,7 +42,8 @@ public final class LargeJars {
             double[] seconds = new double[RUNS];
             for (int run = 0; run < RUNS; run++) {
                 long start = System.nanoTime();
-                project.sassafras("compile", classes + ".jar", "-o", Project.JAR).output();
+                project.sassafras("compile", classes + ".jar", "-o", Project.JAR)
+                        .output();
                 seconds[run] = (System.nanoTime() - start) / 1e9;
             }
             Arrays.sort(seconds);

@@ -32,6 +32,7 @@ class ManualTest {
             entry("README", PRICING),
             entry("docs/api", PRICING),
             entry("docs/kernels", "int n; int[] ages;"),
+            entry("docs/devices", "int n; int[] out; static int search(int i) { return i; }"),
             entry("docs/profiling", AXPY),
             entry("docs/grid", "int n; float[] values;"),
             entry("docs/reductions", AXPY + """

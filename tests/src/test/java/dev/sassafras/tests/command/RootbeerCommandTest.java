@@ -26,9 +26,9 @@ class RootbeerCommandTest {
                     int id = RootbeerGpu.getThreadId();
                     try {
                         RootbeerGpu.setSharedInteger(50000 * id, id + 1);
-                        synchronized (out) { out[id] = RootbeerGpu.getSharedInteger(50000 * id); }
+                        synchronized (Old.class) { out[id] = RootbeerGpu.getSharedInteger(50000 * id); }
                     } catch (RuntimeException e) {
-                        out[id] = -1;
+                        out[id] = -("" + id).length();
                         return;
                     } finally {
                         out[id] *= 10;
