@@ -9,12 +9,17 @@ use crate::flow::OrderedSet;
 use crate::flow::host::{self, Contents};
 use crate::java::bodies::Bodies;
 use frontend_jvm::{Source, Summary};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{FieldRef, TypeName};
 use std::sync::{Arc, OnceLock};
 
 /// What a program holds without naming a member that makes it: literals, and the list that `Device.map` returns.
 const FROM_THE_JVM_AND_THE_API: [&str; 3] = ["java/lang/String", "java/lang/Class", "java/util/ArrayList"];
+
+/// More of libraries' classes than this name most of the JDK, and working out what they can make would not end.
+const MAX_LIBRARY_CLASSES: usize = 3000;
+/// In such a program, a class that leads to more than this many is a framework's, and what it names is left out.
+const FRAMEWORK_CLASSES: usize = 1000;
 
 /// The classes of the input and its libraries, and who names whom.
 pub struct Arrivals {
@@ -105,15 +110,45 @@ impl Arrivals {
         self.summaries.iter().filter(|summary| summary.source == Source::Input).filter(uses_api).map(|s| s.name)
     }
 
+    /// The classes that lead to the kernels, and all that those name.
+    fn classes_around_kernels(&self) -> OrderedSet<TypeName> {
+        let source = |ty: &TypeName| self.by_name.get(ty).map(|&index| self.summaries[index].source);
+        let named_by = |class: TypeName| {
+            let mentions = self.by_name.get(&class).map_or(&[][..], |&index| &self.summaries[index].mentions[..]);
+            mentions.iter().copied().filter(|ty| source(ty).is_some())
+        };
+        let mut in_small_library = FxHashSet::default();
+        let mut is_in_framework = |class: TypeName| {
+            if source(&class) == Some(Source::Input) || in_small_library.contains(&class) {
+                return false;
+            }
+            let mut visits = 0;
+            let reach = closure([class], |ty| {
+                visits += 1;
+                if visits > FRAMEWORK_CLASSES { Vec::new() } else { named_by(ty).collect() }
+            });
+            let is_large = reach.len() > FRAMEWORK_CLASSES;
+            if !is_large {
+                in_small_library.extend(reach);
+            }
+            is_large
+        };
+        let callers = closure(self.api_users(), |class| related(&self.mentioners, class).to_vec());
+        let around = |ends_at: &mut dyn FnMut(TypeName) -> bool| {
+            closure(callers.iter().copied(), |class| {
+                let mut next = if ends_at(class) { Vec::new() } else { named_by(class).collect() };
+                next.extend(related(&self.subtypes, class).iter().filter(|ty| source(ty) == Some(Source::Input)));
+                next
+            })
+        };
+        let all = around(&mut |_| false);
+        let in_libraries = all.iter().filter(|ty| source(ty) != Some(Source::Input)).count();
+        if in_libraries <= MAX_LIBRARY_CLASSES { all } else { around(&mut is_in_framework) }
+    }
+
     fn find_around_kernels(&self, bodies: &Bodies) -> Around {
         let hierarchy = &bodies.hierarchy;
-        let callers = closure(self.api_users(), |class| related(&self.mentioners, class).to_vec());
-        let around = closure(callers, |class| {
-            let Some(&index) = self.by_name.get(&class) else { return Vec::new() };
-            let named = self.summaries[index].mentions.iter().filter(|ty| self.by_name.contains_key(ty));
-            let in_input = |ty: &&TypeName| self.summaries[self.by_name[ty]].source == Source::Input;
-            named.chain(related(&self.subtypes, class).iter().filter(in_input)).copied().collect()
-        });
+        let around = self.classes_around_kernels();
         let mut classes = Vec::new();
         let (mut methods, mut statics) = (OrderedSet::default(), OrderedSet::default());
         let is_jdk = |ty| hierarchy.source(ty) == Some(Source::Jdk);
@@ -149,7 +184,7 @@ fn related(relation: &FxHashMap<TypeName, Vec<TypeName>>, ty: TypeName) -> &[Typ
 
 fn closure(
     start: impl IntoIterator<Item = TypeName>,
-    next: impl Fn(TypeName) -> Vec<TypeName>,
+    mut next: impl FnMut(TypeName) -> Vec<TypeName>,
 ) -> OrderedSet<TypeName> {
     let mut found: OrderedSet<_> = start.into_iter().collect();
     let mut index = 0;

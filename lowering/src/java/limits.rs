@@ -1,4 +1,4 @@
-//! Which of the JDK's code may be compiled for a device.
+//! Which of the JDK's code, and of Spark's, may be compiled for a device.
 //!
 //! Reflection, class loading, locales and security form one cluster of some 16,000 methods, which a single call would
 //! bring in whole. So the JDK is closed but for the packages listed here, and these have their ways out cut off.
@@ -142,6 +142,25 @@ const RULES: &[(&str, Option<Reason>)] = &[
     ("java/text/*", LOCALE),
     ("jdk/internal/reflect/*", REFLECTION),
 ];
+
+const SPARK: Option<Reason> = refuse("it needs Spark's own machinery", "do that in an ordinary map, before or after");
+
+/// Each of these leads to all of Spark. A `Row` reaches the last two, on a null value and through its internal kinds.
+const SPARK_RULES: &[(&str, Option<Reason>)] = &[
+    ("broadcast/", refuse("it fetches data through Spark", "use mapWith or reduceWith, which pass the value")),
+    ("Spark", SPARK),
+    ("TaskContext", SPARK),
+    ("rdd/", SPARK),
+    ("sql/errors/", SPARK),
+    ("sql/execution/", SPARK),
+];
+
+/// Why a method that is not the JDK's is not compiled, if it is not.
+pub fn library_refusal(method: MethodRef) -> Option<Diagnostic> {
+    let class = method.owner.as_str().strip_prefix("org/apache/spark/")?;
+    let reason = SPARK_RULES.iter().find(|(prefix, _)| class.starts_with(prefix))?.1?;
+    Some(cannot_run(method, reason.why).with_help(reason.help))
+}
 
 /// Why a method of the JDK is not compiled, if it is not. An exception's own methods are, in whatever package.
 pub fn refusal(method: MethodRef, is_exception: bool) -> Option<Diagnostic> {

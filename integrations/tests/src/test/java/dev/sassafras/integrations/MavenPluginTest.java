@@ -130,6 +130,7 @@ class MavenPluginTest {
 
     @Test
     @Order(6)
+    @EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
     void anotherPlatformBuildsWithAWarning() throws Exception {
         sample.maven("compile", "--projects=shapes", "-Dos.arch=aarch64")
                 .succeeds("[WARNING] Kernels are not compiled");
@@ -137,6 +138,7 @@ class MavenPluginTest {
 
     @Test
     @Order(7)
+    @EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
     void aRuntimeOfAnotherVersionIsRefused() throws Exception {
         Path other =
                 Files.copy(LocalRepository.file("sassafras-runtime", ".jar"), sample.file("sassafras-runtime-9.9.jar"));

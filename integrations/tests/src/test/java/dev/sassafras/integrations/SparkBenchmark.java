@@ -8,7 +8,8 @@ class SparkBenchmark {
     @Test
     void aComputeHeavyMap() throws Exception {
         String device = System.getenv().getOrDefault("SASSAFRAS_DEVICE", "cpu");
-        SparkCluster.submit("com.acme.jobs.Benchmark", device, device.equals("gpu") ? List.of("0") : List.of("0", "1"))
+        new SparkCluster()
+                .submit("com.acme.jobs.Benchmark", device, device.equals("gpu") ? List.of("0") : List.of("0", "1"))
                 .succeeds("median")
                 .text()
                 .lines()

@@ -13,32 +13,28 @@ import java.util.stream.Stream;
 final class SparkCluster {
     private static final String HOST = "127.0.0.1";
 
-    private final Sample sample = new Sample("spark", "spark");
+    final Sample sample = new Sample("spark", "spark");
     private final List<Process> daemons = new ArrayList<>();
 
-    private SparkCluster() throws IOException {}
+    SparkCluster() throws Exception {
+        sample.maven("package", "-Dspark.version=" + System.getProperty("sassafras.test.spark"))
+                .succeeds();
+        Path jars = Files.createDirectory(sample.file("jars"));
+        for (String jar : sample.read("target/spark-jars").split(":")) {
+            Files.createSymbolicLink(jars.resolve(Path.of(jar).getFileName()), Path.of(jar));
+        }
+    }
 
     /**
      * Returns what the driver printed.
      *
      * @param cards the addresses of the GPUs that the worker claims to have, one for each executor
      */
-    static Sample.Output submit(String mainClass, String device, List<String> cards) throws Exception {
-        SparkCluster cluster = new SparkCluster();
-        cluster.install();
+    Sample.Output submit(String mainClass, String device, List<String> cards) throws Exception {
         try {
-            return cluster.run(mainClass, device, cards);
+            return run(mainClass, device, cards);
         } finally {
-            cluster.stop();
-        }
-    }
-
-    private void install() throws Exception {
-        sample.maven("package", "-Dspark.version=" + System.getProperty("sassafras.test.spark"))
-                .succeeds();
-        Path jars = Files.createDirectory(sample.file("jars"));
-        for (String jar : sample.read("target/spark-jars").split(":")) {
-            Files.createSymbolicLink(jars.resolve(Path.of(jar).getFileName()), Path.of(jar));
+            stop();
         }
     }
 

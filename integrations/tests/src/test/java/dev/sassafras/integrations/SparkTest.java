@@ -4,18 +4,43 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The checks are in {@code samples/spark}, whose driver prints each with what it expects and what it got. */
-@EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
 class SparkTest {
     private static final List<String> ABSENT_CARDS = List.of("61", "62");
 
+    private static SparkCluster cluster;
+
+    @BeforeAll
+    static void build() throws Exception {
+        cluster = new SparkCluster();
+    }
+
+    @Test
+    void aKernelThatFetchesABroadcastIsABuildError() throws Exception {
+        Sample sample = cluster.sample;
+        String libraries = "jars/*:target/jobs-all.jar";
+        String javac = Sample.THIS_JDK.resolve("bin/javac").toString();
+        sample.run(List.of(javac, "-proc:none", "-cp", libraries, "-d", "wrong", "src/wrong/Fetching.java"))
+                .succeeds();
+        sample.run(List.of(
+                        System.getProperty("sassafras.test.compiler"),
+                        "compile",
+                        "wrong",
+                        "-o",
+                        "wrong",
+                        "--class-path",
+                        libraries))
+                .fails("Fetching.java:8", "help: use mapWith");
+    }
+
     @TestFactory
     Stream<DynamicTest> jobs() throws Exception {
-        String printed = SparkCluster.submit("com.acme.jobs.Jobs", "cpu", ABSENT_CARDS)
+        String printed = cluster.submit("com.acme.jobs.Jobs", "cpu", ABSENT_CARDS)
                 .succeeds("check\tScala", "check\ta dead context")
                 .text();
         return printed.lines()

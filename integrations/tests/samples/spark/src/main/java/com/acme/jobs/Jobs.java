@@ -145,7 +145,17 @@ public final class Jobs {
         check(
                 "a DataFrame is reduced",
                 frame.selectExpr("sum(id * twice)").first().get(0),
-                () -> GpuDataset.of(frame).reduce(0L, row -> row.getLong(0) * row.getLong(1), Long::sum));
+                () -> sumOfProducts(frame));
+        check(
+                "a null that is read as a number fails the task",
+                true,
+                () -> failure(() -> sumOfProducts(ids.coalesce(1).selectExpr("id", "nullif(id, 7)")))
+                        .getMessage()
+                        .contains("valueIsNullError"));
+    }
+
+    private static long sumOfProducts(Dataset<Row> frame) {
+        return GpuDataset.of(frame).reduce(0L, row -> row.getLong(0) * row.getLong(1), Long::sum);
     }
 
     private void failures() {
