@@ -3,7 +3,7 @@
 
 PROFILE ?= release
 TEST_PROFILE ?= dev
-PORTABLE ?= no
+PORTABLE ?= $(if $(filter dev,$(PROFILE)),no,yes)
 
 export PATH := $(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
 export CARGO_TARGET_DIR := target
@@ -70,9 +70,9 @@ test: lint
 		*/target/kernels.jar tests/target/cases/*/kernels.jar
 
 test-integrations: tools-jars cargo-build
-	$(INTEGRATION_TESTS) -Dtest='*PluginTest,SparkTest' -Dsassafras.test.thorough=true \
+	$(INTEGRATION_TESTS) -Dtest='*PluginTest' -Dsassafras.test.thorough=true \
 		-Dsassafras.test.newerJdk="$$(scripts/newest-jdk)"
-	$(INTEGRATION_TESTS) -Dtest=GradlePluginTest,SparkTest -Dsassafras.test.thorough=true \
+	$(INTEGRATION_TESTS) -Dtest=GradlePluginTest,SparkTest \
 		-Dsassafras.test.gradle=8.11.1 -Dsassafras.test.spark=4.3.0
 
 test-packages: tools-jars

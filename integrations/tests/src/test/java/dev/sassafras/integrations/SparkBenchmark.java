@@ -8,8 +8,9 @@ class SparkBenchmark {
     @Test
     void aComputeHeavyMap() throws Exception {
         String device = System.getenv().getOrDefault("SASSAFRAS_DEVICE", "cpu");
+        List<String> cards = device.equals("gpu") ? List.of("0") : List.of("0", "1");
         new SparkCluster()
-                .submit("com.acme.jobs.Benchmark", device, device.equals("gpu") ? List.of("0") : List.of("0", "1"))
+                .submit("com.acme.jobs.Benchmark", cards, "spark.sassafras.device=" + device)
                 .succeeds("median")
                 .text()
                 .lines()

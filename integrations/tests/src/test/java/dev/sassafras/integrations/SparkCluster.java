@@ -30,15 +30,15 @@ final class SparkCluster {
      *
      * @param cards the addresses of the GPUs that the worker claims to have, one for each executor
      */
-    Sample.Output submit(String mainClass, String device, List<String> cards) throws Exception {
+    Sample.Output submit(String mainClass, List<String> cards, String... settings) throws Exception {
         try {
-            return run(mainClass, device, cards);
+            return run(mainClass, cards, settings);
         } finally {
             stop();
         }
     }
 
-    private Sample.Output run(String mainClass, String device, List<String> cards) throws Exception {
+    private Sample.Output run(String mainClass, List<String> cards, String... settings) throws Exception {
         Files.writeString(sample.file("cards.json"), """
                 [{"id": {"componentName": "spark.worker", "resourceName": "gpu"}, "addresses": ["%s"]}]
                 """.formatted(String.join("\", \"", cards)));
@@ -80,7 +80,6 @@ final class SparkCluster {
         List<String> submit = new ArrayList<>(java());
         submit.addAll(List.of("org.apache.spark.deploy.SparkSubmit", "--master", master, "--class", mainClass));
         Stream.of(
-                        "spark.sassafras.device=" + device,
                         "spark.executor.cores=1",
                         "spark.cores.max=" + cards.size(),
                         "spark.executor.resource.gpu.amount=1",
@@ -92,6 +91,7 @@ final class SparkCluster {
                         "spark.log.level=WARN",
                         "spark.driver.host=" + HOST)
                 .forEach(setting -> submit.addAll(List.of("--conf", setting)));
+        Stream.of(settings).forEach(setting -> submit.addAll(List.of("--conf", setting)));
         return sample.run(submit, "target/jobs-all.jar");
     }
 

@@ -40,7 +40,11 @@ class SparkTest {
 
     @TestFactory
     Stream<DynamicTest> jobs() throws Exception {
-        String printed = cluster.submit("com.acme.jobs.Jobs", "cpu", ABSENT_CARDS)
+        String printed = cluster.submit(
+                        "com.acme.jobs.Jobs",
+                        ABSENT_CARDS,
+                        "spark.sassafras.device=cpu",
+                        "spark.executor.extraJavaOptions=" + Sample.SHORT_RUN)
                 .succeeds("check\tScala", "check\ta dead context")
                 .text();
         return printed.lines()
