@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.tests.Completed;
+import dev.sassafras.tests.Heaps;
+import dev.sassafras.tests.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PrintingTest {
     @Test
     void linesAreWholeAndInOrderUpToAFailedAssertion(@TempDir Path folder) {
-        Completed run = Apps.classes(folder, """
+        Project project = Apps.classes(folder, """
                 static void launch(Device device) {
                     System.setOut(new java.io.PrintStream(System.out) {});
                     device.forEach(900, i -> {
@@ -27,7 +29,12 @@ class PrintingTest {
                         assert i < 700 : "too far";
                     });
                 }
-                """).compile().run("cpu", "-ea", "App");
+                """).compile();
+        assertPrinted(project.run("cpu", "-ea", "App"));
+        assertPrinted(project.run("cpu", "-ea", "-D" + Heaps.STRESS_PROPERTY + "=true", "App"));
+    }
+
+    private static void assertPrinted(Completed run) {
         List<String> expected = IntStream.rangeClosed(0, 700)
                 .mapToObj(i -> i + ":" + (i % 2 == 0))
                 .toList();

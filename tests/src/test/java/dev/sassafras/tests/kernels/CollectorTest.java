@@ -249,6 +249,24 @@ class CollectorTest {
     }
 
     @OnEachName
+    void eachDeviceOfAListCollectsItsOwnPart(String name) {
+        List<LaunchStats> all = new ArrayList<>();
+        try (Device device = Heaps.capped(name + ",cpu", 1 << 20)) {
+            assertSameAsJava(device.withListener(all::add), on -> {
+                long[] sums = new long[90 * 200];
+                on.forEach(
+                        90,
+                        200,
+                        (x, y) -> sums[y * 90 + x] = Link.chain(100, x * y).sum());
+                return List.of(
+                        sums, on.reduceLong(20_000, 0, i -> Link.chain(100, i).sum(), Long::sum));
+            });
+        }
+        assertEquals(
+                List.of(2, 2), all.stream().map(stats -> stats.shares().size()).toList(), all.toString());
+    }
+
+    @OnEachName
     void launchesThatOverlapShareTheLimit(String name) {
         try (Device device = Heaps.capped(name, HEAP_BYTES)) {
             List<CompletableFuture<Void>> launches = IntStream.range(0, 4)
