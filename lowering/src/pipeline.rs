@@ -99,6 +99,10 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let made =
             explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
                 .map_err(one)?;
+        if made.collects {
+            // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.
+            tiling.warp_axis = 0;
+        }
         if made.allocates {
             // A collector counts on each thread having one index, and on seeing all of its references.
             (tiling.gpu, tiling.cpu) = (None, None);
