@@ -54,6 +54,8 @@
     <!-- Where Cargo left the compiler and the native library: debug or release. -->
     <cargo.folder>debug</cargo.folder>
     <cargo.output>${project.basedir}/../target/${cargo.folder}</cargo.output>
+    <!-- Those are resources, and the other profile's may be newer. -->
+    <maven.resources.overwrite>true</maven.resources.overwrite>
     <!-- A module's classes with their kernel images, for the modules that hold kernels. -->
     <kernels.input>${project.build.outputDirectory}</kernels.input>
     <kernels.jar>${project.build.directory}/kernels.jar</kernels.jar>
@@ -210,9 +212,12 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.3</version>
+            <version>3.12.0</version>
             <configuration>
               <quiet>true</quiet>
+              <!-- The class path, since Spark's jars are not valid modules. -->
+              <legacyMode>true</legacyMode>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <excludePackageNames>dev.sassafras.internal:dev.sassafras.internal.*</excludePackageNames>
