@@ -73,7 +73,7 @@ final class Comparison {
     }
 
     /** The check has already run the stream once, so the JIT has compiled it. */
-    private static double streamMilliseconds(Problem problem, int stride) {
+    static double streamMilliseconds(Problem problem, int stride) {
         long start = System.nanoTime();
         problem.onJvm().compute(stride);
         return (System.nanoTime() - start) / 1e6 * problem.rows() / Problem.sampled(problem.rows(), stride);

@@ -22,7 +22,9 @@ final class Measure {
         try (Device device = Device.open()) {
             Result result = subject instanceof Rate rate
                     ? new Result(Double.NaN, rate.measure(device, options.small()))
-                    : Comparison.run((Benchmark) subject, device, options, twin);
+                    : options.race()
+                            ? Race.run((Benchmark) subject, device, options.small())
+                            : Comparison.run((Benchmark) subject, device, options, twin);
             System.out.println(result.encode());
         }
     }

@@ -6,14 +6,15 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The suite's command line. */
-record Options(Path twinSources, boolean small, boolean streams, boolean twins, List<String> names) {
-    static final String USAGE = "usage: Suite --twins FOLDER [--small] [--no-streams] [--no-twins] [NAME...]";
+record Options(Path twinSources, boolean small, boolean streams, boolean twins, boolean race, List<String> names) {
+    static final String USAGE = "usage: Suite --twins FOLDER [--small] [--no-streams] [--no-twins] [--race] [NAME...]";
 
     static Options parse(List<String> arguments) {
         Path twinSources = null;
         boolean small = false;
         boolean streams = true;
         boolean twins = true;
+        boolean race = false;
         List<String> names = new ArrayList<>();
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
@@ -22,12 +23,13 @@ record Options(Path twinSources, boolean small, boolean streams, boolean twins, 
                 case "--small" -> small = true;
                 case "--no-streams" -> streams = false;
                 case "--no-twins" -> twins = false;
+                case "--race" -> race = true;
                 default -> names.add(argument);
             }
         }
         if (twinSources == null) {
             throw new IllegalArgumentException(USAGE);
         }
-        return new Options(twinSources, small, streams, twins, names);
+        return new Options(twinSources, small, streams, twins, race, names);
     }
 }

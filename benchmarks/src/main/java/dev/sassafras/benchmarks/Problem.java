@@ -5,7 +5,9 @@ import dev.sassafras.IndexKernel;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.PointKernel;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -14,6 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param sizes what the twin is told on its command line
  * @param stride the JVM computes only one row in so many, where all would take it too long
+ * @param firstRows the problem cut down to so many rows, if it is a plain loop
  */
 public record Problem(
         List<Integer> sizes,
@@ -21,7 +24,8 @@ public record Problem(
         int stride,
         List<Output> outputs,
         Function<Device, LaunchStats> launch,
-        Rows onJvm) {
+        Rows onJvm,
+        Optional<IntFunction<Problem>> firstRows) {
 
     /** Computes one row in every {@code stride} with a parallel stream. */
     public interface Rows {
@@ -35,7 +39,8 @@ public record Problem(
                 1,
                 List.of(outputs),
                 device -> device.forEach(count, kernel),
-                stride -> IntStream.range(0, sampled(count, stride)).parallel().forEach(i -> kernel.run(i * stride)));
+                stride -> IntStream.range(0, sampled(count, stride)).parallel().forEach(i -> kernel.run(i * stride)),
+                Optional.of(rows -> line(rows, kernel)));
     }
 
     public static Problem plane(int width, int height, PointKernel kernel, Output... outputs) {
@@ -49,16 +54,17 @@ public record Problem(
                     for (int x = 0; x < width; x++) {
                         kernel.run(x, row * stride);
                     }
-                }));
+                }),
+                Optional.of(rows -> plane(width, rows, kernel)));
     }
 
     /** The same problem for the JVM and the twin, with another way to solve it on a device. */
     public Problem launchedBy(Function<Device, LaunchStats> other) {
-        return new Problem(sizes, rows, stride, outputs, other, onJvm);
+        return new Problem(sizes, rows, stride, outputs, other, onJvm, Optional.empty());
     }
 
     public Problem sampledEvery(int rowsApart) {
-        return new Problem(sizes, rows, rowsApart, outputs, launch, onJvm);
+        return new Problem(sizes, rows, rowsApart, outputs, launch, onJvm, firstRows);
     }
 
     static int sampled(int rows, int stride) {

@@ -60,7 +60,7 @@ public final class Suite {
         out.printf(
                 "%s: %s; Java %s on %d cores%n",
                 device, hardware, Runtime.version(), Runtime.getRuntime().availableProcessors());
-        out.printf(ROW, "", Comparison.HEADING);
+        out.printf(ROW, "", options.race() ? Race.HEADING : Comparison.HEADING);
 
         boolean passed = true;
         for (Entry entry : entries) {
@@ -73,8 +73,11 @@ public final class Suite {
                             .add(ratio));
         }
         ratios.forEach(this::printMean);
+        // Its twins are tuned libraries, and not the same loop.
+        ratios.remove("library");
         if (ratios.size() > 1) {
-            printMean("all", ratios.values().stream().flatMap(List::stream).toList());
+            printMean(
+                    "the suite", ratios.values().stream().flatMap(List::stream).toList());
         }
         return passed;
     }
@@ -97,6 +100,7 @@ public final class Suite {
             throw new IllegalArgumentException(Options.USAGE + "\nThe names are " + known);
         }
         entries.removeIf(entry -> !options.names().isEmpty() && !options.names().contains(entry.name()));
+        entries.removeIf(entry -> options.race() && entry.group().equals(RATES));
         return entries;
     }
 

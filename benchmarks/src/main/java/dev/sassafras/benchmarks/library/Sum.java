@@ -7,6 +7,7 @@ import dev.sassafras.benchmarks.Noise;
 import dev.sassafras.benchmarks.Output;
 import dev.sassafras.benchmarks.Problem;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Adds up floats. The twin is CUB's {@code DeviceReduce::Sum}, which is free to reorder them. */
@@ -24,7 +25,8 @@ final class Sum implements Benchmark {
                 1,
                 List.of(Output.of(total)),
                 device -> onDevice(device, values, total),
-                stride -> total[0] = onJvm(values));
+                stride -> total[0] = onJvm(values),
+                Optional.empty());
     }
 
     private static LaunchStats onDevice(Device device, float[] values, float[] total) {
