@@ -19,9 +19,6 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
 const MOST_INSTRUCTIONS_FOR_FULL_EFFORT: usize = 20_000;
 /// More are left only where the optimiser found inlining them not worth its while.
 const MOST_FUNCTIONS_FOR_FULL_EFFORT: usize = 40;
-/// Memory sets the pace of the JDK's collections and strings, and inlining them makes functions that take the driver
-/// seconds each.
-const MOST_FROM_LIBRARY_FOR_FULL_EFFORT: usize = 600;
 
 /// Both pipelines first drop the hidden parameters that a function never uses. Passing the thread's variables to a
 /// call would otherwise keep them out of registers.
@@ -42,11 +39,9 @@ impl Effort {
             let function = &module.functions[id];
             function.reverse_postorder().iter().map(|&block| function.blocks[block].insts.len() + 1).sum::<usize>()
         });
-        let blocks = functions.iter().flat_map(|&id| module.functions[id].blocks.values());
-        let from_library = blocks.flat_map(|block| &block.insts).filter(|inst| inst.position.is_in_library());
         let own_functions = functions.iter().filter(|&&id| !module.functions[id].is_of_collector());
         let is_small = own_functions.count() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
-            && from_library.count() <= MOST_FROM_LIBRARY_FOR_FULL_EFFORT
+            && !optimizer::is_mostly_library(module)
             && sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT;
         if is_small { Effort::Full } else { Effort::Quick }
     }

@@ -19,7 +19,7 @@ mod tiles;
 
 pub use loops::{LoopBound, Trips, loop_bounds};
 pub use statistics::Statistics;
-pub use support::edit::is_mostly_library;
+pub use support::library::is_mostly_library;
 pub use tiles::{Jammed, Tiling};
 
 use calls::inline::{Growth, inline_calls};

@@ -35,7 +35,7 @@ pub fn inline_calls(module: &mut Module, growth: Growth, context: &mut Context) 
     } else {
         Scale::Medium
     };
-    let is_library = edit::is_mostly_library(module);
+    let is_library = crate::is_mostly_library(module);
     let mut callees = SecondaryMap::new();
     for component in graph.components() {
         component.iter().for_each(|&id| callees[id] = Callee::of(id, &module.functions[id]));

@@ -1,8 +1,8 @@
 //! Which calls to inline. A call costs a GPU much, but total size drives LLVM's and the driver's compile time: so a
 //! small kernel is inlined wholly, and a large one only where that saves code or an allocation.
 
-use crate::support::edit;
 use crate::support::effects::Effect;
+use crate::support::{edit, library};
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::analysis::CallGraph;
 use ssa::{FuncId, Function, Inlining, Inst, Module, Op, Place, Terminator, Value};
@@ -11,8 +11,6 @@ use ssa::{FuncId, Function, Inlining, Inst, Module, Op, Place, Terminator, Value
 const SMALL_KERNEL: usize = 12_000;
 /// The same, for a kernel that uses the JDK's collections or strings, where memory sets the pace and calls do not.
 const SMALL_LIBRARY_KERNEL: usize = 2_000;
-/// So many instructions from the JDK make it one.
-const LIBRARY_SHARE: usize = 600;
 /// Register allocation takes more than linear time.
 const LARGEST_CALLER: usize = 4_000;
 /// The driver compiles such a kernel's functions side by side, so the largest sets the time.
@@ -98,8 +96,9 @@ pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> boo
 
 /// Whether the module stays small with every call inlined that is neither cold nor recursive.
 pub fn is_small_kernel(module: &Module, graph: &CallGraph) -> bool {
-    let from_jdk = |function: &Function| warm_insts(function).filter(|inst| inst.position.is_in_library()).count();
-    let is_library = inlined_total(module, graph, from_jdk) > LIBRARY_SHARE;
+    let is_library = library::outweighs_own_code(|counts| {
+        inlined_total(module, graph, |function| warm_insts(function).filter(|inst| counts(inst)).count())
+    });
     inlined_total(module, graph, edit::function_size) <= if is_library { SMALL_LIBRARY_KERNEL } else { SMALL_KERNEL }
 }
 

@@ -42,7 +42,7 @@ pub fn optimize(module: &mut Module, context: &mut Context) {
     let graph = CallGraph::new(module);
     let mut versioning = Versioning {
         budget: VERSIONING_BUDGET,
-        copies_library: !edit::is_mostly_library(module),
+        copies_library: !crate::is_mostly_library(module),
         convergent: convergent_functions(module, &graph),
     };
     // Callers first: the nearer to the body, the likelier a loop is to be the user's own.

@@ -135,10 +135,3 @@ pub fn is_large(module: &ssa::Module) -> bool {
     const LARGE: usize = 10_000;
     module.reachable_functions().iter().map(|&id| function_size(&module.functions[id])).sum::<usize>() > LARGE
 }
-
-/// Whether so much of the kernel is the JDK's that the time to compile it matters more than a check in its loops.
-pub fn is_mostly_library(module: &ssa::Module) -> bool {
-    const MUCH: usize = 600;
-    let blocks = module.reachable_functions().into_iter().flat_map(|id| module.functions[id].blocks.values());
-    blocks.flat_map(|data| &data.insts).filter(|inst| inst.position.is_in_library()).count() > MUCH
-}

@@ -4,5 +4,6 @@ pub mod definitions;
 pub mod edit;
 pub mod effects;
 pub mod integers;
+pub mod library;
 pub mod scoped_map;
 pub mod variables;
