@@ -98,6 +98,8 @@ const RULES: &[(&str, Option<Reason>)] = &[
     ("java/util/Scanner", IO),
     ("java/util/logging/*", IO),
     ("java/util/jar/*", IO),
+    ("java/util/zip/CRC32", ALLOW),
+    ("java/util/zip/Checksum", ALLOW),
     ("java/util/zip/*", IO),
     ("java/util/prefs/*", IO),
     ("java/util/ServiceLoader", REFLECTION),

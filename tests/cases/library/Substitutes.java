@@ -1,6 +1,11 @@
 import dev.sassafras.Device;
 import dev.sassafras.IndexFunction;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -78,6 +83,34 @@ public class Substitutes {
         });
     }
 
+    /** Each text is tried whole, cut short, and with each letter changed. */
+    static void dates(Device device) {
+        List<String> texts = new ArrayList<>();
+        for (String text : List.of("2024-02-29T23:59:50.123456789", "1999-12-30T14:00:00.Z", "2016-12-31T23:59:60Z")) {
+            for (int k = 1; k <= text.length(); k++) {
+                texts.add(text.substring(0, k));
+                for (char letter : "027:.tz".toCharArray()) {
+                    texts.add(k == 5 ? text : text.substring(0, k - 1) + letter + text.substring(k));
+                }
+            }
+        }
+        texts.addAll(List.of("0000-01-01T00:00:00+05:30", "2020-06-01T12:00:00.5-11:00", "2020-06-01T27:77:77"));
+        String[] all = texts.toArray(new String[0]);
+        compare(device, "dates and times", 4 * all.length, i -> {
+            String text = all[i / 4];
+            try {
+                return switch (i % 4) {
+                    case 0 -> LocalDate.parse(text);
+                    case 1 -> LocalTime.parse(text.substring(Math.min(11, text.length())));
+                    case 2 -> LocalDateTime.parse(text);
+                    default -> Instant.parse(text);
+                };
+            } catch (DateTimeParseException invalid) {
+                return invalid.getMessage() + invalid.getErrorIndex() + (invalid.getCause() == null);
+            }
+        });
+    }
+
     static void sharing(Device device) {
         ConcurrentHashMap<Clash, Integer> counts = new ConcurrentHashMap<>();
         LongAdder sum = new LongAdder();
@@ -125,6 +158,7 @@ public class Substitutes {
         try (Device device = Device.open()) {
             powers(device);
             builders(device);
+            dates(device);
             sharing(device);
             randomness(device);
             locales(device);
