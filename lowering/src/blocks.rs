@@ -2,7 +2,7 @@
 
 use crate::diagnostic::method_name;
 use crate::flow::facts::Object;
-use crate::flow::{Flow, InstanceId, Location, OrderedSet};
+use crate::flow::{Flow, InstanceId, Location, OrderedSet, Target};
 use crate::java::blocks::coordinate;
 use crate::java::layout::Layout;
 use crate::java::runtime::THROWABLE;
@@ -11,6 +11,7 @@ use kernel_image::abi::{
     BLOCK_BARRIER, BLOCK_CONTROL, BLOCK_GRID_BARRIER, BLOCK_LAUNCH, BLOCK_NAMED_BARRIERS, BLOCK_SHARED_ARRAYS,
     BLOCK_WARP,
 };
+use ssa::analysis::{Dominators, Loops, Predecessors};
 use ssa::{MethodRef, Op, Place};
 
 /// The feature that a method of the API needs; none if it works in every kind of launch.
@@ -40,7 +41,19 @@ pub fn features(flow: &Flow) -> u32 {
     let used = features.fold(BLOCK_LAUNCH, |all, feature| all | feature);
     let uses = |feature| used & feature != 0;
     let waits_elsewhere = uses(BLOCK_GRID_BARRIER | BLOCK_NAMED_BARRIERS) || uses(BLOCK_BARRIER) && uses(BLOCK_WARP);
-    if waits_elsewhere { used | BLOCK_CONTROL } else { used }
+    // The other kind of barrier saves a load, but compute-sanitizer reports it when a warp's lanes arrive apart.
+    let is_seldom = uses(BLOCK_BARRIER) && !has_barrier_in_loop(flow);
+    if waits_elsewhere || is_seldom { used | BLOCK_CONTROL } else { used }
+}
+
+fn has_barrier_in_loop(flow: &Flow) -> bool {
+    let is_barrier = |id: InstanceId| feature_of(flow.instances[id].body.method) == Some(BLOCK_BARRIER);
+    flow.instances.values().filter(|caller| caller.callees().any(is_barrier)).any(|caller| {
+        let predecessors = Predecessors::new(&caller.body.function);
+        let loops = Loops::new(&predecessors, &Dominators::new(&predecessors));
+        let mut in_loops = caller.sites.iter().filter(|((block, _), _)| loops.depth(*block) > 0);
+        in_loops.any(|(_, site)| site.targets.iter().filter_map(Target::instance).any(is_barrier))
+    })
 }
 
 /// Refuses each store of a shared array in a place that the host, or another block, may come to.

@@ -6,7 +6,7 @@ import dev.sassafras.internal.jni.Abi;
  * A block of {@code launch}: its barrier, and the ways that a thread leaves it.
  *
  * <p>A block with a failed thread stops at its next barrier, and not at the one before, which slower threads may still
- * be leaving. Where threads only ever wait at that barrier, the failed one joins them and says so, which costs the
+ * be leaving. Where threads only ever wait at that barrier, in a loop, the failed one joins them and says so, which costs the
  * others no access to memory. Elsewhere they might wait for it in vain, so it notes the barrier's number and ends.
  */
 @Unchecked
