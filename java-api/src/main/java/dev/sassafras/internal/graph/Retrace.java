@@ -48,6 +48,7 @@ public final class Retrace {
         if (graph.reach == null
                 || graph.reach.rewirable.totalBytes() > 0
                 || graph.size() > MAX_ENTRIES
+                || !placement.largeArrays.isEmpty()
                 || placement.totalBytes > MAX_BYTES
                 || placement.writtenBytes > placement.launchBlockBytes) {
             return false;

@@ -51,9 +51,12 @@ class ImagesTest {
             @SuppressWarnings("unchecked")
             static void launch(Device device) throws Exception {
                 java.util.TreeMap<String, String> map =
-                        java.util.TreeMap.class.getConstructor(java.util.Comparator.class).newInstance(new Offset(42));
+                        new java.util.TreeMap<>().getClass().getConstructor(java.util.Comparator.class).newInstance(new Offset(42));
                 int[] out = new int[2];
-                device.forEach(2, i -> out[i] = (i == 0 ? map.comparator() : %s).compare("a", "b"));
+                device.forEach(2, i -> {
+                    java.util.Comparator<? super String> order = i == 0 ? map.comparator() : %s;
+                    out[i] = order.compare("a", "b");
+                });
                 System.out.println(out[0] + " " + out[1]);
             }
             """;

@@ -276,6 +276,45 @@ class SeveralDevicesTest {
                 N, stats.shares().stream().mapToInt(LaunchStats.Share::indices).sum()));
     }
 
+    /** The second launch tries another device, and has so much more work that it is stopped there. */
+    @OnCompiledDevices
+    void aTrialThatIsStoppedChangesNothing(Device device) {
+        compare(device, on -> {
+            long[] state = {1, 0};
+            for (int steps : new int[] {3_000_000, 20_000_000}) {
+                on.forEach(1, i -> {
+                    state[1]++;
+                    long value = state[0];
+                    for (int step = 0; step < steps; step++) {
+                        value = (value ^ value >>> 29) * 0x9e3779b97f4a7c15L * (value | 1) + step;
+                    }
+                    state[0] = value;
+                });
+            }
+            return state;
+        });
+    }
+
+    @OnCompiledDevices
+    void aLaunchBesideAnotherGoesToAFreeDevice(Device device) {
+        int[] out = new int[1];
+        try (Device several = withCpu(device)) {
+            CompletableFuture<LaunchStats> endless =
+                    several.async(() -> several.forEach(1, i -> out[i] = spinUnless(i > 0, 1)));
+            // Until that has begun, a launch of a new size is split.
+            LaunchStats stats = null;
+            for (int size = 4; stats == null || stats.whyNotSplit().isEmpty(); size *= 2) {
+                long millis = size;
+                assertThrows(TimeoutException.class, () -> endless.get(millis, TimeUnit.MILLISECONDS));
+                int[] values = new int[size];
+                stats = several.forEach(size, i -> values[i] = i);
+            }
+            assertTrue(endless.cancel(true));
+            assertMentions(stats.whyNotSplit().orElseThrow(), "other launches");
+            assertEquals("cpu", stats.shares().get(0).device());
+        }
+    }
+
     @OnCompiledDevices
     void residentDataStaysOnTheFirstDevice(Device device) {
         int[] values = new int[N];
