@@ -178,8 +178,7 @@ impl Flow<'_> {
                 fallback.arrays = Some(entry.index());
                 entry.or_default().0.push(object);
             }
-            let captured = object.found_in().and_then(|field| self.hierarchy.captured_class(field));
-            let captured = captured.filter(|class| !class.is_array());
+            let captured = object.found_in().and_then(|field| self.hierarchy.captured_classes(field));
             let classes: Arc<[TypeName]> = match object {
                 _ if object.ty.is_array() => continue,
                 _ if object.exact => [object.ty].into(),
@@ -195,10 +194,8 @@ impl Flow<'_> {
                     let others =
                         others.iter().filter(|other| other.exact && !other.ty.is_array()).map(|other| other.ty);
                     let others: Vec<_> = others.filter(|&class| self.hierarchy.is_subtype(class, object.ty)).collect();
-                    let expected = match captured {
-                        Some(class) => {
-                            [class].into_iter().filter(|&c| self.hierarchy.is_subtype(c, object.ty)).collect()
-                        }
+                    let expected = match &captured {
+                        Some(all) => all.iter().copied().filter(|&c| self.hierarchy.is_subtype(c, object.ty)).collect(),
                         None => self.candidates(object.ty, object.found_in()),
                     };
                     [&expected[..], &others].concat().into()
@@ -211,7 +208,7 @@ impl Flow<'_> {
                 let is_narrowed = !object.exact && !self.is_host();
                 objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
                 *is_certain |= class == object.ty
-                    || Some(class) == captured
+                    || captured.as_ref().is_some_and(|all| all.contains(&class))
                     || classes.len() == 1 && self.is_program_class(object.ty);
             }
         }

@@ -178,7 +178,7 @@ impl<'a> Facts<'a> {
         let home = match origin.field() {
             _ if is_array => Home::HostArray(origin),
             Some(field) if !exact && is_jdk(field.owner) && is_jdk(ty) => Home::HostInField(field),
-            Some(field) if !exact && self.hierarchy.captured_class(field).is_some() => Home::HostInField(field),
+            Some(field) if !exact && self.hierarchy.captured_classes(field).is_some() => Home::HostInField(field),
             _ => Home::Host,
         };
         Object { ty, exact, home }

@@ -63,7 +63,7 @@ pub struct Hierarchy<'p> {
     classes: Cache<TypeName, Linked<Arc<LinkedClass>>>,
     methods: Cache<MethodRef, Linked<Resolved<MethodRef>>>,
     selections: Cache<(TypeName, MethodRef), Linked<MethodRef>>,
-    pub(super) captures: Cache<FieldRef, Option<TypeName>>,
+    pub(super) captures: Cache<FieldRef, Option<Arc<[TypeName]>>>,
 }
 
 impl<'p> Hierarchy<'p> {
