@@ -63,7 +63,7 @@ class GridCodeTest {
                             device.launch(Grid.blocks(1).threads(64), () -> {
                                 float[] tile = Shared.floats(64);
                                 tile[Gpu.threadIdxX()] = values[Gpu.threadId()];
-                                Gpu.barrier();
+                                for (int k = 0; k < values.length; k++) Gpu.barrier();
                                 values[Gpu.threadId()] = tile[63 - Gpu.threadIdxX()];
                             });
                         }
