@@ -12,6 +12,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <cargo.output>${project.basedir}/../../target/${cargo.folder}</cargo.output>
   </properties>
 
   <!-- These only put the module after those whose jars it tests. -->
