@@ -12,7 +12,7 @@ use crate::support::effects::Effect;
 use crate::tiles::guard_runs;
 use rustc_hash::FxHashMap;
 use ssa::analysis::Loop;
-use ssa::{BinaryOp, Builder, Check, Condition, Edge, Function, Inst, Op, Terminator, Type, Value, Values};
+use ssa::{BinaryOp, Builder, Check, Condition, Edge, Function, Inst, Op, Terminator, Type, UnaryOp, Value, Values};
 
 const LARGEST_BATCH: usize = 400;
 const TRIPS: usize = 4;
@@ -53,7 +53,16 @@ fn as_simple(function: &Function, nest: &Nest, definitions: &Definitions, id: Lo
     };
     let after_a_load = body.insts.iter().skip_while(|inst| !matches!(inst.op, Op::Get(..)));
     let waits = after_a_load.into_iter().any(|inst| matches!(inst.op, Op::Check(_)));
-    if header.cold || !waits || !header.insts.iter().chain(&body.insts).all(only_reads) {
+    // On a GPU each of these has a branch of its own, which would keep the trips apart all the same.
+    let branches = |inst: &Inst| {
+        matches!(inst.op, Op::Binary(BinaryOp::Div) | Op::Unary(UnaryOp::Sqrt))
+            && function.values[inst.args[0]].is_float()
+    };
+    if header.cold
+        || !waits
+        || body.insts.iter().any(branches)
+        || !header.insts.iter().chain(&body.insts).all(only_reads)
+    {
         return None;
     }
     nest.exit_tests(function, id, definitions).into_iter().find_map(|ExitTest { condition, left, right, .. }| {

@@ -94,7 +94,8 @@ final class Builders {
         int capacity = bytes.length >> oldCoder;
         long end = (long) start + more;
         if (end > capacity || coder != oldCoder) {
-            long wanted = end > capacity ? Math.max(end, 2L * capacity + 2) : capacity;
+            long grown = (coder == oldCoder || doublesAsItWidens() ? 2L : 1L) * capacity + 2;
+            long wanted = end > capacity ? Math.max(end, grown) : capacity;
             if (end > MAX_BYTES >> coder) {
                 tooLong();
             }
@@ -105,6 +106,16 @@ final class Builders {
         }
         count(builder, (int) end);
         return bytes;
+    }
+
+    private static boolean doublesAsItWidens() {
+        return true;
+    }
+
+    /** This JDK doubles the bytes, and widening alone does that. */
+    @Replaces(value = "dev/sassafras/device/jdk/Builders.doublesAsItWidens()Z", since = 25)
+    static boolean doublesOnlyItsBytes() {
+        return false;
     }
 
     @NeverInline

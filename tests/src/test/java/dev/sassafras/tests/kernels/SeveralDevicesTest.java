@@ -295,19 +295,26 @@ class SeveralDevicesTest {
         });
     }
 
+    private static IndexKernel spinning(int[] out, boolean ends) {
+        return i -> out[i] = spinUnless(ends, 1);
+    }
+
     @OnCompiledDevices
     void aLaunchBesideAnotherGoesToAFreeDevice(Device device) {
-        int[] out = new int[1];
-        try (Device several = withCpu(device)) {
-            CompletableFuture<LaunchStats> endless =
-                    several.async(() -> several.forEach(1, i -> out[i] = spinUnless(i > 0, 1)));
+        int[] out = new int[64];
+        int[] values = new int[1 << 16];
+        IndexKernel fill = i -> values[i] = i;
+        try (Device several = withCpu(device).withTimeout(Duration.ofMinutes(1))) {
+            // A GPU's driver loads no code while a kernel runs, so both are loaded first, at sizes of their own.
+            several.forEach(out.length, spinning(out, true));
+            several.forEach(values.length, fill);
+            CompletableFuture<LaunchStats> endless = several.async(() -> several.forEach(1, spinning(out, false)));
             // Until that has begun, a launch of a new size is split.
             LaunchStats stats = null;
             for (int size = 4; stats == null || stats.whyNotSplit().isEmpty(); size *= 2) {
                 long millis = size;
                 assertThrows(TimeoutException.class, () -> endless.get(millis, TimeUnit.MILLISECONDS));
-                int[] values = new int[size];
-                stats = several.forEach(size, i -> values[i] = i);
+                stats = several.forEach(size, fill);
             }
             assertTrue(endless.cancel(true));
             assertMentions(stats.whyNotSplit().orElseThrow(), "other launches");
