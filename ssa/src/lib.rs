@@ -35,7 +35,7 @@ pub use names::{FieldRef, MethodRef, Name, TypeName};
 pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Level, Literal, Machine, Op, UnaryOp};
 #[cfg(any(test, feature = "parser"))]
 pub use parse::{ParseError, parse_module};
-pub use position::{Frame, Position};
+pub use position::{Frame, InlinedAt, Position};
 pub use redundant_params::remove_redundant_params;
 pub use types::{Storage, Type};
 pub use verify::{VerifyError, verify, verify_module};

@@ -1,6 +1,8 @@
 //! Source positions, with the chain of calls that inlining has folded into them.
 
 use crate::{MethodRef, Name};
+use rustc_hash::FxHashMap;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 /// Where an instruction came from. The default has no frames: code that the compiler made up.
@@ -31,11 +33,29 @@ impl Position {
         let class = self.0.as_ref().map_or("", |frame| frame.method.owner.as_str());
         (class.starts_with("java/") || class.starts_with("jdk/")) && !class.ends_with("Math")
     }
+}
 
-    pub fn inlined_at(&self, call: &Position) -> Position {
-        match &self.0 {
-            None => call.clone(),
-            Some(frame) => Position(Some(Arc::new(Frame { caller: frame.caller.inlined_at(call), ..**frame }))),
+/// Moves a callee's positions under one call. Frames that they shared stay shared, or memory would grow with the cube of
+/// the depth of inlining.
+pub struct InlinedAt<'callee> {
+    call: Position,
+    moved: FxHashMap<*const Frame, Position>,
+    /// While the callee is borrowed its frames live, so an address identifies one.
+    callee: PhantomData<&'callee Frame>,
+}
+
+impl<'callee> InlinedAt<'callee> {
+    pub fn new(call: Position) -> Self {
+        InlinedAt { call, moved: FxHashMap::default(), callee: PhantomData }
+    }
+
+    pub fn position(&mut self, original: &'callee Position) -> Position {
+        let Some(frame) = &original.0 else { return self.call.clone() };
+        if let Some(known) = self.moved.get(&Arc::as_ptr(frame)) {
+            return known.clone();
         }
+        let moved = Position(Some(Arc::new(Frame { caller: self.position(&frame.caller), ..**frame })));
+        self.moved.insert(Arc::as_ptr(frame), moved.clone());
+        moved
     }
 }

@@ -5,9 +5,8 @@ use super::inline_policy::{self, Callee, Site};
 use crate::context::Context;
 use crate::support::edit;
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
 use ssa::analysis::{CallGraph, Dominators, Loops, Predecessors};
-use ssa::{Block, BlockData, Edge, FuncId, Function, Inst, Module, Op, Position, Terminator, Value};
+use ssa::{Block, BlockData, Edge, FuncId, Function, InlinedAt, Inst, Module, Op, Terminator, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Growth {
@@ -113,15 +112,13 @@ fn inline_call(caller: &mut Function, block: Block, index: usize, callee: &Funct
     for &ty in callee.values.values() {
         caller.values.push(ty);
     }
-    let mut positions: FxHashMap<_, Position> = FxHashMap::default();
+    let mut inlined_at = InlinedAt::new(position);
     for original in callee.blocks.values() {
         let mut copy = original.clone();
         let value = |value: Value| Value::new(first_value + value.index());
         edit::rename(&mut copy, value, |block| Block::new(first_block + block.index()));
-        for inst in &mut copy.insts {
-            // The callee keeps every frame alive meanwhile, so an address identifies one.
-            let frame = inst.position.frames().next().map(std::ptr::from_ref);
-            inst.position = positions.entry(frame).or_insert_with(|| inst.position.inlined_at(&position)).clone();
+        for (inst, source) in copy.insts.iter_mut().zip(&original.insts) {
+            inst.position = inlined_at.position(&source.position);
         }
         if let Terminator::Return(values) = &copy.terminator {
             copy.terminator = Terminator::Jump(Edge::new(after, values));

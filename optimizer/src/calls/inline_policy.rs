@@ -17,10 +17,14 @@ const LARGEST_CALLER: usize = 4_000;
 const LARGEST_LIBRARY_CALLER: usize = 600;
 const LARGEST_IN_LOOP: usize = 40;
 const LARGEST_WITH_ALLOCATION: usize = 80;
+/// Each method of a chain of calls takes a copy of all below it, so the time grows with the square of the depth.
+const DEEPEST_NESTING: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Callee {
     size: usize,
+    /// How many methods deep its code has been inlined already.
+    nesting: usize,
     inlining: Inlining,
     calls_itself: bool,
     returns_allocation: bool,
@@ -35,6 +39,7 @@ impl Callee {
         let mut returns = function.blocks.values().filter(|data| !data.cold).map(|data| &data.terminator);
         Callee {
             size: edit::function_size(function),
+            nesting: insts.clone().map(|inst| inst.position.frames().count()).max().unwrap_or(0),
             inlining: function.inlining,
             calls_itself: insts.clone().any(|inst| inst.op == Op::Call(id)),
             returns_allocation: returns.any(|terminator| {
@@ -73,6 +78,9 @@ pub struct Site {
 
 pub fn should_inline(site: &Site, callee: &Callee, is_small_kernel: bool) -> bool {
     if callee.inlining == Inlining::Never || callee.calls_itself {
+        return false;
+    }
+    if callee.nesting >= DEEPEST_NESTING && callee.inlining != Inlining::Always {
         return false;
     }
     let call_size = edit::call_size(site.arguments);

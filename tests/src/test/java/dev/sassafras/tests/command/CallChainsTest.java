@@ -1,0 +1,55 @@
+package dev.sassafras.tests.command;
+
+import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.sassafras.tests.Completed;
+import dev.sassafras.tests.Devices;
+import dev.sassafras.tests.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Thousands of methods that each call the next, as generated code may have. */
+class CallChainsTest {
+    private static final int METHODS_A_CLASS = 1000;
+
+    @TempDir
+    Path folder;
+
+    private Project chainThrough(int classes) {
+        StringBuilder members = new StringBuilder();
+        for (int type = 0; type < classes; type++) {
+            members.append("static class C%d {%n".formatted(type));
+            for (int method = 0; method < METHODS_A_CLASS; method++) {
+                members.append(
+                        "static int m%1$d(int x) { return m%2$d(3 * x + %1$d); }%n".formatted(method, method + 1));
+            }
+            String last = type + 1 < classes ? "C%d.m0(x)".formatted(type + 1) : "x";
+            members.append("static int m%d(int x) { return %s; } }%n".formatted(METHODS_A_CLASS, last));
+        }
+        return Apps.classes(folder, members + """
+                static void launch(Device device) { System.out.println(device.map(3, i -> C0.m0(i))); }
+                """);
+    }
+
+    @Test
+    void aLongChainGivesTheJvmsAnswer() {
+        Project project = chainThrough(3).compile();
+        String expected = project.run("jvm", "App").output();
+        for (String device : Devices.compiledNames()) {
+            assertEquals(expected, project.run(device, "App").output(), device);
+        }
+    }
+
+    @Test
+    void aChainPastTheLimitOnMethodsIsRefused() {
+        Project project = chainThrough(101);
+        Completed compiled = project.tryCompile();
+        assertEquals(1, compiled.status(), compiled::toString);
+        assertMentions(compiled.err(), "kernel App.", "more than the limit of 100000 methods");
+        assertFalse(Files.exists(project.file(Project.JAR)));
+    }
+}
