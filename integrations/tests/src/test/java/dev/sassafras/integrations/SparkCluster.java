@@ -17,12 +17,19 @@ final class SparkCluster {
     private final List<Process> daemons = new ArrayList<>();
 
     SparkCluster() throws Exception {
+        insertSnippet("java", "src/main/java/com/acme/jobs/ManualInJava.java");
+        insertSnippet("scala", "src/main/scala/com/acme/manual/ManualInScala.scala");
         sample.maven("package", "-Dspark.version=" + System.getProperty("sassafras.test.spark"))
                 .succeeds();
         Path jars = Files.createDirectory(sample.file("jars"));
         for (String jar : sample.read("target/spark-jars").split(":")) {
             Files.createSymbolicLink(jars.resolve(Path.of(jar).getFileName()), Path.of(jar));
         }
+    }
+
+    private void insertSnippet(String language, String file) throws IOException {
+        String page = Files.readString(Path.of("../../docs/spark.md"));
+        sample.edit(file, "// SNIPPET", page.split("```" + language + "\n")[1].split("```")[0]);
     }
 
     /**

@@ -38,6 +38,13 @@ class SparkTest {
                 .fails("Fetching.java:8", "help: use mapWith");
     }
 
+    @Test
+    void theManualsSnippetsBecomeKernels() throws Exception {
+        cluster.sample
+                .run(List.of(System.getProperty("sassafras.test.compiler"), "inspect", "target/jobs-all.jar"))
+                .succeeds("ManualInJava", "ManualInScala");
+    }
+
     @TestFactory
     Stream<DynamicTest> jobs() throws Exception {
         String printed = cluster.submit(
