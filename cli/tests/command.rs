@@ -174,6 +174,19 @@ fn json_diagnostics_point_at_the_users_own_line() {
 }
 
 #[test]
+fn errors_are_coloured_on_a_terminal_only() {
+    let project = Project::new("class App {}");
+    let line = "compile absent.jar -o app.jar";
+    // `script` gives the command a terminal.
+    let mut script = Command::new("script");
+    script.args(["--quiet", "--command", &format!("\"$COMPILER\" {line}"), "/dev/null"]).current_dir(&project.0);
+    script.env_clear().env("TERM", "xterm").env("COMPILER", env!("CARGO_BIN_EXE_sassafras"));
+    let on_terminal = String::from_utf8(script.output().unwrap().stdout).unwrap();
+    assert!(on_terminal.contains("\x1b[31merror:"), "{on_terminal:?}");
+    assert!(project.run(line, 1).starts_with("error:"));
+}
+
+#[test]
 fn libraries_come_from_the_class_path() {
     let project =
         Project::new(&(APP.replace("twice(i)", "Library.one()") + "class Library { static int one() { return 1; } }"));
