@@ -35,13 +35,37 @@ class CallChainsTest {
                 """);
     }
 
-    @Test
-    void aLongChainGivesTheJvmsAnswer() {
-        Project project = chainThrough(3).compile();
-        String expected = project.run("jvm", "App").output();
+    private static void assertGivesTheJvmsAnswer(Project project) {
+        String expected = project.compile().run("jvm", "App").output();
         for (String device : Devices.compiledNames()) {
             assertEquals(expected, project.run(device, "App").output(), device);
         }
+    }
+
+    @Test
+    void aLongChainGivesTheJvmsAnswer() {
+        assertGivesTheJvmsAnswer(chainThrough(3));
+    }
+
+    @Test
+    void sharedArraysAndBarriersWorkBelowTheDeepestInlining() {
+        StringBuilder members = new StringBuilder();
+        for (int method = 0; method < 200; method++) {
+            members.append("static int m%d(int x) { return m%d(x + 1) * 3; }%n".formatted(method, method + 1));
+        }
+        assertGivesTheJvmsAnswer(Apps.classes(folder, members + """
+                static int m200(int x) {
+                    int[] tile = Shared.ints(64);
+                    tile[Gpu.threadIdxX()] = x;
+                    Gpu.barrier();
+                    return tile[63 - Gpu.threadIdxX()];
+                }
+                static void launch(Device device) {
+                    int[] out = new int[64];
+                    device.launch(Grid.blocks(1).threads(64), () -> out[Gpu.threadId()] = m0(Gpu.threadId()));
+                    System.out.println(java.util.Arrays.toString(out));
+                }
+                """));
     }
 
     @Test
