@@ -30,7 +30,7 @@ final class Arena {
 
     private Arena() {}
 
-    @NeverInline
+    @AlwaysInline
     static long allocate(long worker, long bytes, int site, long roots) {
         long before = get(worker, Worker.ALLOCATED);
         long samples = (before & (1 << Abi.SITE_SAMPLE_SHIFT) - 1) + bytes >>> Abi.SITE_SAMPLE_SHIFT;
@@ -43,16 +43,16 @@ final class Arena {
             return findRoom(worker, bytes, roots);
         }
         set(worker, Worker.CURSOR, address + bytes);
-        return zero(address, address + bytes);
+        return zero(address, bytes);
     }
 
     @AlwaysInline
-    private static long zero(long start, long end) {
-        long word = start;
+    private static long zero(long start, long bytes) {
+        long offset = 0;
         do {
-            Raw.store(word, 0, 0L);
-            word += Long.BYTES;
-        } while (word < end);
+            Raw.store(start + offset, 0, 0L);
+            offset += Long.BYTES;
+        } while (offset < bytes);
         return start;
     }
 
@@ -136,7 +136,7 @@ final class Arena {
             set(worker, Worker.HOLE_END, 0);
             Bitmaps.cover(unpoisoned, address, end);
         }
-        return zero(address, end);
+        return zero(address, bytes);
     }
 
     /** Returns the first hole from the cursor on that is large enough, and notes its end; or returns 0. */

@@ -162,7 +162,10 @@ final class LaunchHeap {
             return HeapPlan.uncollected(Math.max(uncollected, kernel.firstHeapBytes));
         }
         long ample = Math.max(LEAST_ARENA_BYTES, GROWTH * waves.arenas.word(Abi.COLLECTOR_NEED));
-        return new HeapPlan(plan.bytes(), Math.min(plan.arenaBytes(), ample));
+        // Threads collect when their arenas are full, so as much room as a heap that frees nothing may take saves time.
+        boolean wasShort = !isLargest && !settings.isStressed() && waves.collections() > 0;
+        long roomy = wasShort ? Math.min(kernel.uncollectedBytes, settings.maxBytes()) : 0;
+        return new HeapPlan(Math.max(plan.bytes(), roomy), Math.min(plan.arenaBytes(), ample));
     }
 
     private Arenas.Concurrency concurrency() {
