@@ -62,7 +62,12 @@ pub fn title(kernel: &Kernel) -> String {
 }
 
 pub fn requirement(variant: &Variant) -> &'static str {
-    if variant.separate_arrays { "for separate arrays" } else { "for any launch" }
+    match (variant.separate_arrays, variant.needs_rectangles()) {
+        (true, true) => "for separate, rectangular arrays",
+        (true, false) => "for separate arrays",
+        (false, true) => "for rectangular arrays",
+        (false, false) => "for any launch",
+    }
 }
 
 fn recompiled(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, Failure> {

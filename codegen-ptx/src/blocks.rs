@@ -19,6 +19,10 @@ impl<'c> Unit<'c> {
         self.call_intrinsic("llvm.nvvm.barrier.cta.sync.all", &[], &[self.i32(0).into()]).map(drop)
     }
 
+    pub fn warp_barrier(&self) -> Result<()> {
+        self.call_intrinsic("llvm.nvvm.bar.warp.sync", &[], &[self.i32(ALL_LANES).into()]).map(drop)
+    }
+
     pub fn barrier_or(&self, vote: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {
         let any = self.intrinsic("llvm.nvvm.barrier.cta.red.or.all", &[], &[self.i32(0).into(), self.vote(vote)?])?;
         Ok(self.code.build_int_z_extend(any.into_int_value(), self.context.i32_type(), "")?.into())

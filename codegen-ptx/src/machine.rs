@@ -77,6 +77,8 @@ impl<'c> Unit<'c> {
                 return self.meet(op, hidden, args);
             }
             Machine::Barrier => return self.barrier().map(|()| None),
+            Machine::WarpBarrier if on_gpu => return self.warp_barrier().map(|()| None),
+            Machine::WarpBarrier => return self.never_continue().map(|()| None),
             Machine::BarrierOr => self.barrier_or(args[0])?,
             Machine::Ballot => self.ballot(args[0])?,
             Machine::AwaitChange => return self.machine(Machine::Pause, hidden, &[]),

@@ -168,6 +168,10 @@ pub const SEPARATE_FUNCTIONS: &str = "// Each function is compiled separately.\n
 pub const COLLECTOR_OFF: &str = "0; // whether to collect";
 
 impl Variant {
+    pub fn needs_rectangles(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.rows == crate::RowFact::Stride)
+    }
+
     pub fn switch_collector_on(&mut self) {
         self.ptx = self.ptx.replace(COLLECTOR_OFF, &COLLECTOR_OFF.replacen('0', "1", 1));
     }

@@ -10,6 +10,9 @@ pub struct Mapping {
     pub gathers: bool,
     /// The PTX then has a second entry, named by [`tiled_entry`], whose threads each take a cell.
     pub gpu_tile: Option<Tile>,
+    /// How much shared memory each warp of that entry needs.
+    #[serde(default)]
+    pub warp_bytes: u32,
     /// The entry runs these wherever they fit into its range, starting from that range's corner.
     pub cpu_tile: Option<Tile>,
 }

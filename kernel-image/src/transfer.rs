@@ -56,11 +56,29 @@ pub struct ArrayUse {
 }
 
 /// A value that no thread changes and that the host works out: a slot's value, then each field in turn, then perhaps
-/// the array's length. It is zero if the way leads through null, or through an object that lacks the field or is no array.
+/// the array's length or a fact about its rows. It is zero if the way leads through null, or through an object that lacks
+/// the field or is no array.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Parameter {
     pub slot: u32,
     /// Indices into `Kernel::fields`.
     pub fields: Vec<u32>,
     pub length: bool,
+    #[serde(default)]
+    pub rows: RowFact,
+}
+
+/// About an array of primitive arrays that are equally long and lie evenly spaced. Each is zero for any other object, and
+/// a variant serves only the launches in which no `Stride` of its parameters is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RowFact {
+    #[default]
+    None,
+    /// The first row.
+    First,
+    Length,
+    /// How many elements apart the rows begin.
+    Stride,
+    /// How many elements there are from the start of the first row to the end of the last.
+    Extent,
 }

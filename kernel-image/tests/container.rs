@@ -64,7 +64,7 @@ fn kernel(name: &str) -> Kernel {
             separate_arrays: true,
             mapping: Default::default(),
             shape: Shape::Line,
-            parameters: vec![Parameter { slot: 0, fields: vec![0], length: true }],
+            parameters: vec![Parameter { slot: 0, fields: vec![0], length: true, rows: kernel_image::RowFact::Stride }],
             allocates: false,
             collects: false,
             recursive: true,

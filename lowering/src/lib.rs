@@ -22,6 +22,7 @@ mod collection;
 mod companions;
 mod diagnostic;
 mod discovery;
+mod draft;
 mod explicit;
 mod flow;
 mod footprint;

@@ -6,7 +6,7 @@
 use crate::flow::OrderedMap;
 use crate::java::runtime::{CLASS, RAW};
 use crate::manifest::Manifest;
-use kernel_image::Parameter;
+use kernel_image::{Parameter, RowFact};
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{Check, Inst, Literal, Module, Op, Place, Storage, UnaryOp, Value};
 
@@ -66,8 +66,15 @@ pub fn extract(module: &mut Module, manifest: &mut Manifest) -> Vec<Parameter> {
     parameters.into_keys().collect()
 }
 
+/// The parameters of a body whose rows are indexed flat.
+pub fn with_row_facts(parameters: &[Parameter], rectangles: &optimizer::Rectangles) -> Vec<Parameter> {
+    let facts = [RowFact::First, RowFact::Length, RowFact::Stride, RowFact::Extent];
+    let of_matrix = |&matrix: &usize| facts.map(|rows| Parameter { rows, ..parameters[matrix].clone() });
+    parameters.iter().cloned().chain(rectangles.matrices.iter().flat_map(of_matrix)).collect()
+}
+
 fn path_of(inst: &Inst, paths: &FxHashMap<Value, Parameter>, manifest: &mut Manifest) -> Option<Parameter> {
-    let root = |slot| Parameter { slot, fields: Vec::new(), length: false };
+    let root = |slot| Parameter { slot, fields: Vec::new(), length: false, rows: RowFact::None };
     let base = inst.args.first().and_then(|base| paths.get(base)).cloned();
     match &inst.op {
         Op::Literal(literal @ Literal::Argument(_)) => Some(root(manifest.literal_slot(literal))),

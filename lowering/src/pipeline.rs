@@ -1,12 +1,13 @@
 //! The stages that one kernel goes through, in order.
 
 use crate::discovery::{Argument, KernelSpec, api_type};
+use crate::draft::Draft;
 use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
 use crate::{Diagnostic, Program, blocks, companions, explicit, footprint, link, parameters, problems, tiles};
-use kernel_image::{Kernel, Operation, Variant, abi};
+use kernel_image::{Kernel, Operation, Variant};
 use optimizer::{Statistics, Tiling};
 use ssa::{Level, Module};
 
@@ -68,7 +69,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let linked = link::link(&mut flow, &mut manifest, root, spec, separate_arrays).map_err(one)?;
         let mut module = linked.module;
         verify(&module, Level::Linked, "linking");
-        let mut statistics = vec![optimizer::simplify_module(&mut module, &manifest)];
+        let statistics = vec![optimizer::simplify_module(&mut module, &manifest)];
         let parameters = parameters::extract(&mut module, &mut manifest);
         if !separate_arrays {
             manifest.footprint = footprint::analyse(&module, spec.launcher.operation, &parameters, &manifest);
@@ -76,26 +77,21 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         }
         let is_small = size(&module) <= MAX_SIZE_FOR_VARIANTS && !optimizer::is_mostly_library(&module);
         let is_last = separate_arrays || !linked.gains_by_separate_arrays || !is_small;
-        let mut tiling = Tiling::default();
-        if is_last && is_small {
-            manifest.note_tested_types(&module);
-            let fired;
-            (tiling, fired) = optimizer::tile_indices(&module, &manifest, abi::ARRAY_DATA);
-            statistics.push(fired);
-        }
-        statistics.push(optimizer::optimize_loops(&mut module, &manifest));
-        manifest.note_tested_types(&module);
-        variants
-            .insert(0, (module, linked.first_support, linked.escapes, separate_arrays, parameters, tiling, statistics));
+        let (first_support, escapes, tiling) = (linked.first_support, linked.escapes, Tiling::default());
+        let draft = Draft { module, first_support, escapes, separate_arrays, parameters, tiling, statistics };
+        let flat = if is_last && is_small { draft.for_rectangles(&mut manifest) } else { None };
+        variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
+        variants.splice(..0, flat);
         if is_last {
             break;
         }
     }
 
-    let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.0, flow.hierarchy)).collect();
+    let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.module, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics) in variants {
+    for draft in variants {
+        let Draft { mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics } = draft;
         let made =
             explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
                 .map_err(one)?;

@@ -34,5 +34,6 @@ pub fn add<'a>(
     module.mapping = Mapping { warp_axis: tiling.warp_axis, gpu_tile, cpu_tile };
     let [gpu_tile, cpu_tile] = [gpu_tile, cpu_tile]
         .map(|tile| tile.map(|Tile { lanes, .. }| kernel_image::Tile { counts: lanes.counts, steps: lanes.steps }));
-    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers: tiling.gathers, gpu_tile, cpu_tile })
+    let Tiling { gathers, warp_bytes, .. } = tiling;
+    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers, gpu_tile, warp_bytes, cpu_tile })
 }

@@ -9,6 +9,7 @@ mod calls;
 mod context;
 mod escape;
 mod loops;
+mod rectangles;
 mod recursion;
 mod simplify;
 mod statistics;
@@ -18,6 +19,7 @@ mod tests;
 mod tiles;
 
 pub use loops::{LoopBound, Trips, loop_bounds};
+pub use rectangles::Rectangles;
 pub use statistics::Statistics;
 pub use support::library::is_mostly_library;
 pub use tiles::{Jammed, Tiling};

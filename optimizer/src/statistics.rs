@@ -43,4 +43,8 @@ pub struct Statistics {
     pub branches_selected: u32,
     /// Runs of elements that one wide access moves.
     pub accesses_joined: u32,
+    /// Loops of a GPU's tile that read through shared memory.
+    pub loops_staged: u32,
+    /// Arrays of rows that are indexed flat.
+    pub matrices_flattened: u32,
 }

@@ -279,7 +279,7 @@ pub enum Machine {
     Shuffle,
     /// `lanes, I32 value → I32`: those of the lanes that have the same value, `match.any.sync`. GPU only.
     MatchLanes,
-    /// `→ I32`, in a kernel of grid shape.
+    /// `→ I32`. On the processor, only in a kernel of grid shape.
     ThreadIndex(Axis),
     BlockIndex(Axis),
     BlockSize(Axis),
@@ -290,6 +290,8 @@ pub enum Machine {
     BarrierOr,
     /// `I32 → I32`: a bit for each of the warp's running lanes that gave other than 0. It waits for them all.
     Ballot,
+    /// Waits for all 32 lanes of the warp, and orders their accesses. GPU only.
+    WarpBarrier,
     /// As `Fence`, among the threads of the block.
     BlockFence,
     /// `I64 address, I32 value`: as `Pause`, where there is nothing to do while the 32 bits there have this value.

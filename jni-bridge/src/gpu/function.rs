@@ -1,13 +1,13 @@
 //! A kernel's entry, compiled from PTX by the driver.
 
 use super::driver::{Context, cuda};
-use super::geometry::Geometry;
+use super::geometry::{Geometry, WARP_SIZE};
 use super::jit;
 use super::stream::CudaStream;
 use crate::{Result, tiles};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
-use kernel_image::{Mapping, Variant};
+use kernel_image::Mapping;
 use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::Arc;
@@ -30,6 +30,8 @@ pub struct Function {
     /// The stack that it needs without recursion.
     pub(super) frame_bytes: u32,
     mapping: Mapping,
+    /// The shared memory that each of its warps needs.
+    warp_bytes: u32,
     /// The entry whose threads take tiles. It lies in this one's module, and has none of its own.
     tiled: Option<Box<Function>>,
 }
@@ -54,16 +56,17 @@ impl Function {
         })
     }
 
-    pub(super) fn load_mapped(context: &Arc<Context>, variant: &Variant) -> Result<Self> {
-        let mut function = Self::load(context, &variant.ptx, &variant.entry)?;
-        function.mapping = variant.mapping;
+    pub(super) fn load_mapped(context: &Arc<Context>, ptx: &str, entry: &str, mapping: Mapping) -> Result<Self> {
+        let mut function = Self::load(context, ptx, entry)?;
+        function.mapping = mapping;
         // Only if another block can run while this one waits for its slowest warp.
-        if variant.mapping.gathers && context.run(|| function.resident_blocks(LARGEST_BLOCK))? > 1 {
+        if mapping.gathers && context.run(|| function.resident_blocks(LARGEST_BLOCK))? > 1 {
             function.block_size = LARGEST_BLOCK;
         }
-        if variant.mapping.gpu_tile.is_some() {
-            let entry = jit::c_string(&kernel_image::tiled_entry(&variant.entry))?;
+        if mapping.gpu_tile.is_some() {
+            let entry = jit::c_string(&kernel_image::tiled_entry(entry))?;
             let mut tiled = Self::in_module(context, ptr::null_mut());
+            tiled.warp_bytes = mapping.warp_bytes;
             context.run(|| tiled.find(function.module, &entry))?;
             function.tiled = Some(Box::new(tiled));
         }
@@ -79,6 +82,7 @@ impl Function {
             block_size: 0,
             frame_bytes: 0,
             mapping: Mapping::default(),
+            warp_bytes: 0,
             tiled: None,
         }
     }
@@ -107,9 +111,13 @@ impl Function {
         let bytes = size_of_val(words);
         let mut extra = packed(words, &bytes);
         let Geometry { grid: [x, y, z], block: [width, height] } = geometry;
-        let (parameters, extra) = (ptr::null_mut(), extra.as_mut_ptr());
+        let (shared, parameters, extra) = (self.shared_bytes(width * height), ptr::null_mut(), extra.as_mut_ptr());
         // SAFETY: the caller's promise; the driver only reads the words, before it returns.
-        unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, 0, stream.handle, parameters, extra)) }
+        unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, shared, stream.handle, parameters, extra)) }
+    }
+
+    fn shared_bytes(&self, threads: u32) -> u32 {
+        threads.div_ceil(WARP_SIZE) * self.warp_bytes
     }
 
     fn best_block_size(&self) -> Result<u32> {
@@ -127,8 +135,9 @@ impl Function {
     fn resident_blocks(&self, size: u32) -> Result<u32> {
         let mut blocks = 0;
         if size <= self.max_block_size {
+            let (threads, bytes) = (size as i32, self.shared_bytes(size) as usize);
             // SAFETY: the function is loaded, and the pointer is to a local.
-            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, size as i32, 0))? };
+            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, threads, bytes))? };
         }
         Ok(blocks as u32)
     }

@@ -1,6 +1,6 @@
 //! Chooses the grid and the blocks that cover a launch's indices, as `kernel_image::Shape` numbers them.
 
-const WARP_SIZE: u32 = 32;
+pub const WARP_SIZE: u32 = 32;
 const MAX_GRID_HEIGHT: u32 = 65535;
 /// With fewer, some multiprocessors would get noticeably more than others.
 const MIN_BLOCKS_A_PROCESSOR: u64 = 4;

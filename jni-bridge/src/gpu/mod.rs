@@ -1,19 +1,22 @@
 //! The `gpu` device, on the CUDA driver alone.
 
 mod ahead;
+mod constants;
 mod driver;
 mod function;
 mod geometry;
 mod grid_function;
 mod jit;
 mod queue;
+mod specialised;
 mod stacks;
 mod stopper;
 mod stream;
+mod tuning;
 
 pub use driver::count;
-pub use function::Function;
 pub use grid_function::GridFunction;
+pub use specialised::RangeFunction;
 
 use crate::backend::{Backend, Code, Memory, Queue};
 use crate::{DeviceInfo, Result};
@@ -112,7 +115,7 @@ impl Backend for Gpu {
         if variant.shape == Shape::Grid {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
-        Function::load_mapped(&self.context, variant).map(Code::Gpu)
+        RangeFunction::load(&self.context, variant).map(Code::Gpu)
     }
 
     fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {

@@ -6,9 +6,10 @@ use super::geometry::Geometry;
 use super::stacks::Stacks;
 use super::stopper::Stopper;
 use super::stream::{CudaStream, Event, Priority};
-use crate::backend::{Code, Comparison, Direction, Launch, Output, Queue, foreign_program};
+use super::tuning::Side;
+use crate::backend::{Code, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
 use crate::{DeviceInfo, Result};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 const COMPARE_PTX: &str = include_str!("compare.ptx");
@@ -22,6 +23,8 @@ pub struct Shared {
     stopper: Stopper,
     compare: OnceLock<Function>,
     processors: u32,
+    /// A queue holds a copy while its kernel runs.
+    running: Arc<()>,
 }
 
 impl Shared {
@@ -31,6 +34,7 @@ impl Shared {
             stopper: context.run(|| Stopper::new(context))?,
             compare: OnceLock::new(),
             processors: info.processors,
+            running: Arc::default(),
         })
     }
 
@@ -52,6 +56,15 @@ pub struct GpuQueue {
     kernel_end: Event,
     /// When the oldest work that is not known to be done was queued.
     busy_since: Option<Instant>,
+    running: Option<Arc<()>>,
+    trial: Option<Trial>,
+}
+
+/// A launch whose time helps to choose its program's code.
+struct Trial {
+    program: Weak<Program>,
+    side: Side,
+    indices: u32,
 }
 
 impl GpuQueue {
@@ -64,6 +77,8 @@ impl GpuQueue {
                 kernel_start: Event::new(context)?,
                 kernel_end: Event::new(context)?,
                 busy_since: None,
+                running: None,
+                trial: None,
             })
         })
     }
@@ -108,8 +123,16 @@ impl Queue for GpuQueue {
 
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
         let fitted;
+        (self.trial, self.running) = (None, None);
         let function = match (&launch.program.code, launch.grid) {
-            (Code::Gpu(function), _) if function.context.card == self.context.card => function,
+            (Code::Gpu(function), _) if function.general.context.card == self.context.card => {
+                // Loading code waits for the kernels that run.
+                let is_alone = Arc::strong_count(&self.shared.running) == 1;
+                let (chosen, side) = function.choose(words, is_alone);
+                let indices = launch.extent().into_iter().product();
+                self.trial = side.map(|side| Trial { program: Arc::downgrade(launch.program), side, indices });
+                chosen
+            }
             (Code::GpuGrid(function), Some(grid)) if function.context.card == self.context.card => {
                 fitted = function.for_block_size(grid.block_size())?;
                 &fitted
@@ -117,6 +140,7 @@ impl Queue for GpuQueue {
             _ => return Err(foreign_program()),
         };
         let (function, geometry) = function.covering(launch.extent(), self.shared.processors);
+        self.running = Some(self.shared.running.clone());
         self.submit(|queue| {
             let timed_launch = || {
                 let record = |event| if launch.timed { queue.stream.record(event) } else { Ok(()) };
@@ -144,7 +168,7 @@ impl Queue for GpuQueue {
             Some(since) => self.stream.wait(limit, since),
         })?;
         if done {
-            self.busy_since = None;
+            (self.busy_since, self.running) = (None, None);
         }
         Ok(done)
     }
@@ -155,6 +179,12 @@ impl Queue for GpuQueue {
     }
 
     fn kernel_time(&mut self) -> Result<Duration> {
-        self.context.run(|| self.kernel_end.time_since(&self.kernel_start))
+        let time = self.context.run(|| self.kernel_end.time_since(&self.kernel_start))?;
+        if let Some(Trial { program, side, indices }) = self.trial.take()
+            && let Some(Program { code: Code::Gpu(function), .. }) = program.upgrade().as_deref()
+        {
+            function.record(side, time, indices);
+        }
+        Ok(time)
     }
 }

@@ -60,7 +60,7 @@ impl Bench {
             separate_arrays: false,
             mapping: Default::default(),
             shape,
-            parameters: vec![Parameter { slot: 0, fields: vec![], length: false }; 2],
+            parameters: vec![Parameter { slot: 0, fields: vec![], length: false, rows: Default::default() }; 2],
             allocates: false,
             collects: false,
             recursive: false,

@@ -6,7 +6,7 @@ use crate::flow::{Flow, Location, OrderedSet};
 use rustc_hash::FxHashSet;
 use ssa::{AliasClass, Block, Check, Function, Inst, Op, Place, Storage, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Escapes {
     /// The objects that the kernel makes and may publish.
     objects: OrderedSet<Object>,

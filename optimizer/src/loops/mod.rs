@@ -13,6 +13,7 @@ mod nest;
 mod prelude;
 mod promotion;
 mod ranges;
+mod simple;
 mod speculation;
 mod trips;
 mod version;
@@ -23,6 +24,7 @@ pub use batch::batch_loops;
 pub use gather::passes;
 pub use invariants::is_harmless;
 pub use nest::Nest;
+pub use simple::Simple;
 pub use trips::{LoopBound, Trips, loop_bounds, trips};
 
 use crate::context::Context;

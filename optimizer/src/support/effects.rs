@@ -65,7 +65,7 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
-        Machine::Ballot | Machine::AnyLane => true,
+        Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,

@@ -11,6 +11,7 @@ mod jam;
 mod polynomials;
 mod selects;
 mod slopes;
+mod staging;
 mod unroll;
 mod wide;
 
@@ -45,6 +46,8 @@ pub struct Tiling {
     pub warp_axis: usize,
     /// A loop reads at indices that it has loaded, so neighbouring threads may share data only through the cache.
     pub gathers: bool,
+    /// How much shared memory each warp of the GPU's tile needs.
+    pub warp_bytes: u32,
     pub gpu: Option<Jammed>,
     pub cpu: Option<Jammed>,
 }
@@ -66,20 +69,21 @@ pub fn map_indices(module: &Module, first_element: u32, context: &mut Context) -
     let warp_axis = usize::from(module.shape == Shape::Plane && along_y < 0.7 * along_x && varies_with_y(&body));
     context.statistics.warps_turned += warp_axis as u32;
 
-    let untiled = Tiling { warp_axis, gathers: gathers(&mut body), gpu: None, cpu: None };
+    let untiled = Tiling { warp_axis, gathers: gathers(&mut body), ..Tiling::default() };
 
     let scratch = &mut Context::new(context.types);
     let Some(lane) = common_path(body, module.shape, scratch) else { return untiled };
     let Statistics { loops_unrolled, branches_selected, .. } = scratch.statistics;
     let mut tiler = Tiler { slopes: Slopes::of(&lane), lane, shape: module.shape, warp_axis, first_element, scratch };
-    let Some((gpu, runs)) = tiler.best_for_gpu() else { return untiled };
+    let Some((gpu, runs, staging)) = tiler.best_for_gpu() else { return untiled };
     let cpu = tiler.first_for_cpu();
     let statistics = &mut context.statistics;
     statistics.tiles_made += 1;
     statistics.loops_unrolled += loops_unrolled;
     statistics.branches_selected += branches_selected;
     statistics.accesses_joined += runs;
-    Tiling { gpu: Some(gpu), cpu, ..untiled }
+    statistics.loops_staged += staging.loops;
+    Tiling { gpu: Some(gpu), cpu, warp_bytes: staging.warp_bytes, ..untiled }
 }
 
 fn gathers(body: &mut Function) -> bool {
@@ -126,7 +130,7 @@ struct Tiler<'a, 't> {
 
 impl Tiler<'_, '_> {
     /// Also gives the number of its wide accesses.
-    fn best_for_gpu(&mut self) -> Option<(Jammed, u32)> {
+    fn best_for_gpu(&mut self) -> Option<(Jammed, u32, staging::Staging)> {
         let has_loops = !edit::cycle_entries(&self.lane, &self.lane.reverse_postorder()).is_empty();
         let mut least = cost::estimate(&mut self.guarded(Lanes::ONE, None, 0)?.0, Lanes::ONE, self.warp_axis).time;
         let mut best = None;
@@ -140,8 +144,11 @@ impl Tiler<'_, '_> {
             }
         }
         let lanes = best?;
-        let (function, wide) = self.guarded(lanes, Some(!has_loops), BATCHING_BUDGET)?;
-        Some((self.finished(lanes, function), wide.runs))
+        let (mut function, wide) = self.guarded(lanes, Some(!has_loops), BATCHING_BUDGET)?;
+        let staging = staging::stage_loops(&mut function, self.warp_axis);
+        self.scratch.verify("staging", &function);
+        simplify(&mut function, self.scratch);
+        Some((self.finished(lanes, function), wide.runs, staging))
     }
 
     /// The smallest first, so that a larger one must earn its registers.

@@ -132,10 +132,11 @@ public final class CompiledBackend extends Backend {
         // The kernel's objects choose its variant and size its shared arrays.
         try (LaunchResources resources = new LaunchResources(device, heaps);
                 KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, kept, resources)) {
-            int variant = kernel.chooseVariant(use.graph.hasSeparateArrays());
+            StagedGraph staged = new StagedGraph(use.graph, resources);
+            int variant = kernel.chooseVariant(staged);
             List<Parameter> parameters =
                     kernel.linked.compiled().variants().get(variant).parameters();
-            return kernel.planGrid(launch, variant, new StagedGraph(use.graph, resources).evaluate(parameters))
+            return kernel.planGrid(launch, variant, staged.evaluate(parameters))
                     .concurrentBlocks();
         }
     }

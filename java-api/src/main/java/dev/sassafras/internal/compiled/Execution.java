@@ -80,7 +80,7 @@ final class Execution {
             kernel.isRepeatable = Replay.suits(launch, kernel, staged);
             portion.begin(staged);
             arrays = new LargeArrays(staged, launch, portion.isWhole());
-            int variant = kernel.chooseVariant(graph.hasSeparateArrays());
+            int variant = kernel.chooseVariant(staged);
             uploadNanos = lap();
             Outcome outcome = runUntilDecided(staged, variant, kept);
             enter(Phase.DOWNLOAD);

@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.graph.StagedGraph;
 import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.jni.BlockNeeds;
 import dev.sassafras.internal.jni.NativeDevice;
@@ -53,10 +54,10 @@ final class LoadedKernel {
     }
 
     /** The index of the best variant whose requirement is met. */
-    int chooseVariant(boolean separateArrays) {
+    int chooseVariant(StagedGraph staged) {
         List<Variant> variants = linked.compiled().variants();
         int variant = 0;
-        while (variants.get(variant).separateArrays() && !separateArrays) {
+        while (!staged.suits(variants.get(variant))) {
             variant++;
         }
         return variant;

@@ -57,7 +57,7 @@ final class Replay {
 
     /** Whether the launch is a single pass that is never run again, and leaves its block as it found it. */
     static boolean suits(Launch launch, LoadedKernel kernel, StagedGraph staged) {
-        Variant variant = kernel.linked.compiled().variants().get(kernel.chooseVariant(staged.hasSeparateArrays()));
+        Variant variant = kernel.linked.compiled().variants().get(kernel.chooseVariant(staged));
         return (launch.operation() == Operation.FOR_EACH_INDEX || launch.isPlane())
                 && !variant.allocates()
                 && !variant.recursive()
@@ -131,7 +131,7 @@ final class Replay {
     }
 
     private void prepare() {
-        variant = kernel.chooseVariant(graph.hasSeparateArrays());
+        variant = kernel.chooseVariant(staged);
         program = kernel.program(variant, false);
         parameters = kernel.linked.compiled().variants().get(variant).parameters();
         words = new long[parameters.size()];

@@ -225,6 +225,8 @@ public final class KeptUse implements AutoCloseable {
             return 0;
         } else if (parameter.length()) {
             return object.host.getClass().isArray() ? Array.getLength(object.host) : 0;
+        } else if (parameter.rows() != Parameter.RowFact.NONE) {
+            return reach.rectangle(object).get(parameter.rows());
         }
         return object.address();
     }

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +50,7 @@ final class Reach {
     private final Set<List<KeptGraph>> holderSets = new HashSet<>();
 
     private final Map<KeptGraph, Long> versions = new HashMap<>();
+    private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
     private final long visit;
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
     private int[] accesses;
@@ -139,6 +141,21 @@ final class Reach {
             writtenSpans = Spans.whole(written);
         }
         return writtenSpans;
+    }
+
+    /** The claims must be held. */
+    Rectangle rectangle(KeptObject matrix) {
+        Rectangle known = rectangles.get(matrix);
+        if (known == null) {
+            KeptObject[] rows = matrix.edges;
+            known = Rectangle.of(
+                    plan,
+                    matrix.host instanceof Object[] ? rows.length : 0,
+                    number -> rows[number] == null ? null : rows[number].host,
+                    number -> rows[number].address());
+            rectangles.put(matrix, known);
+        }
+        return known;
     }
 
     private boolean isCurrent() {

@@ -7,9 +7,14 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.jni.Parameter.RowFact;
+import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.resident.KeptObject;
 import java.lang.reflect.Array;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A graph in a device's layout, in staging memory. That copy serves every attempt at the launch, and is what the
@@ -26,6 +31,8 @@ public final class StagedGraph {
     /** The address of its copy. The headers of the large arrays follow that. */
     final long staging;
 
+    private final Map<Integer, Rectangle> rectangles = new HashMap<>();
+
     public StagedGraph(HostGraph graph, LaunchMemory memory) {
         byte[] typeTable = graph.plan.typeTable();
         this.graph = graph;
@@ -41,8 +48,14 @@ public final class StagedGraph {
         }
     }
 
-    public boolean hasSeparateArrays() {
-        return graph.hasSeparateArrays();
+    /** Whether the variant's requirements are met. */
+    public boolean suits(Variant variant) {
+        for (Parameter parameter : variant.parameters()) {
+            if (parameter.rows() == RowFact.STRIDE && evaluate(parameter) == 0) {
+                return false;
+            }
+        }
+        return !variant.separateArrays() || graph.hasSeparateArrays();
     }
 
     /** The launch block's address on the device. */
@@ -111,7 +124,25 @@ public final class StagedGraph {
         if (parameter.length()) {
             return entry != 0 && graph.type(entry).isArray() ? Array.getLength(graph.object(entry)) : 0;
         }
-        return word;
+        return parameter.rows() == RowFact.NONE ? word : rectangle(entry).get(parameter.rows());
+    }
+
+    private Rectangle rectangle(int entry) {
+        if (graph.kept(entry) != null) {
+            return graph.reach.rectangle(graph.kept(entry));
+        }
+        Rectangle known = rectangles.get(entry);
+        if (known == null) {
+            boolean hasRows = entry != 0 && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY;
+            IntUnaryOperator row = number -> graph.edge(graph.firstEdge(entry), number);
+            known = Rectangle.of(
+                    graph.plan,
+                    hasRows ? graph.edgeCount(entry) : 0,
+                    number -> graph.object(row.applyAsInt(number)),
+                    number -> address(row.applyAsInt(number)));
+            rectangles.put(entry, known);
+        }
+        return known;
     }
 
     private long largeHeaderOffset(int number) {

@@ -94,10 +94,10 @@ class RoundTripTest {
         try (Trip trip = new Trip(kernel, new Pair(new int[1 << 20], root))) {
             assertTrue(trip.bytesUploaded < 1000);
             List<Parameter> parameters = List.of(
-                    new Parameter(0, new int[] {left}, true),
-                    new Parameter(0, new int[] {right, value}, false),
-                    new Parameter(0, new int[] {left, value}, false),
-                    new Parameter(0, new int[] {right}, true));
+                    new Parameter(0, new int[] {left}, true, Parameter.RowFact.NONE),
+                    new Parameter(0, new int[] {right, value}, false, Parameter.RowFact.NONE),
+                    new Parameter(0, new int[] {left, value}, false, Parameter.RowFact.NONE),
+                    new Parameter(0, new int[] {right}, true, Parameter.RowFact.NONE));
             root.value = 2;
             assertArrayEquals(new long[] {1 << 20, 0xffff_ffffL, 0, 0}, trip.staged.evaluate(parameters));
         }

@@ -26,7 +26,7 @@ final class ArrayPrograms {
             public Object run(Launcher on) {
             Inputs inputs = new Inputs(%d);
             int w = Integer.valueOf(%d), h = Integer.valueOf(%d), n = w * h;
-            int trips = Integer.valueOf(%s), offset = Integer.valueOf(%s);
+            int trips = Integer.valueOf(%s), offset = Integer.valueOf(%s), many = Integer.valueOf(%s);
             STORED[] a = inputs.fill(new STORED[8 * n + 8 * w + 300]);
             STORED[] b = %s;
             STORED[] c = inputs.fill(new STORED[2 * n + offset - %d]), d = new STORED[n];
@@ -76,6 +76,7 @@ final class ArrayPrograms {
                 height,
                 choices.word("0 1 4 5 8 8"),
                 choices.word("0 0 1 4"),
+                choices.word("31 32 70 100"),
                 choices.percent(25) ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
                 flaw == 1 ? width * height + 3 : 0,
                 flaw == 2 ? height / 2 : -1,
@@ -122,6 +123,7 @@ final class ArrayPrograms {
                     .add(2, () -> statement("if (#) {\ns = #;\nt += 1;\n}", condition(), value(1)))
                     .add(2, this::interior)
                     .add(2, this::gather)
+                    .add(4, this::product)
                     .addIf(counters.size() < 2, counters.isEmpty() ? 12 : 3, this::loop)
                     .addIf(!counters.isEmpty(), 2, () -> statement("c[" + own + "] += #;", value(1)))
                     .addIf(
@@ -148,6 +150,16 @@ final class ArrayPrograms {
         String loop = "for (int @ = picks[i] & 1; @ < trips; @++) s += # * a[picks[i + @]];";
         String k = choices.name('k');
         return statement(loop.replace("@", k), value(0)).declaring(k);
+    }
+
+    /** A long loop in which all threads of a warp may read the same elements. */
+    private Code product() {
+        String alike = choices.word("a[@] a[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]");
+        String other = choices.word("b[i+@] b[x+@] a[@+1] a[i] t");
+        String header = "for (int @ = " + choices.word("0 0 1 y x&1") + "; @ < many; @" + choices.word("++ ++ +=2");
+        String k = choices.name('k');
+        return statement((header + ") s += " + alike + " * " + other + ";").replace("@", k))
+                .declaring(k);
     }
 
     private Code loop() {

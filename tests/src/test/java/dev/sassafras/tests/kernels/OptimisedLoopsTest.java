@@ -1,10 +1,16 @@
 package dev.sassafras.tests.kernels;
 
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.sassafras.Device;
+import dev.sassafras.PointKernel;
+import dev.sassafras.Resident;
 import dev.sassafras.tests.OnEveryDevice;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 
 /** Kernels that get tiles, places kept in registers, or loops for their recursion, at the edges of each. */
 class OptimisedLoopsTest {
@@ -30,6 +36,83 @@ class OptimisedLoopsTest {
                     }
                 });
                 return c;
+            });
+        }
+    }
+
+    private static float[][] rows(int count, int length) {
+        float[][] rows = new float[count][];
+        Arrays.setAll(rows, row -> Arrays.copyOfRange(noise(length + row), row, length + row));
+        return rows;
+    }
+
+    private static PointKernel product(float[][] a, float[][] b, float[][] c) {
+        return (x, y) -> {
+            for (int k = 0; k < b.length; k++) {
+                c[y][x] += a[y][k] * b[k][x];
+            }
+        };
+    }
+
+    /** Only the first leaves the rows rectangular. The last three make the product throw. */
+    private static final List<Consumer<float[][]>> RESHAPINGS = List.of(
+            rows -> {},
+            rows -> rows[40] = rows[3],
+            rows -> rows[69] = noise(300),
+            rows -> rows[20] = noise(255),
+            rows -> rows[20] = null,
+            rows -> Arrays.setAll(rows, row -> noise(255)));
+
+    @OnEveryDevice
+    void productsOfRowsThatAreAndAreNotRectangular(Device device) {
+        for (Consumer<float[][]> reshaping : RESHAPINGS) {
+            assertSameAsJava(device, on -> {
+                float[][] a = rows(16, 70);
+                float[][] b = rows(70, 256);
+                float[][] c = rows(16, 256);
+                reshaping.accept(b);
+                return on.outcome(() -> on.forEach(256, 16, product(a, b, c)), (Object) c);
+            });
+        }
+    }
+
+    @OnEveryDevice
+    void residentRowsMayCeaseToBeRectangular(Device device) {
+        float[][] a = rows(16, 70);
+        float[][] b = rows(70, 256);
+        float[][] c = rows(16, 256);
+        float[][] expected = rows(16, 256);
+        try (Resident resident = device.keep(a, b, (Object) c)) {
+            for (Consumer<float[][]> reshaping : RESHAPINGS.subList(0, 3)) {
+                reshaping.accept(b);
+                resident.upload();
+                for (int launch = 0; launch < 3; launch++) {
+                    device.forEach(256, 16, product(a, b, c));
+                    for (int i = 0; i < 256 * 16; i++) {
+                        product(a, b, expected).run(i % 256, i / 256);
+                    }
+                }
+                resident.download();
+                assertArrayEquals(expected, c);
+            }
+        }
+    }
+
+    @OnEveryDevice
+    void aLoopThatAllIndicesShareGivesEachItsOwnSum(Device device) {
+        for (int trips : new int[] {31, 32, 97, 97, 64}) {
+            assertSameAsJava(device, on -> {
+                double[] places = new Random(trips).doubles(trips).toArray();
+                float[] weights = noise(2 * trips);
+                double[] sums = new double[1000];
+                on.forEach(sums.length, i -> {
+                    double sum = 0;
+                    for (int k = 0; k < trips; k++) {
+                        sum += (places[k] - i) * weights[2 * k + 1];
+                    }
+                    sums[i] = sum;
+                });
+                return sums;
             });
         }
     }

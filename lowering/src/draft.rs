@@ -1,0 +1,51 @@
+//! A variant of a kernel on its way through the optimiser.
+
+use crate::collection::Escapes;
+use crate::manifest::Manifest;
+use crate::parameters;
+use kernel_image::{Parameter, abi};
+use optimizer::{Rectangles, Statistics, Tiling};
+use ssa::Module;
+
+pub struct Draft {
+    pub module: Module,
+    pub first_support: usize,
+    pub escapes: Escapes,
+    pub separate_arrays: bool,
+    pub parameters: Vec<Parameter>,
+    pub tiling: Tiling,
+    pub statistics: Vec<Statistics>,
+}
+
+impl Draft {
+    pub fn optimized(mut self, manifest: &mut Manifest, tries_tiles: bool) -> Draft {
+        if tries_tiles {
+            manifest.note_tested_types(&self.module);
+            let fired;
+            (self.tiling, fired) = optimizer::tile_indices(&self.module, manifest, abi::ARRAY_DATA);
+            self.statistics.push(fired);
+        }
+        self.statistics.push(optimizer::optimize_loops(&mut self.module, manifest));
+        manifest.note_tested_types(&self.module);
+        self
+    }
+
+    /// An optimised copy that indexes its arrays of rows flat, if it has any.
+    pub fn for_rectangles(&self, manifest: &mut Manifest) -> Option<Draft> {
+        let (body, rectangles) = Rectangles::flatten(&self.module.functions[self.module.body])?;
+        let mut flat = Draft {
+            module: self.module.clone(),
+            escapes: self.escapes.clone(),
+            parameters: parameters::with_row_facts(&self.parameters, &rectangles),
+            tiling: Tiling::default(),
+            statistics: vec![Statistics { matrices_flattened: rectangles.matrices.len() as u32, ..Default::default() }],
+            ..*self
+        };
+        flat.module.functions[self.module.body] = body;
+        flat = flat.optimized(manifest, true);
+        rectangles.finish(&mut flat.module.functions[self.module.body]);
+        let tiles = [&mut flat.tiling.gpu, &mut flat.tiling.cpu];
+        tiles.into_iter().flatten().for_each(|tile| rectangles.finish(&mut tile.function));
+        Some(flat)
+    }
+}
