@@ -21,6 +21,7 @@ mod separate_functions;
 mod target;
 mod unit;
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
@@ -100,6 +101,13 @@ fn with_optimized<T: Send>(
         let machine = target.machine(effort.code_generation_level())?;
         let context = Context::create();
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
+        // A function that is compiled on its own may need more, and could then not be called.
+        if let Some(registers) = module.mapping.gpu_tile_registers.filter(|_| effort == Effort::Full)
+            && let Some(tiled) = translated.get_function(&kernel_image::tiled_entry(entry))
+        {
+            let limit = context.create_string_attribute("nvvm.maxnreg", &registers.to_string());
+            tiled.add_attribute(AttributeLoc::Function, limit);
+        }
         translated.verify()?;
         effort.optimize(&translated, &machine)?;
         target.prepare_for_emission(&translated);

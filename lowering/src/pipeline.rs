@@ -91,7 +91,8 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
     for draft in variants {
-        let Draft { mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics } = draft;
+        let Draft { mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics } =
+            draft;
         let made =
             explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
                 .map_err(one)?;

@@ -31,9 +31,10 @@ pub fn add<'a>(
         Ok::<_, Diagnostic>(Tile { lanes, function: FuncId::new(first) })
     };
     let (gpu_tile, cpu_tile) = (tiling.gpu.map(&mut add).transpose()?, tiling.cpu.map(&mut add).transpose()?);
-    module.mapping = Mapping { warp_axis: tiling.warp_axis, gpu_tile, cpu_tile };
+    module.mapping =
+        Mapping { warp_axis: tiling.warp_axis, gpu_tile, gpu_tile_registers: tiling.staging.registers, cpu_tile };
     let [gpu_tile, cpu_tile] = [gpu_tile, cpu_tile]
         .map(|tile| tile.map(|Tile { lanes, .. }| kernel_image::Tile { counts: lanes.counts, steps: lanes.steps }));
-    let Tiling { gathers, warp_bytes, .. } = tiling;
+    let (gathers, warp_bytes) = (tiling.gathers, tiling.staging.warp_bytes);
     Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers, gpu_tile, warp_bytes, cpu_tile })
 }

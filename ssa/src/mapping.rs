@@ -7,6 +7,8 @@ pub struct Mapping {
     /// The axis that a warp runs along: 0 for `x`, 1 for `y`.
     pub warp_axis: usize,
     pub gpu_tile: Option<Tile>,
+    /// How many registers its entry may take, where the driver should not choose.
+    pub gpu_tile_registers: Option<u32>,
     pub cpu_tile: Option<Tile>,
 }
 

@@ -15,6 +15,8 @@ use std::sync::Arc;
 /// Among those that keep equally many threads resident, the first is taken. A larger block holds its multiprocessor's
 /// room until its slowest warp ends, and a smaller one costs more to schedule.
 const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
+/// A tile that stages its loads is faster in small blocks, even with as many threads resident.
+const STAGED_BLOCK_SIZES: [u32; 3] = [128, 64, 32];
 const LARGEST_BLOCK: u32 = 1024;
 /// With fewer, a multiprocessor has too few warps to fill its waits.
 const TILES_A_PROCESSOR: u32 = 192;
@@ -113,7 +115,9 @@ impl Function {
         let Geometry { grid: [x, y, z], block: [width, height] } = geometry;
         let (shared, parameters, extra) = (self.shared_bytes(width * height), ptr::null_mut(), extra.as_mut_ptr());
         // SAFETY: the caller's promise; the driver only reads the words, before it returns.
-        unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, shared, stream.handle, parameters, extra)) }
+        unsafe {
+            cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, shared, stream.handle, parameters, extra))
+        }
     }
 
     fn shared_bytes(&self, threads: u32) -> u32 {
@@ -123,7 +127,8 @@ impl Function {
     fn best_block_size(&self) -> Result<u32> {
         let largest = self.max_block_size;
         let (mut best, mut most_resident) = (largest, 0);
-        for size in BLOCK_SIZES.into_iter().filter(|&size| size <= largest) {
+        let sizes: &[u32] = if self.warp_bytes > 0 { &STAGED_BLOCK_SIZES } else { &BLOCK_SIZES };
+        for size in sizes.iter().copied().filter(|&size| size <= largest) {
             let resident = self.resident_blocks(size)? * size;
             if resident > most_resident {
                 (best, most_resident) = (size, resident);

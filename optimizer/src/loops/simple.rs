@@ -30,13 +30,16 @@ impl Simple {
         if test.cold || !test.insts.iter().chain(&function.blocks[body].insts).all(only_reads) {
             return None;
         }
-        nest.exit_tests(function, id, definitions).into_iter().find_map(|ExitTest { condition, left, right, .. }| {
-            let counter = test.params.iter().position(|&param| param == left)?;
-            let (stepped, step) = definitions.split_offset(nest.recurrence(function, left, definitions)?.2);
-            let counts_up = condition == Condition::Lt && stepped == left && (1..LONGEST_STEP).contains(&step);
-            let is_simple = counts_up && function.values[left] == Type::I32 && nest.is_outside(id, right, definitions);
-            is_simple.then_some(Simple { id, header, body, counter, step: step as i32, limit: right })
-        })
+        nest.exit_tests(function, id, definitions).into_iter().find_map(
+            |ExitTest { condition, left, right, .. }| {
+                let counter = test.params.iter().position(|&param| param == left)?;
+                let (stepped, step) = definitions.split_offset(nest.recurrence(function, left, definitions)?.2);
+                let counts_up = condition == Condition::Lt && stepped == left && (1..LONGEST_STEP).contains(&step);
+                let is_simple =
+                    counts_up && function.values[left] == Type::I32 && nest.is_outside(id, right, definitions);
+                is_simple.then_some(Simple { id, header, body, counter, step: step as i32, limit: right })
+            },
+        )
     }
 
     /// The header's arguments on the first trip.

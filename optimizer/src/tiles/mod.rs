@@ -24,6 +24,7 @@ use crate::support::edit;
 use crate::{Statistics, loops};
 use slopes::Slopes;
 use ssa::{BinaryOp, Function, Lanes, Module, Op, Place, Shape, UnaryOp};
+use staging::Staging;
 
 const WARP_SIZE: u32 = 32;
 const LARGEST_BODY: usize = 900;
@@ -46,8 +47,8 @@ pub struct Tiling {
     pub warp_axis: usize,
     /// A loop reads at indices that it has loaded, so neighbouring threads may share data only through the cache.
     pub gathers: bool,
-    /// How much shared memory each warp of the GPU's tile needs.
-    pub warp_bytes: u32,
+    /// Of the GPU's tile.
+    pub staging: Staging,
     pub gpu: Option<Jammed>,
     pub cpu: Option<Jammed>,
 }
@@ -83,7 +84,7 @@ pub fn map_indices(module: &Module, first_element: u32, context: &mut Context) -
     statistics.branches_selected += branches_selected;
     statistics.accesses_joined += runs;
     statistics.loops_staged += staging.loops;
-    Tiling { gpu: Some(gpu), cpu, warp_bytes: staging.warp_bytes, ..untiled }
+    Tiling { gpu: Some(gpu), cpu, staging, ..untiled }
 }
 
 fn gathers(body: &mut Function) -> bool {
@@ -130,7 +131,7 @@ struct Tiler<'a, 't> {
 
 impl Tiler<'_, '_> {
     /// Also gives the number of its wide accesses.
-    fn best_for_gpu(&mut self) -> Option<(Jammed, u32, staging::Staging)> {
+    fn best_for_gpu(&mut self) -> Option<(Jammed, u32, Staging)> {
         let has_loops = !edit::cycle_entries(&self.lane, &self.lane.reverse_postorder()).is_empty();
         let mut least = cost::estimate(&mut self.guarded(Lanes::ONE, None, 0)?.0, Lanes::ONE, self.warp_axis).time;
         let mut best = None;

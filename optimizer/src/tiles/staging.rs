@@ -4,14 +4,15 @@
 //! each trip took a load of its own. The loop has no check and no other way out, so every such element would have been
 //! read. A warp that is not whole, or whose threads turn out to differ, runs the original loop, as do the last trips.
 
-use super::WARP_SIZE;
 use super::slopes::Slopes;
+use super::{WARP_SIZE, cost};
 use crate::loops::{Nest, Simple, is_harmless};
 use crate::support::definitions::Definitions;
 use crate::support::edit;
 use rustc_hash::FxHashMap;
 use ssa::{
-    Access, BinaryOp, Builder, Condition, Edge, Function, Inst, Machine, Op, Place, Space, Storage, Type, Value, Values,
+    Access, BinaryOp, Builder, Condition, Edge, Function, Inst, Lanes, Machine, Op, Place, Space, Storage, Type, Value,
+    Values,
 };
 use std::collections::BTreeSet;
 
@@ -23,6 +24,9 @@ const LARGEST_TRIP: usize = 120;
 const RAREST_LOAD: usize = 16;
 /// Deeper loops poll for a stop, at which a thread could leave its share unfetched.
 const DEEPEST_LOOP: u32 = 2;
+const REGISTER_STEP: u32 = 16;
+const FEWEST_REGISTERS: u32 = 64;
+const MOST_REGISTERS: u32 = 128;
 const WHOLE_WARP: i32 = -1;
 
 #[derive(Default)]
@@ -30,6 +34,8 @@ pub struct Staging {
     pub loops: u32,
     /// How much shared memory each warp needs.
     pub warp_bytes: u32,
+    /// How many registers the tile should be given. Left to itself, ptxas saves a few by starting a group's loads late.
+    pub registers: Option<u32>,
 }
 
 /// A load that is staged.
@@ -61,7 +67,9 @@ pub fn stage_loops(function: &mut Function, warp_axis: usize) -> Staging {
     let plans: Vec<Plan> = simple.filter_map(|simple| plan(function, &nest, &definitions, simple, is_alike)).collect();
     let warp_bytes = plans.iter().map(|plan| plan.bytes).max().unwrap_or(0);
     plans.iter().for_each(|plan| stage(function, &nest, plan, warp_bytes));
-    Staging { loops: plans.len() as u32, warp_bytes }
+    let registers = (!plans.is_empty()).then(|| cost::estimate(function, Lanes::ONE, warp_axis).registers as u32);
+    let registers = registers.map(|live| live.next_multiple_of(REGISTER_STEP).clamp(FEWEST_REGISTERS, MOST_REGISTERS));
+    Staging { loops: plans.len() as u32, warp_bytes, registers }
 }
 
 fn plan(
@@ -198,7 +206,8 @@ fn own_memory(builder: &mut Builder, warp_bytes: u32) -> Value {
 fn offset_of(builder: &mut Builder, stream: &Stream, slot: Value, scale: usize, trip: usize) -> Value {
     let bytes = i64::from(stream.storage.bytes());
     let slot = builder.value(Op::ZeroExtend, &[slot], Type::I64);
-    let (stride, start) = (builder.i64(bytes * scale as i64), builder.i64(i64::from(stream.offset) + bytes * trip as i64));
+    let (stride, start) =
+        (builder.i64(bytes * scale as i64), builder.i64(i64::from(stream.offset) + bytes * trip as i64));
     let distance = builder.binary(BinaryOp::Mul, slot, stride);
     builder.binary(BinaryOp::Add, distance, start)
 }
@@ -229,7 +238,8 @@ fn read(builder: &mut Builder, plan: &Plan, mut state: Values, group: Value, mem
             let run_bytes = if starts_run { WIDEST_BYTES as u8 } else { 0 };
             let offset = offset_of(builder, stream, group, TRIPS_AT_ONCE, number);
             let load = &mut trip[stream.place];
-            load.op = Op::Get(Place::Raw(stream.storage), Access { space: Space::Shared, run_bytes, ..Access::default() });
+            load.op =
+                Op::Get(Place::Raw(stream.storage), Access { space: Space::Shared, run_bytes, ..Access::default() });
             load.args = [memory, offset][..].into();
         }
         trip.into_iter().for_each(|inst| builder.push(inst));

@@ -18,6 +18,8 @@ final class Garbage implements Rate {
     private static final int TREE_DEPTH = 9;
     /** The launches that fit the heap when it has no limit do this part of the work. */
     private static final int FITTING_PART = 32;
+    /** This part would fit a large card, but is too much for the heap in which nothing is freed. */
+    private static final int COLLECTING_PART = 4;
 
     private record Tree(Tree left, Tree right, int value) {
         static Tree of(int depth, int seed) {
@@ -44,9 +46,11 @@ final class Garbage implements Rate {
             Work words = (answers, amount) -> i -> answers[i] = countWords(i, amount);
             Work trees = (answers, amount) -> i -> answers[i] = buildTrees(i, amount);
             return "Heap of " + System.getProperty(LIMIT) + ". Strings and maps: " + run(capped, words, indices, 24)
-                    + compare(device, capped, words, indices / FITTING_PART, 24) + ". Trees: "
+                    + compare(device, capped, words, indices / FITTING_PART, 24)
+                    + unlimited(device, words, indices / COLLECTING_PART, 24) + ". Trees: "
                     + run(capped, trees, threads, rounds)
-                    + compare(device, capped, trees, threads, rounds / FITTING_PART);
+                    + compare(device, capped, trees, threads, rounds / FITTING_PART)
+                    + unlimited(device, trees, threads, rounds / COLLECTING_PART);
         }
     }
 
@@ -81,6 +85,16 @@ final class Garbage implements Rate {
                 collecting.all().get(LAUNCHES - 1).bytesAllocated() / 0x1p30,
                 1e3 * collecting.medianSeconds(LaunchStats::kernelTime),
                 1e3 * fitting.medianSeconds(LaunchStats::kernelTime));
+    }
+
+    private static String unlimited(Device device, Work work, int indices, int amount) {
+        IndexKernel kernel = work.into(new int[indices], amount);
+        Launches launches = Launches.repeat(LAUNCHES, () -> device.forEach(indices, kernel));
+        return String.format(
+                Locale.ROOT,
+                "; %.1f GiB in %.1f ms with no limit",
+                launches.all().get(LAUNCHES - 1).bytesAllocated() / 0x1p30,
+                1e3 * launches.medianSeconds(LaunchStats::kernelTime));
     }
 
     private static int countWords(int index, int words) {

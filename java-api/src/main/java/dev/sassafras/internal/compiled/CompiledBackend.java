@@ -136,8 +136,7 @@ public final class CompiledBackend extends Backend {
             int variant = kernel.chooseVariant(staged);
             List<Parameter> parameters =
                     kernel.linked.compiled().variants().get(variant).parameters();
-            return kernel.planGrid(launch, variant, staged.evaluate(parameters))
-                    .concurrentBlocks();
+            return kernel.planGrid(launch, variant, staged.evaluate(parameters)).concurrentBlocks();
         }
     }
 

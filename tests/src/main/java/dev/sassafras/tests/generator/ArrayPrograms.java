@@ -85,7 +85,8 @@ final class ArrayPrograms {
                 isPlane
                         ? "on.forEach(w, h, (x, y) -> {\nint i = y * w + x;"
                         : "on.forEach(n, i -> {\nint x = i, y = 0;");
-        Code body = Code.of(Sort.FIXED, "##", statements(choices.between(1, 3)), ending());
+        Code work = choices.percent(25) ? product() : statements(choices.between(1, 3));
+        Code body = Code.of(Sort.FIXED, "##", work, ending());
         return Code.of(Sort.FIXED, typed(text), recursion(), body);
     }
 
@@ -154,9 +155,10 @@ final class ArrayPrograms {
 
     /** A long loop in which all threads of a warp may read the same elements. */
     private Code product() {
-        String alike = choices.word("a[@] a[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]");
+        String alike = choices.word("a[@] a[@] a[y*w+@] a[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]");
         String other = choices.word("b[i+@] b[x+@] a[@+1] a[i] t");
-        String header = "for (int @ = " + choices.word("0 0 1 y x&1") + "; @ < many; @" + choices.word("++ ++ +=2");
+        String header =
+                "for (int @ = " + choices.word("0 0 0 0 1 1 y x&1") + "; @ < many; @" + choices.word("++ ++ +=2");
         String k = choices.name('k');
         return statement((header + ") s += " + alike + " * " + other + ";").replace("@", k))
                 .declaring(k);
