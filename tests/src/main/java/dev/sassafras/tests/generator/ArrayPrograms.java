@@ -155,13 +155,13 @@ final class ArrayPrograms {
 
     /** A long loop in which all threads of a warp may read the same elements. */
     private Code product() {
-        String alike = choices.word("a[@] a[@] a[y*w+@] a[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]");
-        String other = choices.word("b[i+@] b[x+@] a[@+1] a[i] t");
+        String alike = "a[@] a[@+1] a[y*w+@] b[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]";
+        String term = choices.word(alike) + " * " + choices.word("b[i+@] b[x+@] a[i] x x t")
+                + (choices.percent(70) ? " - " + choices.word(alike) : "");
         String header =
                 "for (int @ = " + choices.word("0 0 0 0 1 1 y x&1") + "; @ < many; @" + choices.word("++ ++ +=2");
         String k = choices.name('k');
-        return statement((header + ") s += " + alike + " * " + other + ";").replace("@", k))
-                .declaring(k);
+        return statement((header + ") s += " + term + ";").replace("@", k)).declaring(k);
     }
 
     private Code loop() {
