@@ -106,7 +106,7 @@ pub struct Summary {
 
 pub enum Code {
     Cpu(Arc<cpu::LoadedObject>),
-    Gpu(gpu::RangeFunction),
+    Gpu(Box<gpu::RangeFunction>),
     GpuGrid(gpu::GridFunction),
 }
 

@@ -115,7 +115,7 @@ impl Backend for Gpu {
         if variant.shape == Shape::Grid {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
-        RangeFunction::load(&self.context, variant).map(Code::Gpu)
+        RangeFunction::load(&self.context, variant).map(Box::new).map(Code::Gpu)
     }
 
     fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {
