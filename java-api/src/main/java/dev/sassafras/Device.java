@@ -37,12 +37,12 @@ import java.util.function.Supplier;
  */
 public final class Device implements AutoCloseable {
     private final Backend backend;
-    private final Duration timeout;
+    private final Deadline deadline;
     private final Consumer<? super LaunchStats> listener;
 
-    private Device(Backend backend, Duration timeout, Consumer<? super LaunchStats> listener) {
+    private Device(Backend backend, Deadline deadline, Consumer<? super LaunchStats> listener) {
         this.backend = backend;
-        this.timeout = timeout;
+        this.deadline = deadline;
         this.listener = listener;
     }
 
@@ -55,7 +55,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if a device was named and cannot be opened
      */
     public static Device open() {
-        return new Device(Backends.openDefault(), null, null);
+        return new Device(Backends.openDefault(), new Deadline(null), null);
     }
 
     /**
@@ -68,7 +68,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if there is no such device, or it cannot be opened
      */
     public static Device open(String name) {
-        return new Device(Backends.open(Objects.requireNonNull(name, "name")), null, null);
+        return new Device(Backends.open(Objects.requireNonNull(name, "name")), new Deadline(null), null);
     }
 
     /**
@@ -101,7 +101,7 @@ public final class Device implements AutoCloseable {
         if (timeout.isNegative() || timeout.isZero()) {
             throw new IllegalArgumentException("The timeout must be positive, but is " + timeout);
         }
-        return new Device(backend, timeout, listener);
+        return new Device(backend, new Deadline(timeout), listener);
     }
 
     /**
@@ -113,7 +113,7 @@ public final class Device implements AutoCloseable {
      * @return the view
      */
     public Device withListener(Consumer<? super LaunchStats> listener) {
-        return new Device(backend, timeout, Objects.requireNonNull(listener, "listener"));
+        return new Device(backend, deadline, Objects.requireNonNull(listener, "listener"));
     }
 
     /**
@@ -125,7 +125,8 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if the count is negative
      */
     public LaunchStats forEach(int count, IndexKernel kernel) {
-        return execute(Launch.forEach(count, kernel));
+        LaunchStats repeated = repeat(Operation.FOR_EACH_INDEX, count, 1, kernel);
+        return repeated != null ? repeated : execute(Launch.forEach(count, kernel));
     }
 
     /**
@@ -138,7 +139,8 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if a side is negative, or there are more than 2<sup>31</sup> - 1 points
      */
     public LaunchStats forEach(int width, int height, PointKernel kernel) {
-        return execute(Launch.forEach(width, height, kernel));
+        LaunchStats repeated = repeat(Operation.FOR_EACH_POINT, width, height, kernel);
+        return repeated != null ? repeated : execute(Launch.forEach(width, height, kernel));
     }
 
     /**
@@ -532,14 +534,33 @@ public final class Device implements AutoCloseable {
         return name();
     }
 
+    /** Returns null, with nothing done, unless the launch is a sound one and like an earlier one. */
+    private LaunchStats repeat(Operation operation, int width, int height, Object kernel) {
+        if (kernel == null || width <= 0 || height <= 0 || (long) width * height > Integer.MAX_VALUE) {
+            return null;
+        }
+        LaunchStats stats;
+        backend.enter();
+        try {
+            stats = backend.repeat(operation, width, height, kernel, deadline);
+        } finally {
+            backend.leave();
+        }
+        return stats == null ? null : reported(stats);
+    }
+
     private LaunchStats execute(Launch launch) {
         LaunchStats stats;
         backend.enter();
         try {
-            stats = launch.size() == 0 ? Measurements.NONE : backend.execute(launch, new Deadline(timeout));
+            stats = launch.size() == 0 ? Measurements.NONE : backend.execute(launch, deadline);
         } finally {
             backend.leave();
         }
+        return reported(stats);
+    }
+
+    private LaunchStats reported(LaunchStats stats) {
         if (listener != null) {
             listener.accept(stats);
         }

@@ -1,5 +1,6 @@
 package dev.sassafras.internal;
 
+import dev.sassafras.internal.jni.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -22,6 +23,14 @@ public abstract class Backend {
 
     /** Runs a launch of at least one index, between {@link #enter} and {@link #leave}. */
     public abstract Measurements execute(Launch launch, Deadline deadline);
+
+    /**
+     * As {@link #execute}, for a kernel over a line or a plane that has just run in the same way. It allocates nothing
+     * but its result, which is null, with nothing done, for any other launch.
+     */
+    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
+        return null;
+    }
 
     /** For a grid's kernel and blocks, between {@link #enter} and {@link #leave}. */
     public abstract int maxConcurrentBlocks(Launch launch);

@@ -17,6 +17,7 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.NativeLibrary;
+import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -55,7 +56,7 @@ public final class CompiledBackend extends Backend {
         this.device = device;
         this.sizes = sizes;
         this.heaps = new HeapPool(device, sizes.heapShare(), settings);
-        this.replays = new Replays(device, heaps);
+        this.replays = new Replays(name, device, heaps);
         this.kept = new KeptData(
                 device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids, replays::clear);
         try {
@@ -81,6 +82,11 @@ public final class CompiledBackend extends Backend {
         return execute(launch, deadline, Portion.WHOLE);
     }
 
+    @Override
+    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
+        return replays.repeat(operation, width, height, kernel, deadline);
+    }
+
     /** An {@link UnfitKernel} is thrown only for a part of a launch, and means that all parts must start again. */
     public Measurements execute(Launch launch, Deadline deadline, Portion portion) {
         long start = System.nanoTime();
@@ -98,13 +104,13 @@ public final class CompiledBackend extends Backend {
                     throw refusal;
                 }
             } finally {
-                Events.endLaunch(event, name(), linked.compiled().name(), launch, figures);
+                Events.endLaunch(event, name(), linked.compiled().name(), launch.size(), figures);
             }
         }
     }
 
     private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, Portion portion, long start) {
-        Measurements replayed = kernel.isRepeatable ? replays.run(launch, kernel, kept, deadline, start) : null;
+        Measurements replayed = kernel.isRepeatable ? replays.record(launch, kernel, kept, deadline, start) : null;
         if (replayed != null) {
             return replayed;
         }

@@ -4,8 +4,8 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.HostGraph;
 import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.Outcome;
@@ -18,6 +18,8 @@ import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.link.KernelFinder;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -37,9 +39,12 @@ final class Replay {
 
     final LoadedKernel kernel;
 
+    private final Operation operation;
+    private final WeakReference<Class<?>> subjectClass;
+    private final KernelFinder.Choice choice;
     private final LaunchResources resources;
     private final AtomicReference<State> state = new AtomicReference<>(State.CLAIMED);
-    private HostGraph graph;
+    private KeptUse kept;
     private StagedGraph staged;
     private Retrace retrace;
     private int variant;
@@ -50,7 +55,10 @@ final class Replay {
     private boolean isTimed;
 
     /** It owns the resources, and starts out claimed. */
-    Replay(LoadedKernel kernel, LaunchResources resources) {
+    Replay(Launch launch, LoadedKernel kernel, LaunchResources resources) {
+        this.operation = launch.operation();
+        this.subjectClass = new WeakReference<>(launch.arguments()[0].getClass());
+        this.choice = KernelFinder.choiceFor(launch);
         this.kernel = kernel;
         this.resources = resources;
     }
@@ -66,30 +74,49 @@ final class Replay {
                 && Retrace.suits(staged);
     }
 
-    boolean claim() {
-        return state.compareAndSet(State.IDLE, State.CLAIMED);
+    /** Fails if it is in use, or has not the code that such a launch needs. */
+    boolean claim(Operation wanted, Object subject) {
+        return subjectClass.refersTo(subject.getClass())
+                && operation == wanted
+                && choice.is(kernel.linked)
+                && state.compareAndSet(State.IDLE, State.CLAIMED);
+    }
+
+    /** Runs the first launch, and ends the claim. Returns null, with nothing done, if that does not suit. */
+    Measurements record(Launch launch, KeptData data, Deadline deadline, long start) {
+        Measurements figures = null;
+        try (KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, data, resources)) {
+            use.leaveGraphOpen();
+            kept = use;
+            staged = new StagedGraph(use.graph, resources);
+            if (suits(launch, kernel, staged)) {
+                prepare();
+                figures = run(launch.width(), launch.height(), deadline, start);
+            }
+        } finally {
+            endClaim(figures != null);
+        }
+        return figures;
     }
 
     /** Ends the caller's claim. Returns null, with nothing done, if the launch is not like the first. */
-    Measurements run(Launch launch, KeptData data, Deadline deadline, long start) {
+    Measurements repeat(String device, int width, int height, Object subject, Deadline deadline) {
+        long start = System.nanoTime();
+        Object event = null;
+        Measurements figures = null;
         boolean isUsable = false;
         try {
-            Measurements figures;
-            try (KeptUse kept = retrace == null
-                    ? record(launch, data)
-                    : KeptUse.resume(launch.arguments(), retrace, data, resources)) {
-                figures = kept == null || retrace == null ? null : run(launch, kept, deadline, start);
+            try (KeptUse use = kept.resume(subject, retrace) ? kept : null) {
+                if (use != null) {
+                    event = Events.beginLaunch();
+                    figures = run(width, height, deadline, start);
+                }
             }
-            isUsable = retrace != null;
+            isUsable = true;
             return figures;
         } finally {
-            if (retrace != null) {
-                retrace.unbind();
-            }
-            if (!isUsable || !state.compareAndSet(State.CLAIMED, State.IDLE)) {
-                state.set(State.RETIRED);
-                free();
-            }
+            endClaim(isUsable);
+            Events.endLaunch(event, device, kernel.name(), width * height, figures);
         }
     }
 
@@ -104,30 +131,24 @@ final class Replay {
         return state.get() == State.RETIRED;
     }
 
-    private void free() {
-        resources.close();
-        if (graph != null) {
-            graph.close();
+    private void endClaim(boolean isUsable) {
+        if (retrace != null) {
+            retrace.unbind();
         }
-        graph = null;
-        staged = null;
-        retrace = null;
+        if (!isUsable || !state.compareAndSet(State.CLAIMED, State.IDLE)) {
+            state.set(State.RETIRED);
+            free();
+        }
     }
 
-    private KeptUse record(Launch launch, KeptData data) {
-        KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, data, resources);
-        try {
-            kept.leaveGraphOpen();
-            graph = kept.graph;
-            staged = new StagedGraph(graph, resources);
-            if (suits(launch, kernel, staged)) {
-                prepare();
-            }
-            return kept;
-        } catch (RuntimeException | Error e) {
-            kept.close();
-            throw e;
+    private void free() {
+        resources.close();
+        if (kept != null) {
+            kept.graph.close();
         }
+        kept = null;
+        staged = null;
+        retrace = null;
     }
 
     private void prepare() {
@@ -143,7 +164,7 @@ final class Replay {
         isTimed = true;
     }
 
-    private Measurements run(Launch launch, KeptUse kept, Deadline deadline, long start) {
+    private Measurements run(int width, int height, Deadline deadline, long start) {
         DeviceStream stream = resources.stream();
         long bytes = retrace.restage() ? staged.upload() : 0;
         staged.evaluate(parameters, words);
@@ -151,7 +172,7 @@ final class Replay {
         kept.prepareAttempt(false, false);
         long launched = System.nanoTime();
         stream.setTimed(isTimed);
-        stream.launch(program, staged.launchBlock(), 0, launch.width(), launch.height(), words, 0);
+        stream.launch(program, staged.launchBlock(), 0, width, height, words, 0);
         resources.await(deadline, 0);
         long ran = isTimed ? stream.kernelNanos() : System.nanoTime() - launched;
         isTimed = ran >= LEAST_TIMED_NANOS;

@@ -5,35 +5,51 @@ import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.link.KernelFinder;
+import dev.sassafras.internal.link.UnfitKernel;
 import java.util.Arrays;
 
 /** A device's latest {@link Replay}s. Thread-safe. */
 final class Replays {
     private static final int MOST = 32;
 
+    private final String deviceName;
     private final NativeDevice device;
     private final HeapPool heaps;
     /** The newest first. It is replaced, never changed. */
     private volatile Replay[] known = {};
 
-    Replays(NativeDevice device, HeapPool heaps) {
+    Replays(String deviceName, NativeDevice device, HeapPool heaps) {
+        this.deviceName = deviceName;
         this.device = device;
         this.heaps = heaps;
     }
 
-    /** Returns null, with nothing done, if the launch needs an {@link Execution}. */
-    Measurements run(Launch launch, LoadedKernel kernel, KeptData data, Deadline deadline, long start) {
+    /** Runs the launch so that it can be repeated. Returns null, with nothing done, if it needs an {@link Execution}. */
+    Measurements record(Launch launch, LoadedKernel kernel, KeptData data, Deadline deadline, long start) {
+        Replay fresh = new Replay(launch, kernel, new LaunchResources(device, heaps));
+        add(fresh);
+        return fresh.record(launch, data, deadline, start);
+    }
+
+    /** Returns null if none of them has run the launch. */
+    Measurements repeat(Operation operation, int width, int height, Object subject, Deadline deadline) {
         for (Replay replay : known) {
-            if (replay.kernel == kernel && replay.claim()) {
-                Measurements figures = replay.run(launch, data, deadline, start);
+            try {
+                Measurements figures = replay.claim(operation, subject)
+                        ? replay.repeat(deviceName, width, height, subject, deadline)
+                        : null;
                 if (figures != null) {
                     return figures;
                 }
+            } catch (UnfitKernel refusal) {
+                Launch launch = new Launch(operation, width, height, new Object[] {subject});
+                KernelFinder.mend(launch, replay.kernel.linked, refusal);
+                return null;
             }
         }
-        Replay fresh = new Replay(kernel, new LaunchResources(device, heaps));
-        add(fresh);
-        return fresh.run(launch, data, deadline, start);
+        return null;
     }
 
     /** They refer to kept objects, so they go whenever any of those does. */

@@ -1,6 +1,5 @@
 package dev.sassafras.internal.events;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import jdk.jfr.FlightRecorder;
 
@@ -28,9 +27,9 @@ public final class Events {
     }
 
     /** The measurements are null if the launch failed. */
-    public static void endLaunch(Object event, String device, String kernel, Launch launch, Measurements figures) {
+    public static void endLaunch(Object event, String device, String kernel, int indices, Measurements figures) {
         if (event != null) {
-            Recorder.endLaunch(event, device, kernel, launch, figures);
+            Recorder.endLaunch(event, device, kernel, indices, figures);
         }
     }
 

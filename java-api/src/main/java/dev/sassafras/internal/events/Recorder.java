@@ -1,6 +1,5 @@
 package dev.sassafras.internal.events;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import java.util.Locale;
 import jdk.jfr.Category;
@@ -88,11 +87,11 @@ final class Recorder {
         return LAUNCH.isEnabled() ? begun(new LaunchEvent()) : null;
     }
 
-    static void endLaunch(Object begun, String device, String kernel, Launch launch, Measurements figures) {
+    static void endLaunch(Object begun, String device, String kernel, int indices, Measurements figures) {
         LaunchEvent event = (LaunchEvent) begun;
         event.device = device;
         event.kernel = kernel;
-        event.indices = launch.size();
+        event.indices = indices;
         event.failed = figures == null;
         if (figures != null) {
             event.prepareTime = figures.prepareNanos();

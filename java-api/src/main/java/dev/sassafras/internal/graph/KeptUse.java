@@ -23,7 +23,7 @@ public final class KeptUse implements AutoCloseable {
     /** Null if the launch meets no kept object. */
     private final Reach reach;
 
-    private final long ticket;
+    private long ticket;
     private Copier copier;
     private long snapshot;
     private Rewiring rewiring;
@@ -79,24 +79,25 @@ public final class KeptUse implements AutoCloseable {
         }
     }
 
-    /** As {@link #begin}, with no walk. Returns null if the arguments do not fit, or their kept objects are in use. */
-    public static KeptUse resume(Object[] arguments, Retrace retrace, KeptData data, LaunchMemory memory) {
-        HostGraph graph = retrace.graph();
-        Lock structure = data.heap.structure.readLock();
+    /**
+     * Opens a closed use again with no walk, for a launch whose one argument is the subject. The graph must have been
+     * left open. Returns false if the subject does not fit, or its kept objects are in use.
+     */
+    public boolean resume(Object subject, Retrace retrace) {
+        Lock structure = heap.structure.readLock();
         structure.lock();
         try {
-            if (!retrace.bind(arguments, data.heap) || !graph.reach.claims.tryAcquire(0)) {
-                return null;
+            if (!retrace.bind(subject, heap) || !reach.claims.tryAcquire(0)) {
+                return false;
             }
             try {
-                graph.reach.check(graph);
+                reach.check(graph);
             } catch (RuntimeException | Error e) {
-                graph.reach.claims.release();
+                reach.claims.release();
                 throw e;
             }
-            KeptUse use = new KeptUse(graph, data.heap, memory);
-            use.leaveGraphOpen();
-            return use;
+            ticket = heap.chunks.launchStarted();
+            return true;
         } finally {
             structure.unlock();
         }
@@ -150,7 +151,7 @@ public final class KeptUse implements AutoCloseable {
     public void commit() {
         if (reach != null) {
             reach.markDirty();
-            heap.forgetValues(reach.writtenFields);
+            heap.values.forget(reach.writtenFields);
             if (rewiring != null) {
                 rewiring.apply();
             }
@@ -186,6 +187,7 @@ public final class KeptUse implements AutoCloseable {
             }
             if (copier != null) {
                 copier.close();
+                copier = null;
             }
             reach.claims.release();
             heap.chunks.launchEnded(ticket);
@@ -217,7 +219,8 @@ public final class KeptUse implements AutoCloseable {
             if (field == null) {
                 return 0;
             } else if (!field.isReference()) {
-                return heap.valueOf(object, field, this::copier);
+                Long known = heap.values.get(object, field);
+                return known != null ? known : heap.values.put(object, field, copier().read(object, field));
             }
             object = object.edge(field);
         }

@@ -35,7 +35,7 @@ final class Reach {
     final List<KeptObject> objects;
 
     final Set<TypePlan> types = new LinkedHashSet<>();
-    final Set<Member> writtenFields = new HashSet<>();
+    final List<Member> writtenFields = new ArrayList<>();
     final List<KeptObject> written = new ArrayList<>();
     /** The objects whose references may be written. */
     final Spans rewirable;
@@ -46,10 +46,10 @@ final class Reach {
     private final KeptHeap heap;
     private final int[] gateAccesses;
     private final Map<Class<?>, Use> uses = new HashMap<>();
-    /** The holders of the objects that can change. */
-    private final Set<List<KeptGraph>> holderSets = new HashSet<>();
+    /** The holders of the objects that can change. A repeated launch indexes these lists, and so makes no iterator. */
+    private final List<List<KeptGraph>> holderSets = new ArrayList<>();
 
-    private final Map<KeptGraph, Long> versions = new HashMap<>();
+    private final List<Version> versions = new ArrayList<>();
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
     private final long visit;
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
@@ -58,6 +58,8 @@ final class Reach {
     private int scanned;
     private long dirtiedAt = -1;
     private Spans writtenSpans;
+
+    private record Version(KeptGraph graph, long number) {}
 
     /** What the kernel does with the instances of one class. The absent field is one that it uses and that is not kept, or null. */
     private record Use(
@@ -110,7 +112,8 @@ final class Reach {
 
     /** Refuses data that a failed launch has spoiled, and reports forgotten uploads if that is asked for. */
     void check(HostGraph graph) {
-        for (List<KeptGraph> holders : holderSets) {
+        for (int set = 0; set < holderSets.size(); set++) {
+            List<KeptGraph> holders = holderSets.get(set);
             if (holders.get(0).isSpoiled() && holders.stream().allMatch(KeptGraph::isSpoiled)) {
                 throw Residence.spoiled();
             }
@@ -159,8 +162,8 @@ final class Reach {
     }
 
     private boolean isCurrent() {
-        for (Map.Entry<KeptGraph, Long> version : versions.entrySet()) {
-            if (version.getKey().version() != version.getValue()) {
+        for (int i = 0; i < versions.size(); i++) {
+            if (versions.get(i).graph().version() != versions.get(i).number()) {
                 return false;
             }
         }
@@ -246,6 +249,7 @@ final class Reach {
     /** Sorts the objects by what is done to them, now that every array's access is known. */
     private Claims survey(List<KeptObject> withWrittenReferences) {
         Set<KeptGraph> writtenGraphs = new HashSet<>();
+        Set<List<KeptGraph>> distinctHolders = new HashSet<>();
         for (int index = 0; index < objects.size(); index++) {
             KeptObject object = objects.get(index);
             ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
@@ -255,7 +259,7 @@ final class Reach {
             }
             Use use = useOf(object);
             object.used |= usedFields(index);
-            holderSets.add(object.holders);
+            distinctHolders.add(object.holders);
             if (access.written || use.written() != 0) {
                 written.add(object);
                 writtenGraphs.addAll(object.holders);
@@ -266,9 +270,10 @@ final class Reach {
         }
         // A writer claims all holders, so a reader needs but one.
         Set<KeptGraph> readGraphs = new HashSet<>();
-        for (List<KeptGraph> holders : holderSets) {
+        for (List<KeptGraph> holders : distinctHolders) {
+            holderSets.add(holders);
             readGraphs.add(holders.get(0));
-            holders.forEach(holder -> versions.put(holder, holder.version()));
+            holders.forEach(holder -> versions.add(new Version(holder, holder.version())));
         }
         return heap.claims(readGraphs, writtenGraphs, plan.kernel.compiled().usesMonitors());
     }

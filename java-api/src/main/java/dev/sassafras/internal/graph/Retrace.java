@@ -91,15 +91,11 @@ public final class Retrace {
         }
     }
 
-    HostGraph graph() {
-        return graph;
-    }
-
     /** Puts a launch's objects in the entries, and returns whether they fit. The heap's structure must be locked. */
-    boolean bind(Object[] arguments, KeptHeap heap) {
+    boolean bind(Object subject, KeptHeap heap) {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
-            if (!bind(graph.rootEntries[slot], rootObject(roots[slot], arguments))) {
+            if (!bind(graph.rootEntries[slot], rootObject(roots[slot], subject))) {
                 return false;
             }
         }
@@ -122,9 +118,9 @@ public final class Retrace {
         return graph.reach.serves(graph);
     }
 
-    private static Object rootObject(Root root, Object[] arguments) {
-        if (root instanceof Root.Argument argument) {
-            return arguments[argument.index()];
+    private static Object rootObject(Root root, Object subject) {
+        if (root instanceof Root.Argument) {
+            return subject;
         } else if (root instanceof Root.Static field
                 && field.isReference()
                 && field.use().read()) {

@@ -213,8 +213,7 @@ public final class StagedGraph {
     }
 
     private void stageElements(int entry, TypePlan type, long target) {
-        ArrayAccesses.Access access = graph.access(entry);
-        if (!access.needsElements()) {
+        if (!graph.access(entry).needsElements()) {
             return;
         }
         Object array = graph.object(entry);
@@ -223,13 +222,21 @@ public final class StagedGraph {
             Raw.copyMemory(array, type.hostElements, null, target, (long) length * type.bytes);
             return;
         }
+        if (Slices.covering(length) > 1) {
+            Slices.run(Slices.covering(length), slice -> stageReferences(entry, slice, target));
+        } else {
+            // With no lambda, since a repeated launch comes here.
+            stageReferences(entry, 0, target);
+        }
+    }
+
+    private void stageReferences(int entry, int slice, long target) {
+        boolean isRead = graph.access(entry).read;
         long edges = graph.firstEdge(entry);
-        Slices.run(Slices.covering(length), slice -> {
-            for (int i = slice << Slices.BITS, end = Slices.end(slice, length); i < end; i++) {
-                long word = access.read ? address(graph.edge(edges, i)) : Abi.UNSENT;
-                Raw.putLong(null, target + (long) i * Long.BYTES, word);
-            }
-        });
+        int end = Slices.end(slice, Array.getLength(graph.object(entry)));
+        for (int i = slice << Slices.BITS; i < end; i++) {
+            Raw.putLong(null, target + (long) i * Long.BYTES, isRead ? address(graph.edge(edges, i)) : Abi.UNSENT);
+        }
     }
 
     private static void stageHeader(Object object, TypePlan type, long target) {

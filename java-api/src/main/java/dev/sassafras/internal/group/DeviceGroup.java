@@ -26,6 +26,8 @@ public final class DeviceGroup extends Backend {
     private static final double BLIND_PATIENCE_NANOS = 500e6;
 
     private static final int NO_WAY = -1;
+    private static final String NO_OTHER = "there is no other";
+    private static final String HOLDS_DATA = "it holds resident data";
 
     private final List<CompiledBackend> devices;
     /** How many launches each device has. This also guards all costs. */
@@ -52,6 +54,13 @@ public final class DeviceGroup extends Backend {
         }
     }
 
+    /** Only launches on resident data repeat, and that lies on the first device. */
+    @Override
+    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
+        Measurements figures = devices.get(0).repeat(operation, width, height, kernel, deadline);
+        return figures == null ? null : onOne(figures, 0, width * height, devices.size() == 1 ? NO_OTHER : HOLDS_DATA);
+    }
+
     @Override
     public int maxConcurrentBlocks(Launch launch) {
         return devices.get(0).maxConcurrentBlocks(launch);
@@ -74,13 +83,18 @@ public final class DeviceGroup extends Backend {
     /** Returns null if the launch may run on any device. */
     private String whyOnTheFirst(Launch launch, LinkedKernel kernel) {
         if (devices.size() == 1) {
-            return "there is no other";
+            return NO_OTHER;
         } else if (devices.get(0).keepsData()) {
-            return "it holds resident data";
+            return HOLDS_DATA;
         } else if (launch.operation() == Operation.LAUNCH) {
             return "a grid is shaped for the first device";
         }
         return kernel.compiled().footprint().obstacle();
+    }
+
+    private Measurements onOne(Measurements figures, int device, int indices, String reason) {
+        LaunchStats.Share all = new LaunchStats.Share(devices.get(device).name(), indices);
+        return figures.spread(figures.totalNanos(), List.of(all), reason);
     }
 
     private Costs costsOf(LinkedKernel kernel, Launch launch) {
@@ -172,7 +186,7 @@ public final class DeviceGroup extends Backend {
                     costs.speeds[device] = split.speedOf(device);
                 }
             }
-            return split.obstacle == null ? figures : onOne(figures, home, split.obstacle);
+            return split.obstacle == null ? figures : onOne(figures, home, launch.size(), split.obstacle);
         }
 
         private Measurements alone(int device, String reason, boolean isTrial, boolean isUndisturbed) {
@@ -200,7 +214,7 @@ public final class DeviceGroup extends Backend {
                     costs.record(device, cost(figures));
                 }
             }
-            return onOne(figures, device, reason);
+            return onOne(figures, device, launch.size(), reason);
         }
 
         private boolean isOutrun(int device, long spentNanos) {
@@ -213,11 +227,6 @@ public final class DeviceGroup extends Backend {
                 wasOutrun |= spentNanos > patience;
                 return wasOutrun;
             }
-        }
-
-        private Measurements onOne(Measurements figures, int device, String reason) {
-            LaunchStats.Share all = new LaunchStats.Share(devices.get(device).name(), launch.size());
-            return figures.spread(figures.totalNanos(), List.of(all), reason);
         }
 
         private double cost(Measurements figures) {

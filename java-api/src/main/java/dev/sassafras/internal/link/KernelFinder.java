@@ -16,11 +16,17 @@ public final class KernelFinder {
     private static final ClassMap<Choices> BY_FIRST_SUBJECT = new ClassMap<>();
 
     /** The kernel in use for some subjects. */
-    private static final class Choice {
-        final ReentrantLock lock = new ReentrantLock();
-        volatile LinkedKernel kernel;
+    public static final class Choice {
+        private final ReentrantLock lock = new ReentrantLock();
+        private volatile LinkedKernel kernel;
         /** The types that it was compiled for, in a request's words; null for a stored kernel. */
-        Set<String> types;
+        private Set<String> types;
+
+        private Choice() {}
+
+        public boolean is(LinkedKernel candidate) {
+            return kernel == candidate;
+        }
     }
 
     /** Those of all subjects that start with one class. */
@@ -103,7 +109,7 @@ public final class KernelFinder {
         }
     }
 
-    private static Choice choiceFor(Launch launch) {
+    public static Choice choiceFor(Launch launch) {
         Object kernel = launch.arguments()[0];
         if (launch.operation() != Operation.RUN && !(kernel instanceof Carrier)) {
             return choicesOf(kernel.getClass()).alone[launch.operation().ordinal()];

@@ -5,10 +5,10 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.LongUnaryOperator;
 
@@ -30,8 +30,11 @@ public final class Chunks {
     private final NativeDevice device;
     private final LongUnaryOperator allocator;
     private final NavigableMap<Long, Chunk> byStart = new ConcurrentSkipListMap<>();
-    private final TreeSet<Long> running = new TreeSet<>();
     private final ArrayDeque<Dropped> dropped = new ArrayDeque<>();
+    /** The tickets of the launches under way come first, in rising order. */
+    private long[] tickets = new long[1];
+
+    private int running;
     private long lastTicket;
     /** Whether objects have been removed since {@link #needCompaction} last looked. */
     private boolean hasNewWaste;
@@ -51,12 +54,16 @@ public final class Chunks {
 
     /** Returns the ticket for {@link #launchEnded}. */
     public synchronized long launchStarted() {
-        running.add(++lastTicket);
+        if (running == tickets.length) {
+            tickets = Arrays.copyOf(tickets, 2 * running);
+        }
+        tickets[running++] = ++lastTicket;
         return lastTicket;
     }
 
     public synchronized void launchEnded(long ticket) {
-        running.remove(ticket);
+        int place = Arrays.binarySearch(tickets, 0, running, ticket);
+        System.arraycopy(tickets, place + 1, tickets, place, --running - place);
         freeUnused();
     }
 
@@ -78,7 +85,7 @@ public final class Chunks {
 
     /** Whether no launch is running, and so much is wasted that a good part of it lies in {@link #sparse} chunks. */
     synchronized boolean needCompaction() {
-        if (!hasNewWaste || !running.isEmpty()) {
+        if (!hasNewWaste || running > 0) {
             return false;
         }
         long excess = 0;
@@ -151,7 +158,7 @@ public final class Chunks {
 
     private void freeUnused() {
         while (!dropped.isEmpty()
-                && (running.isEmpty() || running.first() > dropped.peek().lastTicket())) {
+                && (running == 0 || tickets[0] > dropped.peek().lastTicket())) {
             for (KeptObject object : dropped.remove().objects()) {
                 if (object.chunk.remove(object)) {
                     free(object.chunk);

@@ -51,8 +51,9 @@ public record Claims(List<Lock> locks) {
     }
 
     public void release() {
-        for (Lock lock : locks) {
-            lock.unlock();
+        // By index, so that a repeated launch makes no iterator.
+        for (int i = 0; i < locks.size(); i++) {
+            locks.get(i).unlock();
         }
     }
 }

@@ -60,7 +60,7 @@ public final class Copier implements AutoCloseable {
                 .reduce(BATCH_BYTES, Math::max));
     }
 
-    long read(KeptObject object, Member field) {
+    public long read(KeptObject object, Member field) {
         reserve(Long.BYTES);
         stream.download(staging, object.address + field.deviceOffset(), field.width());
         stream.finish();

@@ -1,7 +1,6 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
-import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -9,14 +8,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongUnaryOperator;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 
 /**
@@ -24,10 +21,9 @@ import java.util.function.ToIntFunction;
  * long as a kernel runs, and {@link #structure}, which is waited for last and held briefly, guards the mirror.
  */
 public final class KeptHeap {
-    private static final int MAX_KNOWN_VALUES = 256;
-
     public final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
     public final Chunks chunks;
+    public final KnownValues values = new KnownValues();
     public final boolean checksUploads = Residence.checksUploads();
 
     final Contents contents;
@@ -38,13 +34,9 @@ public final class KeptHeap {
     private final AtomicLong visits = new AtomicLong();
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);
-    /** Primitive fields that were fetched to be a kernel's parameters, and have not been written since. */
-    private final Map<Place, Long> knownValues = new ConcurrentHashMap<>();
 
     private Map<Object, KeptObject> objects = new IdentityHashMap<>();
     private volatile long transfers;
-
-    private record Place(KeptObject object, Member field) {}
 
     /**
      * @param allocator gives device memory or throws {@link OutOfMemoryError}
@@ -83,26 +75,6 @@ public final class KeptHeap {
 
     public Claims claims(Set<KeptGraph> read, Set<KeptGraph> written, boolean usesMonitors) {
         return Claims.of(read, written, usesMonitors ? monitors : null);
-    }
-
-    /** The device's value of a primitive field of an object that the caller has claimed. */
-    public long valueOf(KeptObject object, Member field, Supplier<Copier> copier) {
-        Place place = new Place(object, field);
-        Long value = knownValues.get(place);
-        if (value == null) {
-            if (knownValues.size() >= MAX_KNOWN_VALUES) {
-                knownValues.clear();
-            }
-            value = copier.get().read(object, field);
-            knownValues.put(place, value);
-        }
-        return value;
-    }
-
-    public void forgetValues(Set<Member> written) {
-        if (!written.isEmpty()) {
-            knownValues.keySet().removeIf(place -> written.contains(place.field()));
-        }
     }
 
     public Residence keep(List<Object> roots) {
@@ -155,7 +127,7 @@ public final class KeptHeap {
 
     void transferred() {
         transfers++;
-        knownValues.clear();
+        values.clear();
     }
 
     /** Keeps just what the roots lead to, now that some objects' references have changed and others are new. */
@@ -193,7 +165,7 @@ public final class KeptHeap {
             for (KeptObject object : orphans) {
                 objects.remove(object.host);
             }
-            knownValues.clear();
+            values.clear();
             chunks.drop(orphans);
             onDrop.run();
         }

@@ -8,7 +8,6 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** How the objects of one class are kept. Unlike a kernel's plan, it has every field that can travel. */
@@ -55,7 +54,12 @@ public final class KeptType {
 
     /** The place of a field among those that travel, or -1. */
     public int indexOf(Member field) {
-        return Arrays.asList(fields).indexOf(field);
+        for (int i = 0; i < fields.length; i++) {
+            if (fields[i].equals(field)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     /** The set of these fields, as {@link KeptObject} stores it. */

@@ -5,18 +5,32 @@ import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.sun.management.ThreadMXBean;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.IndexKernel;
 import dev.sassafras.LaunchStats;
+import dev.sassafras.PointKernel;
 import dev.sassafras.Resident;
+import dev.sassafras.internal.Measurements;
 import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.Launcher;
 import dev.sassafras.tests.OnCompiledDevices;
+import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A launch on resident data reuses the block of an earlier one that is like it, and must notice each difference. */
 class RepeatedLaunchTest {
+    private static final int ROUNDS = 20;
+
     private static int bias;
+    /** So that the JIT cannot leave it out. */
+    static LaunchStats lastResult;
+
+    private static final class Counter {
+        int count;
+    }
 
     private static class Weights {
         int scale = 1;
@@ -53,6 +67,39 @@ class RepeatedLaunchTest {
             data.download();
             assertEquals(45, buffers[0][0]);
         }
+    }
+
+    @OnCompiledDevices
+    void aRepeatedLaunchAllocatesOnlyItsResult(Device device) {
+        Weights kept = new Weights();
+        Weights[] unkept = {new Weights(), null};
+        Counter counter = new Counter();
+        int[][] rows = new int[4][8];
+        IndexKernel line = i -> counter.count = kept.of(i) + unkept[0].of(i) + bias;
+        PointKernel plane = (x, y) -> rows[y][x] += kept.scale;
+        bias = 10;
+        try (Resident data = device.keep(rows, kept, counter)) {
+            assertEquals(0, bytesBesideTheResult(() -> device.forEach(1, line)));
+            assertEquals(0, bytesBesideTheResult(() -> device.forEach(8, 4, plane)));
+            data.download();
+        }
+        assertEquals(List.of(12, ROUNDS), List.of(counter.count, rows[3][7]));
+    }
+
+    /** Takes the least of many, since the first launches record and link. */
+    private static long bytesBesideTheResult(Supplier<LaunchStats> launch) {
+        return leastBytesMade(launch) - leastBytesMade(() -> new Measurements(0, 0, 0, 0, 0, 0, 0));
+    }
+
+    private static long leastBytesMade(Supplier<LaunchStats> work) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < ROUNDS; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            lastResult = work.get();
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        return least;
     }
 
     @OnCompiledDevices
