@@ -49,6 +49,15 @@ pub trait Backend: Send + Sync {
 pub trait Queue: Send {
     unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()>;
     unsafe fn copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()>;
+
+    /// Copies up in one line with the other queues' such copies, which leaves shorter gaps on a bus.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`]. The queue is idle, and gets no other work before it has been waited for.
+    unsafe fn upload_in_line(&mut self, target: u64, source: u64, bytes: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.copy(Direction::Up, target, source, bytes) }
+    }
     unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()>;
     /// `words` are all of the entry's parameters. The caller keeps the program until the kernel has ended.
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()>;

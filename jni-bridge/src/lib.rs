@@ -12,6 +12,7 @@ mod grid;
 mod java;
 mod pool;
 mod stream;
+mod switches;
 mod tiles;
 mod transfer;
 

@@ -1,13 +1,10 @@
 //! Decides whether a launch is large enough for its threads to take tiles of indices.
 
+use crate::switches::ALWAYS_TILE;
 use kernel_image::Tile;
-use std::sync::LazyLock;
-
-/// For tests, whose launches are small.
-static ALWAYS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SASSAFRAS_ALWAYS_TILE").is_some());
 
 /// `fewest` whole tiles keep the device busy.
 pub fn pay(tile: &Tile, extent: [u32; 2], fewest: u32) -> bool {
     let whole = [0, 1].map(|axis| extent[axis] / (tile.counts[axis] * tile.steps[axis]) * tile.steps[axis]);
-    whole[0] * whole[1] >= if *ALWAYS { 1 } else { fewest }
+    whole[0] * whole[1] >= if *ALWAYS_TILE { 1 } else { fewest }
 }

@@ -1,10 +1,12 @@
 //! Writes the numbers that a launch passes into its kernel's PTX, for the driver to fold.
 
 /// The words by their place among an entry's parameters. The entries still take them all, so a load that this does not
-/// recognise stays right.
-pub fn write_into(ptx: &str, entries: &[&str], words: &[Option<u64>]) -> String {
-    let line = |line: &str| replacement(line, entries, words).unwrap_or_else(|| line.to_owned());
-    ptx.split_inclusive('\n').map(line).collect()
+/// recognise stays right. Also gives the number of loads that it replaced.
+pub fn write_into(ptx: &str, entries: &[&str], words: &[Option<u64>]) -> (String, usize) {
+    let mut written = 0;
+    let line =
+        |line: &str| replacement(line, entries, words).inspect(|_| written += 1).unwrap_or_else(|| line.to_owned());
+    (ptx.split_inclusive('\n').map(line).collect(), written)
 }
 
 fn replacement(line: &str, entries: &[&str], words: &[Option<u64>]) -> Option<String> {
@@ -23,21 +25,21 @@ fn replacement(line: &str, entries: &[&str], words: &[Option<u64>]) -> Option<St
 mod tests {
     use super::write_into;
 
-    fn written(line: &str) -> String {
+    fn written(line: &str) -> (String, usize) {
         write_into(line, &["kernel"], &[None, Some(0xffff_fffe)])
     }
 
     #[test]
     fn a_known_parameter_becomes_its_number() {
-        assert_eq!(written("\tld.param.b32 \t%r1, [kernel_param_1];\n"), "\tmov.b32 %r1, 0xfffffffe;\n");
-        assert_eq!(written("\tld.param.b64 \t%rd1, [kernel_param_1];\n"), "\tmov.b64 %rd1, 0xfffffffe;\n");
+        assert_eq!(written("\tld.param.b32 \t%r1, [kernel_param_1];\n"), ("\tmov.b32 %r1, 0xfffffffe;\n".into(), 1));
+        assert_eq!(written("\tld.param.b64 \t%rd1, [kernel_param_1];\n"), ("\tmov.b64 %rd1, 0xfffffffe;\n".into(), 1));
     }
 
     #[test]
     fn other_loads_stay() {
         for source in ["kernel_param_0", "kernel_param_2", "kernel_param_1+4", "callee_param_1", "retval0"] {
             let line = format!("\tld.param.b32 \t%r1, [{source}];\n");
-            assert_eq!(written(&line), line);
+            assert_eq!(written(&line), (line, 0));
         }
     }
 }

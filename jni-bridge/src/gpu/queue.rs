@@ -21,6 +21,7 @@ const COMPARED_ELEMENTS_A_THREAD: usize = 16;
 pub struct Shared {
     pub stacks: Stacks,
     stopper: Stopper,
+    uploads: CudaStream,
     compare: OnceLock<Function>,
     processors: u32,
     /// A queue holds a copy while its kernel runs.
@@ -32,6 +33,7 @@ impl Shared {
         Ok(Self {
             stacks: Stacks::new(context.clone(), info.resident_threads),
             stopper: context.run(|| Stopper::new(context))?,
+            uploads: context.run(|| CudaStream::new(context, Priority::Normal))?,
             compare: OnceLock::new(),
             processors: info.processors,
             running: Arc::default(),
@@ -54,6 +56,9 @@ pub struct GpuQueue {
     stream: CudaStream,
     kernel_start: Event,
     kernel_end: Event,
+    /// Follows its copy in the shared line of uploads.
+    uploaded: Event,
+    is_in_line: bool,
     /// When the oldest work that is not known to be done was queued.
     busy_since: Option<Instant>,
     running: Option<Arc<()>>,
@@ -76,6 +81,8 @@ impl GpuQueue {
                 stream: CudaStream::new(context, Priority::Normal)?,
                 kernel_start: Event::new(context)?,
                 kernel_end: Event::new(context)?,
+                uploaded: Event::untimed(context)?,
+                is_in_line: false,
                 busy_since: None,
                 running: None,
                 trial: None,
@@ -107,6 +114,16 @@ impl Queue for GpuQueue {
         })
     }
 
+    unsafe fn upload_in_line(&mut self, target: u64, source: u64, bytes: usize) -> Result<()> {
+        let line = &self.shared.uploads;
+        self.is_in_line = true;
+        self.context.run(|| {
+            // SAFETY: the caller's promise; staging memory is pinned.
+            unsafe { cuda!(cuMemcpyHtoDAsync_v2(target, source as *const _, bytes, line.handle))? };
+            line.record(&self.uploaded)
+        })
+    }
+
     unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()> {
         let Comparison { current, snapshot, element_bytes, length, output } = *comparison;
         let (chunk_length, summaries, mask) = match output {
@@ -128,7 +145,7 @@ impl Queue for GpuQueue {
             (Code::Gpu(function), _) if function.general.context.card == self.context.card => {
                 // Loading code waits for the kernels that run.
                 let is_alone = Arc::strong_count(&self.shared.running) == 1;
-                let (chosen, side) = function.choose(words, is_alone);
+                let (chosen, side) = function.choose(words, is_alone)?;
                 let indices = launch.extent().into_iter().product();
                 self.trial = side.map(|side| Trial { program: Arc::downgrade(launch.program), side, indices });
                 chosen
@@ -162,6 +179,9 @@ impl Queue for GpuQueue {
     }
 
     fn wait(&mut self, limit: Duration) -> Result<bool> {
+        if std::mem::take(&mut self.is_in_line) {
+            self.context.run(|| self.uploaded.finish())?;
+        }
         let done = self.context.run(|| match self.busy_since {
             None => Ok(true),
             Some(_) if limit == Duration::MAX => self.stream.finish().map(|()| true),

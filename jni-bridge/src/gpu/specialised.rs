@@ -5,24 +5,22 @@ use super::driver::Context;
 use super::function::Function;
 use super::tuning::{Side, Tuning};
 use super::{constants, jit};
+use crate::switches::{ALWAYS_SPECIALISE, STATISTICS};
 use crate::{Result, lock};
 use kernel_image::{Mapping, Variant};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 /// Roughly what the driver takes to compile: for any module, and for each byte of it.
 const COMPILING: Duration = Duration::from_millis(20);
 const COMPILING_A_BYTE: Duration = Duration::from_micros(2);
 
-/// For tests, whose kernels never run for long.
-static ALWAYS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SASSAFRAS_ALWAYS_SPECIALISE").is_some());
-
 pub struct RangeFunction {
     pub(super) general: Function,
     /// None for a kernel that is never specialised.
     source: Option<Source>,
     tuning: Mutex<Tuning>,
-    /// Holds None if compiling failed, since the general code still serves.
+    /// Holds None if no number could be written in, or compiling failed, since the general code still serves.
     special: OnceLock<Option<Special>>,
 }
 
@@ -51,22 +49,25 @@ impl RangeFunction {
     }
 
     /// The code for a launch, and the side that its time should be recorded for.
-    pub(super) fn choose(&self, words: &[u64], may_compile: bool) -> (&Function, Option<Side>) {
-        let Some(source) = &self.source else { return (&self.general, None) };
-        let mut tuning = lock(&self.tuning);
+    pub(super) fn choose(&self, words: &[u64], may_compile: bool) -> Result<(&Function, Option<Side>)> {
+        let Some(source) = &self.source else { return Ok((&self.general, None)) };
+        let (mut tuning, is_forced) = (lock(&self.tuning), *ALWAYS_SPECIALISE);
         if self.special.get().is_none() {
             tuning.watch(words);
-            if !may_compile || !(*ALWAYS || tuning.repays(COMPILING + COMPILING_A_BYTE * source.ptx.len() as u32)) {
-                return (&self.general, Some(Side::General));
+            if !may_compile || !(is_forced || tuning.repays(COMPILING + COMPILING_A_BYTE * source.ptx.len() as u32)) {
+                return Ok((&self.general, Some(Side::General)));
             }
+            let special = source.compile(&self.general.context, tuning.constants());
+            // A test must not pass on the general code, but a user's launch has no need to fail.
+            let special = if is_forced { special? } else { special.unwrap_or(None) };
+            self.special.get_or_init(|| special);
         }
-        let special = self.special.get_or_init(|| source.compile(&self.general.context, tuning.constants()).ok());
-        let Some(special) = special.as_ref().filter(|special| special.serves(words)) else {
-            return (&self.general, None);
+        let Some(special) = self.special.get().and_then(Option::as_ref).filter(|special| special.serves(words)) else {
+            return Ok((&self.general, None));
         };
         let trial = tuning.next_trial();
-        let is_special = *ALWAYS || trial.unwrap_or_else(|| tuning.winner()) == Side::Special;
-        (if is_special { &special.function } else { &self.general }, trial)
+        let is_special = is_forced || trial.unwrap_or_else(|| tuning.winner()) == Side::Special;
+        Ok((if is_special { &special.function } else { &self.general }, trial))
     }
 
     pub(super) fn record(&self, side: Side, time: Duration, indices: u32) {
@@ -79,9 +80,16 @@ impl RangeFunction {
 }
 
 impl Source {
-    fn compile(&self, context: &Arc<Context>, constants: Vec<Option<u64>>) -> Result<Special> {
-        let ptx = constants::write_into(&self.ptx, &[&self.entry, &kernel_image::tiled_entry(&self.entry)], &constants);
-        Ok(Special { function: Function::load_mapped(context, &ptx, &self.entry, self.mapping)?, constants })
+    fn compile(&self, context: &Arc<Context>, constants: Vec<Option<u64>>) -> Result<Option<Special>> {
+        let tiled = kernel_image::tiled_entry(&self.entry);
+        let (ptx, written) = constants::write_into(&self.ptx, &[&self.entry, &tiled], &constants);
+        if *STATISTICS {
+            eprintln!("{}: [Statistics {{ constants_written: {written} }}]", self.entry);
+        }
+        if written == 0 {
+            return Ok(None);
+        }
+        Ok(Some(Special { function: Function::load_mapped(context, &ptx, &self.entry, self.mapping)?, constants }))
     }
 }
 

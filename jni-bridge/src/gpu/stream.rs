@@ -27,6 +27,8 @@ pub struct CudaStream {
 
 // SAFETY: the driver's handles may be used from any thread.
 unsafe impl Send for CudaStream {}
+// SAFETY: and by several at once.
+unsafe impl Sync for CudaStream {}
 
 impl CudaStream {
     pub fn new(context: &Arc<Context>, priority: Priority) -> Result<Self> {
@@ -86,10 +88,23 @@ unsafe impl Send for Event {}
 
 impl Event {
     pub fn new(context: &Arc<Context>) -> Result<Self> {
+        Self::with_flags(context, CUevent_flags::CU_EVENT_DEFAULT)
+    }
+
+    pub fn untimed(context: &Arc<Context>) -> Result<Self> {
+        Self::with_flags(context, CUevent_flags::CU_EVENT_DISABLE_TIMING)
+    }
+
+    fn with_flags(context: &Arc<Context>, flags: CUevent_flags) -> Result<Self> {
         let mut handle = ptr::null_mut();
         // SAFETY: the pointer is to a local.
-        unsafe { cuda!(cuEventCreate(&mut handle, CUevent_flags::CU_EVENT_DEFAULT as u32))? };
+        unsafe { cuda!(cuEventCreate(&mut handle, flags as u32))? };
         Ok(Self { handle, context: context.clone() })
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        // SAFETY: the event exists.
+        unsafe { cuda!(cuEventSynchronize(self.handle)) }
     }
 
     pub fn time_since(&self, earlier: &Self) -> Result<Duration> {

@@ -54,7 +54,7 @@ impl Lane {
             array.read(piece.elements.start, unsafe { slice::from_raw_parts_mut(buffer as *mut u8, bytes) })?;
             self.queue.finish()?;
             // SAFETY: the caller's promise; the buffer is left alone until the next round has waited.
-            unsafe { self.queue.copy(Direction::Up, target + offset, buffer, bytes)? };
+            unsafe { self.queue.upload_in_line(target + offset, buffer, bytes)? };
         }
         self.queue.finish()
     }

@@ -23,6 +23,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 const MIN_CHUNK_BYTES: usize = 1 << 20;
 const MAX_CHUNK_BYTES: usize = 4 << 20;
+/// Two of these for each lane stay in the processor's cache, where the device reads them. On a host whose memory is
+/// busy, larger ones go a quarter slower.
+const MAX_UPLOAD_CHUNK_BYTES: usize = 2 << 20;
 /// More than these gain nothing in one direction of the bus.
 const MAX_LANES: usize = 12;
 
@@ -42,14 +45,16 @@ pub fn start_threads() -> Result<ThreadPool> {
 /// `target` is device memory with room for the array.
 pub unsafe fn upload(device: &Device, target: u64, array: &dyn HostArray) -> Result<()> {
     // SAFETY: the pieces lie within the array.
-    share(device, &chunks(device, array), |lane, pieces| unsafe { lane.upload(target, array, pieces) })
+    share(device, &chunks(device, array, MAX_UPLOAD_CHUNK_BYTES), |lane, pieces| unsafe {
+        lane.upload(target, array, pieces)
+    })
 }
 
 /// # Safety
 /// `source` is device memory of the array's size.
 pub unsafe fn download(device: &Device, array: &dyn HostArray, source: u64) -> Result<()> {
     // In this direction it is at the end that the bus waits for the threads.
-    let mut pieces = chunks(device, array);
+    let mut pieces = chunks(device, array, MAX_CHUNK_BYTES);
     pieces.reverse();
     // SAFETY: the pieces lie within the array.
     share(device, &pieces, |lane, pieces| unsafe { lane.download(array, source, pieces) })
@@ -62,7 +67,7 @@ pub unsafe fn write_back(device: &Device, array: &dyn HostArray, source: u64, sn
     if length == 0 {
         return Ok(0);
     }
-    let chunk_length = chunk_length(device, array);
+    let chunk_length = chunk_length(device, array, MAX_CHUNK_BYTES);
     let comparison = |address| {
         let output = Output::Summaries { address, chunk_length };
         Comparison { current: source, snapshot, element_bytes, length, output }
@@ -85,14 +90,14 @@ pub unsafe fn write_back(device: &Device, array: &dyn HostArray, source: u64, sn
 }
 
 /// Smaller arrays have smaller chunks, so that every thread has some to overlap.
-fn chunk_length(device: &Device, array: &dyn HostArray) -> usize {
+fn chunk_length(device: &Device, array: &dyn HostArray, most_bytes: usize) -> usize {
     let share = array.length() * array.element_bytes() / (4 * device.transfer_threads.current_num_threads());
-    share.next_power_of_two().clamp(MIN_CHUNK_BYTES, MAX_CHUNK_BYTES) / array.element_bytes()
+    share.next_power_of_two().clamp(MIN_CHUNK_BYTES, most_bytes) / array.element_bytes()
 }
 
 /// The first chunks grow from a fraction of the size, so that the bus is busy while the threads fill their first buffers.
-fn chunks(device: &Device, array: &dyn HostArray) -> Vec<Piece> {
-    let (length, step) = (array.length(), chunk_length(device, array));
+fn chunks(device: &Device, array: &dyn HostArray, most_bytes: usize) -> Vec<Piece> {
+    let (length, step) = (array.length(), chunk_length(device, array, most_bytes));
     let least = if length > MAX_LANES * step { step / 8 } else { step };
     let mut pieces: Vec<Piece> = Vec::new();
     let mut start = 0;
