@@ -27,7 +27,7 @@ public final class Project {
     private final Path folder;
     private final Path jdk;
     private final List<String> sources = new ArrayList<>();
-    private final List<String> compiler = new ArrayList<>(List.of(System.getProperty("sassafras.test.compiler")));
+    private final List<String> environment = new ArrayList<>(List.of("env"));
     private String libraries = LIBRARIES;
 
     /** Empties the folder, or makes it. */
@@ -65,9 +65,9 @@ public final class Project {
         return this;
     }
 
-    /** Makes the compiler print, for each kernel, how often each transformation fired. */
-    public Project printingStatistics() {
-        compiler.addAll(0, List.of("env", "SASSAFRAS_STATISTICS=1"));
+    /** Sets an environment variable for its commands from now on. */
+    public Project switchingOn(String variable) {
+        environment.add(variable + "=1");
         return this;
     }
 
@@ -115,7 +115,7 @@ public final class Project {
     }
 
     public Completed sassafras(String... arguments) {
-        return execute(compiler, arguments);
+        return execute(List.of(System.getProperty("sassafras.test.compiler")), arguments);
     }
 
     public Completed run(String device, String... mainAndArguments) {
@@ -136,7 +136,10 @@ public final class Project {
     /** Runs any command in the folder. */
     public Completed execute(List<String> command, String... arguments) {
         return Completed.run(
-                folder, Stream.concat(command.stream(), Stream.of(arguments)).toList());
+                folder,
+                Stream.of(environment, command, List.of(arguments))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     private String tool(String name) {

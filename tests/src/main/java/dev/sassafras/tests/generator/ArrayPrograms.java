@@ -43,8 +43,24 @@ final class ArrayPrograms {
             }
             """;
 
+    /** Programs take these in turn, so that a short run of seeds reaches the transformations that chance seldom does. */
+    private enum Theme {
+        PRODUCT,
+        TRANSPOSE,
+        WINDOW,
+        DECISION,
+        RECURSION,
+        NONE
+    }
+
+    private static final int UNTHEMED_IN_A_TURN = 4;
+
     private final Choices choices;
+    private final Theme theme;
     private final boolean isPlane;
+    /** Whether neighbours along y are neighbours in memory. */
+    private final boolean isTransposed;
+
     private final boolean isReckless;
     private final String stored;
     private final Sort sort;
@@ -52,11 +68,15 @@ final class ArrayPrograms {
     /** The counters of the loops around, each from 0 to 7. */
     private final List<String> counters = new ArrayList<>();
 
-    ArrayPrograms(Choices choices) {
+    /** The number is the program's place among those of this kind. */
+    ArrayPrograms(Choices choices, long number) {
+        int themes = Theme.NONE.ordinal();
         this.choices = choices;
-        isPlane = choices.percent(60);
+        theme = Theme.values()[Math.min(Math.floorMod(number, themes + UNTHEMED_IN_A_TURN), themes)];
+        isPlane = theme == Theme.TRANSPOSE || choices.percent(60);
+        isTransposed = theme == Theme.TRANSPOSE || isPlane && choices.percent(15);
         isReckless = choices.percent(25);
-        stored = choices.word("float float float double int int long short byte");
+        stored = choices.word("float float float double int int long" + (theme == Theme.PRODUCT ? "" : " short byte"));
         sort = switch (stored) {
             case "float" -> Sort.FLOAT;
             case "double" -> Sort.DOUBLE;
@@ -83,11 +103,22 @@ final class ArrayPrograms {
                 flaw == 4 ? width * height / 3 : -1,
                 flaw == 3 ? width * height / 2 : -1,
                 isPlane
-                        ? "on.forEach(w, h, (x, y) -> {\nint i = y * w + x;"
+                        ? "on.forEach(w, h, (x, y) -> {\nint i = " + (isTransposed ? "x * h + y;" : "y * w + x;")
                         : "on.forEach(n, i -> {\nint x = i, y = 0;");
-        Code work = choices.percent(25) ? product() : statements(choices.between(1, 3));
+        Code work = choices.percent(80) ? themed() : Code.of(Sort.FIXED, "##", themed(), statements(1));
         Code body = Code.of(Sort.FIXED, "##", work, ending());
         return Code.of(Sort.FIXED, typed(text), recursion(), body);
+    }
+
+    private Code themed() {
+        return switch (theme) {
+            case PRODUCT -> product(true);
+            case TRANSPOSE -> choices.percent(50) ? interior() : statement("s += a[i] * #;", value(0));
+            case WINDOW -> window();
+            case DECISION -> decision();
+            case RECURSION -> statement("s = #;", descent());
+            case NONE -> statements(choices.between(1, 3));
+        };
     }
 
     private String typed(String text) {
@@ -122,9 +153,10 @@ final class ArrayPrograms {
             statements.add(choices.menu()
                     .add(6, () -> statement(choices.word("s s t") + " " + choices.word("+= += -= =") + " #;", value(2)))
                     .add(2, () -> statement("if (#) {\ns = #;\nt += 1;\n}", condition(), value(1)))
+                    .add(2, this::decision)
                     .add(2, this::interior)
                     .add(2, this::gather)
-                    .add(4, this::product)
+                    .add(4, () -> product(false))
                     .addIf(counters.size() < 2, counters.isEmpty() ? 12 : 3, this::loop)
                     .addIf(!counters.isEmpty(), 2, () -> statement("c[" + own + "] += #;", value(1)))
                     .addIf(
@@ -141,9 +173,17 @@ final class ArrayPrograms {
         return Code.of(Sort.FIXED, "#".repeat(count), statements.toArray(Code[]::new));
     }
 
+    /** A branch on the data whose sides only compute. */
+    private Code decision() {
+        String sides = "s*2+t s-x t*t Math.max(s,t) -t";
+        String otherwise = choices.percent(50) ? "" : " else {\nt = " + choices.word(sides) + ";\n}";
+        return statement("t = #;\nif (#) {\ns = " + choices.word(sides) + ";\n}" + otherwise, value(1), condition());
+    }
+
     private Code interior() {
+        String across = isTransposed ? "h" : "w";
         String inside = "x > 0 && x < w - 1" + (isPlane ? " && y > 0 && y < h - 1" : "");
-        String neighbours = "a[i - 1] + a[i + 1]" + (isPlane ? " + a[i - w] + b[i + w]" : "");
+        String neighbours = "a[i - 1] + a[i + 1]" + (isPlane ? " + a[i - " + across + "] + b[i + " + across + "]" : "");
         return statement("if (" + inside + ") s += " + neighbours + " - #;", value(1));
     }
 
@@ -153,15 +193,24 @@ final class ArrayPrograms {
         return statement(loop.replace("@", k), value(0)).declaring(k);
     }
 
-    /** A long loop in which all threads of a warp may read the same elements. */
-    private Code product() {
-        String alike = "a[@] a[@+1] a[y*w+@] b[y*w+@] b[2*@+y+offset] a[many-@] rows[y][@&31] a[@*@&255]";
+    /** A long loop in which all threads of a warp may read the same elements. In a plain one they do. */
+    private Code product(boolean isPlain) {
+        String alike = "a[@] a[@+1] a[y*w+@] b[y*w+@] b[2*@+y+offset] a[many-@]"
+                + (isPlain ? "" : " rows[y][@&31] a[@*@&255]");
         String term = choices.word(alike) + " * " + choices.word("b[i+@] b[x+@] a[i] x x t")
-                + (choices.percent(70) ? " - " + choices.word(alike) : "");
-        String header =
-                "for (int @ = " + choices.word("0 0 0 0 1 1 y x&1") + "; @ < many; @" + choices.word("++ ++ +=2");
+                + (isPlain || choices.percent(70) ? " - " + choices.word(alike) : "");
+        String first = choices.word(isPlain ? "0 0 1" : "0 0 0 0 1 1 y x&1");
+        String header = "for (int @ = " + first + "; @ < many; @" + (isPlain ? "++" : choices.word("++ ++ +=2"));
         String k = choices.name('k');
         return statement((header + ") s += " + term + ";").replace("@", k)).declaring(k);
+    }
+
+    /** A short loop over elements that neighbouring indices share. */
+    private Code window() {
+        String term = choices.word("a[i+@] a[i+@*w] b[8*i+@]") + " * " + choices.word("b[@] b[i+@] (@+1)");
+        String k = choices.name('k');
+        String loop = "for (int @ = 0; @ < " + choices.between(2, 7) + "; @++) s += " + term + ";";
+        return statement(loop.replace("@", k)).declaring(k);
     }
 
     private Code loop() {
@@ -219,12 +268,12 @@ final class ArrayPrograms {
                                 typed("(" + choices.word("1/ 1*") + "(NUMBER) Math.sqrt(" + choices.word("Math.abs +")
                                         + "(#)))"),
                                 value(depth - 1)))
-                .addIf(
-                        depth > 1,
-                        1,
-                        () -> Code.of(
-                                sort, "descend(log, a, " + choices.word("trips x picks[i]&255") + ", #)", value(0)))
+                .addIf(depth > 1, 1, this::descent)
                 .pick();
+    }
+
+    private Code descent() {
+        return Code.of(sort, "descend(log, a, " + choices.word("trips x picks[i]&255") + ", #)", value(0));
     }
 
     private String element() {

@@ -9,14 +9,14 @@ import java.util.List;
 /** Tries many programs with one start each of javac, the compiler and a JVM, and more only to place a fault. */
 record Batch(Path folder, String device, Firings firings) {
     Batch(Path folder, String device) {
-        this(folder, device, new Firings());
+        this(folder, device, new Firings(device));
     }
 
     /** Returns a verdict for each text. */
     List<Verdict> check(List<String> texts) {
         Project project = write(0, texts);
         if (!device.equals("jvm")) {
-            Completed compiled = project.printingStatistics().tryCompile();
+            Completed compiled = project.switchingOn("SASSAFRAS_STATISTICS").tryCompile();
             if (compiled.status() != 0) {
                 if (texts.size() == 1) {
                     return List.of(new Verdict(
@@ -28,9 +28,14 @@ record Batch(Path folder, String device, Firings firings) {
             }
             firings.add(compiled.err());
         }
-        List<Verdict> verdicts = new ArrayList<>();
-        while (verdicts.size() < texts.size()) {
-            runRest(project, verdicts, texts.size());
+        List<Verdict> verdicts = run(project, texts.size());
+        if (Firings.specialises(device)) {
+            List<Verdict> specialised = run(project.switchingOn(Runner.ALWAYS_SPECIALISE), texts.size());
+            for (int k = 0; k < verdicts.size(); k++) {
+                if (verdicts.get(k).equals(Verdict.PASSED)) {
+                    verdicts.set(k, specialised.get(k));
+                }
+            }
         }
         return verdicts;
     }
@@ -45,6 +50,14 @@ record Batch(Path folder, String device, Firings firings) {
         return project.javac();
     }
 
+    private List<Verdict> run(Project project, int count) {
+        List<Verdict> verdicts = new ArrayList<>();
+        while (verdicts.size() < count) {
+            runRest(project, verdicts, count);
+        }
+        return verdicts;
+    }
+
     /** If the JVM dies, the fault is that of the first program with no line. */
     private void runRest(Project project, List<Verdict> verdicts, int count) {
         Completed run = project.runFrom(
@@ -53,6 +66,7 @@ record Batch(Path folder, String device, Firings firings) {
                 Runner.class.getName(),
                 String.valueOf(verdicts.size()),
                 String.valueOf(count - 1));
+        firings.add(run.err());
         for (String line : run.out().lines().toList()) {
             String prefix = Runner.className(verdicts.size()) + ": ";
             if (line.startsWith(prefix)) {

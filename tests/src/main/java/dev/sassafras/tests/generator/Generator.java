@@ -26,7 +26,7 @@ final class Generator {
     }
 
     static Code program(long seed) {
-        return seed % 3 == 0 ? new ArrayPrograms(new Choices(seed)).program() : new Generator(seed).program();
+        return seed % 3 == 0 ? new ArrayPrograms(new Choices(seed), seed / 3).program() : new Generator(seed).program();
     }
 
     /** The source of a program's text as the class of that name. */

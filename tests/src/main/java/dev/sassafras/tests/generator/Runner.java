@@ -11,6 +11,7 @@ import java.time.Duration;
  */
 public final class Runner {
     static final String PASSED = "passed";
+    static final String ALWAYS_SPECIALISE = "SASSAFRAS_ALWAYS_SPECIALISE";
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
@@ -26,7 +27,10 @@ public final class Runner {
                 Device stressed = Heaps.stressed(device.name()).withTimeout(TIMEOUT)) {
             for (long number = Long.parseLong(args[0]); number <= Long.parseLong(args[1]); number++) {
                 String verdict = check(device, className(number));
-                if (verdict.equals(PASSED) && !device.name().equals("jvm")) {
+                if (System.getenv(ALWAYS_SPECIALISE) != null) {
+                    // A kernel that allocates is never specialised, so the stress mode would add nothing.
+                    verdict = verdict.equals(PASSED) ? PASSED : "when specialised, " + verdict;
+                } else if (verdict.equals(PASSED) && !device.name().equals("jvm")) {
                     String again = check(stressed, className(number));
                     verdict = again.equals(PASSED) ? PASSED : "in the stress mode, " + again;
                 }

@@ -28,7 +28,7 @@ class GeneratorTest {
         Batch batch = new Batch(folder, device);
         assertEquals(List.of(), RandomPrograms.check(batch, 1, 100));
         assertEquals(device.equals("jvm"), batch.firings().kernels().isEmpty());
-        batch.firings().kernels().forEach((name, count) -> assertTrue(count > 0, name + " never fired"));
+        assertEquals(List.of(), batch.firings().neverFired());
     }
 
     @Test
