@@ -17,8 +17,11 @@ import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.Launcher;
 import dev.sassafras.tests.OnCompiledDevices;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A launch on resident data reuses the block of an earlier one that is like it, and must notice each difference. */
 class RepeatedLaunchTest {
@@ -27,6 +30,18 @@ class RepeatedLaunchTest {
     private static int bias;
     /** So that the JIT cannot leave it out. */
     static LaunchStats lastResult;
+
+    private record Both(int[] values) implements IndexKernel, PointKernel {
+        @Override
+        public void run(int i) {
+            values[i] += i;
+        }
+
+        @Override
+        public void run(int x, int y) {
+            values[x] *= 2;
+        }
+    }
 
     private static final class Counter {
         int count;
@@ -160,6 +175,60 @@ class RepeatedLaunchTest {
             addOne(device, values, 50);
         }
         assertEquals(1, values[49]);
+    }
+
+    @OnCompiledDevices
+    void aLineAndAPlaneOfOneObjectAreToldApart(Device device) {
+        assertSameAsJava(device, on -> {
+            Both both = new Both(new int[12]);
+            try (Kept data = on.keep(both.values())) {
+                for (int step = 0; step < 4; step++) {
+                    on.forEach(12, both);
+                    on.forEach(12, 1, both);
+                }
+                data.download(both.values());
+            }
+            return both.values();
+        });
+    }
+
+    @OnCompiledDevices
+    void aRepeatedLaunchIsCheckedAndReportedAsAnyOther(Device device) {
+        int[] values = new int[50];
+        List<LaunchStats> reported = new ArrayList<>();
+        try (Device list = Device.open(device.name() + ",cpu").withListener(reported::add);
+                Resident data = list.keep(values)) {
+            for (int count : new int[] {50, 50, 50, 0, 40}) {
+                addOne(list, values, count);
+            }
+            assertThrows(IllegalArgumentException.class, () -> addOne(list, values, -1));
+            data.download();
+        }
+        assertEquals(List.of(5, 4, 3), List.of(reported.size(), values[39], values[40]));
+        assertEquals(
+                List.of(new LaunchStats.Share(device.name(), 40)),
+                reported.get(4).shares());
+        assertMentions(reported.get(4).whyNotSplit().orElseThrow(), "resident");
+    }
+
+    @OnCompiledDevices
+    void aClassWithNoCodeIsRefusedWhenARepeatedLaunchFirstCallsIt(Device device) throws ReflectiveOperationException {
+        int[] hashes = new int[1];
+        // By reflection, so that the compiler cannot foresee it.
+        Object[] keys = {
+            1,
+            Class.forName("java.util.UUID")
+                    .getMethod("fromString", String.class)
+                    .invoke(null, "1-1-1-1-1")
+        };
+        try (Resident data = device.keep(hashes)) {
+            IntConsumer hash = key -> device.forEach(1, i -> hashes[i] = keys[key].hashCode());
+            IntStream.of(0, 0, 0).forEach(hash);
+            data.download();
+            DeviceException refusal = assertThrows(DeviceException.class, () -> hash.accept(1));
+            assertEquals(List.of(1, DeviceException.class), List.of(hashes[0], refusal.getClass()));
+            assertMentions(refusal.getMessage(), "no code for", "UUID");
+        }
     }
 
     private static void addOne(Device device, int[] values, int count) {
