@@ -6,12 +6,10 @@ use crate::{Result, Target};
 use inkwell::llvm_sys::LLVMCallConv;
 use inkwell::module::Linkage;
 use inkwell::values::{BasicValueEnum, FunctionValue, IntValue, PointerValue};
-use ssa::{Shape, Storage, Tile, Type};
+use ssa::{INDEX_PARAMS, Shape, Storage, Tile, Type};
 
 /// The launch block's address, the width and the height.
 const FIXED_WORDS: usize = 3;
-/// The body's `x`, `y`, `width` and `height`.
-const INDEX_PARAMS: usize = 4;
 
 /// What the body takes, other than the index.
 pub struct Launch<'c> {

@@ -5,11 +5,9 @@
 
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use ssa::{BinaryOp, Builder, Check, Function, Inst, Op, Place, Storage, Type, Value};
+use ssa::{BinaryOp, Builder, Check, Function, INDEX_PARAMS, Inst, Op, Place, Storage, Type, Value};
 
 const MOST_MATRICES: usize = 8;
-/// The body's `x`, `y`, `width` and `height`.
-const INDEX_PARAMS: usize = 4;
 /// What each matrix adds to the body's parameters: its first row, its rows' length, how many elements apart they
 /// begin, and how many there are from the start of the first to the end of the last.
 const FACTS: [Type; 4] = [Type::Ref, Type::I32, Type::I32, Type::I32];

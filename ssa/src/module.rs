@@ -3,6 +3,9 @@
 use crate::{Function, Mapping, Position};
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+/// The body's `x`, `y`, `width` and `height` come before the kernel's parameters.
+pub const INDEX_PARAMS: usize = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FuncId(u32);
 entity_impl!(FuncId, "f");

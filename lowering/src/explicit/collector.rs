@@ -3,12 +3,9 @@
 use super::{Current, Lowering, copy};
 use kernel_image::abi;
 use ssa::{
-    BinaryOp, Builder, Condition, Constant, Edge, Function, Inlining, Inst, Machine, Module, Op, Place, Shape, Storage,
-    Terminator, Type, Value,
+    BinaryOp, Builder, Condition, Constant, Edge, Function, INDEX_PARAMS, Inlining, Inst, Machine, Module, Op, Place,
+    Shape, Storage, Terminator, Type, Value,
 };
-
-/// The body's `x`, `y`, `width` and `height`.
-const INDEX_PARAMS: usize = 4;
 
 impl Lowering<'_, '_> {
     pub(super) fn lower_allocation(&mut self, builder: &mut Builder, current: &Current, inst: &Inst) {

@@ -10,10 +10,8 @@ use crate::manifest::Manifest;
 use kernel_image::abi::{BLOCK_CONTROL, BLOCK_GRID_BARRIER, SHARED_ALIGNMENT, SHARED_CONTROL_BYTES, SHARED_DATA};
 use kernel_image::{BlockNeeds, SizedArray, Term, TermKind};
 use rustc_hash::FxHashMap;
-use ssa::{BinaryOp, Builder, Constant, FuncId, Inst, Machine, Module, Op, Space, TypeName, Value};
+use ssa::{BinaryOp, Builder, Constant, FuncId, INDEX_PARAMS, Inst, Machine, Module, Op, Space, TypeName, Value};
 
-/// The body's `x`, `y`, `width` and `height` come before the kernel's parameters.
-const INDEX_PARAMS: usize = 4;
 const MAX_FORMULA_DEPTH: usize = 6;
 
 #[derive(Clone, Copy)]

@@ -1,10 +1,9 @@
 //! Finds what the host must check of the parameters to know that no index will fail, or run for long.
 
-use super::INDEX_PARAMS;
 use super::indices::Indices;
 use kernel_image::{Assurance, BoundsCheck, Guard};
 use ssa::analysis::CallGraph;
-use ssa::{Block, Check, Function, Inst, Machine, Module, Op, Place, Storage, Terminator};
+use ssa::{Block, Check, Function, INDEX_PARAMS, Inst, Machine, Module, Op, Place, Storage, Terminator};
 
 const MAX_BOUNDS_CHECKS: usize = 256;
 

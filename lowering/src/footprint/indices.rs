@@ -1,11 +1,12 @@
 //! Writes the body's `I32`s as affine sums of the index, the loops' counters, and masked values.
 
-use super::INDEX_PARAMS;
 use super::formulas::{self, Formula, as_uniform, combine, constant, uniform, variable};
 use kernel_image::{Affine, Counter, Relation, Term, TermKind};
 use rustc_hash::FxHashMap;
 use ssa::analysis::{Dominators, Loop, Loops, Predecessors};
-use ssa::{BinaryOp, Block, Condition, Constant, Edge, Function, Inst, Op, Terminator, Type, UnaryOp, Value};
+use ssa::{
+    BinaryOp, Block, Condition, Constant, Edge, Function, INDEX_PARAMS, Inst, Op, Terminator, Type, UnaryOp, Value,
+};
 
 /// `x` and `y` come before the counters.
 pub const FIRST_COUNTER: u32 = 2;

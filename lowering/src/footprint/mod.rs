@@ -15,10 +15,8 @@ pub use obstacles::obstacle;
 use crate::manifest::Manifest;
 use indices::Indices;
 use kernel_image::{ElementAccess, Footprint, Operation, Parameter, TrackedArray};
-use ssa::{Block, Module, Op, Place, Value};
+use ssa::{Block, INDEX_PARAMS, Module, Op, Place, Value};
 
-/// The body's `x`, `y`, `width` and `height` come before the kernel's parameters.
-const INDEX_PARAMS: usize = 4;
 /// A launch evaluates each access, so an array with more counts as touched anywhere.
 const MAX_ACCESSES: usize = 128;
 

@@ -3,11 +3,10 @@
 //! The host knows an array by the field, static or argument that leads to it. Such a *source* is tracked if no load
 //! of it is left, and the parameters that stand for it are only indexed, measured and compared.
 
-use super::INDEX_PARAMS;
 use crate::manifest::Manifest;
 use kernel_image::Parameter;
 use rustc_hash::FxHashSet;
-use ssa::{Check, Literal, Module, Op, Place, Type, Value};
+use ssa::{Check, INDEX_PARAMS, Literal, Module, Op, Place, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Source {
