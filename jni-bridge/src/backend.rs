@@ -139,6 +139,9 @@ impl Program {
     }
 }
 
+/// A launch with no more allocates nothing.
+pub const USUAL_PARAMETERS: usize = 32;
+
 pub struct Launch<'a> {
     pub program: &'a Arc<Program>,
     /// The address of the launch block.

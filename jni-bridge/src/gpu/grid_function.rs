@@ -6,9 +6,11 @@
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::stream::CudaStream;
+use crate::backend::USUAL_PARAMETERS;
 use crate::{Grid, GridLimits, Result, lock};
 use cudarc::driver::sys::CUdevice_attribute::*;
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::{Arc, Mutex};
@@ -79,7 +81,8 @@ impl Function {
     /// # Safety
     /// As for [`Function::launch`].
     pub(super) unsafe fn launch_grid(&self, stream: &CudaStream, grid: &Grid, words: &[u64]) -> Result<()> {
-        let mut parameters: Vec<*mut c_void> = words.iter().map(|word| ptr::from_ref(word).cast_mut().cast()).collect();
+        let mut parameters: SmallVec<[*mut c_void; USUAL_PARAMETERS]> =
+            words.iter().map(|word| ptr::from_ref(word).cast_mut().cast()).collect();
         let Grid { blocks: [x, y, z], threads: [width, height, depth], shared_bytes: shared, cooperative } = *grid;
         let (kernel, stream, words, extra) = (self.handle, stream.handle, parameters.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the caller's promise; the driver only reads the words, before it returns.

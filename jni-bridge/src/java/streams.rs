@@ -4,14 +4,13 @@ use super::array::JavaArray;
 use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
+use crate::backend::USUAL_PARAMETERS;
 use crate::{Grid, Launch, Result, Stream, lock};
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
 use smallvec::{SmallVec, smallvec};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
-
-const USUAL_PARAMETERS: usize = 32;
 
 static STREAMS: Handles<OpenStream> = Handles::new("stream");
 

@@ -125,7 +125,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if the count is negative
      */
     public LaunchStats forEach(int count, IndexKernel kernel) {
-        LaunchStats repeated = repeat(Operation.FOR_EACH_INDEX, count, 1, kernel);
+        LaunchStats repeated = repeat(Operation.FOR_EACH_INDEX, count, 1, null, kernel);
         return repeated != null ? repeated : execute(Launch.forEach(count, kernel));
     }
 
@@ -139,7 +139,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if a side is negative, or there are more than 2<sup>31</sup> - 1 points
      */
     public LaunchStats forEach(int width, int height, PointKernel kernel) {
-        LaunchStats repeated = repeat(Operation.FOR_EACH_POINT, width, height, kernel);
+        LaunchStats repeated = repeat(Operation.FOR_EACH_POINT, width, height, null, kernel);
         return repeated != null ? repeated : execute(Launch.forEach(width, height, kernel));
     }
 
@@ -202,7 +202,8 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException with the limit, if the device cannot take the shape or the shared arrays
      */
     public LaunchStats launch(Grid grid, Kernel kernel) {
-        return execute(Grids.launch(grid, kernel));
+        LaunchStats repeated = repeat(Operation.LAUNCH, Grids.threadCount(grid), 1, grid, kernel);
+        return repeated != null ? repeated : execute(Grids.launch(grid, kernel));
     }
 
     /**
@@ -535,14 +536,14 @@ public final class Device implements AutoCloseable {
     }
 
     /** Returns null, with nothing done, unless the launch is a sound one and like an earlier one. */
-    private LaunchStats repeat(Operation operation, int width, int height, Object kernel) {
+    private LaunchStats repeat(Operation operation, int width, int height, Grid grid, Object kernel) {
         if (kernel == null || width <= 0 || height <= 0 || (long) width * height > Integer.MAX_VALUE) {
             return null;
         }
         LaunchStats stats;
         backend.enter();
         try {
-            stats = backend.repeat(operation, width, height, kernel, deadline);
+            stats = backend.repeat(operation, width, height, grid, kernel, deadline);
         } finally {
             backend.leave();
         }

@@ -1,5 +1,6 @@
 package dev.sassafras.internal;
 
+import dev.sassafras.Grid;
 import dev.sassafras.internal.jni.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,10 +26,13 @@ public abstract class Backend {
     public abstract Measurements execute(Launch launch, Deadline deadline);
 
     /**
-     * As {@link #execute}, for a kernel over a line or a plane that has just run in the same way. It allocates nothing
-     * but its result, which is null, with nothing done, for any other launch.
+     * As {@link #execute}, for a kernel that has just run in the same way. It allocates nothing but its result, which is
+     * null, with nothing done, for any other launch.
+     *
+     * @param grid null for a line or a plane
      */
-    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
+    public Measurements repeat(
+            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
         return null;
     }
 

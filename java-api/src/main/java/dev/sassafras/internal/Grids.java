@@ -51,6 +51,11 @@ public final class Grids {
         return grid.blocksX() * grid.blocksY() * grid.blocksZ();
     }
 
+    /** Meaningless for a grid that {@link #launch} refuses. */
+    public static int threadCount(Grid grid) {
+        return blockCount(grid) * blockSize(grid);
+    }
+
     public static DeviceException tooMuchShared(long bytes, int limit) {
         return new DeviceException("The kernel needs " + bytes + " bytes of shared memory in each block, and this"
                 + " device has at most " + limit);

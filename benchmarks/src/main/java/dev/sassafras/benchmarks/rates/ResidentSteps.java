@@ -1,6 +1,8 @@
 package dev.sassafras.benchmarks.rates;
 
 import dev.sassafras.Device;
+import dev.sassafras.Gpu;
+import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
 import dev.sassafras.benchmarks.Rate;
@@ -10,18 +12,22 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What a repeated launch on resident arrays moves, and how long it takes with its wait, at two sizes. */
+/** What a repeated launch on resident arrays moves, and how long it takes with its wait, at two sizes and as a grid. */
 final class ResidentSteps implements Rate {
     private static final int STEPS = 1000;
     /** Enough launches for the JIT to have compiled their path. */
     private static final int WARM_UP_ROUNDS = 50;
 
+    private static final Grid GRID = Grid.blocks(1).threads(256);
+
     @Override
     public String measure(Device device, boolean small) throws IOException, InterruptedException {
         for (int round = 0; round < (small ? 1 : WARM_UP_ROUNDS); round++) {
-            steps(device, 256);
+            steps(device, 256, null);
+            steps(device, 256, GRID);
         }
-        String tiny = steps(device, 256);
+        String tiny = steps(device, 256, null);
+        String asGrid = steps(device, 256, GRID);
         Optional<Reference> reference = Reference.build(device, "ResidentSteps");
         if (reference.isPresent()) {
             tiny += String.format(
@@ -29,11 +35,16 @@ final class ResidentSteps implements Rate {
                     ", beside %.1f us from C",
                     Double.parseDouble(reference.get().run()));
         }
-        return STEPS + " steps. " + tiny + "; " + steps(device, small ? 1 << 12 : 1 << 24);
+        return STEPS + " steps. " + tiny + "; as a grid, " + asGrid + "; "
+                + steps(device, small ? 1 << 12 : 1 << 24, null);
     }
 
-    /** Each step moves the values on by one place and adds 1. */
-    private static String steps(Device device, int n) {
+    private static void step(int[] from, int[] to, int i) {
+        to[i] = from[(i + 1) & (to.length - 1)] + 1;
+    }
+
+    /** Each step moves the values on by one place and adds 1. With no grid, it is a {@code forEach}. */
+    private static String steps(Device device, int n, Grid grid) {
         int[][] buffers = {new int[n], new int[n]};
         Arrays.setAll(buffers[0], i -> i);
         long[] nanos = new long[STEPS];
@@ -44,7 +55,9 @@ final class ResidentSteps implements Rate {
                 int[] from = buffers[step % 2];
                 int[] to = buffers[1 - step % 2];
                 long start = System.nanoTime();
-                LaunchStats stats = device.forEach(n, i -> to[i] = from[(i + 1) & (n - 1)] + 1);
+                LaunchStats stats = grid == null
+                        ? device.forEach(n, i -> step(from, to, i))
+                        : device.launch(grid, () -> step(from, to, Gpu.threadId()));
                 nanos[step] = System.nanoTime() - start;
                 bytes += stats.bytesUploaded() + stats.bytesDownloaded();
                 kernelNanos += stats.kernelTime().toNanos();

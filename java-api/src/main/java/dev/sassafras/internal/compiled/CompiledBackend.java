@@ -1,6 +1,7 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
@@ -83,8 +84,9 @@ public final class CompiledBackend extends Backend {
     }
 
     @Override
-    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
-        return replays.repeat(operation, width, height, kernel, deadline);
+    public Measurements repeat(
+            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
+        return replays.repeat(operation, width, height, grid, kernel, deadline);
     }
 
     /** An {@link UnfitKernel} is thrown only for a part of a launch, and means that all parts must start again. */

@@ -25,6 +25,7 @@ final class GridPlan {
     private final BlockNeeds needs;
     private final List<BlockNeeds.SizedArray> arrays;
     private final Map<Integer, Integer> lastLengths;
+    private final long[] parameters;
     private final int[] lengths;
     private final boolean[] isRequested;
     private Program program;
@@ -38,6 +39,7 @@ final class GridPlan {
         this.needs = needs;
         this.arrays = needs.sizedArrays();
         this.lastLengths = lastLengths;
+        this.parameters = parameters.clone();
         this.lengths = new int[arrays.size()];
         this.isRequested = new boolean[lengths.length];
         int[] blockSize = {grid.threadsX(), grid.threadsY(), grid.threadsZ()};
@@ -54,6 +56,20 @@ final class GridPlan {
     /** Whether an attempt may end by asking for another length. */
     boolean mayRerun() {
         return mayRerun;
+    }
+
+    /** Whether the shared arrays have the same lengths with these parameters. */
+    boolean serves(long[] others) {
+        for (int i = 0; i < lengths.length; i++) {
+            List<BlockNeeds.Term> formula = arrays.get(i).length();
+            for (int place = 0; place < formula.size(); place++) {
+                BlockNeeds.Term term = formula.get(place);
+                if (term.kind() == BlockNeeds.Kind.PARAMETER && others[term.value()] != parameters[term.value()]) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     int concurrentBlocks() {

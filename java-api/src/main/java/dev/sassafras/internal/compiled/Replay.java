@@ -1,6 +1,8 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.Grid;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
@@ -19,8 +21,10 @@ import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.KernelFinder;
+import dev.sassafras.spi.Carrier;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -40,6 +44,9 @@ final class Replay {
     final LoadedKernel kernel;
 
     private final Operation operation;
+    /** Null for a line or a plane. */
+    private final Grid grid;
+
     private final WeakReference<Class<?>> subjectClass;
     private final KernelFinder.Choice choice;
     private final LaunchResources resources;
@@ -51,12 +58,14 @@ final class Replay {
     private Program program;
     private List<Parameter> parameters;
     private long[] words;
+    private GridPlan gridPlan;
     private long alarm;
     private boolean isTimed;
 
     /** It owns the resources, and starts out claimed. */
     Replay(Launch launch, LoadedKernel kernel, LaunchResources resources) {
         this.operation = launch.operation();
+        this.grid = operation == Operation.LAUNCH ? Grids.of(launch) : null;
         this.subjectClass = new WeakReference<>(launch.arguments()[0].getClass());
         this.choice = KernelFinder.choiceFor(launch);
         this.kernel = kernel;
@@ -66,7 +75,13 @@ final class Replay {
     /** Whether the launch is a single pass that is never run again, and leaves its block as it found it. */
     static boolean suits(Launch launch, LoadedKernel kernel, StagedGraph staged) {
         Variant variant = kernel.linked.compiled().variants().get(kernel.chooseVariant(staged));
-        return (launch.operation() == Operation.FOR_EACH_INDEX || launch.isPlane())
+        boolean isOnePass = switch (launch.operation()) {
+            case FOR_EACH_INDEX, FOR_EACH_POINT -> true;
+            // A carrier's class does not tell its code.
+            case LAUNCH -> variant.blocks().areForeseeable() && !(launch.arguments()[0] instanceof Carrier);
+            default -> false;
+        };
+        return isOnePass
                 && !variant.allocates()
                 && !variant.recursive()
                 && !kernel.formatsNumbers
@@ -75,9 +90,10 @@ final class Replay {
     }
 
     /** Fails if it is in use, or has not the code that such a launch needs. */
-    boolean claim(Operation wanted, Object subject) {
+    boolean claim(Operation wanted, Grid wantedGrid, Object subject) {
         return subjectClass.refersTo(subject.getClass())
                 && operation == wanted
+                && Objects.equals(grid, wantedGrid)
                 && choice.is(kernel.linked)
                 && state.compareAndSet(State.IDLE, State.CLAIMED);
     }
@@ -89,8 +105,7 @@ final class Replay {
             use.leaveGraphOpen();
             kept = use;
             staged = new StagedGraph(use.graph, resources);
-            if (suits(launch, kernel, staged)) {
-                prepare();
+            if (suits(launch, kernel, staged) && prepare(launch)) {
                 figures = run(launch.width(), launch.height(), deadline, start);
             }
         } finally {
@@ -116,7 +131,9 @@ final class Replay {
             return figures;
         } finally {
             endClaim(isUsable);
-            Events.endLaunch(event, device, kernel.name(), width * height, figures);
+            if (figures != null || !isUsable) {
+                Events.endLaunch(event, device, kernel.name(), width * height, figures);
+            }
         }
     }
 
@@ -151,28 +168,43 @@ final class Replay {
         retrace = null;
     }
 
-    private void prepare() {
+    /** Returns false if a grid may have to run again after all. */
+    private boolean prepare(Launch launch) {
         variant = kernel.chooseVariant(staged);
         program = kernel.program(variant, false);
         parameters = kernel.linked.compiled().variants().get(variant).parameters();
-        words = new long[parameters.size()];
+        words = staged.evaluate(parameters);
+        gridPlan = kernel.planGrid(launch, variant, words);
         alarm = resources.allocateStaging(Integer.BYTES);
         Raw.putInt(null, alarm, 0);
         Raw.putLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_ALARM, alarm);
         Raw.putInt(null, staged.stagedLaunchBlock() + Abi.LAUNCH_VARIANT, variant);
         retrace = new Retrace(staged, parameters);
         isTimed = true;
+        return gridPlan == null || !gridPlan.mayRerun();
     }
 
+    /** Returns null, with nothing done, if the shared arrays have other lengths now. */
     private Measurements run(int width, int height, Deadline deadline, long start) {
         DeviceStream stream = resources.stream();
-        long bytes = retrace.restage() ? staged.upload() : 0;
+        retrace.restage();
         staged.evaluate(parameters, words);
+        if (gridPlan != null) {
+            if (!gridPlan.serves(words)) {
+                return null;
+            }
+            gridPlan.configure(staged.stagedLaunchBlock());
+        }
+        long bytes = retrace.takeChanges() ? staged.upload() : 0;
         deadline.check(0);
         kept.prepareAttempt(false, false);
         long launched = System.nanoTime();
         stream.setTimed(isTimed);
-        stream.launch(program, staged.launchBlock(), 0, width, height, words, 0);
+        if (gridPlan != null) {
+            gridPlan.launch(stream, staged.launchBlock(), words, 0);
+        } else {
+            stream.launch(program, staged.launchBlock(), 0, width, height, words, 0);
+        }
         resources.await(deadline, 0);
         long ran = isTimed ? stream.kernelNanos() : System.nanoTime() - launched;
         isTimed = ran >= LEAST_TIMED_NANOS;

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.Grid;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
@@ -34,10 +35,10 @@ final class Replays {
     }
 
     /** Returns null if none of them has run the launch. */
-    Measurements repeat(Operation operation, int width, int height, Object subject, Deadline deadline) {
+    Measurements repeat(Operation operation, int width, int height, Grid grid, Object subject, Deadline deadline) {
         for (Replay replay : known) {
             try {
-                Measurements figures = replay.claim(operation, subject)
+                Measurements figures = replay.claim(operation, grid, subject)
                         ? replay.repeat(deviceName, width, height, subject, deadline)
                         : null;
                 if (figures != null) {

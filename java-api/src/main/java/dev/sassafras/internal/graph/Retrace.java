@@ -66,9 +66,13 @@ public final class Retrace {
         return true;
     }
 
-    /** Stages the objects that {@link #bind} has found, and returns whether the device must have them. */
-    public boolean restage() {
+    /** Stages the objects that {@link #bind} has found. */
+    public void restage() {
         staged.restage();
+    }
+
+    /** Returns whether the device must have what is staged, and takes it to have that from now on. */
+    public boolean takeChanges() {
         long end = staged.placement.typeTableOffset;
         for (long at = Abi.LAUNCH_SLOTS; at < end; at += Long.BYTES) {
             isCurrent &= Raw.getLong(null, staged.staging + at) == Raw.getLong(null, sent + at)

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.group;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
@@ -56,8 +57,9 @@ public final class DeviceGroup extends Backend {
 
     /** Only launches on resident data repeat, and that lies on the first device. */
     @Override
-    public Measurements repeat(Operation operation, int width, int height, Object kernel, Deadline deadline) {
-        Measurements figures = devices.get(0).repeat(operation, width, height, kernel, deadline);
+    public Measurements repeat(
+            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
+        Measurements figures = devices.get(0).repeat(operation, width, height, grid, kernel, deadline);
         return figures == null ? null : onOne(figures, 0, width * height, devices.size() == 1 ? NO_OTHER : HOLDS_DATA);
     }
 

@@ -10,6 +10,16 @@ import java.util.List;
  * @param sizedArrays the host gives each a cell after that part
  */
 public record BlockNeeds(boolean cooperative, long fixedBytes, List<SizedArray> sizedArrays) {
+    /** Whether the host can work out all of shared memory, and the blocks never meet. */
+    public boolean areForeseeable() {
+        for (SizedArray array : sizedArrays) {
+            if (array.length().isEmpty()) {
+                return false;
+            }
+        }
+        return !cooperative;
+    }
+
     /**
      * A shared array whose length is not a constant.
      *

@@ -14,6 +14,9 @@ import java.util.Objects;
  */
 public final class DeviceStream implements AutoCloseable {
     private final long handle;
+    /** Filled for each launch of a grid, so that none allocates. */
+    private final int[] shape = new int[8];
+
     private boolean timed = true;
 
     DeviceStream(long device) {
@@ -108,17 +111,15 @@ public final class DeviceStream implements AutoCloseable {
             boolean cooperative,
             long[] parameters,
             int stackBytes) {
-        int[] shape = {
-            grid.blocksX(),
-            grid.blocksY(),
-            grid.blocksZ(),
-            grid.threadsX(),
-            grid.threadsY(),
-            grid.threadsZ(),
-            sharedBytes,
-            cooperative ? 1 : 0
-        };
-        int width = Grids.blockCount(grid) * Grids.blockSize(grid);
+        shape[0] = grid.blocksX();
+        shape[1] = grid.blocksY();
+        shape[2] = grid.blocksZ();
+        shape[3] = grid.threadsX();
+        shape[4] = grid.threadsY();
+        shape[5] = grid.threadsZ();
+        shape[6] = sharedBytes;
+        shape[7] = cooperative ? 1 : 0;
+        int width = Grids.threadCount(grid);
         queueLaunch(handle, program.handle, launchBlock, 0, width, 1, shape, parameters, stackBytes, timed);
     }
 

@@ -2,16 +2,21 @@ package dev.sassafras.tests.kernels;
 
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.sun.management.ThreadMXBean;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Gpu;
+import dev.sassafras.Grid;
 import dev.sassafras.IndexKernel;
+import dev.sassafras.Kernel;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.PointKernel;
 import dev.sassafras.Resident;
+import dev.sassafras.Shared;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.Launcher;
@@ -40,6 +45,17 @@ class RepeatedLaunchTest {
         @Override
         public void run(int x, int y) {
             values[x] *= 2;
+        }
+    }
+
+    /** Reverses each block's values through a shared array, and adds to them. */
+    private record Mirror(int[] values, int room, int added) implements Kernel {
+        @Override
+        public void gpuMethod() {
+            int[] shared = Shared.ints(room);
+            shared[Gpu.threadIdxX()] = values[Gpu.threadId()];
+            Gpu.barrier();
+            values[Gpu.threadId()] = shared[Gpu.blockDimX() - 1 - Gpu.threadIdxX()] + added * shared.length + bias;
         }
     }
 
@@ -92,10 +108,13 @@ class RepeatedLaunchTest {
         int[][] rows = new int[4][8];
         IndexKernel line = i -> counter.count = kept.of(i) + unkept[0].of(i) + bias;
         PointKernel plane = (x, y) -> rows[y][x] += kept.scale;
+        Grid grid = Grid.blocks(2).threads(16);
+        Kernel mirror = new Mirror(new int[32], 16, 1);
         bias = 10;
-        try (Resident data = device.keep(rows, kept, counter)) {
+        try (Resident data = device.keep(rows, kept, counter, mirror)) {
             assertEquals(0, bytesBesideTheResult(() -> device.forEach(1, line)));
             assertEquals(0, bytesBesideTheResult(() -> device.forEach(8, 4, plane)));
+            assertEquals(0, bytesBesideTheResult(() -> device.launch(grid, mirror)));
             data.download();
         }
         assertEquals(List.of(12, ROUNDS), List.of(counter.count, rows[3][7]));
@@ -175,6 +194,46 @@ class RepeatedLaunchTest {
             addOne(device, values, 50);
         }
         assertEquals(1, values[49]);
+    }
+
+    @OnCompiledDevices
+    void aRepeatedGridFollowsItsShapeAndItsSharedLengths(Device device) {
+        try (Device jvm = Device.open("jvm")) {
+            assertArrayEquals(mirrored(jvm), mirrored(device));
+        }
+    }
+
+    private static int[] mirrored(Device device) {
+        int[] values = IntStream.range(0, 64).toArray();
+        try (Resident data = device.keep(values)) {
+            for (int step = 0; step < 32; step++) {
+                int threads = 16 << (step / 4 & 1);
+                bias = step / 3;
+                device.launch(Grid.blocks(2).threads(threads), new Mirror(values, 32 << (step / 8 & 1), step));
+            }
+            data.download();
+        }
+        return values;
+    }
+
+    @OnCompiledDevices
+    void aFailureInARepeatedGridIsThrown(Device device) {
+        int[] values = new int[32];
+        int[] divisor = {1};
+        Grid grid = Grid.blocks(1).threads(32);
+        Kernel divide = () -> {
+            values[Gpu.threadId()] += 6 / (Gpu.threadId() == 5 ? divisor[0] : 1);
+            Gpu.barrier();
+        };
+        try (Resident data = device.keep(values)) {
+            for (int step = 0; step < 4; step++) {
+                device.launch(grid, divide);
+            }
+            data.download();
+            divisor[0] = 0;
+            assertThrows(ArithmeticException.class, () -> device.launch(grid, divide));
+        }
+        assertEquals(24, values[5]);
     }
 
     @OnCompiledDevices
