@@ -10,6 +10,7 @@ mod error;
 mod gpu;
 mod grid;
 mod java;
+mod pages;
 mod pool;
 mod stream;
 mod switches;

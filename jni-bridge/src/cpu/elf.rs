@@ -4,7 +4,7 @@
 //! writable sections. A link is the symbol's address, which serves as its entry in the global offset table, and a jump
 //! through that address, which brings the C library within a call's 32-bit reach (x86-64 psABI, 4.4 and 5.2).
 
-use super::PAGE_BYTES;
+use crate::pages::PAGE_BYTES;
 use crate::{Error, Result};
 use kernel_image::abi::CpuEntry;
 use memmap2::MmapMut;

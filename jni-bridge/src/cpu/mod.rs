@@ -13,16 +13,14 @@ pub use elf::LoadedObject;
 pub use team::limits as grid_limits;
 
 use crate::backend::{ALIGNMENT, Backend, Code, Memory, Queue};
+use crate::pages::{PAGE_BYTES, prefer_huge_pages};
 use crate::{DeviceInfo, Error, Result};
 use kernel_image::Variant;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::alloc::{self, Layout};
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const PAGE_BYTES: usize = 4096;
-const HUGE_PAGE_BYTES: usize = 2 << 20;
 const MAX_STACK_BYTES: u32 = 64 << 20;
 
 pub fn cores() -> usize {
@@ -84,10 +82,7 @@ impl Backend for Cpu {
             self.free_bytes.fetch_add(bytes, Ordering::Relaxed);
             return Err(too_much());
         }
-        if let Some(pages) = whole_pages(address, bytes) {
-            // SAFETY: the pages are ours, and the advice changes no content.
-            unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_HUGEPAGE) };
-        }
+        prefer_huge_pages(address, bytes);
         Ok(address as u64)
     }
 
@@ -117,10 +112,4 @@ impl Backend for Cpu {
     fn new_queue(&self) -> Result<Box<dyn Queue>> {
         Ok(Box::new(queue::CpuQueue::new(self.kernel_threads.clone(), self.transfer_threads.clone())))
     }
-}
-
-/// The pages within a range, if it is large enough for advice to pay.
-fn whole_pages(address: usize, bytes: usize) -> Option<Range<usize>> {
-    (bytes >= 2 * HUGE_PAGE_BYTES)
-        .then(|| address.next_multiple_of(PAGE_BYTES)..(address + bytes) / PAGE_BYTES * PAGE_BYTES)
 }

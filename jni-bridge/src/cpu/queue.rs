@@ -1,9 +1,10 @@
 //! The processor's queue. Only a kernel runs in the background; all else waits for it and is then done at once.
 
+use super::compare;
 use super::job::Job;
-use super::{compare, whole_pages};
 use crate::Result;
 use crate::backend::{Code, Comparison, Direction, Launch, Queue, foreign_program};
+use crate::pages::whole_pages;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::ptr;

@@ -6,6 +6,7 @@ mod handles;
 mod images;
 mod streams;
 
+use crate::pages::prefer_huge_pages;
 use crate::{Error, Result};
 use jni::errors::ErrorPolicy;
 use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray, JString};
@@ -65,6 +66,11 @@ native!(fn NativeLibrary.mentionsOf(env, class: JByteArray<'a>) -> JString<'a> {
     // No name has a semicolon. What is wrong with a class that cannot be read is for the compiler to say.
     let names = class.and_then(|class| Ok(class.mentioned_classes()?.join(";"))).unwrap_or_default();
     Ok(env.new_string(names)?)
+});
+
+native!(fn NativeLibrary.adviseHugePages(_, address: jlong, bytes: jlong) -> () {
+    prefer_huge_pages(unsigned(address)?, unsigned(bytes)?);
+    Ok(())
 });
 
 native!(fn RecordReader.construct(

@@ -191,6 +191,7 @@ final class IdentityTable implements AutoCloseable {
         if (bytes <= SLICE_BYTES) {
             fresh.zero(0, bytes);
         } else {
+            fresh.preferHugePages();
             Slices.run((int) (bytes / SLICE_BYTES), slice -> fresh.zero(slice * SLICE_BYTES, SLICE_BYTES));
         }
         cells = fresh;

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.graph;
 
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.NativeLibrary;
 
 /** A growing run of bytes outside the Java heap, where a large graph's bookkeeping costs the collector nothing. */
 final class OffHeap implements AutoCloseable {
@@ -36,6 +37,11 @@ final class OffHeap implements AutoCloseable {
 
     long capacity() {
         return capacity;
+    }
+
+    /** For bytes that are read at random and grow no more. Call it before they are touched. */
+    void preferHugePages() {
+        NativeLibrary.preferHugePages(address, size);
     }
 
     void clear() {

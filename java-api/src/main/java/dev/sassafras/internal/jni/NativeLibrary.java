@@ -51,6 +51,12 @@ public final class NativeLibrary {
         return names.isEmpty() ? List.of() : List.of(names.split(";"));
     }
 
+    /** Asks the system to back memory with huge pages, if there is enough of it. */
+    public static void preferHugePages(long address, long bytes) {
+        load();
+        adviseHugePages(address, bytes);
+    }
+
     private static synchronized void loadOnce() {
         if (loaded) {
             return;
@@ -110,6 +116,8 @@ public final class NativeLibrary {
     }
 
     private static native MethodHandles.Lookup readTrustedLookup();
+
+    private static native void adviseHugePages(long address, long bytes);
 
     private static native String mentionsOf(byte[] classFile);
 

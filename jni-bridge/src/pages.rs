@@ -1,0 +1,20 @@
+//! The pages of the host's memory.
+
+use std::ops::Range;
+
+pub const PAGE_BYTES: usize = 4096;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// The pages within a range, if it is large enough for advice to pay.
+pub fn whole_pages(address: usize, bytes: usize) -> Option<Range<usize>> {
+    (bytes >= 2 * HUGE_PAGE_BYTES)
+        .then(|| address.next_multiple_of(PAGE_BYTES)..(address + bytes) / PAGE_BYTES * PAGE_BYTES)
+}
+
+/// Huge pages take fewer faults, and fewer misses of the address cache. The system may decline.
+pub fn prefer_huge_pages(address: usize, bytes: usize) {
+    if let Some(pages) = whole_pages(address, bytes) {
+        // SAFETY: the advice changes no content, of whatever range.
+        unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_HUGEPAGE) };
+    }
+}
