@@ -1,6 +1,6 @@
 //! Translates one function: its blocks, with parameters as phis, its calls, and what it says about cold code.
 
-use crate::roots::Roots;
+use crate::groups::Roots;
 use crate::unit::{Hidden, Unit};
 use crate::{Error, Result, Target, llvm_extras};
 use cranelift_entity::SecondaryMap;
@@ -88,9 +88,13 @@ impl<'c> Translator<'_, 'c> {
         let mut rest = &data.insts[..];
         while let Some(inst) = rest.first() {
             self.unit.locate(&inst.position);
-            let taken = match self.unit.leading_roots(self.source, rest).filter(|_| !data.cold) {
-                Some(group) => self.roots(group)?,
-                None => self.instruction(inst, data.cold).map(|()| 1)?,
+            let may_group = if data.cold { &[] } else { rest };
+            let taken = if let Some(group) = self.unit.leading_roots(self.source, may_group) {
+                self.roots(group)?
+            } else if let Some(group) = self.unit.leading_quotients(self.source, may_group) {
+                self.quotients(group)?
+            } else {
+                self.instruction(inst, data.cold).map(|()| 1)?
             };
             rest = &rest[taken..];
         }
@@ -103,6 +107,14 @@ impl<'c> Translator<'_, 'c> {
         let results = self.unit.roots(&self.operands(&squares)?, group.insts.len() > group.count)?;
         self.define(&group.insts.iter().map(|inst| inst.results[0]).collect::<Vec<_>>(), results);
         Ok(group.insts.len())
+    }
+
+    /// Likewise.
+    fn quotients(&mut self, group: &[Inst]) -> Result<usize> {
+        let operands: Vec<Value> = group.iter().flat_map(|inst| inst.args.iter().copied()).collect();
+        let results = self.unit.quotients(&self.operands(&operands)?)?;
+        self.define(&group.iter().map(|inst| inst.results[0]).collect::<Vec<_>>(), results);
+        Ok(group.len())
     }
 
     fn instruction(&mut self, inst: &Inst, is_cold: bool) -> Result<()> {

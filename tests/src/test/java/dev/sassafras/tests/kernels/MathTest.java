@@ -227,6 +227,35 @@ class MathTest {
         });
     }
 
+    /** Neighbouring divisions share a short way on a GPU. This meets every pair of exponents, at and between their ends. */
+    @OnEveryDevice
+    void neighbouringFloatQuotientsRoundCorrectly(Device device) {
+        assertSameAsJava(device, on -> {
+            long[] hashes = new long[1 << 16];
+            on.forEach(hashes.length, i -> {
+                long hash = 0;
+                long noise = i;
+                for (int round = 0; round < 256; round++) {
+                    noise = noise * 6364136223846793005L + 1442695040888963407L;
+                    float x = withExponent(i >> 8, round & 3, (int) (noise >>> 40));
+                    float y = withExponent(i & 255, round >> 2 & 3, (int) (noise >>> 16));
+                    float z = round < 128 ? -x : y * 3;
+                    float first = x / y;
+                    float second = z / y;
+                    hash = 31 * (31 * hash + Float.floatToIntBits(first)) + Float.floatToIntBits(second);
+                }
+                hashes[i] = hash;
+            });
+            return hashes;
+        });
+    }
+
+    /** Kinds 0 and 1 are just above and just below a power of two. */
+    private static float withExponent(int exponent, int kind, int noise) {
+        int fraction = kind == 0 ? noise & 3 : kind == 1 ? ~(noise & 3) : noise;
+        return Float.intBitsToFloat(noise >> 23 << 31 | exponent << 23 | fraction & 0x7fffff);
+    }
+
     /** Both {@code Math} and {@code StrictMath} lie within the Javadoc's bound of the true value. */
     @OnEveryDevice
     void inexactMethodsStayWithinTheirJavadocsError(Device device) {
