@@ -59,6 +59,18 @@ class RepeatedLaunchTest {
         }
     }
 
+    /** Its threads come by the object's address, so its fields must travel even when they alone have changed. */
+    private record Either(int[] values, int added, Either other) implements Kernel {
+        @Override
+        public void gpuMethod() {
+            Either chosen = this;
+            for (int hops = Gpu.threadId() % 2; hops > 0 && chosen.other != null; hops--) {
+                chosen = chosen.other;
+            }
+            values[Gpu.threadId()] += chosen.added;
+        }
+    }
+
     private static final class Counter {
         int count;
     }
@@ -214,6 +226,19 @@ class RepeatedLaunchTest {
             data.download();
         }
         return values;
+    }
+
+    @OnCompiledDevices
+    void aRepeatedGridSeesTheFieldsThatItLoadsFromItsKernel(Device device) {
+        int[] values = new int[2];
+        Either other = new Either(values, 10, null);
+        try (Resident data = device.keep(values)) {
+            for (int step = 1; step <= 6; step++) {
+                device.launch(Grid.blocks(1).threads(2), new Either(values, step, other));
+            }
+            data.download();
+        }
+        assertArrayEquals(new int[] {21, 60}, values);
     }
 
     @OnCompiledDevices
