@@ -10,6 +10,7 @@ mod error;
 mod gpu;
 mod grid;
 mod java;
+mod jvmti;
 mod pages;
 mod pool;
 mod stream;

@@ -7,11 +7,11 @@ mod images;
 mod streams;
 
 use crate::pages::prefer_huge_pages;
-use crate::{Error, Result};
+use crate::{Error, Result, jvmti};
 use jni::errors::ErrorPolicy;
 use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray, JString};
 use jni::strings::JNIString;
-use jni::sys::{jlong, jvalue};
+use jni::sys::{jboolean, jlong, jvalue};
 use jni::{Env, jni_sig, jni_str};
 use serde::Serialize;
 use std::any::Any;
@@ -71,6 +71,10 @@ native!(fn NativeLibrary.mentionsOf(env, class: JByteArray<'a>) -> JString<'a> {
 native!(fn NativeLibrary.adviseHugePages(_, address: jlong, bytes: jlong) -> () {
     prefer_huge_pages(unsigned(address)?, unsigned(bytes)?);
     Ok(())
+});
+
+native!(fn OtherThreads.runAlone(env, step: JObject<'a>) -> jboolean {
+    jvmti::threads::alone(env, |env| Ok(env.call_method(&step, jni_str!("getAsBoolean"), jni_sig!("()Z"), &[])?.z()?))
 });
 
 native!(fn RecordReader.construct(
