@@ -108,6 +108,13 @@ public final class KeptUse implements AutoCloseable {
         ownsGraph = false;
     }
 
+    /** Call this once the graph is staged, before the first attempt. It refuses data that the kernel must not use. */
+    public void check(StagedGraph staged, int width, int height) {
+        if (reach != null) {
+            reach.check(staged.graph);
+        }
+    }
+
     /** Call this before each attempt. One that may be repeated needs a copy of what it may write. */
     public void prepareAttempt(boolean again, boolean mayBeRepeated) {
         if (reach == null) {
