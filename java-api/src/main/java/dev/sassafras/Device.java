@@ -11,7 +11,6 @@ import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.tasks.Rounds;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -109,7 +108,7 @@ public final class Device implements AutoCloseable {
      * either closes both.
      *
      * @param listener called after each launch that succeeds, before its result is given; it replaces any that this
-     *     view has
+     *     view has. What it throws is logged, since the launch has taken effect
      * @return the view
      */
     public Device withListener(Consumer<? super LaunchStats> listener) {
@@ -509,8 +508,9 @@ public final class Device implements AutoCloseable {
      * }</pre>
      *
      * <p>Until the future is done, the work owns its data: do not write what its kernels read, nor use what they write.
-     * Cancelling the future interrupts the work, which ends its kernel as a failed launch, and waits until it has
-     * stopped. If the work succeeds all the same, the future has its result and is not cancelled.
+     * Cancelling the future, completing it or timing it out interrupts the work, which ends its kernel as a failed
+     * launch. The future is done only once the work has stopped; if that succeeds all the same, the future has its
+     * result. Work may wait for other work, to any depth. Under a static initialiser, it runs before this call returns.
      *
      * @param <T> the type of the result
      * @param work ordinary host code that uses this device
@@ -561,9 +561,15 @@ public final class Device implements AutoCloseable {
         return reported(stats);
     }
 
+    /** The launch has taken effect, so the call must not look as if it had failed. */
     private LaunchStats reported(LaunchStats stats) {
         if (listener != null) {
-            listener.accept(stats);
+            try {
+                listener.accept(stats);
+            } catch (Throwable e) {
+                System.getLogger("dev.sassafras")
+                        .log(System.Logger.Level.WARNING, "A listener threw after a launch on " + name(), e);
+            }
         }
         return stats;
     }
@@ -580,8 +586,13 @@ public final class Device implements AutoCloseable {
 
     @SuppressWarnings("unchecked") // The function's type says what it put in the array.
     private <R> List<R> collect(Launch launch) {
+        // Once the launch has stored, a lack of memory must not fail the call.
+        List<R> results = new ArrayList<>(launch.size());
         execute(launch);
-        return new ArrayList<>((List<R>) Arrays.asList(launch.results()));
+        for (Object result : launch.results()) {
+            results.add((R) result);
+        }
+        return results;
     }
 
     /**

@@ -1,7 +1,7 @@
 package dev.sassafras;
 
 import dev.sassafras.internal.jvm.GridThread;
-import dev.sassafras.internal.jvm.KernelThread;
+import dev.sassafras.internal.jvm.KernelContext;
 
 /**
  * What a kernel can ask about the thread that runs it, and how threads wait for each other. All but {@link
@@ -27,7 +27,7 @@ public final class Gpu {
      * @throws IllegalStateException outside a kernel
      */
     public static int threadId() {
-        return KernelThread.currentIndex();
+        return KernelContext.currentIndex();
     }
 
     /**

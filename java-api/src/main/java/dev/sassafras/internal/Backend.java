@@ -58,20 +58,26 @@ public abstract class Backend {
         // Trying never queues behind a close, which may be waiting for the very launch that this one is nested in.
         if (lifetime.readLock().tryLock()) {
             if (!closed) {
+                asyncWork.enterDevice();
                 return;
             }
-            leave();
+            lifetime.readLock().unlock();
         }
         throw closedError();
     }
 
     public final void leave() {
+        asyncWork.leaveDevice();
         lifetime.readLock().unlock();
     }
 
     public final void close() {
         asyncWork.close();
         closeOnce();
+    }
+
+    final boolean isClosed() {
+        return closed;
     }
 
     private IllegalStateException closedError() {

@@ -3,7 +3,7 @@ package dev.sassafras.spi;
 import dev.sassafras.Atomics;
 import dev.sassafras.Kernel;
 import dev.sassafras.internal.jvm.GridThread;
-import dev.sassafras.internal.jvm.KernelThread;
+import dev.sassafras.internal.jvm.KernelContext;
 
 /** Operations that compiled code has in another form. The bodies here serve the host and the {@code jvm} device. */
 public final class Primitives {
@@ -15,7 +15,7 @@ public final class Primitives {
      * @return whether a launch runs this thread, on any device
      */
     public static boolean isInLaunch() {
-        return Thread.currentThread() instanceof KernelThread;
+        return KernelContext.current() != null;
     }
 
     /**

@@ -5,6 +5,7 @@ import dev.sassafras.Grid;
 import dev.sassafras.Kernel;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.Throwables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,11 +16,15 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * One grid on the {@code jvm} device. Blocks begin in ascending order, a few at a time, or all at the first grid
  * barrier. Java threads, the <i>carriers</i>, run their threads, while the caller watches for stalls and deadlocks.
+ *
+ * <p>Under a static initialiser the caller is the only carrier until a thread waits for others, and watches while it
+ * waits itself.
  */
 final class GridRun {
     private static final int MAX_CARRIERS = 8192;
@@ -35,6 +40,12 @@ final class GridRun {
 
     private final Executor carriers;
     private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+    private final Deadline deadline;
+    private final long start = System.nanoTime();
+    private final Thread caller = Thread.currentThread();
+    /** Null unless the caller is running one. */
+    private final InitialiserWatch initialiser = Initialisers.isRunningOne() ? new InitialiserWatch() : null;
+
     private final Condition progress = lock.newCondition();
     private final Meeting gridBarrier;
     private final Set<Block> blocks = new HashSet<>();
@@ -45,7 +56,8 @@ final class GridRun {
     private Throwable failure;
     private int failedIndex = Integer.MAX_VALUE;
 
-    GridRun(Grid grid, Kernel kernel, Executor carriers) {
+    GridRun(Grid grid, Kernel kernel, Executor carriers, Deadline deadline) {
+        this.deadline = deadline;
         this.grid = grid;
         this.kernel = kernel;
         this.carriers = carriers;
@@ -56,11 +68,14 @@ final class GridRun {
         return MAX_CARRIERS / Grids.blockSize(grid);
     }
 
-    void run(Deadline deadline) {
-        long start = System.nanoTime();
+    void run() {
         lock.lock();
         try {
-            startBlocks(Math.min(Runtime.getRuntime().availableProcessors(), maxConcurrentBlocks(grid)));
+            if (initialiser == null) {
+                startBlocks(Math.min(Runtime.getRuntime().availableProcessors(), maxConcurrentBlocks(grid)));
+            } else {
+                carryLocked(startBlock());
+            }
             while (!isDecided()) {
                 long remaining = deadline.remainingNanos(System.nanoTime() - start);
                 if (remaining <= 0) {
@@ -106,6 +121,29 @@ final class GridRun {
         actions.forEach(Runnable::run);
     }
 
+    /** Parks the carrier of a thread that waits for others, perhaps for less time than that takes. */
+    void park(GridThread thread) {
+        if (thread.carrier != caller) {
+            LockSupport.park(thread);
+            return;
+        }
+        long parked = System.nanoTime();
+        LockSupport.parkNanos(thread, WATCH_NANOS);
+        locked(() -> watchAsCarrier(System.nanoTime() - parked >= WATCH_NANOS));
+    }
+
+    private void watchAsCarrier(boolean hasWaited) {
+        try {
+            deadline.check(System.nanoTime() - start);
+            if (hasWaited) {
+                watch();
+            }
+        } catch (Throwable e) {
+            fail(-1, e);
+            stopAll();
+        }
+    }
+
     private long awaitProgress(long nanos) throws InterruptedException {
         if (deferred.isEmpty()) {
             return progress.awaitNanos(nanos);
@@ -134,7 +172,15 @@ final class GridRun {
     }
 
     void addCarrier(Block block) {
-        afterUnlock(() -> carriers.execute(() -> carry(block)));
+        if (isDismissed) {
+            return;
+        }
+        if (initialiser != null && initialiser.excludesOthers(kernel)) {
+            fail(-1, initialiser.refusal());
+            stopAll();
+        } else {
+            afterUnlock(() -> carriers.execute(() -> locked(() -> carryLocked(block))));
+        }
     }
 
     private void startBlocks(int count) {
@@ -154,11 +200,8 @@ final class GridRun {
     }
 
     /** Runs threads of the block while it has some, and goes on with a new block if it ends the last. */
-    private void carry(Block first) {
-        KernelThread carrier = (KernelThread) Thread.currentThread();
-        carrier.setContextClassLoader(contextLoader);
-        lock.lock();
-        try {
+    private void carryLocked(Block first) {
+        try (KernelContext carrier = KernelContext.open(contextLoader)) {
             Block block = first;
             for (GridThread thread; !isDismissed && (thread = block.startNext()) != null; ) {
                 running.add(thread);
@@ -166,14 +209,14 @@ final class GridRun {
                 if (end(thread, thrown) && hasBlocksToStart()) {
                     block = startBlock();
                 }
+                if (Thread.currentThread() == caller && !isDecided()) {
+                    watchAsCarrier(false);
+                }
             }
-        } finally {
-            unlock();
-            carrier.setContextClassLoader(null);
         }
     }
 
-    private Throwable runUnlocked(KernelThread carrier, GridThread thread) {
+    private Throwable runUnlocked(KernelContext carrier, GridThread thread) {
         carrier.index = thread.index();
         carrier.inGrid = thread;
         try {
@@ -221,6 +264,9 @@ final class GridRun {
     }
 
     private void watch() {
+        if (initialiser != null && initialiser.findsStandstill(running)) {
+            throw failure == null ? initialiser.refusal() : Throwables.rethrow(failure);
+        }
         blocks.forEach(Block::startAllIfStalled);
         if (blocks.stream().allMatch(block -> block.nextIndex() == Integer.MAX_VALUE)) {
             DeviceException deadlock = Deadlocks.find(running);
@@ -230,11 +276,15 @@ final class GridRun {
         }
     }
 
-    /** A JVM cannot end a thread. Each is stopped if it waits, interrupted, given a moment, and then left behind. */
-    private void dismiss() {
+    private void stopAll() {
         isDismissed = true;
         gridBarrier.cancel();
         blocks.forEach(Block::dismiss);
+    }
+
+    /** A JVM cannot end a thread. Each is stopped if it waits, interrupted, given a moment, and then left behind. */
+    private void dismiss() {
+        stopAll();
         running.forEach(thread -> thread.carrier.interrupt());
         boolean wasInterrupted = Thread.interrupted();
         try {

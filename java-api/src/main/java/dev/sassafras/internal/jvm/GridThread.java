@@ -6,7 +6,6 @@ import dev.sassafras.Kernel;
 import dev.sassafras.Warp;
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.jni.Abi;
-import java.util.concurrent.locks.LockSupport;
 
 /** One thread of a grid on the {@code jvm} device: what {@code Gpu}, {@code Shared} and {@code Warp} stand on. */
 public final class GridThread {
@@ -29,7 +28,8 @@ public final class GridThread {
 
     /** Takes the name of the method that needs it, such as {@code Gpu.barrier}. */
     public static GridThread current(String method) {
-        if (!(Thread.currentThread() instanceof KernelThread thread)) {
+        KernelContext thread = KernelContext.current();
+        if (thread == null) {
             throw new IllegalStateException(method + "() was called outside a kernel");
         }
         if (thread.inGrid == null) {
@@ -117,7 +117,7 @@ public final class GridThread {
         block.run.locked(attend);
         boolean wasInterrupted = false;
         while (awaited.isPending()) {
-            LockSupport.park(this);
+            block.run.park(this);
             wasInterrupted |= Thread.interrupted();
         }
         if (wasInterrupted) {

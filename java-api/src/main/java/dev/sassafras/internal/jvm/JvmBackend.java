@@ -37,7 +37,7 @@ public final class JvmBackend extends Backend {
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
         Deadline.checkInterrupt();
-        return residents.guard(launch, () -> run(launch, deadline));
+        return run(launch, deadline);
     }
 
     @Override
@@ -47,14 +47,13 @@ public final class JvmBackend extends Backend {
 
     private Measurements run(Launch launch, Deadline deadline) {
         long start = System.nanoTime();
-        Loops loops = new Loops(threads, deadline);
         switch (launch.operation()) {
             case FOR_EACH_INDEX, FOR_EACH_POINT, FOR_EACH_ITEM, MAP_ITEMS, MAP_RANGE, RUN ->
-                loops.run(launch.size(), body(launch));
-            case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> JvmScan.run(launch, loops);
-            case LAUNCH -> new GridRun(Grids.of(launch), (Kernel) launch.arguments()[0], threads).run(deadline);
-            case DRAIN -> JvmTasks.run(launch, loops);
-            default -> JvmReduction.run(launch, loops);
+                new Loops(threads, deadline).run(launch.size(), body(launch));
+            case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> JvmScan.run(launch, new Loops(threads, deadline));
+            case LAUNCH -> new GridRun(Grids.of(launch), (Kernel) launch.arguments()[0], threads, deadline).run();
+            case DRAIN -> JvmTasks.run(launch, new Loops(threads, deadline));
+            default -> JvmReduction.run(launch, new Loops(threads, deadline));
         }
         long nanos = System.nanoTime() - start;
         return new Measurements(0, 0, 0, 0, nanos, 0, nanos);

@@ -3,10 +3,10 @@ package dev.sassafras.internal.jvm;
 import dev.sassafras.Collect;
 import dev.sassafras.IndexTerm;
 import dev.sassafras.ItemTerm;
+import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.jni.Operation;
-import java.util.concurrent.CancellationException;
 import java.util.function.BinaryOperator;
 
 /** A reduction on the {@code jvm} device, by the tree that compiled code uses. Numbers are boxed. */
@@ -46,7 +46,7 @@ final class JvmReduction {
                         Reductions.tree(reduction.combiner, i -> totals[i], 0, totals.length));
     }
 
-    private Object stretch(KernelThread thread, int first, int count) {
+    private Object stretch(KernelContext thread, int first, int count) {
         if (factory == null) {
             return Reductions.tree(combiner, index -> term(begin(thread, index)), first, count);
         }
@@ -63,10 +63,8 @@ final class JvmReduction {
         return container;
     }
 
-    private static int begin(KernelThread thread, int index) {
-        if (thread.isInterrupted()) {
-            throw new CancellationException("The launch no longer needs this index");
-        }
+    private static int begin(KernelContext thread, int index) {
+        Deadline.checkInterrupt();
         thread.index = index;
         return index;
     }

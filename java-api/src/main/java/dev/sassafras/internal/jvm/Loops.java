@@ -1,6 +1,7 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Initialisers;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
@@ -9,6 +10,7 @@ import java.util.function.ObjIntConsumer;
 final class Loops {
     private final Executor threads;
     private final Deadline deadline;
+    private final boolean isUnderInitialiser = Initialisers.isRunningOne();
     private long spentNanos;
 
     Loops(Executor threads, Deadline deadline) {
@@ -18,19 +20,34 @@ final class Loops {
 
     void run(int size, IntConsumer body) {
         long start = System.nanoTime();
-        new ParallelLoop(size, body).run(threads, deadline.after(spentNanos));
+        if (isUnderInitialiser) {
+            runHere(size, body, deadline.after(spentNanos));
+        } else {
+            new ParallelLoop(size, body).run(threads, deadline.after(spentNanos));
+        }
         spentNanos += System.nanoTime() - start;
     }
 
     /** For a body that gives its thread other indices than the loop's. Failures still rank by the loop's. */
-    void runRenumbered(int size, ObjIntConsumer<KernelThread> body) {
+    void runRenumbered(int size, ObjIntConsumer<KernelContext> body) {
         run(size, i -> {
-            KernelThread thread = (KernelThread) Thread.currentThread();
+            KernelContext thread = KernelContext.current();
             try {
                 body.accept(thread, i);
             } finally {
                 thread.index = i;
             }
         });
+    }
+
+    private static void runHere(int size, IntConsumer body, Deadline deadline) {
+        long start = System.nanoTime();
+        try (KernelContext context = KernelContext.open(Thread.currentThread().getContextClassLoader())) {
+            for (int i = 0; i < size; i++) {
+                deadline.check(deadline.isUnlimited() ? 0 : System.nanoTime() - start);
+                context.index = i;
+                body.accept(i);
+            }
+        }
     }
 }

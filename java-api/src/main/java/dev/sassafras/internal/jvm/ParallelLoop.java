@@ -95,24 +95,22 @@ final class ParallelLoop {
 
     private final class Worker implements Runnable {
         private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
-        private KernelThread thread;
+        private Thread thread;
         /** No index of this worker's, now or later, is lower. */
         private volatile int chunkStart;
 
         @Override
         public void run() {
-            KernelThread current = (KernelThread) Thread.currentThread();
             synchronized (ParallelLoop.this) {
-                thread = current;
+                thread = Thread.currentThread();
             }
-            current.setContextClassLoader(contextLoader);
+            KernelContext current = KernelContext.open(contextLoader);
             Throwable thrown = null;
-            try {
+            try (current) {
                 runChunks(current);
             } catch (Throwable e) {
                 thrown = e;
             }
-            current.setContextClassLoader(null);
             synchronized (ParallelLoop.this) {
                 if (thrown != null && current.index < stop) {
                     stop = current.index;
@@ -123,7 +121,7 @@ final class ParallelLoop {
             }
         }
 
-        private void runChunks(KernelThread current) {
+        private void runChunks(KernelContext current) {
             for (long first = nextChunk.getAndAdd(chunk); first < stop; first = nextChunk.getAndAdd(chunk)) {
                 chunkStart = (int) first;
                 int end = (int) Math.min(size, first + chunk);

@@ -12,13 +12,22 @@ import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Timeout;
 
@@ -91,19 +100,134 @@ class AsyncTest {
         assertEquals(0, values[0]);
     }
 
-    @OnEveryDevice
-    void workThatSucceedsAllTheSameIsNotCancelled(Device device) throws InterruptedException {
+    /** Work that has started, and goes on with the given code once it has been interrupted. */
+    private static CompletableFuture<String> afterInterrupt(Device device, Supplier<String> rest) {
         Semaphore started = new Semaphore(0);
-        CompletableFuture<String> stubborn = device.async(() -> {
+        CompletableFuture<String> future = device.async(() -> {
             started.release();
             while (!Thread.interrupted()) {
-                Thread.yield();
+                LockSupport.park();
             }
-            return "done";
+            return rest.get();
         });
-        started.acquire();
-        assertFalse(stubborn.cancel(true));
-        assertEquals("done", stubborn.getNow(null));
+        started.acquireUninterruptibly();
+        return future;
+    }
+
+    /** Each way to complete a future from outside, by the outcome that it asks for. */
+    private static Map<String, Consumer<CompletableFuture<String>>> endings() {
+        return Map.of(
+                "CancellationException", future -> future.cancel(true),
+                "TimeoutException", future -> future.orTimeout(1, TimeUnit.MILLISECONDS),
+                "IOException", future -> future.completeExceptionally(new IOException()),
+                "given", future -> future.complete("given"),
+                "late", future -> future.completeOnTimeout("late", 1, TimeUnit.MILLISECONDS),
+                "supplied", future -> future.completeAsync(() -> "supplied"));
+    }
+
+    private static String outcome(CompletableFuture<String> future) {
+        return future.exceptionally(failure -> failure.getClass().getSimpleName())
+                .join();
+    }
+
+    @OnEveryDevice
+    void workThatSucceedsAllTheSameGivesItsResult(Device device) {
+        endings().forEach((asked, ending) -> {
+            int[] values = new int[1];
+            CompletableFuture<String> stubborn = afterInterrupt(device, () -> {
+                addUnlessEndless(device, values, 0);
+                return "done";
+            });
+            ending.accept(stubborn);
+            assertEquals("done 1", outcome(stubborn) + " " + values[0], asked);
+        });
+        assertFalse(afterInterrupt(device, () -> "done").cancel(true));
+        assertFalse(afterInterrupt(device, () -> "done").complete("given"));
+    }
+
+    @OnEveryDevice
+    void aFutureIsDoneOnlyOnceItsWorkHasStopped(Device device) {
+        AtomicBoolean hasStopped = new AtomicBoolean();
+        Supplier<String> slowToFail = () -> {
+            LockSupport.parkNanos(1);
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(30));
+            hasStopped.set(true);
+            throw new IllegalStateException();
+        };
+        endings().forEach((asked, ending) -> {
+            CompletableFuture<String> future = afterInterrupt(device, slowToFail);
+            CompletableFuture<Boolean> wasInTime = future.handle((value, failure) -> hasStopped.getAndSet(false));
+            ending.accept(future);
+            assertEquals(asked + " true", outcome(future) + " " + wasInTime.join());
+        });
+        CompletableFuture<String> forced = afterInterrupt(device, slowToFail);
+        forced.obtrudeValue("forced");
+        assertEquals("forced true", outcome(forced) + " " + hasStopped.get());
+        assertTrue(afterInterrupt(device, slowToFail).complete("given"));
+    }
+
+    @OnEveryDevice
+    void workThatIsSlowToStopHoldsUpNoOtherTimeout(Device device) {
+        CompletableFuture<String> stubborn = afterInterrupt(
+                device,
+                () -> new CompletableFuture<String>()
+                        .completeOnTimeout("in time", 1, TimeUnit.MILLISECONDS)
+                        .join());
+        assertEquals("in time", stubborn.orTimeout(1, TimeUnit.MILLISECONDS).join());
+    }
+
+    private static int nested(Device device, int depth, Function<CompletableFuture<Integer>, Integer> await) {
+        return depth == 0
+                ? device.reduceInt(4, 0, i -> i, Integer::sum)
+                : await.apply(device.async(() -> 1 + nested(device, depth - 1, await)));
+    }
+
+    @OnEveryDevice
+    void workNestsToAnyDepth(Device device) {
+        assertEquals(2006, nested(device, 2000, CompletableFuture::join));
+        assertEquals(
+                106, nested(device, 100, future -> future.thenApply(sum -> sum).join()));
+    }
+
+    @OnEveryDevice
+    void workMayWaitForWorkThatIsQueuedBehindIt(Device device) {
+        CompletableFuture<Integer> last = new CompletableFuture<>();
+        List<CompletableFuture<Integer>> waiting = IntStream.range(0, 100)
+                .mapToObj(unused -> device.async(() -> last.join() + nested(device, 0, null)))
+                .toList();
+        device.async(() -> last.complete(1));
+        assertEquals(700, waiting.stream().mapToInt(CompletableFuture::join).sum());
+    }
+
+    @OnEveryDevice
+    void stoppingWorkStopsTheWorkThatItJoins(Device device) {
+        CompletableFuture<CompletableFuture<String>> inner = new CompletableFuture<>();
+        CompletableFuture<String> outer = device.async(() -> {
+            inner.complete(afterInterrupt(device, () -> {
+                throw new IllegalStateException();
+            }));
+            return inner.join().join();
+        });
+        inner.join();
+        assertTrue(outer.cancel(true));
+        assertTrue(inner.join().isCancelled());
+    }
+
+    @OnEveryDevice
+    void aListenerThatThrowsIsLoggedAndTheLaunchGivesItsResult(Device device) {
+        List<Throwable> logged = new ArrayList<>();
+        Error thrown = new AssertionError();
+        Logger logger = Logger.getLogger("dev.sassafras");
+        logger.setFilter(entry -> !logged.add(entry.getThrown()));
+        try {
+            Device heard = device.withListener(stats -> {
+                throw thrown;
+            });
+            assertEquals(6, nested(heard, 0, null));
+        } finally {
+            logger.setFilter(null);
+        }
+        assertEquals(List.of(thrown), logged);
     }
 
     @OnEveryDevice
