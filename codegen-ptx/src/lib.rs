@@ -15,6 +15,7 @@ mod llvm_extras;
 mod machine;
 mod memory;
 mod names;
+mod narrow_counters;
 mod pipeline;
 mod ptxas_traps;
 mod separate_functions;

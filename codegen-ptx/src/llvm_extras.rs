@@ -4,7 +4,7 @@ use inkwell::builder::Builder;
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::llvm_sys::{core, debuginfo, support};
-use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue, MetadataValue, PointerValue};
+use inkwell::values::{AsValueRef, BasicValueEnum, BasicValueUse, InstructionValue, MetadataValue, PointerValue};
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 use std::ffi::CStr;
 
@@ -13,6 +13,12 @@ pub fn set_process_options(options: &[&'static CStr]) {
     let arguments: Vec<_> = [c"sassafras"].iter().chain(options).map(|argument| argument.as_ptr()).collect();
     // SAFETY: the count is the array's, and its strings end in NUL and live for ever.
     unsafe { support::LLVMParseCommandLineOptions(arguments.len() as i32, arguments.as_ptr(), c"".as_ptr()) }
+}
+
+/// The instruction that uses another.
+pub fn user(of_instruction: BasicValueUse<'_>) -> InstructionValue<'_> {
+    // SAFETY: the user is alive, and `new` checks that it is an instruction.
+    unsafe { InstructionValue::new(of_instruction.get_user().as_value_ref()) }
 }
 
 /// Narrows an atomic instruction from the whole system to one GPU.

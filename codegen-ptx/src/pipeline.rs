@@ -1,7 +1,7 @@
 //! Chooses and runs LLVM's passes. Small kernels get all of them; large ones, which are mostly library code, get those
 //! that pay for their time, and the driver compiles their functions separately.
 
-use crate::Result;
+use crate::{Result, narrow_counters};
 use inkwell::OptimizationLevel;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
@@ -22,7 +22,19 @@ const MOST_FUNCTIONS_FOR_FULL_EFFORT: usize = 40;
 
 /// Both pipelines first drop the hidden parameters that a function never uses. Passing the thread's variables to a
 /// call would otherwise keep them out of registers.
-const FULL_PASSES: &str = "function(simplifycfg),deadargelim,default<O3>";
+const FULL_PASSES_BEFORE_VECTORISING: &str = "function(simplifycfg),deadargelim,thinlto-pre-link<O3>,\
+    rpo-function-attrs,recompute-globalsaa,function<eager-inv>(drop-unnecessary-assumes,float2int,\
+    lower-constant-intrinsics,loop(loop-rotate,loop-deletion))";
+/// The two halves make `default<O3>`, as `opt -print-pipeline-passes` gives it, less the passes that find nothing to do
+/// in a kernel.
+const FULL_PASSES_FROM_VECTORISING: &str = "require<globals-aa>,function<eager-inv>(loop-vectorize,\
+    drop-unnecessary-assumes,infer-alignment,loop-load-elim,instcombine<no-verify-fixpoint>,\
+    simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;switch-to-lookup;no-keep-loops;\
+    hoist-common-insts;sink-common-insts>,slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>,\
+    loop-unroll<O3>,sroa<preserve-cfg>,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),\
+    alignment-from-assumptions,loop-sink,instsimplify,div-rem-pairs,tailcallelim,simplifycfg<switch-range-to-icmp;\
+    switch-to-arithmetic;hoist-loads-stores-with-cond-faulting;speculate-unpredictables>),\
+    globaldce,constmerge,rel-lookup-table-converter";
 const QUICK_PASSES: &str = "function(simplifycfg),deadargelim,always-inline,cgscc(function-attrs),\
     function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),\
     instsimplify,adce,simplifycfg),globaldce";
@@ -54,12 +66,12 @@ impl Effort {
     }
 
     pub fn optimize(self, module: &inkwell::module::Module, machine: &TargetMachine) -> Result<()> {
-        let options = PassBuilderOptions::create();
-        options.set_loop_slp_vectorization(true);
-        let passes = match self {
-            Effort::Full => FULL_PASSES,
-            Effort::Quick => QUICK_PASSES,
-        };
-        Ok(module.run_passes(passes, machine, options)?)
+        let run = |passes| module.run_passes(passes, machine, PassBuilderOptions::create());
+        if self == Effort::Quick {
+            return Ok(run(QUICK_PASSES)?);
+        }
+        run(FULL_PASSES_BEFORE_VECTORISING)?;
+        narrow_counters::hide(module)?;
+        Ok(run(FULL_PASSES_FROM_VECTORISING)?)
     }
 }

@@ -5,6 +5,7 @@
 //! | `abs` of an integer | takes the result to be non-negative, even for the least integer |
 //! | `neg.s32` that feeds two `min` or `max` | fuses the three, and drops the negation |
 //! | a counted loop | unrolls it as if its counter could not wrap |
+//! | `st` of a register's low bits | converts the number to an integer, if a float instruction wrote the register |
 //!
 //! LLVM forms these instructions as late as instruction selection, so only the finished text shows them all. It has
 //! already unrolled the loops that gain by it.
@@ -17,8 +18,11 @@ fn replacement(line: &str) -> Option<String> {
     if line.starts_with(".address_size") {
         return Some(format!("{line}.pragma \"nounroll\";\n"));
     }
-    let (instruction, operands) = line.trim().strip_suffix(';')?.split_once(char::is_whitespace)?;
+    let (instruction, operands) = line.trim().split_once(';')?.0.split_once(char::is_whitespace)?;
     let (result, value) = operands.split_once(',').map(|(result, value)| (result.trim(), value.trim()))?;
+    if instruction.starts_with("st.") {
+        return store_of_narrowed(instruction, result, value);
+    }
     let negate = |bits, into| format!("add.s{bits} {into}, {value}, -1; not.b{bits} {into}, {into};");
     if instruction == "neg.s32" {
         return Some(format!("\t{}\n", negate("32", result)));
@@ -28,24 +32,30 @@ fn replacement(line: &str) -> Option<String> {
     Some(format!("\t{{ .reg .b{bits} %negated; {negated} max.s{bits} {result}, {value}, %negated; }}\n"))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::avoid;
+/// Narrows each wider register with an integer `cvt`, which costs no machine instruction. `values` is one operand, or a
+/// vector's in braces.
+fn store_of_narrowed(instruction: &str, address: &str, values: &str) -> Option<String> {
+    let stored_bits: u32 = instruction.rsplit_once('.')?.1.get(1..)?.parse().ok()?;
+    // A byte is stored from 16 bits, and no float has so few.
+    let bits = stored_bits.max(16);
+    let mut narrowing = String::new();
+    let narrow = |(lane, value): (usize, &str)| match register_bits(value).filter(|&own| own > bits) {
+        Some(own) => {
+            narrowing += &format!(".reg .b{bits} %narrow{lane}; cvt.u{bits}.u{own} %narrow{lane}, {value}; ");
+            format!("%narrow{lane}")
+        }
+        None => value.to_owned(),
+    };
+    let lanes: Vec<_> = values.trim_matches(['{', '}']).split(',').map(str::trim).enumerate().map(narrow).collect();
+    let values = if values.starts_with('{') { format!("{{{}}}", lanes.join(", ")) } else { lanes.concat() };
+    (!narrowing.is_empty()).then(|| format!("\t{{ {narrowing}{instruction} {address}, {values}; }}\n"))
+}
 
-    #[test]
-    fn integer_abs_and_neg_are_replaced() {
-        assert_eq!(avoid("\tneg.s32 \t%r2, %r1;\n"), "\tadd.s32 %r2, %r1, -1; not.b32 %r2, %r2;\n");
-        assert!(avoid("\tabs.s64 \t%rd2, %rd1;\n").ends_with("max.s64 %rd2, %rd1, %negated; }\n"));
-    }
-
-    #[test]
-    fn floats_are_left_alone() {
-        let floats = "\tabs.f32 \t%r2, %r1;\n\tneg.f32 \t%r2, %r1;\n";
-        assert_eq!(avoid(floats), floats);
-    }
-
-    #[test]
-    fn the_whole_module_forbids_unrolling() {
-        assert_eq!(avoid(".address_size 64\n"), ".address_size 64\n.pragma \"nounroll\";\n");
+/// For the registers that can hold a float, by the names that LLVM gives them.
+fn register_bits(operand: &str) -> Option<u32> {
+    match operand.trim_end_matches(|character: char| character.is_ascii_digit()) {
+        "%r" => Some(32),
+        "%rd" => Some(64),
+        _ => None,
     }
 }

@@ -5,5 +5,7 @@ mod control_flow;
 mod entries;
 mod large_modules;
 mod memory;
+mod narrow_counters;
 mod performance;
+mod ptxas_traps;
 mod support;

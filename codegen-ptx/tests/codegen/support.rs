@@ -6,6 +6,7 @@ use ssa::*;
 use std::ffi::CString;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 use std::process::Command;
 
 pub const ENTRY: &str = "kernel";
@@ -77,16 +78,20 @@ pub fn fold(
     carried
 }
 
-/// If the variable `PTXAS` names NVIDIA's assembler, that must accept the text too.
 pub fn ptx(module: &Module) -> String {
     let text = codegen_ptx::ptx(module, ENTRY).unwrap();
     assert!(text.is_ascii() && !text.contains('\0'), "{text}");
-    if let Some(assembler) = std::env::var_os("PTXAS") {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("kernel.ptx"), &text).unwrap();
-        succeed(Command::new(assembler).current_dir(&folder).args(["-arch=sm_75", "--compile-only", "kernel.ptx"]));
-    }
     text
+}
+
+/// The machine code that NVIDIA's assembler makes with these options, as text.
+pub fn sass(ptx: &str, options: &[&str]) -> String {
+    let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join("../build/nvidia/nvidia/cu13/bin");
+    assert!(tools.join("nvdisasm").exists(), "NVIDIA's tools are missing: run scripts/install-tools test");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("kernel.ptx"), ptx).unwrap();
+    succeed(Command::new(tools.join("ptxas")).current_dir(&folder).args(options).args(["kernel.ptx", "-o", "cubin"]));
+    succeed(Command::new(tools.join("nvdisasm")).current_dir(&folder).args(["--print-code", "cubin"]))
 }
 
 #[track_caller]
@@ -104,9 +109,10 @@ pub fn assert_absent(text: &str, patterns: &[&str]) {
     }
 }
 
-fn succeed(command: &mut Command) {
+fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 pub fn address<T>(array: &mut [T]) -> u64 {

@@ -1,0 +1,75 @@
+//! What NVIDIA's assembler makes of the PTX that it once got wrong.
+
+use crate::support::*;
+use ssa::*;
+
+/// The oldest card and one of each later design, whole and function by function, as the driver's linker compiles.
+const ASSEMBLIES: [&[&str]; 5] =
+    [&["-arch=sm_75"], &["-arch=sm_86"], &["-arch=sm_90"], &["-arch=sm_120"], &["-arch=sm_90", "--compile-only"]];
+
+/// With the number of their operands.
+const PRODUCERS: [(Op, usize); 6] = [
+    (Op::Binary(BinaryOp::Add), 2),
+    (Op::Binary(BinaryOp::Mul), 2),
+    (Op::Unary(UnaryOp::Neg), 1),
+    (Op::Unary(UnaryOp::Abs), 1),
+    (Op::Unary(UnaryOp::Floor), 1),
+    (Op::Fma, 3),
+];
+
+/// A float, and what its low bits are stored as.
+const NARROWINGS: [(Storage, Storage); 5] = [
+    (Storage::F32, Storage::I8),
+    (Storage::F32, Storage::I16),
+    (Storage::F64, Storage::I8),
+    (Storage::F64, Storage::I16),
+    (Storage::F64, Storage::I32),
+];
+
+/// Stores the low bits of each producer's result alone, and those of four sums side by side, for LLVM to join.
+fn narrow_stores(space: Space, order: Order) -> Module {
+    kernel(&[Type::Ref, Type::Ref], |b, [x, ..], p| {
+        let base = if space == Space::Local { b.value(Op::Convert, &[x], Type::I64) } else { p[1] };
+        for ((float, narrow), start) in NARROWINGS.into_iter().zip((0..).step_by(1024)) {
+            let neighbours = [0, 1, 2, 3].map(|lane| (PRODUCERS[0].clone(), start + lane * narrow.bytes()));
+            for ((producer, arity), offset) in PRODUCERS.into_iter().zip((start + 64..).step_by(64)).chain(neighbours) {
+                let (ty, index) = (float.value_type(), b.i32(offset as i32));
+                let operand = get(b, float, Access { alias: AliasClass(1), ..Access::default() }, p[0], index);
+                let number = b.value(producer, &vec![operand; arity], ty);
+                let bits = b.value(Op::Bitcast, &[number], if ty == Type::F32 { Type::I32 } else { Type::I64 });
+                let low = if ty == Type::F32 { bits } else { b.value(Op::Convert, &[bits], Type::I32) };
+                let run_bytes = if offset == start { 4 * narrow.bytes() as u8 } else { 0 };
+                let access = Access { alias: AliasClass(2), constant: false, space, order, run_bytes };
+                let offset = b.i64(offset.into());
+                b.effect(Op::Put(Place::Raw(narrow), access), &[base, offset, low]);
+            }
+        }
+    })
+}
+
+#[test]
+fn the_bits_of_a_float_are_stored_and_not_converted() {
+    let plain = [Space::Generic, Space::Global, Space::Shared, Space::Local].map(|space| (space, Order::Plain));
+    for (space, order) in plain.into_iter().chain([(Space::Global, Order::Volatile)]) {
+        let text = ptx(&narrow_stores(space, order));
+        for options in ASSEMBLIES {
+            let code = sass(&text, options);
+            assert_in_order(&code, &[" ST"]);
+            assert_absent(&code, &["F2I"]);
+        }
+    }
+}
+
+#[test]
+fn integers_have_no_abs_or_neg() {
+    let module = kernel(&[Type::Ref, Type::I32, Type::I64], |b, [x, ..], p| {
+        for (op, operand) in [(UnaryOp::Abs, p[1]), (UnaryOp::Abs, p[2]), (UnaryOp::Neg, p[1])] {
+            let result = b.value(Op::Unary(op), &[operand], b.type_of(operand));
+            put(b, Access { order: Order::Volatile, ..Access::default() }, p[0], x, result);
+        }
+    });
+    let text = ptx(&module);
+    assert_in_order(&text, &[".address_size 64\n.pragma \"nounroll\";", "max.s32", "max.s64", "not.b32"]);
+    assert_absent(&text, &["abs.s", "neg.s32"]);
+    assert_in_order(&sass(&text, ASSEMBLIES[0]), &[" ST"]);
+}
