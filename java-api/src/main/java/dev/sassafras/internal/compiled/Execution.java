@@ -77,6 +77,7 @@ final class Execution {
         try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
             HostGraph graph = kept.graph;
             StagedGraph staged = new StagedGraph(graph, resources);
+            kept.check(staged, launch.width(), launch.height());
             kernel.isRepeatable = Replay.suits(launch, kernel, staged);
             portion.begin(staged);
             arrays = new LargeArrays(staged, launch, portion.isWhole());

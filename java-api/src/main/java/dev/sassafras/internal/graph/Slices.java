@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
  * Works through numbered slices with whichever threads of the common pool are free. Unlike a parallel stream it never
  * returns, even by throwing, while a slice is under way, so slices may use memory that the caller frees.
  */
-final class Slices implements Runnable {
+public final class Slices implements Runnable {
     /** A slice of entries or of elements holds 2 to this power of them. */
     static final int BITS = 14;
 
@@ -40,7 +40,7 @@ final class Slices implements Runnable {
         return (int) Math.min(size, slice + 1L << BITS);
     }
 
-    static void run(int count, IntConsumer work) {
+    public static void run(int count, IntConsumer work) {
         if (count <= 1) {
             if (count == 1) {
                 work.accept(0);

@@ -5,6 +5,7 @@ import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
@@ -91,7 +92,9 @@ public final class DeviceGroup extends Backend {
         } else if (launch.operation() == Operation.LAUNCH) {
             return "a grid is shaped for the first device";
         }
-        return kernel.compiled().footprint().obstacle();
+        String obstacle = kernel.compiled().footprint().obstacle();
+        // Another part's thread could neither initialise that class nor make its objects.
+        return obstacle == null && Initialisers.isRunningOne() ? "a static initialiser launches it" : obstacle;
     }
 
     private Measurements onOne(Measurements figures, int device, int indices, String reason) {

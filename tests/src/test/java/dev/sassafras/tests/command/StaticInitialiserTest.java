@@ -27,6 +27,7 @@ class StaticInitialiserTest {
                         System.out.println(gpu.map(3, k -> SQUARES[k + 1]));
                         System.out.println(gpu.reduceLong(SQUARES.length, 0, k -> SQUARES[k], (a, b) -> a + b));
                         System.out.println(gpu.async(() -> gpu.reduceInt(4, 0, k -> SQUARES[k], (a, b) -> a + b)).join());
+                        System.out.println(gpu.map(200_000, k -> new App()).size());
                         gpu.scan(SQUARES, (a, b) -> a ^ b);
                         System.out.println(SQUARES[3]);
                         gpu.drain(java.util.List.of(new int[] {7}), (task, queue) -> {
@@ -52,6 +53,7 @@ class StaticInitialiserTest {
                     [1, 4, 9]
                     41654167500
                     14
+                    200000
                     12
                     [110, 110, 110, 110, 111, 111, 111, 111]
                     Index 8 out of bounds for length 8
