@@ -137,7 +137,7 @@ impl<'c> Unit<'c> {
         let (base, offset) = (args[0], args[1].into_int_value());
         let in_space = match access.space {
             Space::Shared => self.pointer_into(SHARED_SPACE),
-            Space::Global => self.pointer_into(GLOBAL_SPACE),
+            Space::Global | Space::Host => self.pointer_into(GLOBAL_SPACE),
             Space::Local => {
                 let address = self.code.build_int_add(base.into_int_value(), offset, "")?;
                 return Ok(self.code.build_int_to_ptr(address, self.pointer_into(LOCAL_SPACE), "")?);
@@ -186,7 +186,9 @@ impl<'c> Unit<'c> {
     }
 
     fn describe_atomic(&self, atomic: InstructionValue<'c>, access: Access) -> Result<()> {
-        self.limit_to_device(atomic);
+        if access.space != Space::Host {
+            self.limit_to_device(atomic);
+        }
         self.annotate(atomic, "tbaa", self.class_tag(access.alias))
     }
 

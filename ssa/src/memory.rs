@@ -67,6 +67,8 @@ pub enum Space {
     Shared,
     /// The thread's stack, which no access to another space touches.
     Local,
+    /// The host's memory, mapped for the device. An ordered access there meets the host's own threads.
+    Host,
 }
 
 /// How an access is ordered against the other threads of the launch.
