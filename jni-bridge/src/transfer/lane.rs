@@ -11,7 +11,7 @@ const SCRATCH_BYTES: usize = MAX_CHUNK_BYTES / 8;
 /// A chunk, then its mask.
 const BUFFER_BYTES: usize = MAX_CHUNK_BYTES + SCRATCH_BYTES;
 
-/// Its memory stays with the device until that closes, since pinning is slow.
+/// It keeps its memory between transfers, since pinning is slow.
 pub struct Lane {
     queue: Box<dyn Queue>,
     buffers: [u64; 2],
@@ -28,6 +28,12 @@ impl Lane {
         let finished = lane.queue.finish();
         lock(&device.idle_lanes).push(lane);
         outcome.and_then(|value| finished.map(|()| value))
+    }
+
+    /// Gives its memory back to the device's pools.
+    pub fn retire(self, device: &Device) -> Result<()> {
+        // SAFETY: the blocks are its own, and `lend` has waited for all that used them.
+        unsafe { device.free(Memory::Device, self.scratch).and(device.free(Memory::Staging, self.buffers[0])) }
     }
 
     fn new(device: &Device) -> Result<Self> {

@@ -485,7 +485,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if it leads to a mutable object that this device keeps already
      */
     public Resident keep(Object root) {
-        return new Resident(backend, List.of(root));
+        return new Resident(this, backend, List.of(root));
     }
 
     /**
@@ -497,7 +497,7 @@ public final class Device implements AutoCloseable {
      * @return the data, which the caller closes
      */
     public Resident keep(Object first, Object second, Object... more) {
-        return new Resident(backend, Resident.listOf(first, second, more));
+        return new Resident(this, backend, Resident.listOf(first, second, more));
     }
 
     /**

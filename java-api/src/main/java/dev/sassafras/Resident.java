@@ -2,6 +2,7 @@ package dev.sassafras;
 
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Residence;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,10 +27,14 @@ import java.util.List;
  * throw {@link IllegalStateException} once it is closed.
  */
 public final class Resident implements AutoCloseable {
+    /** A device that the program cannot reach is closed. */
+    private final Device device;
+
     private final Backend backend;
     private final Residence residence;
 
-    Resident(Backend backend, List<Object> roots) {
+    Resident(Device device, Backend backend, List<Object> roots) {
+        this.device = device;
         this.backend = backend;
         backend.enter();
         try {
@@ -120,6 +125,7 @@ public final class Resident implements AutoCloseable {
             action.run();
         } finally {
             backend.leave();
+            Reference.reachabilityFence(device);
         }
     }
 }
