@@ -2,7 +2,7 @@
 
 use crate::arguments::Sources;
 use crate::report::{self, Failure, InFile};
-use crate::{jdk, progress, rootbeer};
+use crate::{jdk, only_variant, progress, rootbeer};
 use frontend_jvm::{ClassPath, Source};
 use kernel_image::{Image, Kernel, Variant};
 use lowering::{KernelSpec, Lowered, Program};
@@ -75,7 +75,7 @@ pub fn lower(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Lowered>, Fa
 }
 
 pub fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {
-    let Lowered { mut kernel, modules, .. } = lowered;
+    let Lowered { mut kernel, modules, .. } = only_variant::apply(lowered);
     let generate = |(variant, module): (&mut Variant, &Module)| {
         let entry = &variant.entry;
         let (ptx, object) = rayon::join(|| codegen_ptx::ptx(module, entry), || codegen_ptx::cpu_object(module, entry));

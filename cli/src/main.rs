@@ -10,6 +10,7 @@ mod images;
 mod inspect;
 mod jdk;
 mod kernel_report;
+mod only_variant;
 mod progress;
 mod report;
 mod rootbeer;
