@@ -11,7 +11,7 @@ pub enum Error {
     OutOfMemory(String),
     #[error("{0}")]
     Driver(String),
-    #[error("the GPU's context is dead after a hardware fault, and only a new process can use the GPU again: {0}")]
+    #[error("the GPU's context is dead, and only a new process can use the GPU again: {0}")]
     ContextDead(String),
     #[error("cannot load the kernel's code: {0}")]
     BadCode(String),

@@ -15,7 +15,15 @@ macro_rules! cuda {
 pub(super) use cuda;
 
 /// The errors after which, by the driver's manual, "the process must be terminated and relaunched", and the like.
-const FATAL: &[u32] = &[214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721];
+const FATAL: &[u32] = &[214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911];
+
+/// CUDA 12.0 in the driver's numbering, which is that of the bindings. The kernels' PTX 7.8 needs 11.8.
+const OLDEST_VERSION: i32 = 12_000;
+const INSTALL_DRIVER: &str = "install NVIDIA's driver 525 or newer";
+
+const WATCHDOG: &str = "This card drives a display, and its watchdog ended a kernel that ran for more than a few \
+    seconds. Cut the work into shorter launches, use a card with no display, or switch the watchdog off \
+    (in xorg.conf, Option \"Interactive\" \"0\")";
 
 /// The first fatal error.
 static FAULT: OnceLock<String> = OnceLock::new();
@@ -24,7 +32,10 @@ pub fn check(function: &str, status: CUresult) -> Result<()> {
     if status == CUresult::CUDA_SUCCESS {
         return Ok(());
     }
-    let text = format!("{function} gave {}", explain(status));
+    let mut text = format!("{function} gave {}", explain(status));
+    if status == CUresult::CUDA_ERROR_LAUNCH_TIMEOUT {
+        text = format!("{text}. {WATCHDOG}");
+    }
     Err(if status == CUresult::CUDA_ERROR_OUT_OF_MEMORY {
         Error::OutOfMemory(format!("the driver: {text}"))
     } else if FATAL.contains(&(status as u32)) {
@@ -54,25 +65,38 @@ pub fn check_alive() -> Result<()> {
     FAULT.get().map_or(Ok(()), |fault| Err(Error::ContextDead(fault.clone())))
 }
 
-/// Must succeed before any other call: without a driver, those panic.
+/// Must succeed before any other call: without a driver that has them, those panic.
 pub fn start() -> Result<()> {
     static STARTED: OnceLock<std::result::Result<(), String>> = OnceLock::new();
-    let started = STARTED.get_or_init(|| {
-        // SAFETY: this only tries to load the driver's library.
-        if !unsafe { sys::is_culib_present() } {
-            return Err("no NVIDIA driver was found (libcuda.so.1 cannot be loaded)".into());
-        }
-        // SAFETY: the library is there, and the flags must be 0.
-        match unsafe { sys::cuInit(0) } {
-            CUresult::CUDA_SUCCESS => Ok(()),
-            CUresult::CUDA_ERROR_STUB_LIBRARY => {
-                Err("libcuda.so is the CUDA toolkit's stub: take its folder out of LD_LIBRARY_PATH".into())
-            }
-            status => Err(format!("the NVIDIA driver cannot start: cuInit gave {}", explain(status))),
-        }
-    });
-    started.clone().map_err(Error::Unavailable)?;
+    STARTED.get_or_init(load).clone().map_err(Error::Unavailable)?;
     check_alive()
+}
+
+fn load() -> std::result::Result<(), String> {
+    // SAFETY: this only tries to load the driver's library.
+    if !unsafe { sys::is_culib_present() } {
+        return Err("no NVIDIA driver was found (libcuda.so.1 cannot be loaded)".into());
+    }
+    // SAFETY: the library is there, and the symbol is only looked for.
+    if unsafe { sys::culib().get::<*const ()>(b"cuDriverGetVersion\0") }.is_err() {
+        return Err(format!("the libcuda.so that was found does not tell its version: {INSTALL_DRIVER}"));
+    }
+    let mut version = 0;
+    // SAFETY: the pointer is to a local, and this call may come before `cuInit`.
+    if unsafe { sys::cuDriverGetVersion(&mut version) } == CUresult::CUDA_SUCCESS && version < OLDEST_VERSION {
+        let [found, needed] = [version, OLDEST_VERSION].map(|it| format!("{}.{}", it / 1000, it % 1000 / 10));
+        return Err(format!(
+            "the NVIDIA driver is too old: it is for CUDA {found}, and {needed} is needed, so {INSTALL_DRIVER}"
+        ));
+    }
+    // SAFETY: the flags must be 0.
+    match unsafe { sys::cuInit(0) } {
+        CUresult::CUDA_SUCCESS => Ok(()),
+        CUresult::CUDA_ERROR_STUB_LIBRARY => {
+            Err("libcuda.so is the CUDA toolkit's stub: take its folder out of LD_LIBRARY_PATH".into())
+        }
+        status => Err(format!("the NVIDIA driver cannot start: cuInit gave {}", explain(status))),
+    }
 }
 
 pub fn count() -> Result<u32> {
