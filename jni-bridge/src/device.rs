@@ -1,5 +1,10 @@
 //! An open device: its pools of memory, queues and transfer buffers, shared by all host threads.
 
+mod traffic;
+mod trimming;
+
+pub use traffic::RunningKernel;
+
 use crate::backend::{Backend, Memory, Program, Queue};
 use crate::pool::Pool;
 use crate::transfer::{self, Lane};
@@ -7,10 +12,9 @@ use crate::{Error, Result, cpu, gpu, lock};
 use kernel_image::Variant;
 use rayon::ThreadPool;
 use serde::Serialize;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-
-const MAX_IDLE_STAGING_BYTES: usize = 4 << 30;
+use traffic::Traffic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -50,6 +54,12 @@ pub struct Device {
     device_memory: Pool,
     staging_memory: Pool,
     backend: Arc<dyn Backend>,
+    traffic: Arc<Traffic>,
+    /// Whether freeing memory waits for the running kernels.
+    frees_wait: bool,
+    is_used: AtomicBool,
+    /// Held while the device is trimmed.
+    is_settled: Mutex<bool>,
 }
 
 impl Device {
@@ -68,22 +78,40 @@ impl Device {
             idle_lanes: Mutex::default(),
             transfer_threads,
             transfers: AtomicUsize::new(0),
-            device_memory: Pool::new(backend.clone(), Memory::Device, info.memory_bytes / 2),
-            staging_memory: Pool::new(backend.clone(), Memory::Staging, MAX_IDLE_STAGING_BYTES),
+            device_memory: Pool::new(backend.clone(), Memory::Device),
+            staging_memory: Pool::new(backend.clone(), Memory::Staging),
             backend,
+            traffic: Traffic::of(target),
+            frees_wait: target != Target::Cpu,
+            is_used: AtomicBool::new(false),
+            is_settled: Mutex::new(false),
         }))
     }
 
     /// The memory is not zeroed. Fails with [`Error::OutOfMemory`] when there is not enough.
     pub fn allocate(&self, memory: Memory, bytes: usize) -> Result<u64> {
-        self.pool(memory).allocate(bytes)
+        self.is_used.store(true, Ordering::Relaxed);
+        self.pool(memory).allocate(bytes, || {
+            // On the processor both kinds are the same memory.
+            for pool in [Memory::Device, Memory::Staging].into_iter().filter(|&kind| kind == memory || !self.frees_wait)
+            {
+                self.pool(pool).release_idle();
+            }
+            self.backend.release_stacks()
+        })
     }
 
     /// # Safety
     /// Neither the host nor queued work uses the block any more.
     pub unsafe fn free(&self, memory: Memory, address: u64) -> Result<()> {
+        let pool = self.pool(memory);
+        self.is_used.store(true, Ordering::Relaxed);
         // SAFETY: the caller's promise.
-        unsafe { self.pool(memory).free(address) }
+        unsafe { pool.free(address)? };
+        while !self.frees_wait && pool.has_surplus() {
+            pool.release_oldest();
+        }
+        Ok(())
     }
 
     pub fn available_bytes(&self) -> Result<usize> {
@@ -99,8 +127,9 @@ impl Device {
         self.backend.prepare(variant, siblings);
     }
 
-    /// Ends what `prepare` began.
+    /// Ends what `prepare` began, and all trimming.
     pub fn settle(&self) {
+        *lock(&self.is_settled) = true;
         self.backend.settle();
     }
 
@@ -115,6 +144,7 @@ impl Device {
     }
 
     pub(crate) fn take_queue(&self) -> Result<Box<dyn Queue>> {
+        self.is_used.store(true, Ordering::Relaxed);
         let idle = lock(&self.idle_queues).pop();
         idle.map_or_else(|| self.making_room(|| self.backend.new_queue()), Ok)
     }

@@ -74,6 +74,14 @@ native!(fn NativeDevice.loadProgram(
     Ok(open.programs.insert(open.device.load(&variant)?))
 });
 
+native!(fn NativeDevice.wasBusy(_, device: jlong) -> jboolean {
+    Ok(DEVICES.get(device)?.device.was_busy())
+});
+
+native!(fn NativeDevice.trim(_, device: jlong, all: jboolean) -> jboolean {
+    DEVICES.get(device)?.device.trim(all)
+});
+
 native!(fn NativeDevice.settle(_, device: jlong) -> () {
     if let Ok(open) = DEVICES.get(device) {
         open.device.settle();

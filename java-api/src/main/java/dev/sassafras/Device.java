@@ -1,5 +1,6 @@
 package dev.sassafras;
 
+import dev.sassafras.internal.Abandoned;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Backends;
 import dev.sassafras.internal.Deadline;
@@ -9,6 +10,8 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.tasks.Rounds;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +42,25 @@ public final class Device implements AutoCloseable {
     private final Deadline deadline;
     private final Consumer<? super LaunchStats> listener;
 
-    private Device(Backend backend, Deadline deadline, Consumer<? super LaunchStats> listener) {
+    /** The one that was opened, which its views keep reachable. */
+    private final Device opened;
+
+    private final Cleaner.Cleanable closing;
+
+    private Device(Backend backend) {
         this.backend = backend;
+        this.deadline = new Deadline(null);
+        this.listener = null;
+        this.opened = this;
+        this.closing = Abandoned.closeAfter(this, backend);
+    }
+
+    private Device(Device viewed, Deadline deadline, Consumer<? super LaunchStats> listener) {
+        this.backend = viewed.backend;
         this.deadline = deadline;
         this.listener = listener;
+        this.opened = viewed.opened;
+        this.closing = viewed.closing;
     }
 
     /**
@@ -54,7 +72,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if a device was named and cannot be opened
      */
     public static Device open() {
-        return new Device(Backends.openDefault(), new Deadline(null), null);
+        return new Device(Backends.openDefault());
     }
 
     /**
@@ -67,7 +85,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if there is no such device, or it cannot be opened
      */
     public static Device open(String name) {
-        return new Device(Backends.open(Objects.requireNonNull(name, "name")), new Deadline(null), null);
+        return new Device(Backends.open(Objects.requireNonNull(name, "name")));
     }
 
     /**
@@ -100,7 +118,7 @@ public final class Device implements AutoCloseable {
         if (timeout.isNegative() || timeout.isZero()) {
             throw new IllegalArgumentException("The timeout must be positive, but is " + timeout);
         }
-        return new Device(backend, new Deadline(timeout), listener);
+        return new Device(this, new Deadline(timeout), listener);
     }
 
     /**
@@ -112,7 +130,7 @@ public final class Device implements AutoCloseable {
      * @return the view
      */
     public Device withListener(Consumer<? super LaunchStats> listener) {
-        return new Device(backend, deadline, Objects.requireNonNull(listener, "listener"));
+        return new Device(this, deadline, Objects.requireNonNull(listener, "listener"));
     }
 
     /**
@@ -218,7 +236,7 @@ public final class Device implements AutoCloseable {
         try {
             return backend.maxConcurrentBlocks(Grids.oneBlock(grid, kernel));
         } finally {
-            backend.leave();
+            leave();
         }
     }
 
@@ -517,22 +535,38 @@ public final class Device implements AutoCloseable {
      * @return the work's result, or what it throws
      */
     public <T> CompletableFuture<T> async(Supplier<? extends T> work) {
-        return backend.async(Objects.requireNonNull(work, "work"));
+        try {
+            return backend.async(Objects.requireNonNull(work, "work"));
+        } finally {
+            Reference.reachabilityFence(opened);
+        }
     }
 
     /**
      * Waits for launches and asynchronous work that are under way, closes any {@link Resident}, then frees what the
      * device holds. A later launch throws {@link
      * IllegalStateException}. Closing twice does no harm.
+     *
+     * <p>A device is also closed, some time later, once the program can reach neither it nor a view or a {@code Resident}
+     * of it.
      */
     @Override
     public void close() {
-        backend.close();
+        try {
+            backend.close();
+        } finally {
+            closing.clean();
+        }
     }
 
     @Override
     public String toString() {
         return name();
+    }
+
+    private void leave() {
+        backend.leave();
+        Reference.reachabilityFence(opened);
     }
 
     /** Returns null, with nothing done, unless the launch is a sound one and like an earlier one. */
@@ -545,7 +579,7 @@ public final class Device implements AutoCloseable {
         try {
             stats = backend.repeat(operation, width, height, grid, kernel, deadline);
         } finally {
-            backend.leave();
+            leave();
         }
         return stats == null ? null : reported(stats);
     }
@@ -556,7 +590,7 @@ public final class Device implements AutoCloseable {
         try {
             stats = launch.size() == 0 ? Measurements.NONE : backend.execute(launch, deadline);
         } finally {
-            backend.leave();
+            leave();
         }
         return reported(stats);
     }

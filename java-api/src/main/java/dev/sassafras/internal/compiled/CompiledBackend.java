@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
+import dev.sassafras.internal.Abandoned;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
@@ -40,6 +41,7 @@ public final class CompiledBackend extends Backend {
     private final HeapPool heaps;
     private final KeptData kept;
     private final Replays replays;
+    private final Trimmer trimmer;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
     private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
@@ -66,6 +68,7 @@ public final class CompiledBackend extends Backend {
             device.close();
             throw new DeviceException("The device " + name + " cannot reach this JVM's objects", e);
         }
+        this.trimmer = new Trimmer(device, heaps, scratch);
     }
 
     public static CompiledBackend openGpu(String name, int ordinal) {
@@ -166,6 +169,10 @@ public final class CompiledBackend extends Backend {
         try {
             kept.heap.closeAll();
         } finally {
+            trimmer.stop();
+            if (Abandoned.isThisThread()) {
+                trimmer.awaitLull();
+            }
             replays.clear();
             kernels.clear();
             scratch.close();

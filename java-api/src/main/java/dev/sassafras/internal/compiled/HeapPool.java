@@ -8,6 +8,9 @@ import java.util.List;
 
 /** Keeps heaps between launches, so that only the part that one launch used must be zeroed for the next. */
 final class HeapPool {
+    /** A launch that wants this many times less may use a heap, but does not keep it from being freed. */
+    private static final int MAX_WASTE = 4;
+
     final HeapSettings settings;
 
     private final NativeDevice device;
@@ -22,6 +25,9 @@ final class HeapPool {
         final long bytes;
         /** All is zero from this offset on. */
         long dirtyBytes;
+
+        private boolean isNeeded;
+        private long neededNanos = System.nanoTime();
 
         Heap(long start, long bytes) {
             this.start = start;
@@ -40,17 +46,35 @@ final class HeapPool {
      * Returns a heap of the wanted size or more; failing that, the largest that can be had; or null if even that is
      * smaller than {@code least}. It waits while other launches' heaps leave too little of the limit.
      */
-    synchronized Heap take(long least, long wanted) {
+    Heap take(long least, long wanted) {
         long enough = Math.min(Layout.align(wanted, NativeDevice.ALIGNMENT), settings.maxBytes());
+        Heap heap = reuseOrReserve(enough);
+        if (heap == null) {
+            try {
+                // This may free, and so wait for kernels whose launches need the lock.
+                heap = allocate(least, enough);
+            } finally {
+                release(enough - (heap == null ? 0 : heap.bytes));
+            }
+        }
+        if (heap != null) {
+            heap.isNeeded = heap.bytes <= enough * MAX_WASTE;
+        }
+        return heap;
+    }
+
+    /** Returns null once it has counted the bytes towards the limit. */
+    private synchronized Heap reuseOrReserve(long bytes) {
         while (true) {
             for (int i = idle.size() - 1; i >= 0; i--) {
-                if (idle.get(i).bytes >= enough) {
+                if (idle.get(i).bytes >= bytes) {
                     return idle.remove(i);
                 }
             }
             freeIdle();
-            if (totalBytes + enough <= settings.maxBytes()) {
-                return allocate(least, enough);
+            if (totalBytes + bytes <= settings.maxBytes()) {
+                totalBytes += bytes;
+                return null;
             }
             try {
                 wait();
@@ -61,12 +85,16 @@ final class HeapPool {
         }
     }
 
+    private synchronized void release(long bytes) {
+        totalBytes -= bytes;
+        notifyAll();
+    }
+
     private Heap allocate(long least, long enough) {
         long bytes = Math.min(enough, (long) (device.availableBytes() * share)) & -NativeDevice.ALIGNMENT;
         for (; bytes >= least; bytes = (bytes / 2) & -NativeDevice.ALIGNMENT) {
             long start = device.allocate(bytes);
             if (start != 0) {
-                totalBytes += bytes;
                 return new Heap(start, bytes);
             }
         }
@@ -89,15 +117,25 @@ final class HeapPool {
 
     /** No unfinished work may use the heap. */
     synchronized void giveBack(Heap heap) {
+        if (heap.isNeeded) {
+            heap.neededNanos = System.nanoTime();
+        }
         idle.add(heap);
         notifyAll();
     }
 
     synchronized void freeIdle() {
-        for (Heap heap : idle) {
-            device.free(heap.start);
-            totalBytes -= heap.bytes;
+        freeUnneededSince(System.nanoTime());
+    }
+
+    /** They go to the device's pool, which waits for nothing. */
+    synchronized void freeUnneededSince(long nanos) {
+        for (int i = idle.size() - 1; i >= 0; i--) {
+            if (idle.get(i).neededNanos - nanos <= 0) {
+                Heap heap = idle.remove(i);
+                device.free(heap.start);
+                release(heap.bytes);
+            }
         }
-        idle.clear();
     }
 }

@@ -10,34 +10,41 @@ public final class Scratch implements AutoCloseable {
     private static final int MAX_WASTE = 4;
 
     /** The oldest first. */
-    private final List<OffHeap> idle = new ArrayList<>();
+    private final List<Idle> idle = new ArrayList<>();
+
+    private record Idle(OffHeap buffer, long sinceNanos) {}
 
     /** Returns an empty buffer, if possible one that has room for so many bytes already. */
     synchronized OffHeap take(long expectedBytes) {
         long most = Math.max(expectedBytes, OffHeap.FIRST_CAPACITY) * MAX_WASTE;
-        OffHeap best = null;
-        for (OffHeap buffer : idle) {
-            if (buffer.capacity() >= expectedBytes && buffer.capacity() <= most) {
-                best = buffer;
-                most = buffer.capacity();
+        int best = -1;
+        for (int i = 0; i < idle.size(); i++) {
+            long capacity = idle.get(i).buffer.capacity();
+            if (capacity >= expectedBytes && capacity <= most) {
+                best = i;
+                most = capacity;
             }
         }
-        return idle.remove(best) ? best : new OffHeap();
+        return best >= 0 ? idle.remove(best).buffer : new OffHeap();
     }
 
     synchronized void giveBack(OffHeap buffer) {
         buffer.clear();
-        idle.add(buffer);
+        idle.add(new Idle(buffer, System.nanoTime()));
         if (idle.size() > MAX_IDLE) {
-            idle.remove(0).close();
+            idle.remove(0).buffer.close();
+        }
+    }
+
+    /** Frees the buffers that have not been used after that time. */
+    public synchronized void freeIdleSince(long nanos) {
+        while (!idle.isEmpty() && idle.get(0).sinceNanos - nanos <= 0) {
+            idle.remove(0).buffer.close();
         }
     }
 
     @Override
     public synchronized void close() {
-        for (OffHeap buffer : idle) {
-            buffer.close();
-        }
-        idle.clear();
+        freeIdleSince(System.nanoTime());
     }
 }

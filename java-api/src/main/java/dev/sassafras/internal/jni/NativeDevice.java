@@ -99,6 +99,19 @@ public final class NativeDevice implements AutoCloseable {
         return availableBytesOf(handle);
     }
 
+    /** Returns whether it has been used since the last call, or its card is running a kernel. */
+    public boolean wasBusy() {
+        return wasBusy(handle);
+    }
+
+    /**
+     * Frees the pools' blocks that are not likely to be needed, or all that idles. A GPU does so only between kernels,
+     * so this returns whether it is done. No launch may wait for this call.
+     */
+    public boolean trim(boolean all) {
+        return trim(handle, all);
+    }
+
     /** Returns the largest stack for each thread that is affordable now. A GPU reserves it for all its threads. */
     public int maxStackBytes() {
         return maxStackBytesOf(handle);
@@ -158,6 +171,10 @@ public final class NativeDevice implements AutoCloseable {
     private static native void freeBlock(long device, boolean staging, long address);
 
     private static native long availableBytesOf(long device);
+
+    private static native boolean wasBusy(long device);
+
+    private static native boolean trim(long device, boolean all);
 
     private static native int maxStackBytesOf(long device);
 
