@@ -16,14 +16,18 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>The device's copy is the truth. The host sees what kernels wrote after {@link #download()} or {@link #close}, and
- * kernels see what the host wrote after {@link #upload()}. An object that a kernel stores in a kept one is kept from
- * then on. An object to which the roots no longer lead is written back, and is an ordinary one again.
+ * <p>The host sees what kernels wrote after {@link #download()} or {@link #close}, which leave its own writes alone. A
+ * host write that a launch needs must be {@linkplain #upload() uploaded} first. Otherwise that launch, a later one, or
+ * at the latest the next download or close throws a {@link DeviceException} with the path.
  *
- * <p>After a failed launch that may have written to the data, launches that use it and downloads throw {@link
- * DeviceException} until what that launch may have written is uploaded, and closing writes nothing.
+ * <p>An object that a kernel stores in a kept one is kept from then on. An object to which the roots no longer lead is
+ * written back, and is an ordinary one again.
  *
- * <p>A {@code Resident} is thread-safe. Its methods wait for the launches that are using it, and all but {@code close}
+ * <p>After a failed launch the data has the work of all earlier ones, and stays usable. The numbers that the failed
+ * launch stored may stand, but if it stores references or takes locks it is undone.
+ *
+ * <p>A {@code Resident} is thread-safe. Its methods wait for the launches that are using it. In an interrupted thread
+ * they wait for half a second more, and then throw {@link DeviceException} with nothing done. All but {@code close}
  * throw {@link IllegalStateException} once it is closed.
  */
 public final class Resident implements AutoCloseable {
@@ -44,16 +48,21 @@ public final class Resident implements AutoCloseable {
         }
     }
 
-    /** Copies everything to the host. A field or an array that no kernel has used is left as the host has it. */
+    /**
+     * Copies to the host all that kernels have changed.
+     *
+     * @throws DeviceException for a forgotten upload, after copying all that does not conflict with it
+     */
     public void download() {
         onDevice(() -> residence.download(List.of()));
     }
 
     /**
-     * Copies a kept object to the host, with all that it leads to on the device.
+     * Copies to the host what kernels have changed in a kept object, and in all that it leads to on the device.
      *
      * @param object any kept object
      * @throws IllegalArgumentException if this does not keep it
+     * @throws DeviceException for a forgotten upload of any of this data, after copying all that does not conflict
      */
     public void download(Object object) {
         onDevice(() -> residence.download(List.of(object)));
@@ -76,7 +85,8 @@ public final class Resident implements AutoCloseable {
     }
 
     /**
-     * Copies a kept object to the device, with all that it leads to on the host. What was not kept yet is from now on.
+     * Copies a kept object to the device, with all that it leads to on the host. This replaces what kernels have
+     * written to them since their last download. What was not kept yet is from now on.
      *
      * @param object any kept object
      * @throws IllegalArgumentException if this does not keep it
@@ -98,8 +108,9 @@ public final class Resident implements AutoCloseable {
     }
 
     /**
-     * Downloads what kernels may have changed since it was last copied, then frees the device's copy. Closing the device
-     * does this too, and closing twice does no harm.
+     * Downloads, then frees the device's copy. Closing the device does this too, and closing twice does no harm.
+     *
+     * @throws DeviceException for a forgotten upload, after storing all that does not conflict with it, and freeing
      */
     @Override
     public void close() {

@@ -15,7 +15,6 @@ import java.util.concurrent.Executor;
 
 /** What stands behind a {@code Resident}, with the rules and the refusals that are the same on every device. */
 public abstract class Residence {
-    private static final String CHECK_PROPERTY = "sassafras.resident.check";
     /** A longer path is shown by this many steps at each end. */
     private static final int STEPS_SHOWN = 8;
 
@@ -51,13 +50,14 @@ public abstract class Residence {
         return isClosed;
     }
 
-    public static boolean checksUploads() {
-        return Boolean.getBoolean(CHECK_PROPERTY);
-    }
-
     /** Whether several graphs may keep the object, and all that it leads to. */
     public static boolean isValue(Object object) {
-        return object instanceof Enum || VALUE_CLASSES.contains(object.getClass());
+        return object instanceof Enum || isValueClass(object.getClass());
+    }
+
+    /** What changes in an instance of such a class is only a cache. */
+    public static boolean isValueClass(Class<?> type) {
+        return VALUE_CLASSES.contains(type);
     }
 
     /**
@@ -80,14 +80,17 @@ public abstract class Residence {
                 + " is kept by another Resident already. Close that one first, or keep both graphs in one call");
     }
 
-    public static DeviceException spoiled() {
-        return new DeviceException("A launch that failed may have written to this resident data. Upload it again;"
-                + " closing it instead leaves the host's objects as they are");
+    public static DeviceException forgottenUpload(String path) {
+        return new DeviceException("The host has changed " + path + ", which is kept on the device, and has not"
+                + " uploaded it, so a kernel may use or have used the old value. Call Resident.download before the"
+                + " change, and Resident.upload after it if a later launch needs it");
     }
 
-    public static DeviceException forgottenUpload(String what) {
-        return new DeviceException("The host has changed " + what + ", which is kept on the device, and has not"
-                + " uploaded it. Call Resident.upload after the change (found by -D" + CHECK_PROPERTY + ")");
+    public static DeviceException interrupted() {
+        return new DeviceException(
+                "The thread was interrupted while it waited for resident data that others are using. Nothing was"
+                        + " transferred or closed",
+                new InterruptedException());
     }
 
     public static String path(String root, Collection<String> steps) {

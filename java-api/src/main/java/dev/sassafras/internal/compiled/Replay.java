@@ -121,7 +121,7 @@ final class Replay {
         Measurements figures = null;
         boolean isUsable = false;
         try {
-            try (KeptUse use = kept.resume(subject, retrace) ? kept : null) {
+            try (KeptUse use = kept.resume(subject, retrace, start) ? kept : null) {
                 if (use != null) {
                     event = Events.beginLaunch();
                     figures = run(width, height, deadline, start);
@@ -195,6 +195,7 @@ final class Replay {
             }
             gridPlan.configure(staged.stagedLaunchBlock());
         }
+        kept.check(staged, width, height);
         long bytes = retrace.takeChanges() ? staged.upload() : 0;
         deadline.check(0);
         kept.prepareAttempt(false, false);

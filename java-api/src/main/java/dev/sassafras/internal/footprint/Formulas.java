@@ -9,9 +9,14 @@ public final class Formulas {
 
     /** A division by zero fails in the kernel before the value is used, so any result will do. */
     public static int evaluate(List<BlockNeeds.Term> formula, long[] parameters, int... blockSize) {
-        int[] stack = new int[formula.size()];
+        return evaluate(formula, parameters, blockSize, new int[formula.size()]);
+    }
+
+    /** Allocates nothing. The stack has a place for each term. */
+    static int evaluate(List<BlockNeeds.Term> formula, long[] parameters, int[] blockSize, int[] stack) {
         int top = -1;
-        for (BlockNeeds.Term term : formula) {
+        for (int i = 0; i < formula.size(); i++) {
+            BlockNeeds.Term term = formula.get(i);
             int value = switch (term.kind()) {
                 case CONSTANT -> term.value();
                 case PARAMETER -> (int) parameters[term.value()];

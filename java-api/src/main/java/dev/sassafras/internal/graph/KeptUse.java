@@ -12,8 +12,11 @@ import java.lang.reflect.Array;
 import java.util.concurrent.locks.Lock;
 
 /**
- * One launch's hold on the kept objects that it can reach, if any, from its walk to its end. Closing it after a kernel
- * has started, and without {@link #commit}, spoils what the kernel may have written.
+ * One launch's hold on the kept objects that it can reach, if any, from its walk to its end. The launch calls {@link
+ * #check}, {@link #prepareAttempt} for each attempt, and {@link #commit} if one succeeds.
+ *
+ * <p>What an attempt may write is copied first if it may be run again, stores references or takes locks. Closing
+ * without a commit undoes such an attempt. Any other can have stored only numbers, and those stand.
  */
 public final class KeptUse implements AutoCloseable {
     public final HostGraph graph;
@@ -27,10 +30,16 @@ public final class KeptUse implements AutoCloseable {
     private Copier copier;
     private long snapshot;
     private Rewiring rewiring;
+    private KeptExtents extents;
+    private long start;
+    private boolean isUndoneOnFailure;
+    /** Whether an attempt has begun, and is neither committed nor undone. */
     private boolean isUnsettled;
+
     private boolean ownsGraph = true;
 
-    private KeptUse(HostGraph graph, KeptHeap heap, LaunchMemory memory) {
+    private KeptUse(HostGraph graph, KeptHeap heap, LaunchMemory memory, long start) {
+        this.start = start;
         this.graph = graph;
         this.heap = heap;
         this.memory = memory;
@@ -42,15 +51,18 @@ public final class KeptUse implements AutoCloseable {
     /** Walks the arguments, and waits until nothing else uses their kept objects in a way that conflicts. */
     public static KeptUse begin(Object[] arguments, TransferPlan plan, KeptData data, LaunchMemory memory) {
         if (data.heap.isEmpty()) {
-            return new KeptUse(Walk.from(arguments, plan), data.heap, memory);
+            return new KeptUse(Walk.from(arguments, plan), data.heap, memory, 0);
         }
         Lock structure = data.heap.structure.readLock();
         Claims held = Claims.NONE;
         while (true) {
             HostGraph graph = null;
             Claims needed;
-            structure.lock();
+            long start = System.nanoTime();
+            boolean isLocked = false;
             try {
+                Claims.lockForLaunch(structure);
+                isLocked = true;
                 graph = Walk.from(arguments, plan, data);
                 needed = graph.reach == null ? Claims.NONE : graph.reach.claims;
                 if (!held.locks().equals(needed.locks())) {
@@ -59,16 +71,15 @@ public final class KeptUse implements AutoCloseable {
                 }
                 if (held != Claims.NONE || needed.tryAcquire(0)) {
                     held = needed;
-                    if (graph.reach != null) {
-                        graph.reach.check(graph);
-                    }
-                    KeptUse use = new KeptUse(graph, data.heap, memory);
+                    KeptUse use = new KeptUse(graph, data.heap, memory, start);
                     graph = null;
                     held = Claims.NONE;
                     return use;
                 }
             } finally {
-                structure.unlock();
+                if (isLocked) {
+                    structure.unlock();
+                }
                 held.release();
                 if (graph != null) {
                     graph.close();
@@ -83,18 +94,13 @@ public final class KeptUse implements AutoCloseable {
      * Opens a closed use again with no walk, for a launch whose one argument is the subject. The graph must have been
      * left open. Returns false if the subject does not fit, or its kept objects are in use.
      */
-    public boolean resume(Object subject, Retrace retrace) {
+    public boolean resume(Object subject, Retrace retrace, long start) {
+        this.start = start;
         Lock structure = heap.structure.readLock();
-        structure.lock();
+        Claims.lockForLaunch(structure);
         try {
             if (!retrace.bind(subject, heap) || !reach.claims.tryAcquire(0)) {
                 return false;
-            }
-            try {
-                reach.check(graph);
-            } catch (RuntimeException | Error e) {
-                reach.claims.release();
-                throw e;
             }
             ticket = heap.chunks.launchStarted();
             return true;
@@ -108,42 +114,48 @@ public final class KeptUse implements AutoCloseable {
         ownsGraph = false;
     }
 
-    /** Call this once the graph is staged, before the first attempt. It refuses data that the kernel must not use. */
+    /** Call this once the graph is staged, before the first attempt. It refuses data that the host has changed. */
     public void check(StagedGraph staged, int width, int height) {
-        if (reach != null) {
-            reach.check(staged.graph);
+        if (reach == null) {
+            return;
         }
+        if (extents == null) {
+            extents = new KeptExtents(staged, heap.chunks);
+            isUndoneOnFailure = reach.plan.kernel.compiled().usesMonitors() || storesReferences(staged);
+        }
+        reach.admit(graph, extents.of(width, height), start);
     }
 
-    /** Call this before each attempt. One that may be repeated needs a copy of what it may write. */
+    /** Call this before each attempt. It undoes the one before. */
     public void prepareAttempt(boolean again, boolean mayBeRepeated) {
         if (reach == null) {
             return;
         }
         if (again) {
-            if (!reach.written.isEmpty()) {
-                if (snapshot == 0) {
-                    throw new DeviceException(
-                            "The kernel " + reach.plan.kernel.compiled().name()
-                                    + " asked to be run again on resident data of which there is no copy. This is a bug in Sassafras");
-                }
-                reach.writtenSpans().restore(memory.stream(), snapshot);
-                memory.stream().finish();
-            }
-            unlockMonitors();
-        } else if (mayBeRepeated && !reach.written.isEmpty()) {
-            snapshot = memory.allocate(reach.writtenSpans().totalBytes());
-            reach.writtenSpans().save(memory.stream(), snapshot);
+            undo();
+        }
+        if ((mayBeRepeated || isUndoneOnFailure) && snapshot == 0 && !reach.written.isEmpty()) {
+            long copy = memory.allocate(reach.writtenSpans().totalBytes());
+            reach.writtenSpans().save(memory.stream(), copy);
+            snapshot = copy;
         }
         isUnsettled = true;
     }
 
-    /** Takes back what the last attempt wrote, if there is a copy, so that the launch can start afresh. */
+    /**
+     * Takes back all of the last attempt, at any point before {@link #commit}. It must have been prepared as one that may
+     * be repeated.
+     */
     public void undo() {
-        if (snapshot != 0) {
-            prepareAttempt(true, true);
-            isUnsettled = false;
+        if (!isUnsettled) {
+            return;
         }
+        if (snapshot == 0 && !reach.written.isEmpty()) {
+            throw new DeviceException(
+                    "The kernel " + reach.plan.kernel.compiled().name()
+                            + " asked to be run again on resident data of which there is no copy. This is a bug in Sassafras");
+        }
+        abandonAttempt();
     }
 
     /** Call this after a kernel has succeeded, before the write-back. */
@@ -157,7 +169,6 @@ public final class KeptUse implements AutoCloseable {
     /** Call this after the write-back. */
     public void commit() {
         if (reach != null) {
-            reach.markDirty();
             heap.values.forget(reach.writtenFields);
             if (rewiring != null) {
                 rewiring.apply();
@@ -182,16 +193,16 @@ public final class KeptUse implements AutoCloseable {
         if (reach == null) {
             return;
         }
+        boolean isRewired = rewiring != null && rewiring.isApplied();
         try {
-            if (isUnsettled) {
-                reach.written.forEach(KeptObject::spoil);
-                memory.stream().stop();
-                unlockMonitors();
+            if (isUnsettled && !isRewired) {
+                abandonAttempt();
+            }
+            if (extents != null) {
+                reach.watch().noteEnd(start);
             }
         } finally {
-            if (rewiring != null) {
-                rewiring.close();
-            }
+            dropRewiring();
             if (copier != null) {
                 copier.close();
                 copier = null;
@@ -199,7 +210,7 @@ public final class KeptUse implements AutoCloseable {
             reach.claims.release();
             heap.chunks.launchEnded(ticket);
         }
-        if (rewiring != null && !isUnsettled) {
+        if (isRewired) {
             heap.compact();
         }
     }
@@ -241,10 +252,39 @@ public final class KeptUse implements AutoCloseable {
         return object.address();
     }
 
-    private void unlockMonitors() {
+    /** Ends the kernel, puts back the copy if there is one, and frees the monitors that threads held. */
+    private void abandonAttempt() {
+        dropRewiring();
+        heap.values.forget(reach.writtenFields);
+        memory.stream().stop();
+        if (snapshot != 0) {
+            reach.writtenSpans().restore(memory.stream(), snapshot);
+            memory.stream().finish();
+        }
         if (reach.plan.kernel.compiled().usesMonitors()) {
             copier().unlock(reach.objects);
         }
+        isUnsettled = false;
+    }
+
+    private void dropRewiring() {
+        if (rewiring != null) {
+            rewiring.close();
+            rewiring = null;
+        }
+    }
+
+    private boolean storesReferences(StagedGraph staged) {
+        boolean stores = reach.rewirable.totalBytes() > 0;
+        for (int slice = 0; slice < Slices.covering(graph.size()); slice++) {
+            stores |= staged.placement.mayRewire(slice);
+        }
+        for (Root root : graph.plan.roots) {
+            stores |= root instanceof Root.Static field
+                    && field.isReference()
+                    && field.use().written();
+        }
+        return stores;
     }
 
     private Copier copier() {

@@ -4,15 +4,17 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.resident.Claims;
+import dev.sassafras.internal.resident.Extent;
 import dev.sassafras.internal.resident.KeptGraph;
 import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.resident.KeptType;
 import dev.sassafras.internal.resident.Spans;
-import dev.sassafras.internal.resident.UploadCheck;
+import dev.sassafras.internal.resident.UploadWatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -46,29 +48,24 @@ final class Reach {
     private final KeptHeap heap;
     private final int[] gateAccesses;
     private final Map<Class<?>, Use> uses = new HashMap<>();
-    /** The holders of the objects that can change. A repeated launch indexes these lists, and so makes no iterator. */
-    private final List<List<KeptGraph>> holderSets = new ArrayList<>();
-
+    /** Of the holders of the objects that can change. A repeated launch indexes it, and so makes no iterator. */
     private final List<Version> versions = new ArrayList<>();
+
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
+    private final Map<KeptObject, Integer> arrayIndices = new ConcurrentHashMap<>();
     private final long visit;
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
     private int[] accesses;
     private int[] parents;
     private int scanned;
-    private long dirtiedAt = -1;
+    private volatile UploadWatch watch;
     private Spans writtenSpans;
 
     private record Version(KeptGraph graph, long number) {}
 
     /** What the kernel does with the instances of one class. The absent field is one that it uses and that is not kept, or null. */
     private record Use(
-            TypePlan type,
-            int[] followedEdges,
-            long used,
-            long written,
-            boolean writesReferences,
-            Member absentField) {}
+            TypePlan type, int[] followedEdges, BitSet watched, boolean writesReferences, Member absentField) {}
 
     /** One at a time, with the heap's structure locked. */
     Reach(HostGraph graph, KeptHeap heap) {
@@ -110,32 +107,40 @@ final class Reach {
                 || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.holders.isEmpty());
     }
 
-    /** Refuses data that a failed launch has spoiled, and reports forgotten uploads if that is asked for. */
-    void check(HostGraph graph) {
-        for (int set = 0; set < holderSets.size(); set++) {
-            List<KeptGraph> holders = holderSets.get(set);
-            if (holders.get(0).isSpoiled() && holders.stream().allMatch(KeptGraph::isSpoiled)) {
-                throw Residence.spoiled();
-            }
+    /** Refuses a launch if it finds a forgotten upload, and else notes what the launch may do. It began at {@code start}. */
+    void admit(HostGraph graph, Extent[] extents, long start) {
+        UploadWatch.Change change = watch().findChange(extents, start);
+        if (change != null) {
+            throw Residence.forgottenUpload(path(objects.indexOf(change.object()), graph) + change.step());
         }
-        for (int index = 0; heap.checksUploads && index < objects.size(); index++) {
-            String step = UploadCheck.findChange(objects.get(index), usedFields(index));
-            if (step != null) {
-                throw Residence.forgottenUpload(path(index, graph) + step);
-            }
-        }
+        watch.noteUse(extents);
     }
 
-    /** The claims must be held. */
-    void markDirty() {
-        long transfers = heap.transfers();
-        if (!written.isEmpty() && dirtiedAt != transfers) {
-            for (KeptObject object : written) {
-                Use use = uses.get(object.host.getClass());
-                object.dirty |= use.type().isArray() ? KeptObject.ELEMENTS : use.written();
+    /** The claims must be held. Two readers may each make one, and either will do. */
+    UploadWatch watch() {
+        if (watch == null) {
+            List<UploadWatch.Watched> watched = new ArrayList<>();
+            for (int index = 0; index < objects.size(); index++) {
+                KeptObject object = objects.get(index);
+                Use use = useOf(object);
+                ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
+                boolean isWritten = access.written || use.type().fields.written.length > 0;
+                if (!object.isFrozen
+                        && (isWritten || access.read || !use.watched().isEmpty())) {
+                    watched.add(
+                            new UploadWatch.Watched(object, use.type().isArray() ? null : use.watched(), isWritten));
+                }
             }
-            dirtiedAt = transfers;
+            watch = new UploadWatch(
+                    watched, versions.stream().map(Version::graph).toList());
         }
+        return watch;
+    }
+
+    /** The number of the ways in which the kernel comes by an array's elements, or -1 if it cannot reach the array. */
+    int accessTo(KeptObject array) {
+        int index = arrayIndices.computeIfAbsent(array, objects::indexOf);
+        return index < 0 ? -1 : accesses[index];
     }
 
     /** The claims must be held. */
@@ -232,15 +237,15 @@ final class Reach {
         FieldPlan fields = type.fields;
         types.add(type);
         writtenFields.addAll(Arrays.asList(fields.written));
-        long stored = kept.maskOf(fields.written);
+        List<Member> used = Stream.of(fields.followed, fields.primitives, fields.written)
+                .flatMap(Arrays::stream)
+                .toList();
         return new Use(
                 type,
                 Arrays.stream(fields.followed).mapToInt(kept::indexOf).toArray(),
-                stored | kept.maskOf(fields.followed) | kept.maskOf(fields.primitives),
-                stored,
+                kept.watchedAmong(used),
                 fields.writesReferences,
-                Stream.of(fields.followed, fields.primitives, fields.written)
-                        .flatMap(Arrays::stream)
+                used.stream()
                         .filter(field -> kept.indexOf(field) < 0)
                         .findFirst()
                         .orElse(null));
@@ -258,9 +263,8 @@ final class Reach {
                 continue;
             }
             Use use = useOf(object);
-            object.used |= usedFields(index);
             distinctHolders.add(object.holders);
-            if (access.written || use.written() != 0) {
+            if (access.written || use.type().fields.written.length > 0) {
                 written.add(object);
                 writtenGraphs.addAll(object.holders);
                 if (use.writesReferences() || object.host instanceof Object[]) {
@@ -271,17 +275,10 @@ final class Reach {
         // A writer claims all holders, so a reader needs but one.
         Set<KeptGraph> readGraphs = new HashSet<>();
         for (List<KeptGraph> holders : distinctHolders) {
-            holderSets.add(holders);
             readGraphs.add(holders.get(0));
             holders.forEach(holder -> versions.add(new Version(holder, holder.version())));
         }
         return heap.claims(readGraphs, writtenGraphs, plan.kernel.compiled().usesMonitors());
-    }
-
-    private long usedFields(int index) {
-        return plan.accesses.get(accesses[index]).needsElements()
-                ? KeptObject.ELEMENTS
-                : useOf(objects.get(index)).used();
     }
 
     private String path(int index, HostGraph graph) {

@@ -1,7 +1,6 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Residence;
-import dev.sassafras.internal.resident.Digests;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -49,7 +48,7 @@ final class Reflected {
         roots.forEach(visitor);
         for (int next = 0; next < found.size(); next++) {
             if (!Residence.isValue(found.get(next))) {
-                visitParts(found.get(next), visitor, false);
+                visitParts(found.get(next), visitor);
             }
         }
         return found;
@@ -71,37 +70,18 @@ final class Reflected {
         return FIELDS.get(type).stream().anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
     }
 
-    /** A number that changes with the object's own fields or elements. */
-    static long digest(Object object) {
-        if (object.getClass().isArray()) {
-            return Digests.ofArray(object);
-        }
-        long[] digest = {object instanceof Number number && isJdk(object.getClass()) ? number.longValue() : 0};
-        visitParts(object, part -> digest[0] = Digests.mix(digest[0], bits(part)), true);
-        return digest[0];
-    }
-
     static Set<Object> newSet() {
         return Collections.newSetFromMap(new IdentityHashMap<>());
     }
 
-    private static long bits(Object part) {
-        if (part instanceof Double || part instanceof Float) {
-            return Double.doubleToRawLongBits(((Number) part).doubleValue());
-        } else if (part instanceof Long number) {
-            return number;
-        }
-        return part != null && Residence.isValue(part) ? part.hashCode() : System.identityHashCode(part);
-    }
-
-    private static void visitParts(Object object, Consumer<Object> visitor, boolean withPrimitives) {
+    private static void visitParts(Object object, Consumer<Object> visitor) {
         if (object instanceof Object[] array) {
             Arrays.asList(array).forEach(visitor);
         } else if (isJdk(object.getClass())) {
             visitContents(object, visitor);
         }
         for (Field field : FIELDS.get(object.getClass())) {
-            if (withPrimitives || !field.getType().isPrimitive()) {
+            if (!field.getType().isPrimitive()) {
                 try {
                     visitor.accept(field.get(object));
                 } catch (IllegalAccessException e) {

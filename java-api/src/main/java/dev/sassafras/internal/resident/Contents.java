@@ -7,20 +7,43 @@ import dev.sassafras.internal.jni.Abi;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import java.util.function.ToLongFunction;
 
 /** Copies the values of kept objects between the host and the device. References are taken from the mirror. */
 final class Contents {
-    private final ToIntFunction<Class<?>> typeIds;
-    private final boolean checksUploads;
+    /** A larger array has digests for its baseline. */
+    private static final long MOST_COPIED_BYTES = 4 << 10;
+    /** When the copies of arrays that are sent together would take more, the larger ones have digests too. */
+    private static final long MOST_BYTES_OF_COPIES = 16 << 20;
 
-    Contents(ToIntFunction<Class<?>> typeIds, boolean checksUploads) {
+    private static final long ALWAYS_COPIED_BYTES = 64;
+
+    private final ToIntFunction<Class<?>> typeIds;
+
+    Contents(ToIntFunction<Class<?>> typeIds) {
         this.typeIds = typeIds;
-        this.checksUploads = checksUploads;
+    }
+
+    /** Gives objects that are about to be kept their blank baselines. */
+    static void prepare(List<KeptObject> created) {
+        long limit = MOST_COPIED_BYTES;
+        while (limit > ALWAYS_COPIED_BYTES && bytesOfCopies(created, limit) > MOST_BYTES_OF_COPIES) {
+            limit /= 2;
+        }
+        for (KeptObject object : created) {
+            object.baseline = object.isFrozen ? null : Baseline.of(object, limit);
+        }
     }
 
     void send(Copier copier, List<KeptObject> objects, Copier.Mode mode) {
+        List<KeptObject> mutable = select(objects, baseline -> true);
+        // First, so that a host thread's write during the copy counts as one that was not uploaded.
+        new Pieces(mutable).forEach(Baseline::record);
+        for (KeptObject object : mutable) {
+            object.endDoubt();
+            object.baseline.endWritten();
+        }
         Stager stager = new Stager();
         copier.visit(Spans.staged(objects, true), mode, stager::stage);
         for (KeptObject object : objects) {
@@ -28,63 +51,62 @@ final class Contents {
                 copier.stream.uploadArray(object.address + Abi.ARRAY_DATA, object.host);
                 copier.bytesUploaded += object.elementBytes();
             }
-            object.dirty = 0;
-            object.isSpoiled = false;
-            if (checksUploads) {
-                UploadCheck.record(object, -1);
-            }
         }
     }
 
-    /** Stores the chosen fields of each object into the host's. They must include the dirty ones. */
-    void fetch(Copier copier, List<KeptObject> candidates, ToLongFunction<KeptObject> fields) {
-        List<KeptObject> objects = candidates.stream()
-                .filter(object -> !object.isFrozen && !object.isSpoiled && fields.applyAsLong(object) != 0)
-                .toList();
+    /** Looks for the host's changes in all that is in doubt, and ends the doubt if there are none. */
+    static void verify(Copier copier, List<KeptObject> candidates, Faults faults) {
+        List<KeptObject> objects = select(candidates, Baseline::isDoubted);
+        new Pieces(objects).forEach((baseline, piece) -> {
+            int place = baseline.findChange(piece, baseline.doubtedFields, baseline.doubtedFirst, baseline.doubtedEnd);
+            if (place != Baseline.NO_CHANGE) {
+                faults.add(baseline.object, place);
+            }
+        });
+        for (KeptObject object : objects) {
+            if (object.baseline instanceof DigestedBaseline digested) {
+                digested.checkEdgesOfDoubt(copier, faults);
+            }
+        }
+        if (faults.culprit() == null) {
+            objects.forEach(KeptObject::endDoubt);
+        }
+    }
+
+    /** Stores what kernels have changed into the host's objects, and nothing else. */
+    static void fetch(Copier copier, List<KeptObject> candidates, Faults faults) {
+        List<KeptObject> objects = select(candidates, Baseline::isWritten);
         List<KeptObject> staged = objects.stream()
                 .filter(object -> !object.bypassesStaging() && !(object.host instanceof Object[]))
                 .toList();
-        copier.visit(
-                Spans.staged(staged, false),
-                Copier.Mode.READ,
-                (object, copy) -> storePrimitives(object, fields.applyAsLong(object), copy));
+        copier.readInParallel(Spans.staged(staged, false), (object, copy) -> object.baseline.merge(copy, faults));
         for (KeptObject object : objects) {
-            long mask = fields.applyAsLong(object);
             if (object.bypassesStaging()) {
-                copier.stream.downloadArray(object.host, object.address + Abi.ARRAY_DATA);
+                ((DigestedBaseline) object.baseline).mergeFromDevice(copier, faults);
+            } else if (object.host instanceof Object[]) {
+                object.baseline.merge(0, faults);
             }
-            storeReferences(object, mask);
-            object.dirty = 0;
-            if (checksUploads) {
-                UploadCheck.record(object, mask);
+            if (!faults.hasConflict(object)) {
+                object.baseline.endWritten();
             }
         }
         VarHandle.fullFence();
     }
 
-    private static void storePrimitives(KeptObject object, long mask, long copy) {
-        KeptType type = object.type;
-        if (type.isArray) {
-            Raw.copyMemory(null, copy + Abi.ARRAY_DATA, object.host, type.hostElements, object.elementBytes());
-        }
-        for (int i = type.references; i < type.fields.length; i++) {
-            if ((mask & KeptType.bit(i)) != 0) {
-                Member field = type.fields[i];
-                long bits = Raw.getBits(null, copy + field.deviceOffset(), field.width());
-                Raw.putBits(object.host, field.hostOffset(), field.width(), bits);
-            }
-        }
+    private static List<KeptObject> select(List<KeptObject> objects, Predicate<Baseline> test) {
+        return objects.stream()
+                .filter(object -> !object.isFrozen && test.test(object.baseline))
+                .toList();
     }
 
-    private static void storeReferences(KeptObject object, long mask) {
-        for (int edge = 0; edge < object.edges.length; edge++) {
-            Object value = object.edges[edge] == null ? null : object.edges[edge].host;
-            if (object.host instanceof Object[] array) {
-                array[edge] = value;
-            } else if ((mask & KeptType.bit(edge)) != 0 && !object.isBacktrace(edge)) {
-                Raw.putReference(object.host, object.type.fields[edge].hostOffset(), value);
+    private static long bytesOfCopies(List<KeptObject> objects, long limit) {
+        long bytes = 0;
+        for (KeptObject object : objects) {
+            if (object.type.isPrimitiveArray && !object.isFrozen && object.elementBytes() <= limit) {
+                bytes += object.elementBytes();
             }
         }
+        return bytes;
     }
 
     /** Remembers the last id, since neighbours tend to be of one class. */

@@ -1,16 +1,21 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.graph.Slices;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
 
 /** Shows the device's copies of kept objects to the host, a batch at a time. Each method waits for its transfers. */
 public final class Copier implements AutoCloseable {
     private static final long BATCH_BYTES = 8 << 20;
+    /** Less is not worth waking other threads for. */
+    private static final long LEAST_SHARED_BYTES = 256 << 10;
 
     final DeviceStream stream;
     long bytesUploaded;
@@ -28,6 +33,11 @@ public final class Copier implements AutoCloseable {
         OVERWRITE,
         /** They are new, and so is all that lies between them. */
         CREATE
+    }
+
+    /** Takes a copy of a part of a range of device memory. */
+    interface PartVisitor {
+        void accept(long offset, long copy, int bytes);
     }
 
     Copier(NativeDevice device) {
@@ -70,15 +80,28 @@ public final class Copier implements AutoCloseable {
 
     /** The visitor gets each object with the address of its copy. */
     void visit(Spans spans, Mode mode, ObjLongConsumer<KeptObject> visitor) {
-        List<Spans.Span> all = spans.spans;
-        for (int first = 0, next = 0; first < all.size(); first = next) {
-            long bytes = all.get(next++).bytes();
-            while (next < all.size() && bytes + all.get(next).bytes() <= BATCH_BYTES) {
-                bytes += all.get(next++).bytes();
+        visit(spans, mode, false, visitor);
+    }
+
+    /** As {@link #visit} for reading, with a visitor that several threads may call at once. */
+    void readInParallel(Spans spans, ObjLongConsumer<KeptObject> visitor) {
+        visit(spans, Mode.READ, spans.totalBytes >= LEAST_SHARED_BYTES, visitor);
+    }
+
+    /** Shows a range in parts of whole kilobytes but for the last. The next arrives while one is looked at. */
+    void readRange(long address, long bytes, PartVisitor visitor) {
+        reserve(bytes <= BATCH_BYTES ? bytes : 2 * BATCH_BYTES);
+        stream.download(staging, address, Math.min(bytes, BATCH_BYTES));
+        for (long offset = 0; offset < bytes; offset += BATCH_BYTES) {
+            stream.finish();
+            long next = offset + BATCH_BYTES;
+            if (next < bytes) {
+                stream.download(
+                        staging + next % (2 * BATCH_BYTES), address + next, Math.min(bytes - next, BATCH_BYTES));
             }
-            reserve(bytes);
-            visitBatch(spans.objects, all.subList(first, next), mode, visitor);
+            visitor.accept(offset, staging + offset % (2 * BATCH_BYTES), (int) Math.min(bytes - offset, BATCH_BYTES));
         }
+        bytesDownloaded += bytes;
     }
 
     @Override
@@ -87,29 +110,50 @@ public final class Copier implements AutoCloseable {
         device.freeStaging(staging);
     }
 
-    private void visitBatch(
-            List<KeptObject> objects, List<Spans.Span> batch, Mode mode, ObjLongConsumer<KeptObject> visitor) {
+    private void visit(Spans spans, Mode mode, boolean isParallel, ObjLongConsumer<KeptObject> visitor) {
+        List<Spans.Span> all = spans.spans;
+        for (int first = 0, next = 0; first < all.size(); first = next) {
+            long bytes = all.get(next++).bytes();
+            while (next < all.size() && bytes + all.get(next).bytes() <= BATCH_BYTES) {
+                bytes += all.get(next++).bytes();
+            }
+            reserve(bytes);
+            List<Spans.Span> batch = all.subList(first, next);
+            long[] copies = fetch(batch, mode);
+            IntConsumer visitSpan = number -> {
+                Spans.Span span = batch.get(number);
+                for (KeptObject object : spans.objects.subList(span.first(), span.end())) {
+                    visitor.accept(object, copies[number] + object.address - span.address());
+                }
+                if (mode != Mode.READ) {
+                    stream.upload(span.address(), copies[number], span.bytes());
+                    bytesUploaded += span.bytes();
+                }
+            };
+            if (isParallel) {
+                Slices.run(batch.size(), visitSpan);
+            } else {
+                IntStream.range(0, batch.size()).forEach(visitSpan);
+            }
+            stream.finish();
+        }
+    }
+
+    /** Returns where each span's copy lies. */
+    private long[] fetch(List<Spans.Span> batch, Mode mode) {
+        long[] copies = new long[batch.size()];
         long copy = staging;
-        for (Spans.Span span : batch) {
+        for (int number = 0; number < copies.length; number++) {
+            Spans.Span span = batch.get(number);
             if (mode == Mode.READ || mode == Mode.PATCH || mode == Mode.OVERWRITE && span.hasGaps()) {
                 stream.download(copy, span.address(), span.bytes());
                 bytesDownloaded += span.bytes();
             }
+            copies[number] = copy;
             copy += span.bytes();
         }
         stream.finish();
-        copy = staging;
-        for (Spans.Span span : batch) {
-            for (KeptObject object : objects.subList(span.first(), span.end())) {
-                visitor.accept(object, copy + object.address - span.address());
-            }
-            if (mode != Mode.READ) {
-                stream.upload(span.address(), copy, span.bytes());
-                bytesUploaded += span.bytes();
-            }
-            copy += span.bytes();
-        }
-        stream.finish();
+        return copies;
     }
 
     private void reserve(long bytes) {

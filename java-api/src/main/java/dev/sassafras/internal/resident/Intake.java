@@ -63,6 +63,7 @@ final class Intake {
 
     /** The first half of {@link #send}, and the only one that takes device memory. */
     void place() {
+        Contents.prepare(created);
         heap.chunks.place(created);
     }
 

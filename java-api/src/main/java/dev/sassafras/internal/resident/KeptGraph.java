@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Residence;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,7 +17,10 @@ public final class KeptGraph extends Residence {
     final ReentrantReadWriteLock use = new ReentrantReadWriteLock(true);
 
     final List<KeptObject> roots = new ArrayList<>();
-    volatile boolean isSpoiled;
+    /** Whether any member may be in doubt. */
+    volatile boolean hasDoubt;
+    /** It grows whenever a member ceases to be in doubt. */
+    long doubtsEnded;
 
     private final KeptHeap heap;
     private final List<KeptGraph> alone = List.of(this);
@@ -25,6 +29,8 @@ public final class KeptGraph extends Residence {
 
     private List<KeptObject> members = List.of();
     private long version;
+    /** A forgotten upload that was found in an object as it ceased to be kept, when nobody could be told; or null. */
+    private DeviceException unreported;
 
     KeptGraph(KeptHeap heap, long number) {
         this.heap = heap;
@@ -36,22 +42,14 @@ public final class KeptGraph extends Residence {
         return version;
     }
 
-    public boolean isSpoiled() {
-        return isSpoiled;
-    }
-
     @Override
     public void download(List<Object> named) {
         exclusively(copier -> {
             requireOpen();
-            if (isSpoiled) {
-                throw spoiled();
+            DeviceException fault = bringDown(named.isEmpty() ? members : reachableFrom(membersAmong(named)), copier);
+            if (fault != null) {
+                throw fault;
             }
-            List<KeptObject> starts = named.isEmpty() ? roots : membersAmong(named);
-            for (KeptObject start : starts) {
-                start.used |= start.type.isArray ? KeptObject.ELEMENTS : 0;
-            }
-            heap.contents.fetch(copier, named.isEmpty() ? members : reachableFrom(starts), object -> object.used);
         });
     }
 
@@ -63,17 +61,14 @@ public final class KeptGraph extends Residence {
             for (KeptObject start : named.isEmpty() ? roots : membersAmong(named)) {
                 intake.take(start.host);
             }
+            // So that no lack of memory can come between changing the mirror and changing the device.
+            copier.reserveFor(intake.refreshed());
             List<KeptObject> rewired = intake.send(copier);
             try {
                 heap.contents.send(copier, intake.refreshed(), Copier.Mode.OVERWRITE);
-            } catch (RuntimeException | Error e) {
-                intake.refreshed().forEach(KeptObject::spoil);
-                throw e;
             } finally {
                 heap.recount(rewired, intake.created(), copier);
             }
-            reviewSpoiling();
-            partners.forEach(KeptGraph::reviewSpoiling);
         });
         heap.compact();
     }
@@ -84,17 +79,26 @@ public final class KeptGraph extends Residence {
             if (isClosed) {
                 return;
             }
-            isClosed = true;
+            DeviceException fault;
             try {
-                if (!isSpoiled) {
-                    heap.contents.fetch(copier, members, object -> object.dirty);
-                }
-            } finally {
-                roots.clear();
-                heap.remove(this, holdReachable());
-                partners.forEach(partner -> partner.partners.remove(this));
+                // After a lack of memory it stays open, since the work can still be fetched.
+                fault = bringDown(members, copier);
+            } catch (DeviceException deviceFault) {
+                fault = deviceFault;
+            }
+            isClosed = true;
+            roots.clear();
+            heap.remove(this, holdReachable());
+            partners.forEach(partner -> partner.partners.remove(this));
+            if (fault != null) {
+                throw fault;
             }
         });
+    }
+
+    /** Has the next download or the close throw what was found in former members. */
+    void reportLater(Faults faults) {
+        unreported = unreported != null ? unreported : faults.report(roots, heap);
     }
 
     void changeVersion() {
@@ -125,7 +129,7 @@ public final class KeptGraph extends Residence {
     private void hold(KeptObject object) {
         if (!object.isFrozen) {
             object.chunk.noteHolder(this);
-            isSpoiled |= object.isSpoiled;
+            hasDoubt |= object.baseline.isDoubted();
             for (KeptGraph other : object.holders) {
                 other.version++;
                 other.partners.add(this);
@@ -185,23 +189,33 @@ public final class KeptGraph extends Residence {
         return found;
     }
 
-    private void reviewSpoiling() {
-        if (isSpoiled) {
-            isSpoiled = members.stream().anyMatch(object -> object.isSpoiled);
+    /** Checks all that is in doubt, since any of it may have gone into these. Returns the fault to throw, or null. */
+    private DeviceException bringDown(List<KeptObject> objects, Copier copier) {
+        Faults faults = new Faults();
+        if (hasDoubt) {
+            Contents.verify(copier, members, faults);
+            hasDoubt = faults.culprit() != null;
         }
+        if (hasDoubt) {
+            // Launches must note again what they write, though their doubts stand.
+            doubtsEnded++;
+            partners.forEach(partner -> partner.doubtsEnded++);
+        }
+        Contents.fetch(copier, objects, faults);
+        DeviceException earlier = unreported;
+        unreported = null;
+        return earlier != null ? (DeviceException) earlier.fillInStackTrace() : faults.report(roots, heap);
     }
 
     private void exclusively(Consumer<Copier> transfer) {
         Set<KeptGraph> touched = new HashSet<>(partners);
         touched.add(this);
-        Claims claims = Claims.of(Set.of(), touched, null);
+        Claims claims = Claims.of(Set.of(), touched, heap.structure.writeLock());
         claims.acquire();
-        heap.structure.writeLock().lock();
         try (Copier copier = heap.openCopier()) {
             transfer.accept(copier);
         } finally {
-            heap.transferred();
-            heap.structure.writeLock().unlock();
+            heap.values.clear();
             claims.release();
         }
     }

@@ -1,9 +1,10 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.jni.NativeDevice;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /**
  * All the kept objects of one device. Thread-safe, by two kinds of lock: {@link Claims} guard the device's copies for as
@@ -24,7 +26,6 @@ public final class KeptHeap {
     public final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
     public final Chunks chunks;
     public final KnownValues values = new KnownValues();
-    public final boolean checksUploads = Residence.checksUploads();
 
     final Contents contents;
 
@@ -36,7 +37,6 @@ public final class KeptHeap {
     private final Lock monitors = new ReentrantLock(true);
 
     private Map<Object, KeptObject> objects = new IdentityHashMap<>();
-    private volatile long transfers;
 
     /**
      * @param allocator gives device memory or throws {@link OutOfMemoryError}
@@ -46,7 +46,7 @@ public final class KeptHeap {
             NativeDevice device, LongUnaryOperator allocator, ToIntFunction<Class<?>> typeIds, Runnable onDrop) {
         this.device = device;
         this.chunks = new Chunks(device, allocator);
-        this.contents = new Contents(typeIds, checksUploads);
+        this.contents = new Contents(typeIds);
         this.onDrop = onDrop;
     }
 
@@ -64,11 +64,6 @@ public final class KeptHeap {
         return visits.incrementAndGet();
     }
 
-    /** It changes whenever dirty objects may have become clean. */
-    public long transfers() {
-        return transfers;
-    }
-
     public Copier openCopier() {
         return new Copier(device);
     }
@@ -78,7 +73,7 @@ public final class KeptHeap {
     }
 
     public Residence keep(List<Object> roots) {
-        structure.writeLock().lock();
+        new Claims(List.of(structure.writeLock())).acquire();
         try (Copier copier = openCopier()) {
             KeptGraph graph = new KeptGraph(this, nextVisit());
             Intake intake = new Intake(this, graph);
@@ -115,8 +110,23 @@ public final class KeptHeap {
         }
     }
 
+    /** Closes every graph, whatever closing another throws. */
     public void closeAll() {
-        graphs.forEach(KeptGraph::close);
+        Throwable first = null;
+        for (KeptGraph graph : graphs) {
+            try {
+                graph.close();
+            } catch (RuntimeException | Error e) {
+                if (first == null) {
+                    first = e;
+                } else {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        if (first != null) {
+            throw Throwables.rethrow(first);
+        }
     }
 
     void add(List<KeptObject> created) {
@@ -125,39 +135,42 @@ public final class KeptHeap {
         }
     }
 
-    void transferred() {
-        transfers++;
-        values.clear();
-    }
-
     /** Keeps just what the roots lead to, now that some objects' references have changed and others are new. */
     void recount(List<KeptObject> rewired, List<KeptObject> created, Copier copier) {
         Set<KeptGraph> affected = new LinkedHashSet<>();
         for (KeptObject object : rewired) {
             affected.addAll(object.holders);
         }
-        List<KeptObject> lost = new ArrayList<>(created);
+        Map<KeptGraph, List<KeptObject>> lost = new LinkedHashMap<>();
         for (KeptGraph graph : affected) {
-            lost.addAll(graph.holdReachable());
+            lost.put(graph, graph.holdReachable());
         }
-        List<KeptObject> orphans = lost.stream()
-                .filter(object -> object.holders.isEmpty())
-                .distinct()
-                .toList();
         try {
             // The host may still refer to them, and must find them as the kernels left them.
-            contents.fetch(copier, orphans, object -> object.dirty);
+            lost.forEach((graph, objects) -> {
+                List<KeptObject> orphans = orphansAmong(objects.stream());
+                Faults faults = new Faults();
+                Contents.verify(copier, orphans, faults);
+                Contents.fetch(copier, orphans, faults);
+                graph.reportLater(faults);
+            });
         } finally {
-            drop(orphans);
+            drop(orphansAmong(
+                    Stream.concat(created.stream(), lost.values().stream().flatMap(List::stream))
+                            .distinct()));
         }
     }
 
     void remove(KeptGraph graph, List<KeptObject> lost) {
         graphs.remove(graph);
-        drop(lost.stream().filter(object -> object.holders.isEmpty()).toList());
+        drop(orphansAmong(lost.stream()));
         if (graphs.isEmpty()) {
             objects = new IdentityHashMap<>();
         }
+    }
+
+    private static List<KeptObject> orphansAmong(Stream<KeptObject> objects) {
+        return objects.filter(object -> object.holders.isEmpty()).toList();
     }
 
     private void drop(List<KeptObject> orphans) {

@@ -7,13 +7,11 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.List;
 
 /** One object on the device, and its node in the mirror. */
 public final class KeptObject {
-    /** The set of fields that stands for an array's elements. */
-    public static final long ELEMENTS = 1;
-
     static final KeptObject[] NO_EDGES = {};
     /** From this size on, an array gets a chunk of its own and, if primitive, a transfer of its own. */
     private static final long LARGE_BYTES = 256 << 10;
@@ -28,11 +26,6 @@ public final class KeptObject {
     /** The graphs whose roots lead here. */
     public List<KeptGraph> holders = List.of();
 
-    /** The fields that a kernel may have read or written. */
-    public long used;
-    /** The fields that a kernel may have written since the host last had them. */
-    public long dirty;
-
     /** For one traversal at a time: its number, and what it notes about this object. */
     public long visit;
 
@@ -41,10 +34,11 @@ public final class KeptObject {
     final KeptType type;
     long address;
     Chunk chunk;
-    /** Whether a launch that failed may have written it. */
-    boolean isSpoiled;
-    /** What the host's fields held when they last agreed with the device's, if uploads are checked. */
-    long[] agreed;
+    /** Null if it is frozen. */
+    Baseline baseline;
+
+    /** The baseline of the references. It is null while that is the mirror. */
+    private Object[] agreedTargets;
 
     KeptObject(Object host, KeptType type, boolean isFrozen) {
         this.host = host;
@@ -66,11 +60,17 @@ public final class KeptObject {
         return type.isArray ? "[" + edge + "]" : "." + type.fields[edge].name();
     }
 
-    /** Refuses every use of the graphs that hold this object, until it is uploaded. */
-    public void spoil() {
-        isSpoiled = true;
-        for (KeptGraph holder : holders) {
-            holder.isSpoiled = true;
+    /** An instance counts as one element. */
+    int length() {
+        return type.isArray ? Array.getLength(host) : 1;
+    }
+
+    void endDoubt() {
+        if (baseline.isDoubted()) {
+            baseline.endDoubt();
+            for (KeptGraph holder : holders) {
+                holder.doubtsEnded++;
+            }
         }
     }
 
@@ -113,6 +113,42 @@ public final class KeptObject {
             return ClassFacts.reference(subject, type.fields[edge].name());
         }
         return isBacktrace(edge) ? null : Raw.getReference(host, type.fields[edge].hostOffset());
+    }
+
+    /** Call this before the mirror takes a kernel's change to a reference. */
+    void keepAgreedTargets() {
+        if (agreedTargets == null) {
+            Object[] targets = new Object[edges.length];
+            Arrays.setAll(targets, this::deviceEdge);
+            agreedTargets = targets;
+        }
+    }
+
+    void agreeWithMirror() {
+        agreedTargets = null;
+    }
+
+    boolean hasHostRewired(int edge) {
+        return hostEdge(edge) != (agreedTargets == null ? deviceEdge(edge) : agreedTargets[edge]);
+    }
+
+    /** Stores the references that kernels have changed and the host has not. */
+    void mergeReferences() {
+        for (int edge = 0; agreedTargets != null && edge < edges.length; edge++) {
+            Object target = deviceEdge(edge);
+            if (target == agreedTargets[edge] || hasHostRewired(edge)) {
+                continue;
+            }
+            if (host instanceof Object[] array) {
+                array[edge] = target;
+            } else {
+                Raw.putReference(host, type.fields[edge].hostOffset(), target);
+            }
+        }
+    }
+
+    private Object deviceEdge(int edge) {
+        return edges[edge] == null ? null : edges[edge].host;
     }
 
     long edgeAddress(int edge) {

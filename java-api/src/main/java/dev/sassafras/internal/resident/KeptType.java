@@ -8,11 +8,19 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How the objects of one class are kept. Unlike a kernel's plan, it has every field that can travel. */
 public final class KeptType {
     private static final ClassMap<KeptType> CACHE = new ClassMap<>();
+    /** The fields in which the JDK's maps keep a view once it has been asked for. */
+    private static final Pattern VIEWS =
+            Pattern.compile("(keySet|values|entrySet|navigableKeySet|descendingKeySet|descendingMap)(View)?");
 
     /** The references come first, so that the place of one is also the number of its edge. */
     final Member[] fields;
@@ -27,12 +35,20 @@ public final class KeptType {
     /** Whether no field of an instance ever changes, but for the hash that a string or an enum constant caches. */
     final boolean isFrozen;
 
+    /** The fields that merely reading an object on the host may fill. A kernel that finds one empty fills its own. */
+    private final Set<Member> caches = new HashSet<>();
+
+    private volatile Union lastUnion = new Union(null, null, null);
+
+    private record Union(BitSet first, BitSet second, BitSet both) {}
+
     private KeptType(Class<?> type) {
         List<Member> members = new ArrayList<>();
         boolean frozen = !type.isArray();
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             if (!ClassFacts.isManagedByJvm(owner) && !Residence.isHostResource(owner)) {
                 members.addAll(Layout.of(owner).members());
+                caches.addAll(cachesOf(owner));
                 frozen &= owner == String.class || owner == Enum.class || owner == Class.class || isAllFinal(owner);
             }
         }
@@ -62,18 +78,40 @@ public final class KeptType {
         return -1;
     }
 
-    /** The set of these fields, as {@link KeptObject} stores it. */
-    public long maskOf(Member[] members) {
-        long mask = 0;
+    /** The places of those of these fields to which a write by the host needs an upload. */
+    public BitSet watchedAmong(List<Member> members) {
+        BitSet watched = new BitSet();
         for (Member member : members) {
-            mask |= bit(indexOf(member));
+            if (indexOf(member) >= 0 && !caches.contains(member)) {
+                watched.set(indexOf(member));
+            }
         }
-        return mask;
+        return watched;
     }
 
-    /** The last bit stands for all fields from there on. */
-    static long bit(int field) {
-        return 1L << Math.min(field, Long.SIZE - 1);
+    /** Changes neither set, and gives many objects the same result. The first may be null. */
+    BitSet union(BitSet first, BitSet second) {
+        if (first == null || first.equals(second)) {
+            return second;
+        }
+        Union union = lastUnion;
+        if (union.first() != first || union.second() != second) {
+            BitSet both = (BitSet) first.clone();
+            both.or(second);
+            union = new Union(first, second, both.equals(first) ? first : both);
+            lastUnion = union;
+        }
+        return union.both();
+    }
+
+    private static List<Member> cachesOf(Class<?> owner) {
+        boolean isMap = owner.getClassLoader() == null && Map.class.isAssignableFrom(owner);
+        return Layout.of(owner).members().stream()
+                .filter(member -> Residence.isValueClass(owner)
+                        || isMap
+                                && member.descriptor().startsWith("Ljava/util/")
+                                && VIEWS.matcher(member.name()).matches())
+                .toList();
     }
 
     private static boolean isAllFinal(Class<?> owner) {

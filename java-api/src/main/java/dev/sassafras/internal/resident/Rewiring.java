@@ -17,7 +17,9 @@ public final class Rewiring implements AutoCloseable {
     private final Copier copier;
     private final List<Change> changes = new ArrayList<>();
     private final List<KeptObject> targets = new ArrayList<>();
+    private final List<KeptObject> rewired = new ArrayList<>();
     private boolean isLocked;
+    private boolean isApplied;
     /** Not null while its objects have room and are not yet sent. */
     private Intake placed;
 
@@ -50,7 +52,13 @@ public final class Rewiring implements AutoCloseable {
         for (Change change : changes) {
             targets.add(intake.take(change.target()));
         }
+        for (Change change : changes) {
+            addOnce(rewired, change.object());
+        }
+        // Keeping them changes no baseline, so an attempt that is undone leaves no trace.
+        rewired.forEach(KeptObject::keepAgreedTargets);
         copier.reserveFor(intake.created());
+        copier.reserveFor(rewired);
         intake.place();
         placed = intake;
     }
@@ -60,19 +68,22 @@ public final class Rewiring implements AutoCloseable {
         Intake intake = placed;
         placed = null;
         intake.sendPlaced(copier);
-        List<KeptObject> rewired = new ArrayList<>();
+        isApplied = true;
         List<KeptObject> outdated = new ArrayList<>();
         for (int i = 0; i < changes.size(); i++) {
             Change change = changes.get(i);
             change.object().edges[change.edge()] = targets.get(i);
-            addOnce(rewired, change.object());
             if (change.object().edgeAddress(change.edge()) != change.address()) {
                 addOnce(outdated, change.object());
             }
         }
-        heap.recount(rewired, intake.created(), copier);
-        // One that has just been dropped is patched in vain, but this launch's ticket still protects its memory.
         copier.visit(Spans.staged(outdated, true), Copier.Mode.PATCH, KeptObject::stageEdges);
+        heap.recount(rewired, intake.created(), copier);
+    }
+
+    /** Whether the mirror has the changes, so that they can no longer be undone. */
+    public boolean isApplied() {
+        return isApplied;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.sassafras.Device;
@@ -29,6 +30,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A launch on resident data reuses the block of an earlier one that is like it, and must notice each difference. */
+@SuppressWarnings("try") // Some need their Resident only to be closed.
 class RepeatedLaunchTest {
     private static final int ROUNDS = 20;
 
@@ -132,6 +134,30 @@ class RepeatedLaunchTest {
         assertEquals(List.of(12, ROUNDS), List.of(counter.count, rows[3][7]));
     }
 
+    private static final class Window implements IndexKernel {
+        final int[] values = new int[100_000];
+        int offset;
+
+        @Override
+        public void run(int i) {
+            values[offset + i]++;
+        }
+    }
+
+    @OnCompiledDevices
+    void watchingLargeDataAllocatesNothingAndFollowsTheLaunchesNumbers(Device device) {
+        Window window = new Window();
+        try (Resident data = device.keep(window.values)) {
+            assertEquals(0, bytesBesideTheResult(() -> {
+                window.offset += 10;
+                return device.forEach(10, window);
+            }));
+            window.values[9] = -1;
+            window.values[window.offset + 10] = -1;
+        }
+        assertEquals(10 * ROUNDS - 2, IntStream.of(window.values).sum());
+    }
+
     /** Takes the least of many, since the first launches record and link. */
     private static long bytesBesideTheResult(Supplier<LaunchStats> launch) {
         return leastBytesMade(launch) - leastBytesMade(() -> new Measurements(0, 0, 0, 0, 0, 0, 0));
@@ -186,7 +212,7 @@ class RepeatedLaunchTest {
     }
 
     @OnCompiledDevices
-    void aFailureInARepeatedLaunchIsThrownAndSpoilsTheData(Device device) {
+    void aFailureInARepeatedLaunchIsThrownAndLosesNoWork(Device device) {
         int[] values = new int[50];
         try (Resident data = device.keep(values)) {
             for (int round = 0; round < 2; round++) {
@@ -197,15 +223,10 @@ class RepeatedLaunchTest {
                         assertThrows(ArrayIndexOutOfBoundsException.class, () -> addOne(device, values, 99));
                 assertEquals("Index 50 out of bounds for length 50", thrown.getMessage());
                 assertMentions(thrown.getStackTrace()[0].getMethodName(), "addOne");
-                assertMentions(
-                        assertThrows(DeviceException.class, () -> addOne(device, values, 50))
-                                .getMessage(),
-                        "failed");
-                data.upload();
             }
             addOne(device, values, 50);
         }
-        assertEquals(1, values[49]);
+        assertTrue(values[49] >= 9 && values[49] <= 11, "each failed launch may have added one too: " + values[49]);
     }
 
     @OnCompiledDevices

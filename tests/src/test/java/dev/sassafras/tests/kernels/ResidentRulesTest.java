@@ -67,10 +67,6 @@ class ResidentRulesTest {
         return device.reduceInt(1, 0, i -> values[0], Integer::sum);
     }
 
-    private static void writeAndFail(Device device, int[] values) {
-        assertThrows(ArithmeticException.class, () -> device.forEach(1, i -> values[1] = (values[0] = 50) / i));
-    }
-
     @OnCompiledDevices
     void stepsMoveNoElements(Device shared) {
         int[] values = new int[100_000];
@@ -87,15 +83,14 @@ class ResidentRulesTest {
     }
 
     @OnCompiledDevices
-    void theDevicesCopyIsTheTruthUntilADownload(Device device) {
+    void aDownloadBringsOnlyWhatIsNamed(Device device) {
         int[] values = {1};
         int[] other = {1};
         try (Resident data = device.keep(values, other)) {
-            values[0] = 7;
-            assertEquals(1, first(device, values));
+            increment(device, values);
             increment(device, other);
             data.download(values);
-            assertArrayEquals(new int[] {1, 1}, new int[] {values[0], other[0]});
+            assertArrayEquals(new int[] {2, 1}, new int[] {values[0], other[0]});
             data.download();
             assertEquals(2, other[0]);
             values[0] = other[0] = 9;
@@ -254,33 +249,15 @@ class ResidentRulesTest {
         }
     }
 
-    @OnEveryDevice
-    void aFailureThatMayHaveWrittenRefusesUseUntilAnUpload(Device device) {
-        int[] values = {1, 2};
-        int[] beside = {3};
-        try (Resident data = device.keep(values, beside)) {
-            writeAndFail(device, values);
-            assertRefused("failed", () -> increment(device, values));
-            assertRefused("failed", () -> first(device, beside));
-            assertRefused("failed", data::download);
-            data.upload(beside);
-            assertRefused("failed", data::download);
-            values[0] = 4;
-            data.upload(values);
-            increment(device, values);
-        }
-        assertArrayEquals(new int[] {5, 3}, values);
-    }
-
     @OnCompiledDevices
-    void closingAfterSuchAFailureWritesNothing(Device device) {
+    void anUploadReplacesWhatKernelsHaveWritten(Device device) {
         int[] values = {1, 2};
-        int[] beside = {3};
-        try (Resident data = device.keep(values, beside)) {
-            increment(device, beside);
-            writeAndFail(device, values);
+        try (Resident data = device.keep(values)) {
+            increment(device, values);
+            data.upload(values);
+            assertEquals(1, first(device, values));
         }
-        assertArrayEquals(new int[] {1, 2, 3}, new int[] {values[0], values[1], beside[0]});
+        assertArrayEquals(new int[] {1, 2}, values);
     }
 
     @OnEveryDevice
@@ -363,27 +340,5 @@ class ResidentRulesTest {
             assertNull(replaced.get());
         }
         assertEquals(3, account.history[0]);
-    }
-
-    @OnEveryDevice
-    void theDebuggingOptionReportsAForgottenUpload(Device device) {
-        Account account = new Account();
-        System.setProperty("sassafras.resident.check", "true");
-        try (Device checking = Device.open(device.name());
-                Resident data = checking.keep(account)) {
-            Runnable deposit = () -> checking.forEach(1, i -> account.balance += account.limit + account.history[3]++);
-            deposit.run();
-            deposit.run();
-            data.download();
-            deposit.run();
-            account.limit = 5;
-            assertRefused(device.name().equals("jvm") ? "Account" : "kernel.arg$1.limit", deposit::run);
-            data.upload(account);
-            deposit.run();
-            account.history[1] = 1;
-            assertRefused("has not uploaded", deposit::run);
-        } finally {
-            System.clearProperty("sassafras.resident.check");
-        }
     }
 }

@@ -1,0 +1,102 @@
+package dev.sassafras.internal.resident;
+
+import java.util.BitSet;
+
+/**
+ * What one kept object held when the host and the device last agreed on it, and how launches have used it since. A
+ * side that differs from the baseline has been written to.
+ *
+ * <p>A <i>place</i> is the number of a field or the index of an element. Places are given as a set of fields and a
+ * range: an array has no such set, and an instance counts as one element. A <i>piece</i> is about a kilobyte of places.
+ */
+abstract class Baseline {
+    static final int NO_CHANGE = -1;
+
+    final KeptObject object;
+
+    /** The places in doubt: a launch may have used them without looking at the host's. The set is shared. */
+    BitSet doubtedFields;
+
+    int doubtedFirst;
+    int doubtedEnd;
+    /** The places that a kernel may have stored to since they last came down. */
+    int writtenFirst;
+
+    int writtenEnd;
+
+    Baseline(KeptObject object) {
+        this.object = object;
+    }
+
+    /** An array of primitives is copied up to this size, and digested above it. The result is still blank. */
+    static Baseline of(KeptObject object, long mostCopiedBytes) {
+        if (!object.type.isArray) {
+            return new FieldBaseline(object);
+        } else if (!object.type.isPrimitiveArray) {
+            return new ReferenceBaseline(object);
+        }
+        return object.elementBytes() <= mostCopiedBytes ? new CopiedBaseline(object) : new DigestedBaseline(object);
+    }
+
+    int pieces() {
+        return 1;
+    }
+
+    /** What it costs to check these fields or all elements, or the largest {@code long} if that cannot be exact. */
+    abstract long checkedBytes(BitSet fields);
+
+    /** Takes the host's numbers. References need no record while they are the mirror's. */
+    abstract void record(int piece);
+
+    /** Returns one of these places in the piece that the host has changed, or {@link #NO_CHANGE}. Allocates nothing. */
+    abstract int findChange(int piece, BitSet fields, int first, int end);
+
+    /**
+     * Stores what kernels have changed, but for places that the host has changed too, since the host's write is the
+     * later one unless it is in doubt. The device's values are then the baseline.
+     *
+     * @param copy the address of a copy of the device's object, if it has numbers
+     */
+    abstract void merge(long copy, Faults faults);
+
+    /** A place in Java's notation. */
+    String step(int place) {
+        return object.step(place);
+    }
+
+    final boolean isDoubted() {
+        return doubtedFirst < doubtedEnd;
+    }
+
+    final boolean isWritten() {
+        return writtenFirst < writtenEnd;
+    }
+
+    /** Launches that only read may call this at the same time. */
+    final synchronized void doubt(BitSet fields, int first, int end) {
+        if (first < end) {
+            doubtedFields = object.type.union(doubtedFields, fields);
+            doubtedFirst = isDoubted() ? Math.min(doubtedFirst, first) : first;
+            doubtedEnd = Math.max(doubtedEnd, end);
+        }
+    }
+
+    final void noteWritten(int first, int end) {
+        if (first < end) {
+            writtenFirst = isWritten() ? Math.min(writtenFirst, first) : first;
+            writtenEnd = Math.max(writtenEnd, end);
+        }
+    }
+
+    final void endDoubt() {
+        doubtedFields = null;
+        doubtedFirst = 0;
+        doubtedEnd = 0;
+    }
+
+    final void endWritten() {
+        writtenFirst = 0;
+        writtenEnd = 0;
+        object.agreeWithMirror();
+    }
+}
