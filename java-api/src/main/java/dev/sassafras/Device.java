@@ -8,12 +8,14 @@ import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Reductions;
+import dev.sassafras.internal.Uncopied;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.tasks.Rounds;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -622,10 +624,9 @@ public final class Device implements AutoCloseable {
     private <R> List<R> collect(Launch launch) {
         // Once the launch has stored, a lack of memory must not fail the call.
         List<R> results = new ArrayList<>(launch.size());
+        Collection<?> filled = new Uncopied(launch.results());
         execute(launch);
-        for (Object result : launch.results()) {
-            results.add((R) result);
-        }
+        results.addAll((Collection<R>) filled);
         return results;
     }
 

@@ -1,5 +1,5 @@
 /**
- * For libraries that put another programming interface on top of {@link dev.sassafras.Device#launch}, as the one for
- * Rootbeer's programs does. Applications do not need it.
+ * For libraries that put another programming interface on top of a {@link dev.sassafras.Device}, as those for
+ * Rootbeer's programs and for Spark do. Applications do not need it.
  */
 package dev.sassafras.spi;

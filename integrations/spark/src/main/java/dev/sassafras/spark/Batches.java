@@ -1,15 +1,12 @@
 package dev.sassafras.spark;
 
 import dev.sassafras.Device;
-import java.util.ArrayList;
+import dev.sassafras.spi.Snapshots;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.avro.generic.IndexedRecord;
-import org.apache.avro.mapred.AvroWrapper;
-import org.apache.hadoop.io.NullWritable;
-import org.apache.hadoop.io.Writable;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
 import scala.Tuple2;
 
 /** Cuts a partition into batches, and launches a kernel on each. An empty partition opens no device. */
@@ -22,6 +19,9 @@ final class Batches<T, K> {
     private final KernelSource<K> source;
     private final TaskContext task = TaskContext.get();
     private final int batchRows = Settings.batchRows(task);
+    /** A task that failed because it trusted shared data is tried again without. */
+    private final Snapshots<T> snapshots = new Snapshots<>(task.attemptNumber() == 0);
+
     private KernelSource.Launcher<K> launcher;
 
     Batches(Iterator<T> rows, KernelSource<K> source) {
@@ -37,32 +37,25 @@ final class Batches<T, K> {
         if (launcher == null) {
             launcher = source.open(ExecutorDevice.named(Settings.deviceName(task)), task);
         }
-        List<T> items = new ArrayList<>();
-        while (items.size() < batchRows && rows.hasNext()) {
-            items.add(rows.next());
+        while (snapshots.size() < batchRows && !snapshots.isFull() && rows.hasNext()) {
+            snapshots.add(detached(rows.next()));
         }
-        if (items.size() > 1) {
-            refuseReuse(items.get(items.size() - 2), items.get(items.size() - 1));
-        }
+        List<T> items = snapshots.take();
         return launcher.launch((device, kernel) -> launch.on(device, items, kernel));
     }
 
-    /** Some sources refill one object for every row, so that a batch would hold its last row many times. */
-    private static void refuseReuse(Object earlier, Object row) {
-        if (earlier instanceof Tuple2<?, ?> first && row instanceof Tuple2<?, ?> second) {
-            refuseReuse(first._1(), second._1());
-            refuseReuse(first._2(), second._2());
-        } else if (row == earlier && mayBeRefilled(row)) {
-            throw new IllegalArgumentException(
-                    "The rows share one " + row.getClass().getName()
-                            + ", which their source refills for each. Copy its value with an ordinary map first");
+    /** Spark's own rows may be views of a page that is off the heap, where no snapshot reaches. */
+    @SuppressWarnings("unchecked") // As in Spark's own uses of copy, no caller relies on the class of such a row.
+    private static <T> T detached(T row) {
+        if (row instanceof InternalRow view) {
+            return (T) view.copy();
+        } else if (row instanceof UTF8String view) {
+            return (T) view.copy();
+        } else if (row instanceof Tuple2<?, ?> pair && pair.getClass() == Tuple2.class) {
+            Object first = detached(pair._1());
+            Object second = detached(pair._2());
+            return first == pair._1() && second == pair._2() ? row : (T) new Tuple2<>(first, second);
         }
-    }
-
-    private static boolean mayBeRefilled(Object row) {
-        return row instanceof Writable && !(row instanceof NullWritable)
-                || row instanceof InternalRow
-                || row instanceof AvroWrapper
-                || row instanceof IndexedRecord;
+        return row;
     }
 }

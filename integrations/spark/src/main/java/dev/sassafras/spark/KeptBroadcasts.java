@@ -29,12 +29,18 @@ final class KeptBroadcasts {
     synchronized <B> Kept<B> acquire(Broadcast<B> broadcast) {
         Kept<B> found = (Kept<B>) kept.get(broadcast.id());
         if (found == null) {
-            B value = broadcast.value();
-            found = new Kept<>(this, broadcast.id(), value, value == null ? null : keep(value));
+            found = new Kept<>(this, broadcast.id(), broadcast.value());
             kept.put(found.id, found);
         }
         found.users++;
         return found;
+    }
+
+    private synchronized Resident makeResident(Kept<?> found) {
+        if (found.resident == null && found.value != null) {
+            found.resident = keep(found.value);
+        }
+        return found.resident;
     }
 
     private Resident keep(Object value) {
@@ -58,8 +64,18 @@ final class KeptBroadcasts {
         for (Kept<?> oldest : idle.subList(0, Math.max(0, idle.size() - limit))) {
             kept.remove(oldest.id);
             if (oldest.resident != null) {
-                oldest.resident.close();
+                close(oldest);
             }
+        }
+    }
+
+    /** The task at hand has nothing to do with that value, and must not fail for it. */
+    private static void close(Kept<?> idle) {
+        try {
+            idle.resident.close();
+        } catch (DeviceException e) {
+            System.getLogger("dev.sassafras")
+                    .log(System.Logger.Level.WARNING, "Dropping broadcast " + idle.id + " from the device failed", e);
         }
     }
 
@@ -68,25 +84,22 @@ final class KeptBroadcasts {
         private final KeptBroadcasts owner;
         private final long id;
         private final B value;
-        private final Resident resident;
+        private Resident resident;
         private int users;
 
-        private Kept(KeptBroadcasts owner, long id, B value, Resident resident) {
+        private Kept(KeptBroadcasts owner, long id, B value) {
             this.owner = owner;
             this.id = id;
             this.value = value;
-            this.resident = resident;
         }
 
         B value() {
             return value;
         }
 
-        /** A failed launch leaves data that it might have written unusable until it is uploaded again. */
-        void restore() {
-            if (resident != null) {
-                resident.upload();
-            }
+        /** Unless it is already. Returns null for a null value. */
+        Resident makeResident() {
+            return owner.makeResident(this);
         }
 
         void release() {

@@ -20,7 +20,7 @@ interface KernelSource<K> extends Serializable {
 
     static <K> KernelSource<K> of(K kernel) {
         Objects.requireNonNull(kernel, "function");
-        return (device, task) -> new Launcher<>(device, kernel, () -> {});
+        return (device, task) -> new Launcher<>(device, kernel);
     }
 
     static <B, K> KernelSource<K> of(Broadcast<B> broadcast, Function<B, K> maker) {
@@ -29,12 +29,16 @@ interface KernelSource<K> extends Serializable {
         return (device, task) -> {
             KeptBroadcasts.Kept<B> kept = device.acquire(broadcast);
             task.addTaskCompletionListener((TaskCompletionListener) ended -> kept.release());
+            K kernel;
             try {
-                return new Launcher<>(device, maker.call(kept.value()), kept::restore);
+                kernel = maker.call(kept.value());
             } catch (Exception e) {
                 // Spark's own functions may throw checked exceptions, and fail the task with them.
                 throw KernelSource.<RuntimeException>unchecked(e);
             }
+            // Only now, since the function may have filled a cache in the value.
+            device.use(open -> kept.makeResident());
+            return new Launcher<>(device, kernel);
         };
     }
 
@@ -43,19 +47,10 @@ interface KernelSource<K> extends Serializable {
         throw (E) exception;
     }
 
-    /** A kernel on its device. {@code repair} makes its resident data usable again after a failed launch. */
-    record Launcher<K>(ExecutorDevice device, K kernel, Runnable repair) {
+    /** A kernel on its device. */
+    record Launcher<K>(ExecutorDevice device, K kernel) {
         <R> R launch(BiFunction<Device, K, R> launch) {
-            try {
-                return device.use(open -> launch.apply(open, kernel));
-            } catch (Throwable failure) {
-                try {
-                    repair.run();
-                } catch (RuntimeException alsoFailed) {
-                    failure.addSuppressed(alsoFailed);
-                }
-                throw failure;
-            }
+            return device.use(open -> launch.apply(open, kernel));
         }
     }
 }

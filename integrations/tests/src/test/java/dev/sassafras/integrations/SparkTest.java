@@ -51,7 +51,7 @@ class SparkTest {
                         "com.acme.jobs.Jobs",
                         ABSENT_CARDS,
                         "spark.sassafras.device=cpu",
-                        "spark.executor.extraJavaOptions=" + Sample.SHORT_RUN)
+                        "spark.executor.extraJavaOptions=-Dsassafras.heap.max=64m " + Sample.SHORT_RUN)
                 .succeeds("check\tScala", "check\ta dead context")
                 .text();
         return printed.lines()

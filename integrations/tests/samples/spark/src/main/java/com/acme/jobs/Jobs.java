@@ -15,8 +15,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.mapred.SequenceFileOutputFormat;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.MapFunction;
@@ -25,6 +28,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import scala.Tuple2;
 
 /** Runs each job with plain Spark and on the device, on a cluster of two executors. */
 public final class Jobs {
@@ -42,6 +47,12 @@ public final class Jobs {
         }
     }
 
+    record Slice(byte[] bytes, int start) {
+        int first() {
+            return bytes[start];
+        }
+    }
+
     static final class BadRow extends RuntimeException {
         BadRow(String message) {
             super(message);
@@ -55,6 +66,7 @@ public final class Jobs {
         jobs.reductions();
         jobs.broadcasts();
         jobs.datasets();
+        jobs.refilledRows();
         Class.forName("com.acme.jobs.InScala")
                 .getMethod("run", SparkSession.class)
                 .invoke(null, jobs.session);
@@ -104,14 +116,14 @@ public final class Jobs {
                 "a reduction reads a broadcast",
                 numbers.map(i -> (long) i * i).reduce(Long::sum),
                 () -> GpuRDD.of(numbers).reduceWith(table, 0L, values -> i -> (long) values[i], Long::sum));
-        // The host's copy is spoilt in every task, so only a resident one gives the answer.
+        Broadcast<int[][]> cache = spark.broadcast(new int[1][]);
         check(
-                "a broadcast stays on the device between tasks",
+                "the outer function may fill a cache in a broadcast",
                 squares,
                 () -> GpuRDD.of(numbers)
-                        .<int[], Integer>mapWith(table, values -> {
-                            values[7] = -1;
-                            return i -> values[i];
+                        .<int[][], Integer>mapWith(cache, holder -> {
+                            holder[0] = holder[0] == null ? table.value().clone() : holder[0];
+                            return i -> holder[0][i];
                         })
                         .collect());
         JavaRDD<Integer> two = spark.parallelize(List.of(0, 0), 2);
@@ -178,14 +190,53 @@ public final class Jobs {
                 "a bad batch size is named",
                 "spark.sassafras.batchRows must be from 1 to 999999999, but is \"0\"",
                 () -> failureWith("spark.sassafras.batchRows", "0", () -> runs(few)));
-        JavaRDD<IntWritable> refilled = few.mapPartitions(
-                rows -> Collections.nCopies(3, new IntWritable()).iterator());
+        Set<Long> before = executors();
         check(
-                "rows that share one mutable object are refused",
+                "a kernel that overflows its stack fails the task",
+                "A launch on cpu failed with java.lang.StackOverflowError",
+                () -> failure(GpuRDD.of(few).map(i -> endless(i))::count).getMessage());
+        check(
+                "a kernel that runs out of heap fails the task",
                 true,
-                () -> failure(GpuRDD.of(refilled).map(IntWritable::get)::count)
+                () -> failure(GpuRDD.of(few).map(i -> new long[1 << 24 + i])::count)
                         .getMessage()
-                        .contains("share one org.apache.hadoop.io.IntWritable"));
+                        .contains("failed with java.lang.OutOfMemoryError"));
+        check("their executors live on", false, () -> before.stream().anyMatch(Jobs::hasEnded));
+    }
+
+    private static int endless(int depth) {
+        return depth < 0 ? 0 : endless(depth + 1) * 3 + endless(depth + 2);
+    }
+
+    private void refilledRows() {
+        String file = Path.of("refilled").toAbsolutePath().toString();
+        numbers.coalesce(2)
+                .mapToPair(i -> new Tuple2<>(new IntWritable(i), new BytesWritable(new byte[] {(byte) (i * 7)})))
+                .saveAsHadoopFile(file, IntWritable.class, BytesWritable.class, SequenceFileOutputFormat.class);
+        JavaPairRDD<IntWritable, BytesWritable> read = spark.sequenceFile(file, IntWritable.class, BytesWritable.class);
+        JavaRDD<IntWritable> keys = read.keys();
+        check(
+                "rows that are one Writable",
+                keys.map(IntWritable::get).collect(),
+                () -> GpuRDD.of(keys).map(IntWritable::get).collect());
+        JavaRDD<Slice> slices = read.map(pair -> new Slice(pair._2().getBytes(), 0));
+        check(
+                "new rows that share Hadoop's buffer",
+                slices.map(Slice::first).collect(),
+                () -> GpuRDD.of(slices).map(Slice::first).collect());
+        check(
+                "a reduction of them",
+                slices.map(Slice::first).reduce(Integer::sum),
+                () -> GpuRDD.of(slices).reduce(0, Slice::first, Integer::sum));
+        JavaRDD<InternalRow> unsafeRows =
+                session.range(0, ROWS, 1, 2).queryExecution().toRdd().toJavaRDD();
+        check(
+                "rows that are one UnsafeRow",
+                unsafeRows.map(row -> row.getLong(0)).collect(),
+                () -> GpuRDD.of(unsafeRows)
+                        .map(row -> row)
+                        .map(row -> row.getLong(0))
+                        .collect());
     }
 
     private String failureWith(String setting, String value, Callable<?> job) throws Exception {
