@@ -40,14 +40,16 @@ impl Pool {
 struct Nesting<'c> {
     outer: Option<&'c str>,
     simple_name: &'c str,
+    flags: u16,
 }
 
 impl ClassFile {
     pub fn parse(bytes: &[u8]) -> Result<ClassFile> {
         let mut class = parser::class(bytes)?;
         if let Some(mut reader) = class.attribute("BootstrapMethods") {
-            class.pool.bootstraps =
-                reader.list(|reader| Ok(Bootstrap { handle: reader.u16()?, arguments: reader.list(Reader::u16)? }))?;
+            let bootstrap =
+                |reader: &mut Reader| Ok(Bootstrap { handle: reader.u16()?, arguments: reader.list(Reader::u16)? });
+            class.pool.bootstraps = Some(reader.list(bootstrap)?);
         }
         Ok(class)
     }
@@ -74,13 +76,18 @@ impl ClassFile {
     fn nesting(&self) -> Result<Option<Nesting<'_>>> {
         let Some(mut reader) = self.attribute("InnerClasses") else { return Ok(None) };
         for _ in 0..reader.u16()? {
-            let (inner, outer, name, _flags) = (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
+            let (inner, outer, name, flags) = (reader.u16()?, reader.u16()?, reader.u16()?, reader.u16()?);
             if self.pool.class(inner) == Ok(&self.name) {
                 let simple_name = if name == 0 { "" } else { self.pool.text(name)? };
-                return Ok(Some(Nesting { outer: self.pool.optional_class(outer)?, simple_name }));
+                return Ok(Some(Nesting { outer: self.pool.optional_class(outer)?, simple_name, flags }));
             }
         }
         Ok(None)
+    }
+
+    /// As `Class.getModifiers`, but for the bit of `ACC_SUPER`.
+    pub(crate) fn modifiers(&self) -> Result<u16> {
+        Ok(self.nesting()?.map_or(self.flags, |nesting| nesting.flags))
     }
 
     /// The class that it is declared in, as a member or within a method.
@@ -132,7 +139,7 @@ impl ClassFile {
 
     /// Whether any of its code may be an `invokedynamic`.
     pub fn has_bootstraps(&self) -> bool {
-        !self.pool.bootstraps.is_empty()
+        self.pool.bootstraps.as_ref().is_none_or(|all| !all.is_empty())
     }
 
     /// Every class that a class constant or a descriptor names, in order and once each.

@@ -50,6 +50,16 @@ pub(crate) fn classes(mut text: &str) -> impl Iterator<Item = &str> {
     .flatten()
 }
 
+/// The field descriptor of each of a method's parameters.
+pub(crate) fn parameters(method: &str) -> impl Iterator<Item = &str> {
+    let mut text = method.trim_start_matches('(');
+    std::iter::from_fn(move || {
+        let parameter;
+        (parameter, text) = text.split_at(text.len() - split_field(text)?.0.len());
+        Some(parameter)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

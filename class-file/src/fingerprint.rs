@@ -1,74 +1,138 @@
-//! A hash of what compiled code relies on in a class, by which a stale kernel is told from a current one.
+//! Hashes of what compiled code relies on in a class, by which a stale kernel is told from a current one.
 //!
-//! Kernel images store these hashes, so the encoding below never changes. It is XXH3-64, with seed 0, of numbers as
-//! little-endian 64-bit integers, and of texts and lists each after its length.
+//! Kernel images store these hashes, so the encoding below changes only with their format. It is XXH3-64, with seed 0,
+//! of numbers as little-endian 64-bit integers, and of texts and lists each after its length.
 
+use crate::canonical::Canonical;
 use crate::{
-    Annotation, AnnotationValue, ClassFile, Code, Constant, Dynamic, Handle, Instruction, Member, Result, Shuffle,
+    Annotation, AnnotationValue, ClassFile, Code, Constant, Declaration, Dynamic, Handle, Handler, Instruction, Member,
+    Result, Shuffle, descriptor, probes,
 };
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 const STATIC: u16 = 0x8;
-/// Final, interface and abstract.
-const CLASS_FLAGS: u16 = 0x10 | 0x200 | 0x400;
+const INTERFACE: u16 = 0x200;
+/// Final and abstract.
+const CLASS_FLAGS: u16 = 0x10 | 0x400;
 /// The annotation that sets the options of kernels.
 const OPTIONS: &str = "dev/sassafras/GpuKernel";
-/// Final and volatile.
-const FIELD_FLAGS: u16 = 0x10 | 0x40;
+/// Static, final and volatile.
+const FIELD_FLAGS: u16 = STATIC | 0x10 | 0x40;
 /// The three of access, static, final, synchronized, native and abstract.
 const METHOD_FLAGS: u16 = 0x7 | STATIC | 0x10 | 0x20 | 0x100 | 0x400;
+const INITIALIZER: &str = "<clinit>()V";
 
-/// As [`ClassFile::fingerprint`], from a class file's bytes.
-pub fn fingerprint(bytes: &[u8], members: &[String]) -> Result<u64> {
-    ClassFile::parse(bytes)?.fingerprint(members)
+/// Other members, debug information, the layout of the constant pool and a coverage agent's probes do not count.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Fingerprints {
+    /// Covers the supertypes, the flags, the instance fields, and the flags or the absence of each member asked for.
+    pub declarations: u64,
+    /// Covers every `@GpuKernel`.
+    pub options: u64,
+    /// One for each method asked for.
+    pub methods: Vec<CodeFingerprints>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodeFingerprints {
+    /// Covers what a JVM shows of a running method, or its absence.
+    pub instructions: u64,
+    /// Also covers its exception table and its bootstrap methods. It is the same number if there are none.
+    pub whole: u64,
+}
+
+impl CodeFingerprints {
+    /// Of a JDK method that a tool has rebuilt to do the same as before, so that only its class file can tell.
+    pub const WRAPPED: CodeFingerprints = CodeFingerprints { instructions: 0, whole: 0 };
 }
 
 impl ClassFile {
-    /// Covers the supertypes, the flags, the instance fields, every `@GpuKernel`, and each of the members (a method's
-    /// name and descriptor, or a static field's with a colon between) or its absence. Other members, debug information,
-    /// and the layout of the constant pool do not count.
-    pub fn fingerprint(&self, members: &[String]) -> Result<u64> {
-        let mut hash = Encoder(Xxh3Default::new());
-        hash.number(self.flags & CLASS_FLAGS);
+    /// A method is named by its name and descriptor, and a field by those with a colon between.
+    pub fn fingerprints(&self, members: &[String], methods: &[String]) -> Result<Fingerprints> {
+        let mut options = Encoder::default();
+        options.options("", "", self.annotations()?);
+        for method in &self.methods {
+            options.options(&method.name, &method.descriptor, self.annotations_of(method)?);
+        }
+        Ok(Fingerprints {
+            declarations: self.declarations_fingerprint(members)?,
+            options: options.digest(),
+            methods: methods.iter().map(|method| self.canonical_fingerprints(method)).collect::<Result<_>>()?,
+        })
+    }
+
+    fn declarations_fingerprint(&self, members: &[String]) -> Result<u64> {
+        let mut hash = Encoder::default();
+        // Old compilers did not call interfaces abstract, and the JVM mends that.
+        hash.number(if self.flags & INTERFACE != 0 { INTERFACE } else { self.modifiers()? & CLASS_FLAGS });
         hash.list(self.superclass.as_slice(), Encoder::text);
         hash.list(&self.interfaces, Encoder::text);
-        let instance_fields: Vec<_> = self.fields.iter().filter(|field| field.flags & STATIC == 0).collect();
+        let mut instance_fields: Vec<_> = self.fields.iter().filter(|field| field.flags & STATIC == 0).collect();
+        instance_fields.sort_by_key(|field| (&field.name, &field.descriptor));
         hash.list(&instance_fields, |hash, field| {
             hash.number(field.flags & FIELD_FLAGS).text(&field.name).text(&field.descriptor)
         });
         for wanted in members {
-            hash.text(wanted);
-            let is_wanted = |name, descriptor| *wanted == format!("{name}:{descriptor}");
-            if let Some(field) = self.fields.iter().find(|field| is_wanted(&field.name, &field.descriptor)) {
-                hash.number(true).number(field.flags & (STATIC | FIELD_FLAGS));
-                continue;
-            }
-            let found = self.methods.iter().find(|each| wanted.strip_prefix(&each.name) == Some(&each.descriptor));
-            hash.number(found.is_some());
-            if let Some(method) = found {
-                hash.number(method.flags & METHOD_FLAGS).list(self.code(method)?.as_slice(), Encoder::code);
-            }
+            let field = self.fields.iter().find(|field| field.is_named(wanted, ":"));
+            let flags = field.map(|field| field.flags & FIELD_FLAGS);
+            let flags = flags.or_else(|| self.method_named(wanted).map(|method| method.flags & METHOD_FLAGS));
+            hash.text(wanted).list(flags.as_slice(), |hash, &flags| hash.number(flags));
         }
-        hash.options("", "", self.annotations()?);
-        for method in &self.methods {
-            hash.options(&method.name, &method.descriptor, self.annotations_of(method)?);
-        }
-        Ok(hash.0.digest())
+        Ok(hash.digest())
     }
 
-    /// Covers one method's code and nothing else of the class. None if it is absent, native or abstract.
+    fn method_named(&self, wanted: &str) -> Option<&Declaration> {
+        self.methods.iter().find(|method| method.is_named(wanted, ""))
+    }
+
+    fn canonical_fingerprints(&self, wanted: &str) -> Result<CodeFingerprints> {
+        const NO_CODE: CodeFingerprints = CodeFingerprints { instructions: 1, whole: 1 };
+        let Some(method) = self.method_named(wanted) else { return Ok(NO_CODE) };
+        let Some(code) = self.code(method)? else { return Ok(NO_CODE) };
+        if probes::is_wrapped(&self.name, &method.name, &code) {
+            return Ok(CodeFingerprints::WRAPPED);
+        }
+        let words = descriptor::parameters(&method.descriptor).map(|ty| 1 + usize::from(matches!(ty, "J" | "D")));
+        let code = Canonical::of(&code, words.sum::<usize>() + usize::from(method.flags & STATIC == 0));
+        // An agent adds an initialiser to an interface that has none.
+        if wanted == INITIALIZER && code.only_returns() {
+            return Ok(NO_CODE);
+        }
+        let hash = |omits_bootstraps, handlers| {
+            let mut hash = Encoder { omits_bootstraps, ..Encoder::default() };
+            hash.index(code.entry).list(&code.instructions, |hash, (it, next)| hash.instruction(it).index(*next));
+            hash.list(handlers, Encoder::handler).digest()
+        };
+        Ok(CodeFingerprints { instructions: hash(true, &[]), whole: hash(false, &code.handlers) })
+    }
+
+    /// Covers one method's code as it stands, and nothing else of the class. None if it is absent, native or abstract.
     pub fn code_fingerprint(&self, name: &str, descriptor: &str) -> Result<Option<u64>> {
         let found = self.methods.iter().find(|each| each.name == name && each.descriptor == descriptor);
         let code = found.map(|method| self.code(method)).transpose()?.flatten();
-        Ok(code.map(|code| Encoder(Xxh3Default::new()).code(&code).0.digest()))
+        Ok(code.map(|code| Encoder::default().code(&code).digest()))
     }
 }
 
-struct Encoder(Xxh3Default);
+impl Declaration {
+    fn is_named(&self, wanted: &str, separator: &str) -> bool {
+        wanted.strip_prefix(&self.name).and_then(|rest| rest.strip_prefix(separator)) == Some(&self.descriptor)
+    }
+}
+
+#[derive(Default)]
+struct Encoder {
+    bytes: Vec<u8>,
+    omits_bootstraps: bool,
+}
 
 impl Encoder {
+    fn digest(&self) -> u64 {
+        xxh3_64(&self.bytes)
+    }
+
     fn number(&mut self, number: impl Into<i64>) -> &mut Self {
-        self.0.update(&number.into().to_le_bytes());
+        self.bytes.extend(number.into().to_le_bytes());
         self
     }
 
@@ -77,7 +141,7 @@ impl Encoder {
     }
 
     fn text(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
-        self.index(text.as_ref().len()).0.update(text.as_ref());
+        self.index(text.as_ref().len()).bytes.extend(text.as_ref());
         self
     }
 
@@ -106,10 +170,12 @@ impl Encoder {
     }
 
     fn code(&mut self, code: &Code) -> &mut Self {
-        self.list(&code.instructions, Encoder::instruction).list(&code.handlers, |hash, handler| {
-            hash.index(handler.range.start).index(handler.range.end).index(handler.target);
-            hash.text(handler.class.unwrap_or_default())
-        })
+        self.list(&code.instructions, Encoder::instruction).list(&code.handlers, Encoder::handler)
+    }
+
+    fn handler(&mut self, handler: &Handler) -> &mut Self {
+        self.index(handler.range.start).index(handler.range.end).index(handler.target);
+        self.text(handler.class.unwrap_or_default())
     }
 
     fn member(&mut self, member: &Member) -> &mut Self {
@@ -121,8 +187,12 @@ impl Encoder {
     }
 
     fn dynamic(&mut self, dynamic: &Dynamic) -> &mut Self {
-        self.text(dynamic.name).text(dynamic.descriptor).handle(&dynamic.bootstrap);
-        self.list(&dynamic.arguments, Encoder::constant)
+        self.text(dynamic.name).text(dynamic.descriptor);
+        if self.omits_bootstraps {
+            self
+        } else {
+            self.handle(&dynamic.bootstrap).list(&dynamic.arguments, Encoder::constant)
+        }
     }
 
     fn constant(&mut self, constant: &Constant) -> &mut Self {

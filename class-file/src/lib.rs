@@ -4,20 +4,24 @@
 //! decoded only when it is asked for.
 
 mod annotation;
+mod canonical;
 mod class;
 mod code;
 mod descriptor;
 mod fingerprint;
 mod instruction;
+mod loaded;
 mod parser;
 mod pool;
+mod probes;
 mod reader;
 
 pub use annotation::{Annotation, AnnotationValue};
 pub use class::{ClassFile, Declaration};
 pub use code::{Code, Handler};
-pub use fingerprint::fingerprint;
+pub use fingerprint::{CodeFingerprints, Fingerprints};
 pub use instruction::{Arithmetic, Element, Instruction, Invocation, Kind, Operands, Shuffle, Test};
+pub use loaded::{LoadedClass, LoadedMember};
 pub use pool::{Constant, Dynamic, Handle, Member, Text};
 
 /// The latest release of Java whose class files can be read.

@@ -49,7 +49,8 @@ pub(crate) struct Bootstrap {
 
 pub(crate) struct Pool {
     pub entries: Vec<Entry>,
-    pub bootstraps: Vec<Bootstrap>,
+    /// None where they are not known, as in a loaded class.
+    pub bootstraps: Option<Vec<Bootstrap>>,
 }
 
 /// A string in modified UTF-8 (JVMS 4.4.7). It may hold lone surrogates, which a `str` cannot.
@@ -239,8 +240,12 @@ impl Pool {
         if depth == MAX_NESTING {
             return Err(Error::OverLimit(format!("its dynamic constants nest more than {MAX_NESTING} deep")));
         }
+        let Some(bootstraps) = &self.bootstraps else {
+            let bootstrap = Handle { kind: 0, member: Member { owner: "", name: "", descriptor: "" } };
+            return Ok(Dynamic { name, descriptor, bootstrap, arguments: Vec::new() });
+        };
         let missing = || invalid(format!("bootstrap method {bootstrap} is missing"));
-        let Bootstrap { handle, arguments } = self.bootstraps.get(usize::from(bootstrap)).ok_or_else(missing)?;
+        let Bootstrap { handle, arguments } = bootstraps.get(usize::from(bootstrap)).ok_or_else(missing)?;
         let arguments =
             arguments.iter().map(|&index| self.constant(index, budget, depth + 1)).collect::<Result<_>>()?;
         Ok(Dynamic { name, descriptor, bootstrap: self.handle(*handle)?, arguments })
@@ -266,7 +271,7 @@ mod tests {
             Entry::Signature { name: 1, descriptor: 1 },
             Entry::DynamicConstant { bootstrap: 0, signature: 2 },
         ];
-        let pool = Pool { entries, bootstraps: vec![Bootstrap { handle: 0, arguments: vec![3] }] };
+        let pool = Pool { entries, bootstraps: Some(vec![Bootstrap { handle: 0, arguments: vec![3] }]) };
         assert!(matches!(pool.constant(3, &mut Budget::new(), 0), Err(Error::OverLimit(_))));
     }
 }

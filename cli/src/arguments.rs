@@ -50,6 +50,9 @@ pub enum Command {
     },
     /// Check the JDK, the driver and the cards, and say what to do about what is missing
     Doctor {
+        /// Jars or folders whose compiled kernels are checked too
+        #[arg(value_name = "JAR")]
+        jars: Vec<PathBuf>,
         #[command(flatten)]
         jdk: Jdk,
     },

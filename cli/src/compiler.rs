@@ -1,8 +1,9 @@
 //! Wires the stages together: from a class path to the images of its kernels.
 
 use crate::arguments::Sources;
+use crate::images::{self, Resource};
 use crate::report::{self, Failure, InFile};
-use crate::{jdk, only_variant, progress, rootbeer};
+use crate::{jdk, migration, only_variant, progress, rootbeer};
 use frontend_jvm::{ClassPath, Source};
 use kernel_image::{Image, Kernel, Variant};
 use lowering::{KernelSpec, Lowered, Program};
@@ -12,10 +13,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs, slice};
 
-/// One for each class that holds kernels, in the order of their names.
-pub fn compile(sources: &Sources) -> Result<Vec<Image>, Failure> {
-    let class_path = open(sources)?;
-    compile_chosen(&class_path, |program| Ok(program.kernels()?))
+/// An image for each class that holds kernels, in the order of their names, and then those of outdated libraries.
+pub fn compile(sources: &Sources) -> Result<Vec<Resource>, Failure> {
+    let libraries = libraries(sources)?;
+    let images = compile_chosen(&open_with(sources, &libraries)?, |program| Ok(program.kernels()?))?;
+    if images.is_empty() {
+        report::warn(sources.input.display(), "it has no kernels");
+    }
+    Ok([images::resources(&images), migration::of_libraries(sources, &libraries)?].concat())
 }
 
 pub fn compile_chosen(
@@ -28,7 +33,7 @@ pub fn compile_chosen(
     choose(&program).and_then(|specs| images(&program, &specs)).map_err(|failure| failure.placed_in(is_own))
 }
 
-fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
+pub fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
     // All are lowered first, so that nobody waits for code generation to hear of a problem.
     let lowered = lower(program, specs)?;
     let kernels = progress::each("generating code", lowered, |each| &each.kernel.name, generate_code);
@@ -42,6 +47,15 @@ fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure
 }
 
 pub fn open(sources: &Sources) -> Result<ClassPath, Failure> {
+    open_with(sources, &libraries(sources)?)
+}
+
+fn open_with(sources: &Sources, libraries: &[PathBuf]) -> Result<ClassPath, Failure> {
+    let input = slice::from_ref(&sources.input);
+    ClassPath::open(&jdk::home(&sources.jdk)?, device_runtime::CLASSES, input, libraries).map_err(Failure::new)
+}
+
+fn libraries(sources: &Sources) -> Result<Vec<PathBuf>, Failure> {
     let mut libraries = Vec::new();
     for entry in sources.class_path.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty()) {
         match entry.parent().filter(|_| entry.ends_with("*")).map(|folder| Path::new(".").join(folder)) {
@@ -53,8 +67,7 @@ pub fn open(sources: &Sources) -> Result<ClassPath, Failure> {
     }
     // Without it, a Rootbeer program would seem to have no kernels.
     libraries.extend(jdk::library(rootbeer::JAR).ok());
-    let input = slice::from_ref(&sources.input);
-    ClassPath::open(&jdk::home(&sources.jdk)?, device_runtime::CLASSES, input, &libraries).map_err(Failure::new)
+    Ok(libraries)
 }
 
 fn jars_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {

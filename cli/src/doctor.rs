@@ -3,13 +3,16 @@
 use crate::arguments::Jdk;
 use crate::console::{self, Message, Severity};
 use crate::driver::{Absence, Card, Driver};
-use crate::jdk;
 use crate::report::{Failure, InFile};
+use crate::{images, jdk};
 use cudarc::driver::sys::CUresult;
 use frontend_jvm::ClassPath;
+use kernel_image::{FORMAT_VERSION, ImageError};
 use lowering::Program;
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// CUDA 12.0, in the driver's numbering.
 const OLDEST_DRIVER: i32 = 12000;
@@ -18,8 +21,10 @@ const INSTALL_DRIVER: &str = "install NVIDIA's driver, 525 or newer; no CUDA too
     Start a container with `--gpus all`. Until then, kernels run on the cpu device";
 
 /// A missing GPU is a warning, since programs still run. What keeps them from being compiled or run is an error.
-pub fn run(jdk: &Jdk) -> Result<(), Failure> {
+pub fn run(jdk: &Jdk, jars: &[PathBuf]) -> Result<(), Failure> {
     found("sassafras", env!("CARGO_PKG_VERSION"));
+    found("kernels", &format!("format {FORMAT_VERSION}; those of earlier formats must be compiled again"));
+    jars.iter().try_for_each(|jar| check_images(jar))?;
     check_driver();
     let home = jdk::home(jdk)?;
     check_jdk(&home)?;
@@ -33,6 +38,22 @@ fn found(subject: &str, text: &str) {
 
 fn lack(text: impl ToString, help: Option<&str>) {
     console::print(&[&Message { help: help.map(str::to_owned), ..Message::new(Severity::Warning, text) }]);
+}
+
+fn check_images(jar: &Path) -> Result<(), Failure> {
+    let versions: BTreeSet<_> = images::formats(jar)?.iter().map(|format| format.version).collect();
+    if versions.is_empty() {
+        found("kernels", &format!("none in {}", jar.display()));
+    }
+    for version in versions {
+        found("kernels", &format!("format {version} in {}", jar.display()));
+        match version.cmp(&FORMAT_VERSION) {
+            Ordering::Less => lack(format!("{}: {}", jar.display(), ImageError::Older(version)), None),
+            Ordering::Equal => {}
+            Ordering::Greater => lack(format!("{}: {}", jar.display(), ImageError::Newer(version)), None),
+        }
+    }
+    Ok(())
 }
 
 fn check_driver() {

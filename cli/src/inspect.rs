@@ -1,10 +1,11 @@
 //! `sassafras inspect`. The list and the PTX come from the stored images; the other views compile the input again.
 
 use crate::arguments::{Sources, View};
+use crate::images::Stored;
 use crate::report::{self, CallPath, Failure, InFile};
 use crate::{compiler, images, kernel_report};
 use codegen_ptx::Target;
-use kernel_image::{Kernel, Operation, Type, Variant};
+use kernel_image::{Image, ImageError, Kernel, Operation, Type, Variant, older_kernels};
 use lowering::{KernelSpec, Lowered, Program};
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -29,16 +30,33 @@ fn select<T>(sources: &Sources, mut kernels: Vec<T>, filter: &str, name: fn(&T) 
 }
 
 fn stored(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, Failure> {
-    let kernels: Vec<Kernel> = images::read(&sources.input)?.into_iter().flat_map(|image| image.kernels).collect();
+    // Each kernel's name, and what to print of it.
+    let mut kernels: Vec<(String, String)> = Vec::new();
+    for Stored { file, bytes, .. } in images::read(&sources.input)? {
+        match Image::from_bytes(&bytes) {
+            Err(error @ ImageError::Older(version)) => {
+                report::warn(file.display(), &error.to_string());
+                for (name, operation) in older_kernels(&bytes).in_file(&file)? {
+                    let text = format!("{name}{}\n    in format {version}, which never runs\n", purpose(operation));
+                    kernels.push((name, if view.ptx { String::new() } else { text }));
+                }
+            }
+            image => {
+                for kernel in image.in_file(&file)?.kernels {
+                    let ptx = || kernel.variants.iter().map(|variant| variant.ptx.as_str()).collect();
+                    kernels.push((kernel.name.clone(), if view.ptx { ptx() } else { describe(&kernel) }));
+                }
+            }
+        }
+    }
     if kernels.is_empty() {
         report::warn(sources.input.display(), "it has no compiled kernels");
     }
-    let kernels = select(sources, kernels, filter, |kernel| &kernel.name)?;
-    Ok(if view.ptx {
-        kernels.into_iter().flat_map(|kernel| kernel.variants).map(|variant| variant.ptx).collect()
-    } else {
-        kernels.iter().map(describe).collect()
-    })
+    Ok(select(sources, kernels, filter, |(name, _)| name)?.into_iter().map(|(_, text)| text).collect())
+}
+
+fn purpose(operation: Operation) -> &'static str {
+    if operation == Operation::Launch { ", for a grid" } else { "" }
 }
 
 fn describe(kernel: &Kernel) -> String {
@@ -52,7 +70,7 @@ fn describe(kernel: &Kernel) -> String {
 }
 
 pub fn title(kernel: &Kernel) -> String {
-    let purpose = if kernel.operation == Operation::Launch { ", for a grid" } else { "" };
+    let purpose = purpose(kernel.operation);
     // A grid's kernel has several subjects only if the last is a carrier.
     let last = kernel.subjects.last().filter(|_| kernel.operation == Operation::Launch && kernel.subjects.len() > 1);
     match last.map(|&subject| &kernel.types[subject as usize]) {

@@ -10,6 +10,7 @@ mod images;
 mod inspect;
 mod jdk;
 mod kernel_report;
+mod migration;
 mod only_variant;
 mod progress;
 mod report;
@@ -38,18 +39,12 @@ fn run_on_large_stacks(command: &Command) -> Result<(), Failure> {
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     pool.map_err(|cause| Failure::new(format!("cannot start the compiler's threads: {cause}")))?.install(|| {
         match command {
-            Command::Compile { sources, output } => {
-                let images = compiler::compile(sources)?;
-                if images.is_empty() {
-                    report::warn(sources.input.display(), "it has no kernels");
-                }
-                images::write(&sources.input, &images, output)
-            }
+            Command::Compile { sources, output } => images::write(&sources.input, &compiler::compile(sources)?, output),
             Command::Inspect { sources, kernel, view } => {
                 inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
             }
             Command::Devices { jdk } => jdk::list_devices(&jdk::home(jdk)?),
-            Command::Doctor { jdk } => doctor::run(jdk),
+            Command::Doctor { jdk, jars } => doctor::run(jdk, jars),
             Command::Rootbeer { jdk, words } => rootbeer::run(jdk, words),
             Command::CompileLaunch { sources } => at_launch::run(sources),
         }

@@ -32,6 +32,11 @@ impl Failure {
         console::print(&self.merged());
     }
 
+    pub fn print_as_warnings(mut self) {
+        self.0.iter_mut().for_each(|problem| problem.severity = Severity::Warning);
+        self.print();
+    }
+
     /// All the values, or else the problems of all that failed.
     pub fn gather<T>(results: Vec<Result<T, Failure>>) -> Result<Vec<T>, Failure> {
         let mut problems = Vec::new();

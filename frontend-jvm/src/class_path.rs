@@ -3,6 +3,7 @@
 use crate::dynamic::lambda::{self, Lambdas};
 use crate::storage::{Found, Storage};
 use crate::{Class, Error, ErrorKind, Source, Summary, declarations, translate};
+use class_file::Fingerprints;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, Function, MethodRef, TypeName};
@@ -157,10 +158,10 @@ impl ClassPath {
         Ok((methods, fields.into_iter().map(declarations::field_ref).collect()))
     }
 
-    /// See [`class_file::fingerprint`]. A lambda's class has no file, and so no fingerprint.
-    pub fn fingerprint(&self, class: TypeName, methods: &[String]) -> Result<u64, Error> {
+    /// See [`class_file::ClassFile::fingerprints`]. A lambda's class has no file, and so has none.
+    pub fn fingerprints(&self, class: TypeName, members: &[String], methods: &[String]) -> Result<Fingerprints, Error> {
         let found = &self.require(class)?.found;
-        found.class.fingerprint(methods).map_err(|error| found.error(error))
+        found.class.fingerprints(members, methods).map_err(|error| found.error(error))
     }
 
     /// See [`class_file::ClassFile::code_fingerprint`].

@@ -35,7 +35,8 @@ fn open_jar(bytes: &[u8]) -> ClassPath {
 #[track_caller]
 fn assert_finds(class_path: &ClassPath, number: u8, source: Source) {
     let (name, methods) = (TypeName::new("T"), ["m(I)I".to_owned()]);
-    assert_eq!(class_path.fingerprint(name, &methods), Ok(class_file::fingerprint(&class(number), &methods).unwrap()));
+    let expected = class_file::ClassFile::parse(&class(number)).unwrap().fingerprints(&[], &methods).unwrap();
+    assert_eq!(class_path.fingerprints(name, &[], &methods), Ok(expected));
     assert_eq!(class_path.class(name).unwrap().unwrap().source, source);
 }
 
@@ -149,7 +150,7 @@ fn a_runtime_that_jlink_compressed_has_the_same_classes() {
     });
     let [compressed, full] = [home, common::jdk_home()].map(|home| {
         let class_path = ClassPath::open(&home, &[], &[], &[]).unwrap();
-        class_path.fingerprint(TypeName::new("java/lang/String"), &["hashCode()I".to_owned()]).unwrap()
+        class_path.fingerprints(TypeName::new("java/lang/String"), &[], &["hashCode()I".to_owned()]).unwrap()
     });
     assert_eq!(compressed, full);
 }

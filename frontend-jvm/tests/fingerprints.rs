@@ -2,6 +2,7 @@
 
 mod common;
 
+use class_file::{ClassFile, Fingerprints};
 use std::fs;
 
 const CLASS: &str = r#"class T {
@@ -11,12 +12,13 @@ const CLASS: &str = r#"class T {
     String m(int x) { try { return x > 0 ? "a" + x : "b"; } catch (Error e) { return null; } }
 }"#;
 
-fn fingerprint(source: &str, options: &[&str]) -> u64 {
+fn fingerprint(source: &str, options: &[&str]) -> Fingerprints {
     fingerprint_of(&fs::read(common::javac("T.java", source, options).path().join("T.class")).unwrap())
 }
 
-fn fingerprint_of(class: &[u8]) -> u64 {
-    class_file::fingerprint(class, &["m(I)Ljava/lang/String;", "absent()V", "used:I"].map(str::to_owned)).unwrap()
+fn fingerprint_of(class: &[u8]) -> Fingerprints {
+    let members = ["m(I)Ljava/lang/String;", "absent()V", "used:I"].map(str::to_owned);
+    ClassFile::parse(class).unwrap().fingerprints(&members, &members[..1]).unwrap()
 }
 
 #[test]
@@ -68,12 +70,14 @@ fn supertypes_fields_flags_and_code_count() {
     }
 }
 
-/// Stored kernel images hold fingerprints, so no later release may compute others.
+/// Stored kernel images hold fingerprints, so only a new format may compute others.
 #[test]
 fn the_encoding_is_fixed() {
     let class = common::assemble(2, &[0x1a, 0x99, 0, 6, 0x11, 1, 0, 0xac, 0x84, 0, 0xff, 0x1a, 0xac], &[[0, 4, 8]]);
+    let members = ["m(I)I".to_owned(), "n()V".to_owned()];
+    let found = ClassFile::parse(&class).unwrap().fingerprints(&members, &members[..1]).unwrap();
     assert_eq!(
-        class_file::fingerprint(&class, &["m(I)I".to_owned(), "n()V".to_owned()]),
-        Ok(1_945_834_020_163_392_486)
+        [found.declarations, found.options, found.methods[0].instructions, found.methods[0].whole],
+        [14183342336648704177, 3244421341483603138, 530363758105365415, 15320639578740199518]
     );
 }

@@ -24,8 +24,9 @@ const SEEDS: [&str; 6] = [
 fn read_all(class_path: &ClassPath, class: TypeName) -> Result<(), Error> {
     let methods = class_path.class(class)?.expect("the file exists");
     let methods = methods.methods.iter().map(|each| format!("{}{}", each.reference.name, each.reference.descriptor));
+    let methods: Vec<_> = methods.collect();
     let (fingerprint, references) =
-        (class_path.fingerprint(class, &methods.collect::<Vec<_>>()), class_path.member_references(class));
+        (class_path.fingerprints(class, &methods, &methods), class_path.member_references(class));
     common::verified_bodies(class_path, class).and(fingerprint).and(references).map(drop)
 }
 

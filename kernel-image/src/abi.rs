@@ -1,8 +1,8 @@
 //! The memory layout that compiled code and the run time share. It is part of the format: stored images rely on it.
 //!
 //! **Instances.** After the superclass's fields come the class's own instance fields, the widest first and equally
-//! wide ones by name (in order of code points), each at the next multiple of its width. References take 8 bytes. A
-//! subclass starts where those fields end; an object's size is rounded up to `OBJECT_ALIGNMENT`.
+//! wide ones by name, then descriptor (by code points), each at the next multiple of its width. References take 8 bytes.
+//! A subclass starts where those fields end; an object's size is rounded up to `OBJECT_ALIGNMENT`.
 //!
 //! **Entries.** On a GPU every parameter is a 64-bit word, narrow values in its low bits: the launch block's address,
 //! the width, the height, then the variant's parameters. On the processor the entry is a [`CpuEntry`].

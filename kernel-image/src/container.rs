@@ -14,7 +14,7 @@ use crate::{Image, Kernel, Operation, Type};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The folder of a jar that holds the images.
 pub const RESOURCE_FOLDER: &str = "META-INF/sassafras/";
@@ -30,6 +30,39 @@ pub fn resource_name(holder: &str) -> String {
     format!("{RESOURCE_FOLDER}{holder}{RESOURCE_SUFFIX}")
 }
 
+/// Where the image of a library's class lies in a program's jar, if the library's own has an older format.
+pub fn migrated_resource_name(holder: &str) -> String {
+    resource_name(&format!("migrated/{holder}"))
+}
+
+/// How many bytes at the start of an image tell its format.
+pub const VERSION_BYTES: usize = CHECKSUM_AT;
+
+pub fn format_version(bytes: &[u8]) -> Result<u32, ImageError> {
+    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
+        return Err(ImageError::NotAnImage);
+    }
+    match u32::from_le_bytes(field(bytes, MAGIC.len())?) {
+        0 => Err(corrupt("it has no version")),
+        version => Ok(version),
+    }
+}
+
+/// The name and the operation of each kernel in an image of an older format, which is all that is read of one.
+pub fn older_kernels(bytes: &[u8]) -> Result<Vec<(String, Operation)>, ImageError> {
+    #[derive(Deserialize)]
+    struct Contents {
+        entries: Vec<Entry>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        name: String,
+        operation: Operation,
+    }
+    let contents: Contents = decode(take_section(&mut checked_sections(bytes)?)?)?;
+    Ok(contents.entries.into_iter().map(|entry| (entry.name, entry.operation)).collect())
+}
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ImageError {
     #[error("not a kernel image")]
@@ -40,6 +73,13 @@ pub enum ImageError {
     Corrupt(String),
     #[error("the kernel image has format version {0}, and this release reads up to {FORMAT_VERSION}: update Sassafras")]
     Newer(u32),
+    /// Code in format 1 may give wrong results, so it never runs: the class files beside it are compiled again.
+    #[error(
+        "the kernel image has format version {0}, from an earlier release, and must be compiled again. Run \
+         `sassafras compile app.jar -o app.jar`, with any libraries in --class-path, or build with this release's \
+         plugin, or put sassafras.jar on the class path to compile at launch"
+    )]
+    Older(u32),
     #[error("the kernel image has no kernel {0}")]
     NoSuchKernel(usize),
 }
@@ -67,7 +107,11 @@ pub struct StoredImage<'a> {
 
 impl<'a> StoredImage<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, ImageError> {
-        let mut rest = checked_sections(bytes)?;
+        let mut rest = match format_version(bytes)? {
+            FORMAT_VERSION => checked_sections(bytes)?,
+            older @ ..FORMAT_VERSION => return Err(ImageError::Older(older)),
+            newer => return Err(ImageError::Newer(newer)),
+        };
         let contents: Contents = decode(take_section(&mut rest)?)?;
         let kernels = contents.entries.iter().map(|_| take_section(&mut rest)).collect::<Result<_, _>>()?;
         Ok(Self { contents, kernels })
@@ -116,16 +160,8 @@ fn push_section(bytes: &mut Vec<u8>, value: &impl Serialize) {
     bytes.extend(section);
 }
 
-/// Checks the header, and returns what follows it.
+/// Checks the length and the checksum, and returns what follows the header.
 fn checked_sections(bytes: &[u8]) -> Result<&[u8], ImageError> {
-    if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
-        return Err(ImageError::NotAnImage);
-    }
-    match u32::from_le_bytes(field(bytes, MAGIC.len())?) {
-        0 => return Err(corrupt("it has no version")),
-        FORMAT_VERSION => {}
-        newer => return Err(ImageError::Newer(newer)),
-    }
     if u64::from_le_bytes(field(bytes, LENGTH_AT)?) > bytes.len() as u64 {
         return Err(ImageError::Truncated);
     }

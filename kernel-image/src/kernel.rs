@@ -188,13 +188,34 @@ pub enum Shape {
     Grid,
 }
 
-/// A class that the code was made from. The kernel is stale unless the running class has this fingerprint.
+/// A class that the code was made from. The kernel is stale unless the running class has the same
+/// `class_file::Fingerprints`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dependency {
     pub class: String,
-    /// The methods and static fields that were looked for in it, found or not, as `class_file::fingerprint` names them.
+    /// The methods and fields that were looked for in it, found or not.
     pub members: Vec<String>,
-    pub fingerprint: u64,
+    pub declarations: u64,
+    /// 0 unless its annotations may set the kernel's options.
+    pub options: u64,
+    pub methods: Vec<MethodCode>,
+    pub exact_statics: Vec<ExactStatic>,
+}
+
+/// A method whose code was compiled in, or read to learn something.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MethodCode {
+    pub method: String,
+    pub instructions: u64,
+    pub whole: u64,
+}
+
+/// A static final field that holds an object of this class, to judge by an initialiser that may not be the one that ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExactStatic {
+    pub field: String,
+    pub descriptor: String,
+    pub class: String,
 }
 
 /// A static field of an integral or boolean type whose value was compiled in.

@@ -75,7 +75,14 @@ fn kernel(name: &str) -> Kernel {
             cpu_object: (0..5000).map(|index| index as u8).collect(),
         }],
         messages: vec!["it opens a file".into()],
-        dependencies: vec![Dependency { class: "a.Main".into(), members: vec!["f()V".into()], fingerprint: u64::MAX }],
+        dependencies: vec![Dependency {
+            class: "a.Main".into(),
+            members: vec!["f()V".into()],
+            declarations: u64::MAX,
+            options: 0,
+            methods: vec![MethodCode { method: "f()V".into(), instructions: 2, whole: 3 }],
+            exact_statics: vec![ExactStatic { field: "S".into(), descriptor: "La/S;".into(), class: "a.T".into() }],
+        }],
         assumptions: vec![Assumption { class: "a.Main".into(), field: "N".into(), value: i64::MIN }],
     }
 }
@@ -113,11 +120,13 @@ fn every_prefix_is_truncated() {
 }
 
 #[test]
-fn other_files_and_newer_versions_are_named() {
+fn other_files_and_other_versions_are_named() {
     assert_eq!(Image::from_bytes(b"PK\x03\x04 and so on"), Err(ImageError::NotAnImage));
     let mut bytes = image().to_bytes();
     bytes[8] += 1;
     assert_eq!(Image::from_bytes(&bytes), Err(ImageError::Newer(FORMAT_VERSION + 1)));
+    bytes[8] = 1;
+    assert_eq!(Image::from_bytes(&bytes), Err(ImageError::Older(1)));
 }
 
 #[test]

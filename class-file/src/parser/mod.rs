@@ -35,8 +35,7 @@ pub(crate) fn class(bytes: &[u8]) -> Result<ClassFile> {
         return Err(invalid("there are extra bytes at its end"));
     }
 
-    let entries = class.const_pool.into_iter().zip(tags).map(|(constant, tag)| entry(constant, tag));
-    let pool = Pool { entries: std::iter::once(Entry::Unusable).chain(entries).collect(), bootstraps: Vec::new() };
+    let pool = pool(class.const_pool, tags);
     let declaration = |flags, name, descriptor: &str, attributes| {
         let (name, descriptor) = (pool.text(name)?.to_owned(), descriptor.to_owned());
         Ok(Declaration { flags, name, descriptor, attributes: own_attributes(attributes) })
@@ -64,6 +63,19 @@ pub(crate) fn class(bytes: &[u8]) -> Result<ClassFile> {
         attributes: own_attributes(class.attributes),
         pool,
     })
+}
+
+/// The parser takes only whole classes, so the pool is given an empty one.
+pub(crate) fn lone_pool(count: u16, constants: &[u8]) -> Result<Pool> {
+    let bytes = [&MAGIC[..], &[0; 4], &count.to_be_bytes(), constants, &[0; 14]].concat();
+    let (retagged, tags) = retag_constants(&bytes, Reader(&bytes[MAGIC.len() + 4..]))?;
+    let (_, class) = classfile_parser::class_parser(&retagged).map_err(|_| invalid("its pool is truncated"))?;
+    Ok(pool(class.const_pool, tags))
+}
+
+fn pool(constants: Vec<ConstantInfo>, tags: Vec<u8>) -> Pool {
+    let entries = constants.into_iter().zip(tags).map(|(constant, tag)| entry(constant, tag));
+    Pool { entries: std::iter::once(Entry::Unusable).chain(entries).collect(), bootstraps: Some(Vec::new()) }
 }
 
 fn read_version(reader: &mut Reader) -> Result<u32> {

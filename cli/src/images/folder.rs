@@ -1,10 +1,10 @@
 //! The images in a folder of classes or resources.
 
-use super::{Resource, decode, is_image, temporary_beside};
+use super::{Resource, Stored, is_image, read_limited, temporary_beside};
 use crate::report::{Failure, InFile};
-use kernel_image::{Image, RESOURCE_FOLDER};
+use kernel_image::RESOURCE_FOLDER;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -26,24 +26,27 @@ pub(super) fn entries(root: &Path, below: &str) -> Result<Vec<(String, PathBuf)>
     Ok(entries)
 }
 
-fn image_files(root: &Path) -> Result<Vec<PathBuf>, Failure> {
+fn image_files(root: &Path) -> Result<Vec<(String, PathBuf)>, Failure> {
     if !root.join(RESOURCE_FOLDER).is_dir() {
         return Ok(Vec::new());
     }
-    let images = entries(root, RESOURCE_FOLDER)?.into_iter().filter(|(name, _)| is_image(name.as_bytes()));
-    Ok(images.map(|(_, file)| file).collect())
+    Ok(entries(root, RESOURCE_FOLDER)?.into_iter().filter(|(name, _)| is_image(name.as_bytes())).collect())
 }
 
-pub(super) fn read(root: &Path) -> Result<Vec<Image>, Failure> {
-    image_files(root)?.iter().map(|file| decode(File::open(file).in_file(file)?, file)).collect()
+pub(super) fn read(root: &Path, most_bytes: u64) -> Result<Vec<Stored>, Failure> {
+    let read = |(name, file): (String, PathBuf)| {
+        let bytes = read_limited(File::open(&file).in_file(&file)?.take(most_bytes), &file)?;
+        Ok(Stored { name, file, bytes })
+    };
+    image_files(root)?.into_iter().map(read).collect()
 }
 
 pub(super) fn write(resources: &[Resource], root: &Path) -> Result<(), Failure> {
-    let mut obsolete = image_files(root)?;
+    let mut obsolete: Vec<_> = image_files(root)?.into_iter().map(|(_, file)| file).collect();
     let mut staged = Vec::new();
     for (name, bytes) in resources {
         let destination = root.join(name);
-        fs::create_dir_all(root.join(RESOURCE_FOLDER)).in_file(&destination)?;
+        fs::create_dir_all(destination.parent().unwrap_or(root)).in_file(&destination)?;
         let mut file = temporary_beside(&destination, FILE_MODE)?;
         file.as_file_mut().write_all(bytes).in_file(&destination)?;
         obsolete.retain(|old| *old != destination);

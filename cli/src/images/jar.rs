@@ -1,13 +1,13 @@
 //! The images in a jar. Writing one copies every other entry as it is, without unpacking it.
 
-use super::{Resource, decode, folder, is_image, read_limited, temporary_beside};
+use super::{Resource, Stored, folder, is_image, read_limited, temporary_beside};
 use crate::report::{Failure, InFile};
-use kernel_image::Image;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use tempfile::{NamedTempFile, TempPath};
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
@@ -31,11 +31,38 @@ fn entry_path(jar: &Path, name: &[u8]) -> PathBuf {
     format!("{}!/{}", jar.display(), String::from_utf8_lossy(name)).into()
 }
 
-pub(super) fn read(jar: &Path) -> Result<Vec<Image>, Failure> {
+pub(super) fn read(jar: &Path, most_bytes: u64) -> Result<Vec<Stored>, Failure> {
     let mut archive = open(jar)?;
-    let images = archive.file_names_raw().enumerate().filter(|(_, name)| is_image(name));
-    let images: Vec<_> = images.map(|(index, name)| (index, entry_path(jar, name))).collect();
-    images.iter().map(|(index, file)| decode(archive.by_index(*index).in_file(file)?, file)).collect()
+    let images = entries(&archive, is_image);
+    let read = |(index, name): (usize, String)| {
+        let file = entry_path(jar, name.as_bytes());
+        let bytes = read_limited(archive.by_index(index).in_file(&file)?.take(most_bytes), &file)?;
+        Ok(Stored { name, file, bytes })
+    };
+    images.into_iter().map(read).collect()
+}
+
+fn entries(archive: &Archive, is_wanted: fn(&[u8]) -> bool) -> Vec<(usize, String)> {
+    let wanted = archive.file_names_raw().enumerate().filter(|(_, name)| is_wanted(name));
+    wanted.map(|(index, name)| (index, String::from_utf8_lossy(name).into_owned())).collect()
+}
+
+/// The libraries inside a Spring Boot jar that hold images: a name for messages, and a temporary copy.
+pub fn nested_with_images(input: &Path) -> Result<Vec<(PathBuf, TempPath)>, Failure> {
+    if input.is_dir() {
+        return Ok(Vec::new());
+    }
+    let (mut archive, mut found) = (open(input)?, Vec::new());
+    for (index, name) in entries(&archive, |name| name.starts_with(b"BOOT-INF/lib/") && name.ends_with(b".jar")) {
+        let (file, mut bytes) = (entry_path(input, name.as_bytes()), Vec::new());
+        archive.by_index(index).in_file(&file)?.read_to_end(&mut bytes).in_file(&file)?;
+        if ZipArchive::new(Cursor::new(&bytes)).is_ok_and(|nested| nested.file_names_raw().any(is_image)) {
+            let mut copy = NamedTempFile::new().in_file(&file)?;
+            copy.write_all(&bytes).in_file(&file)?;
+            found.push((file, copy.into_temp_path()));
+        }
+    }
+    Ok(found)
 }
 
 pub(super) fn write(input: &Path, resources: &[Resource], output: &Path) -> Result<(), Failure> {

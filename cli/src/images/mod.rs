@@ -7,11 +7,11 @@ mod folder;
 pub mod jar;
 
 use crate::report::{Failure, InFile};
-use kernel_image::{Image, RESOURCE_FOLDER, RESOURCE_SUFFIX};
+use kernel_image::{FORMAT_VERSION, Image, RESOURCE_FOLDER, RESOURCE_SUFFIX, VERSION_BYTES, format_version};
 use std::fs::Permissions;
 use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const MAX_IMAGE_BYTES: usize = 1 << 30;
@@ -23,15 +23,48 @@ fn is_image(entry_name: &[u8]) -> bool {
     entry_name.starts_with(RESOURCE_FOLDER.as_bytes()) && entry_name.ends_with(RESOURCE_SUFFIX.as_bytes())
 }
 
+/// An image that has not been decoded, or the start of one.
+pub struct Stored {
+    /// Within its jar or folder.
+    pub name: String,
+    /// For messages.
+    pub file: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
 /// In the order of their holders' names.
-pub fn read(input: &Path) -> Result<Vec<Image>, Failure> {
-    let mut images = if input.is_dir() { folder::read(input)? } else { jar::read(input)? };
-    images.sort_by(|left, right| left.holder.cmp(&right.holder));
+pub fn read(input: &Path) -> Result<Vec<Stored>, Failure> {
+    read_up_to(input, u64::MAX)
+}
+
+fn read_up_to(input: &Path, bytes: u64) -> Result<Vec<Stored>, Failure> {
+    let mut images = if input.is_dir() { folder::read(input, bytes)? } else { jar::read(input, bytes)? };
+    images
+        .sort_by(|left, right| left.name.strip_suffix(RESOURCE_SUFFIX).cmp(&right.name.strip_suffix(RESOURCE_SUFFIX)));
     Ok(images)
 }
 
-fn decode(reader: impl Read, file: &Path) -> Result<Image, Failure> {
-    Image::from_bytes(&read_limited(reader, file)?).in_file(file)
+pub struct Format {
+    /// The image's, within its jar or folder.
+    pub name: String,
+    pub version: u32,
+}
+
+impl Format {
+    pub fn is_older(&self) -> bool {
+        self.version < FORMAT_VERSION
+    }
+
+    /// None for an image that was migrated from a library.
+    pub fn holder(&self) -> Option<&str> {
+        self.name.strip_prefix(RESOURCE_FOLDER)?.strip_suffix(RESOURCE_SUFFIX).filter(|name| !name.contains('/'))
+    }
+}
+
+/// Passes over a file that does not start as an image does.
+pub fn formats(input: &Path) -> Result<Vec<Format>, Failure> {
+    let format = |Stored { name, bytes, .. }| Some(Format { name, version: format_version(&bytes).ok()? });
+    Ok(read_up_to(input, VERSION_BYTES as u64)?.into_iter().filter_map(format).collect())
 }
 
 fn read_limited(reader: impl Read, file: &Path) -> Result<Vec<u8>, Failure> {
@@ -47,9 +80,8 @@ pub fn resources(images: &[Image]) -> Vec<Resource> {
 }
 
 /// Makes the output the input with these images in place of any that it had. A folder gets only the images.
-pub fn write(input: &Path, images: &[Image], output: &Path) -> Result<(), Failure> {
-    let resources = resources(images);
-    if output.is_dir() { folder::write(&resources, output) } else { jar::write(input, &resources, output) }
+pub fn write(input: &Path, images: &[Resource], output: &Path) -> Result<(), Failure> {
+    if output.is_dir() { folder::write(images, output) } else { jar::write(input, images, output) }
 }
 
 /// A file that can be renamed to the destination, and is deleted if it is not.

@@ -16,6 +16,11 @@ native!(fn Image.resourceNameOf(env, holder: JString<'a>) -> JString<'a> {
     Ok(env.new_string(name)?)
 });
 
+native!(fn Image.migratedResourceNameOf(env, holder: JString<'a>) -> JString<'a> {
+    let name = kernel_image::migrated_resource_name(&holder.try_to_string(env)?);
+    Ok(env.new_string(name)?)
+});
+
 native!(fn Image.contentsOf(env, image: JByteArray<'a>) -> JByteArray<'a> {
     let bytes = env.convert_byte_array(image)?;
     to_java(env, StoredImage::open(&bytes)?.contents())

@@ -1,6 +1,7 @@
 //! The native methods of the package `dev.sassafras.internal.jni`. Errors and panics become `DeviceException`s.
 
 mod array;
+mod classes;
 mod devices;
 mod handles;
 mod images;
@@ -9,7 +10,7 @@ mod streams;
 use crate::pages::prefer_huge_pages;
 use crate::{Error, Result, jvmti};
 use jni::errors::ErrorPolicy;
-use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray, JString};
+use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray};
 use jni::strings::JNIString;
 use jni::sys::{jboolean, jlong, jvalue};
 use jni::{Env, jni_sig, jni_str};
@@ -42,30 +43,12 @@ macro_rules! call {
         ((**$interface).$version.$function)($interface $(, $argument)*)
     };
 }
-use call;
+pub(crate) use call;
 
 native!(fn NativeLibrary.readTrustedLookup(env) -> JObject<'a> {
     let class = jni_str!("java/lang/invoke/MethodHandles$Lookup");
     let descriptor = jni_sig!("Ljava/lang/invoke/MethodHandles$Lookup;");
     Ok(env.get_static_field(class, jni_str!("IMPL_LOOKUP"), descriptor)?.l()?)
-});
-
-native!(fn NativeLibrary.fingerprintOf(env, class: JByteArray<'a>, methods: JObjectArray<'a, JString<'a>>) -> jlong {
-    let mut names = Vec::new();
-    for index in 0..methods.len(env)? {
-        let method = methods.get_element(env, index)?;
-        names.push(method.try_to_string(env)?);
-        env.delete_local_ref(method);
-    }
-    let fingerprint = class_file::fingerprint(&env.convert_byte_array(class)?, &names);
-    Ok(fingerprint.map_err(|error| Error::ClassFile(error.to_string()))? as jlong)
-});
-
-native!(fn NativeLibrary.mentionsOf(env, class: JByteArray<'a>) -> JString<'a> {
-    let class = class_file::ClassFile::parse(&env.convert_byte_array(class)?);
-    // No name has a semicolon. What is wrong with a class that cannot be read is for the compiler to say.
-    let names = class.and_then(|class| Ok(class.mentioned_classes()?.join(";"))).unwrap_or_default();
-    Ok(env.new_string(names)?)
 });
 
 native!(fn NativeLibrary.adviseHugePages(_, address: jlong, bytes: jlong) -> () {

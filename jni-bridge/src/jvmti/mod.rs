@@ -2,6 +2,8 @@
 //!
 //! Numbers and signatures are those of `jvmti.h`, in which a function keeps its position from release to release.
 
+pub mod class_files;
+pub mod classes;
 pub mod threads;
 
 use crate::{Error, Result};
@@ -39,9 +41,10 @@ struct Capabilities(u128);
 #[derive(Clone, Copy)]
 enum Event {
     ThreadStart = 52,
+    ClassFileLoadHook = 54,
 }
 
-/// A `jvmtiEnv*`. Each has its own capabilities and callbacks, and lasts as long as the process, as this library does.
+/// A `jvmtiEnv*`. Each has its own capabilities and callbacks. This library is never unloaded, so they stay valid.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Tool(*const *const c_void);
@@ -109,11 +112,18 @@ impl Tool {
         if items.is_null() {
             return Vec::new();
         }
-        // SAFETY: as the caller promises. `Deallocate` has no errors of its own.
+        // SAFETY: as the caller promises.
         unsafe {
             let copy = std::slice::from_raw_parts(items, count as usize).to_vec();
-            function!(self, 47(items.cast() => *mut u8));
+            self.deallocate(items.cast());
             copy
         }
+    }
+
+    /// # Safety
+    /// This tool allocated it.
+    unsafe fn deallocate(self, memory: *mut u8) {
+        // SAFETY: as the caller promises. `Deallocate` has no errors of its own.
+        unsafe { function!(self, 47(memory => *mut u8)) };
     }
 }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.net.URL;
 import java.net.URLConnection;
 import java.security.CodeSource;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -22,6 +23,20 @@ public final class ClassResources {
     /** Returns null if the class's loader has no such resource. */
     public static byte[] beside(Class<?> type, String name) {
         return read(type, name, false);
+    }
+
+    public static List<byte[]> everyCopy(ClassLoader loader, String name) {
+        List<byte[]> copies = new ArrayList<>();
+        try {
+            for (URL copy : Collections.list(loader.getResources(name))) {
+                try (InputStream stream = open(copy)) {
+                    copies.add(stream.readAllBytes());
+                }
+            }
+        } catch (IOException e) {
+            throw new DeviceException("Cannot read " + name + ": " + e, e);
+        }
+        return copies;
     }
 
     public static ClassLoader loaderOf(Class<?> type) {
@@ -45,13 +60,17 @@ public final class ClassResources {
             String location = source.getLocation().toString();
             for (URL copy : copies) {
                 if (copy.toString().startsWith(location) || copy.toString().startsWith("jar:" + location + "!")) {
-                    URLConnection connection = copy.openConnection();
-                    // A cached jar would stay open after its loader is closed.
-                    connection.setUseCaches(false);
-                    return connection.getInputStream();
+                    return open(copy);
                 }
             }
         }
         return loader.getResourceAsStream(name);
+    }
+
+    private static InputStream open(URL resource) throws IOException {
+        URLConnection connection = resource.openConnection();
+        // A cached jar would stay open after its loader is closed.
+        connection.setUseCaches(false);
+        return connection.getInputStream();
     }
 }

@@ -1,15 +1,15 @@
 package dev.sassafras.internal.host;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Throwables;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.sassafras.internal.jni.Classes;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A field as the running JVM has it.
@@ -28,11 +28,11 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
             reflected = reflect(owner);
         } catch (LinkageError e) {
             // Reflection loads the type of every field, and one may belong to an absent library.
-            byte[] classFile = ClassResources.classFile(owner);
-            if (classFile == null) {
+            List<Classes.Field> declared = Classes.fields(owner);
+            if (declared == null) {
                 throw e;
             }
-            return parse(owner, classFile);
+            return byName(owner, declared);
         }
         List<DeclaredField> fields = new ArrayList<>();
         for (Field field : reflected) {
@@ -70,50 +70,22 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
         }
     }
 
-    /** Follows JVMS 4.1 as far as the fields. */
-    private static List<DeclaredField> parse(Class<?> owner, byte[] classFile) {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(classFile))) {
-            in.skipNBytes(8);
-            String[] texts = readPoolTexts(in);
-            in.skipNBytes(6);
-            in.skipNBytes(2L * in.readUnsignedShort());
-            List<DeclaredField> fields = new ArrayList<>();
-            for (int left = in.readUnsignedShort(); left > 0; left--) {
-                int flags = in.readUnsignedShort();
-                String name = texts[in.readUnsignedShort()];
-                String descriptor = texts[in.readUnsignedShort()];
-                for (int attributes = in.readUnsignedShort(); attributes > 0; attributes--) {
-                    in.skipNBytes(2);
-                    in.skipNBytes(in.readInt());
-                }
-                fields.add(new DeclaredField(
-                        name,
-                        descriptor,
-                        Modifier.isStatic(flags),
-                        Modifier.isFinal(flags),
-                        Raw.namedFieldOffset(owner, name)));
+    /** Without its type, only a field's name can tell where it lies. */
+    private static List<DeclaredField> byName(Class<?> owner, List<Classes.Field> declared) {
+        List<DeclaredField> fields = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (Classes.Field field : declared) {
+            if (!names.add(field.name())) {
+                throw new DeviceException(owner.getName() + " has two fields named " + field.name()
+                        + ", and a field whose class is absent. Put that class on the class path");
             }
-            return fields;
-        } catch (IOException e) {
-            throw new UncheckedIOException("The class file of " + owner.getName() + " is damaged", e);
+            fields.add(new DeclaredField(
+                    field.name(),
+                    field.descriptor(),
+                    Modifier.isStatic(field.modifiers()),
+                    Modifier.isFinal(field.modifiers()),
+                    Raw.namedFieldOffset(owner, field.name())));
         }
-    }
-
-    /** The tags are those of JVMS 4.4. */
-    private static String[] readPoolTexts(DataInputStream in) throws IOException {
-        String[] texts = new String[in.readUnsignedShort()];
-        for (int index = 1; index < texts.length; index++) {
-            switch (in.readUnsignedByte()) {
-                case 1 -> texts[index] = in.readUTF();
-                case 7, 8, 16, 19, 20 -> in.skipNBytes(2);
-                case 15 -> in.skipNBytes(3);
-                case 5, 6 -> {
-                    in.skipNBytes(8);
-                    index++;
-                }
-                default -> in.skipNBytes(4);
-            }
-        }
-        return texts;
+        return fields;
     }
 }

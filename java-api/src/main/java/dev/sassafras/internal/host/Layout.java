@@ -16,10 +16,8 @@ public record Layout(List<Member> members, int end) {
     private static final ClassMap<Layout> CACHE = new ClassMap<>();
     private static final Comparator<DeclaredField> ORDER = (a, b) -> {
         int byWidth = DeclaredField.width(b.descriptor()) - DeclaredField.width(a.descriptor());
-        return byWidth != 0
-                ? byWidth
-                : Arrays.compare(
-                        a.name().codePoints().toArray(), b.name().codePoints().toArray());
+        int byName = byWidth != 0 ? byWidth : byCodePoints(a.name(), b.name());
+        return byName != 0 ? byName : byCodePoints(a.descriptor(), b.descriptor());
     };
 
     /** One field. Those of {@code Class} exist only on a device, and have no host offset. */
@@ -48,6 +46,10 @@ public record Layout(List<Member> members, int end) {
     /** Rounds up to a multiple of a power of two. */
     public static long align(long offset, int alignment) {
         return (offset + alignment - 1) & -alignment;
+    }
+
+    private static int byCodePoints(String a, String b) {
+        return Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray());
     }
 
     private static Layout compute(Class<?> type) {

@@ -44,8 +44,26 @@ public record CompiledKernel(
     /** A class that the kernel makes instances of. */
     public record InstanceSize(int type, int bytes) {}
 
-    /** The kernel is stale unless the running class has this {@linkplain NativeLibrary#fingerprint fingerprint}. */
-    public record Dependency(String className, List<String> members, long fingerprint) {}
+    /**
+     * A class that the code was made from. The kernel is stale unless the running class has the same {@link
+     * Fingerprints}.
+     *
+     * @param members the methods and fields that were looked for in it, found or not
+     * @param options 0 unless its annotations may set the kernel's options
+     */
+    public record Dependency(
+            String className,
+            List<String> members,
+            long declarations,
+            long options,
+            List<MethodCode> methods,
+            List<ExactStatic> exactStatics) {}
+
+    /** A method whose code was compiled in, or read to learn something. */
+    public record MethodCode(String method, long instructions, long whole) {}
+
+    /** A static final field that the code takes to hold null or an object of exactly this class. */
+    public record ExactStatic(String field, String descriptor, String className) {}
 
     /** A static field of an integral or boolean type whose value was compiled in. */
     public record Assumption(String className, String field, long value) {}

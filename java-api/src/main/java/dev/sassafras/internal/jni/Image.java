@@ -32,10 +32,16 @@ public final class Image {
         return resourceNameOf(holder);
     }
 
+    /** Likewise for the image that a program's build has made in the place of a library's outdated one. */
+    public static String migratedResourceName(String holder) {
+        NativeLibrary.load();
+        return migratedResourceNameOf(holder);
+    }
+
     /**
      * Opens an image. It keeps the array, which must not change afterwards.
      *
-     * @throws dev.sassafras.DeviceException if it is truncated, corrupt or from a newer release
+     * @throws dev.sassafras.DeviceException if it is truncated, corrupt or of another format
      */
     public static Image open(byte[] bytes) {
         NativeLibrary.load();
@@ -76,6 +82,8 @@ public final class Image {
     }
 
     private static native String resourceNameOf(String holder);
+
+    private static native String migratedResourceNameOf(String holder);
 
     private static native byte[] contentsOf(byte[] image);
 

@@ -8,7 +8,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 
 /** Loads the native library from the jar, and offers what it does without a device. */
 public final class NativeLibrary {
@@ -36,19 +35,6 @@ public final class NativeLibrary {
         // Initialises the class, and so the field.
         MethodHandles.lookup();
         return readTrustedLookup();
-    }
-
-    /** Returns what {@link CompiledKernel.Dependency#fingerprint} would be for this class file and these methods. */
-    public static long fingerprint(byte[] classFile, List<String> methods) {
-        load();
-        return fingerprintOf(classFile, methods.toArray(new String[0]));
-    }
-
-    /** Returns the internal names of the classes that a class file refers to; none if it cannot be read. */
-    public static List<String> mentionedClasses(byte[] classFile) {
-        load();
-        String names = mentionsOf(classFile);
-        return names.isEmpty() ? List.of() : List.of(names.split(";"));
     }
 
     /** Asks the system to back memory with huge pages, if there is enough of it. */
@@ -118,8 +104,4 @@ public final class NativeLibrary {
     private static native MethodHandles.Lookup readTrustedLookup();
 
     private static native void adviseHugePages(long address, long bytes);
-
-    private static native String mentionsOf(byte[] classFile);
-
-    private static native long fingerprintOf(byte[] classFile, String[] methods);
 }

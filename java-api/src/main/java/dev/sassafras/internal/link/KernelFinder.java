@@ -1,5 +1,6 @@
 package dev.sassafras.internal.link;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.host.ClassMap;
@@ -21,11 +22,30 @@ public final class KernelFinder {
         private volatile LinkedKernel kernel;
         /** The types that it was compiled for, in a request's words; null for a stored kernel. */
         private Set<String> types;
+        /** The names of the classes that it was compiled from as the JVM runs them. */
+        private Set<String> running = Set.of();
+        /** Its count of redefinitions when it was last compiled, or that was tried. */
+        private long compiledAt;
 
         private Choice() {}
 
+        /** Whether the kernel is still the one in use, and still fresh. */
         public boolean is(LinkedKernel candidate) {
-            return kernel == candidate;
+            return kernel == candidate && candidate.isPrepared();
+        }
+
+        private void note(Request request) {
+            types = request.types;
+            running = request.running;
+            compiledAt = kernel.redefinitions();
+        }
+
+        /** Whether compiling would give the same again. */
+        private boolean hasTried(Request request) {
+            return types != null
+                    && types.containsAll(request.types)
+                    && running.containsAll(request.running)
+                    && compiledAt == kernel.redefinitions();
         }
     }
 
@@ -65,7 +85,7 @@ public final class KernelFinder {
     /**
      * Makes {@link #find} give a better kernel than the one that was refused, which may be null.
      *
-     * @throws dev.sassafras.DeviceException the refusal, if there is no compiler or compiling would not help
+     * @throws DeviceException the refusal, if there is no compiler or compiling would not help
      */
     public static void mend(Launch launch, LinkedKernel refused, UnfitKernel refusal) {
         if (!CompilerProcess.isAvailable()) {
@@ -82,19 +102,34 @@ public final class KernelFinder {
             if (choice.kernel != refused) {
                 return;
             }
-            Request request = new Request(Subjects.of(launch), launch.arguments(), refusal.unknownType());
-            if (!request.isPossible() || choice.types != null && choice.types.containsAll(request.types)) {
+            Request request = new Request(Subjects.of(launch), launch.arguments(), refusal);
+            if (!request.isPossible() || choice.hasTried(request)) {
                 throw refusal.unmended();
             }
             if (choice.types != null) {
                 request.types.addAll(choice.types);
             }
-            LinkedKernel compiled = LaunchCompiler.kernelFor(request);
-            choice.types = request.types;
-            choice.kernel = compiled;
+            request.running.addAll(choice.running);
+            compile(choice, request, refusal);
         } finally {
             choice.lock.unlock();
         }
+    }
+
+    private static void compile(Choice choice, Request request, UnfitKernel refusal) {
+        try {
+            choice.kernel = LaunchCompiler.kernelFor(request);
+        } catch (DeviceException failure) {
+            if (refusal.unlikeTheirFiles().isEmpty() || Thread.currentThread().isInterrupted()) {
+                throw failure;
+            }
+            // An agent's code seldom suits a device, and what is wrong with it is no help to the user.
+            choice.note(request);
+            DeviceException plain = refusal.unmended();
+            plain.addSuppressed(failure);
+            throw plain;
+        }
+        choice.note(request);
     }
 
     private static LinkedKernel adopt(Choice choice, LinkedKernel stored) {

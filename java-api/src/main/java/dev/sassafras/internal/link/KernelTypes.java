@@ -2,6 +2,7 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Lambda;
@@ -85,6 +86,11 @@ public final class KernelTypes {
         } catch (ClassNotFoundException | LinkageError e) {
             return null;
         }
+    }
+
+    /** Like {@link #load}, but quick where nothing has loaded the class yet, and null then. */
+    Class<?> ifLoaded(String name) {
+        return LoadedClasses.isLoaded(name, loader.get()) ? load(name) : null;
     }
 
     /** The descriptions, with null in the place of each named type. */

@@ -24,7 +24,8 @@ import java.util.TreeSet;
  * Gives a request's kernel from the cache, or else from the compiler.
  *
  * <p>An entry's name covers the compiler, the JDK, the kernel and its holders' class files. It is used only if every
- * other class file in it is the same to the byte, so that its line numbers are right too.
+ * other class file in it is the same to the byte, so that its line numbers are right too. A kernel that holds
+ * classes which only this JVM has is not cached.
  */
 final class LaunchCompiler {
     /**
@@ -42,7 +43,7 @@ final class LaunchCompiler {
         try {
             CacheFolder cache = CacheFolder.get();
             String key = key(request);
-            Entry entry = decode(cache.readKernel(key));
+            Entry entry = request.running.isEmpty() ? decode(cache.readKernel(key)) : null;
             if (entry != null) {
                 request.types.addAll(entry.types());
                 LinkedKernel cached = entry.types().equals(request.types) ? linkIfCurrent(entry, request) : null;
@@ -72,7 +73,9 @@ final class LaunchCompiler {
                 throw new DeviceException(
                         "Cannot compile " + what + ": the class file that its loader gives is not the one that runs");
             }
-            cache.writeKernel(key, encode(new Entry(request.types, absent, digest(kernel), image)), work);
+            if (request.running.isEmpty()) {
+                cache.writeKernel(key, encode(new Entry(request.types, absent, digest(kernel), image)), work);
+            }
             Events.endCompilation(event, kernel.compiled().name());
             return kernel;
         } finally {

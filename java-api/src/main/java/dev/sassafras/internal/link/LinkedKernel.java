@@ -15,7 +15,9 @@ public final class LinkedKernel {
     private final CompiledKernel compiled;
     private final KernelTypes types;
     private final Traces[] traces;
-    private volatile boolean prepared;
+    private volatile Redefinitions redefinitions;
+    /** Their count when the kernel was last found to be fresh. */
+    private volatile long preparedAt = -1;
 
     /** {@code compiled} is the kernel at {@code index} in the image. */
     public LinkedKernel(Image image, int index, CompiledKernel compiled, ClassLoader loader) {
@@ -55,17 +57,32 @@ public final class LinkedKernel {
      * itself launch a kernel.
      */
     public void prepare() {
-        if (prepared) {
+        long count = redefinitions();
+        if (count == preparedAt) {
             return;
         }
         Freshness freshness = new Freshness(this);
         freshness.checkCode();
         freshness.checkLayouts();
+        freshness.checkExactStatics();
         for (int type : compiled.initialized()) {
             initialize(types.isLambda(type) ? null : types.load(type));
         }
         freshness.checkAssumptions();
-        prepared = true;
+        preparedAt = count;
+    }
+
+    /** Whether it has been prepared, and none of its classes has been redefined since. */
+    boolean isPrepared() {
+        return redefinitions() == preparedAt;
+    }
+
+    /** A number that grows whenever the JVM changes code that the kernel holds. */
+    long redefinitions() {
+        if (redefinitions == null) {
+            redefinitions = new Redefinitions(compiled, types);
+        }
+        return redefinitions.count();
     }
 
     /** Finds a listed instance field in its owner, and checks that it lies where the code expects. */

@@ -2,7 +2,7 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassResources;
-import dev.sassafras.internal.jni.NativeLibrary;
+import dev.sassafras.internal.jni.Classes;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +27,7 @@ import java.util.zip.ZipOutputStream;
  */
 final class LoaderClasses {
     private final ClassLoader loader;
+    private final Set<String> running;
     /** The packages that the compiler has itself. */
     private final Set<String> provided = new HashSet<>(Set.of("dev.sassafras", "dev.sassafras.spi"));
     /** The folders and jars of the kernel's own classes. Code that cannot run is an error only there. */
@@ -37,6 +38,7 @@ final class LoaderClasses {
 
     LoaderClasses(Request request) throws IOException {
         this.loader = request.loader;
+        this.running = request.running;
         for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
             provided.addAll(module.descriptor().packages());
         }
@@ -69,10 +71,10 @@ final class LoaderClasses {
                     absent.add(name);
                     continue;
                 }
-                ZipOutputStream jar = ownPlaces.contains(place(name)) ? own : libraries;
+                ZipOutputStream jar = running.contains(name) || ownPlaces.contains(place(name)) ? own : libraries;
                 jar.putNextEntry(new ZipEntry(resource(name)));
                 jar.write(bytes);
-                for (String mentioned : NativeLibrary.mentionedClasses(bytes)) {
+                for (String mentioned : Classes.mentionedIn(bytes)) {
                     need(mentioned.replace('/', '.'));
                 }
             }
@@ -95,6 +97,9 @@ final class LoaderClasses {
     }
 
     private byte[] read(String name) throws IOException {
+        if (running.contains(name)) {
+            return Classes.classFile(loaded(name));
+        }
         if (copies(name).size() > 1 && loaded(name) != null) {
             return ClassResources.classFile(loaded(name));
         }

@@ -4,6 +4,7 @@ import dev.sassafras.Collect;
 import dev.sassafras.Combiner;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.LoadedClasses;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,14 +26,18 @@ final class Request {
     final ClassLoader loader;
     /** The classes, beside the subjects, whose objects the kernel must have code for. */
     final Set<String> types = new TreeSet<>();
+    /** The names of the classes to take from the JVM, since their files are not what it runs. */
+    final Set<String> running = new TreeSet<>();
 
-    private final Class<?> unknownType;
+    private final UnfitKernel refusal;
 
-    /** The unknown type may be null. */
-    Request(Subjects subjects, Object[] arguments, Class<?> unknownType) {
+    Request(Subjects subjects, Object[] arguments, UnfitKernel refusal) {
         this.subjects = subjects;
         this.loader = ClassResources.loaderOf(subjects.first());
-        this.unknownType = unknownType;
+        this.refusal = refusal;
+        for (Class<?> type : refusal.unlikeTheirFiles()) {
+            running.add(type.getName());
+        }
         for (int i = 1; i < arguments.length; i++) {
             for (Class<?> companion : COMPANIONS) {
                 if (companion.isInstance(arguments[i])) {
@@ -40,8 +45,8 @@ final class Request {
                 }
             }
         }
-        if (unknownType != null) {
-            types.add(word(unknownType));
+        if (refusal.unknownType() != null) {
+            types.add(word(refusal.unknownType()));
             addItemTypes(arguments);
         }
     }
@@ -53,7 +58,13 @@ final class Request {
                 return false;
             }
         }
-        return unknownType == null || isWithinReach(unknownType);
+        for (Class<?> type : refusal.unlikeTheirFiles()) {
+            // The compiler reads those from the JDK's image.
+            if (LoadedClasses.isOfJdk(type)) {
+                return false;
+            }
+        }
+        return refusal.unknownType() == null || isWithinReach(refusal.unknownType());
     }
 
     /** The part that says which kernel it is. */

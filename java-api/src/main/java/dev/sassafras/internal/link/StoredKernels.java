@@ -128,13 +128,30 @@ final class StoredKernels {
         try {
             open = new OpenImage(Image.open(bytes));
         } catch (DeviceException e) {
-            throw new UnfitKernel("Cannot use " + resource + ": " + e.getMessage());
+            open = openReplacement(loader, holder);
+            if (open == null) {
+                throw new UnfitKernel("Cannot use " + resource + ": " + e.getMessage());
+            }
         }
         synchronized (IMAGES) {
             IMAGES.putIfAbsent(loader, new HashMap<>());
             IMAGES.get(loader).putIfAbsent(holder, open);
             return IMAGES.get(loader).get(holder);
         }
+    }
+
+    /** A jar with an outdated image may not be the user's to change, so a new one can lie anywhere on the class path. */
+    private static OpenImage openReplacement(ClassLoader loader, String holder) {
+        for (String resource : List.of(Image.resourceName(holder), Image.migratedResourceName(holder))) {
+            for (byte[] bytes : ClassResources.everyCopy(loader, resource)) {
+                try {
+                    return new OpenImage(Image.open(bytes));
+                } catch (DeviceException unusableToo) {
+                    continue;
+                }
+            }
+        }
+        return null;
     }
 
     /** An image as one class loader sees it. */

@@ -1,21 +1,35 @@
 package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
+import java.util.List;
 
 /** A refusal that compiling anew would mend. Users get a plain {@link DeviceException} in its place. */
 public final class UnfitKernel extends DeviceException {
     private static final long serialVersionUID = 1L;
 
     private final transient Class<?> unknownType;
+    private final transient List<Class<?>> unlikeTheirFiles;
 
     UnfitKernel(String message) {
-        this(message, null);
+        this(message, List.of());
+    }
+
+    /** For a kernel that was made from class files which are not what the JVM is running. */
+    UnfitKernel(String message, List<Class<?>> unlikeTheirFiles) {
+        super(message);
+        this.unknownType = null;
+        this.unlikeTheirFiles = unlikeTheirFiles;
     }
 
     /** For a kernel that has no code for a class. */
     public UnfitKernel(String message, Class<?> unknownType) {
         super(message);
         this.unknownType = unknownType;
+        this.unlikeTheirFiles = List.of();
+    }
+
+    List<Class<?>> unlikeTheirFiles() {
+        return unlikeTheirFiles;
     }
 
     /** Null if the kernel is missing or stale. */

@@ -1,13 +1,11 @@
 package dev.sassafras.internal.jni;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.DeviceException;
 import java.io.File;
-import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -51,17 +49,6 @@ class NativeLibraryTest {
     void theTrustedLookupReadsPrivateFieldsOfTheJdk() throws Throwable {
         var size = NativeLibrary.trustedLookup().findGetter(ArrayList.class, "size", int.class);
         assertEquals(2, (int) size.invoke(new ArrayList<>(List.of("a", "b"))));
-    }
-
-    @Test
-    void aFingerprintDependsOnItsMethods() throws Exception {
-        try (InputStream file = Math.class.getResourceAsStream("Math.class")) {
-            byte[] bytes = file.readAllBytes();
-            long abs = NativeLibrary.fingerprint(bytes, List.of("abs(I)I"));
-            assertEquals(abs, NativeLibrary.fingerprint(bytes, List.of("abs(I)I")));
-            assertNotEquals(abs, NativeLibrary.fingerprint(bytes, List.of("max(II)I")));
-            assertThrows(DeviceException.class, () -> NativeLibrary.fingerprint(Arrays.copyOf(bytes, 99), List.of()));
-        }
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sassafras.tests.command;
 import static dev.sassafras.tests.Project.CLASSES;
 import static dev.sassafras.tests.Project.JAR;
 import static dev.sassafras.tests.Texts.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
@@ -12,6 +13,7 @@ import dev.sassafras.tests.Completed;
 import dev.sassafras.tests.Project;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -46,11 +48,7 @@ class AtLaunchTest {
 
     @BeforeAll
     static void placeCompiler(@TempDir Path shared) throws IOException {
-        compiler = shared;
-        Path natives = Files.createDirectories(shared.resolve("dev/sassafras/native/linux-x86_64"));
-        Files.createSymbolicLink(
-                natives.resolve("sassafras"),
-                Path.of(System.getProperty("sassafras.test.compiler")).toAbsolutePath());
+        compiler = Tools.placeCompiler(shared);
     }
 
     @BeforeEach
@@ -104,6 +102,12 @@ class AtLaunchTest {
             assertEquals("[0, 1, 4, 9]\n", run(project));
             assertEquals(bytes.length, Files.size(entry));
         }
+
+        byte[] outdated = bytes.clone();
+        outdated[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("SASSAFRS") + 8] = 1;
+        Files.write(entry, outdated);
+        assertEquals("[0, 1, 4, 9]\n", run(project));
+        assertArrayEquals(bytes, Files.readAllBytes(entry));
 
         Object before = identityOfEntry();
         project.source("App", Apps.source(SQUARES.formatted("-i"))).javac();

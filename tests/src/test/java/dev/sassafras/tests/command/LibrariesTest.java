@@ -21,14 +21,7 @@ class LibrariesTest {
 
     @BeforeAll
     static void fetchJars() {
-        new Project(JARS)
-                .execute(
-                        List.of("mvn", "--batch-mode", "--quiet", "dependency:copy-dependencies"),
-                        "--file=" + SOURCES.resolve("pom.xml"),
-                        "-DincludeScope=runtime",
-                        "-Dmdep.stripVersion",
-                        "-DoutputDirectory=" + JARS)
-                .output();
+        Tools.fetchJars(SOURCES.resolve("pom.xml"), JARS);
     }
 
     @ParameterizedTest

@@ -1,48 +1,104 @@
 package dev.sassafras.tests.command;
 
 import static dev.sassafras.tests.Project.CLASSES;
+import static dev.sassafras.tests.Project.JAR;
 import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.sassafras.tests.Completed;
 import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Users' jars hold images of format 1, so every later release must read them and run them. */
+/** Users' jars hold images of format 1. Their code never runs again, and every later release must compile them anew. */
 class StoredImageTest {
-    private static final Path STORED = Path.of("format-1").toAbsolutePath();
+    private static final String OLD = "old.jar";
+    private static final String PRINTS = """
+            [14, 13, 12, 11]
+            50
+            [Point[x=0, y=14], Point[x=1, y=13]]
+            Index 4 out of bounds for length 4 at line 27
+            """;
 
     @TempDir
     Path folder;
 
-    @Test
-    void theCommandReadsIt() {
-        assertMentions(
-                new Project(folder).sassafras("inspect", STORED.toString()).output(), "Stored.java:16", "for a grid");
+    private Project project;
+
+    @BeforeEach
+    void copyJar() throws IOException {
+        project = new Project(folder);
+        Files.copy(Path.of("format-1", "stored.jar"), project.file(OLD));
     }
 
     @Test
-    void theRuntimeRunsIt() throws IOException {
-        assumeTrue(Runtime.version().feature() == 17, "it holds code of JDK 17");
-        Project project = new Project(folder)
-                .source("Stored", Files.readString(STORED.resolve("Stored.java")))
-                .javac();
+    void theRuntimeAloneRefusesItAndSaysWhatToDo() {
+        Completed refused = project.runFrom(List.of(OLD), "cpu", "Stored");
+        assertNotEquals(0, refused.status());
+        assertEquals("", refused.out());
+        assertMentions(refused.err(), "Stored.kernels", "format version 1", "sassafras compile", "sassafras.jar");
+        assertEquals(PRINTS, project.runFrom(List.of(OLD), "jvm", "Stored").output());
+    }
+
+    @Test
+    void inspectAndDoctorSayWhatItIs() throws IOException {
+        Completed inspect = project.sassafras("inspect", OLD);
+        assertMentions(inspect.output(), "Stored.java:16", "for a grid", "format 1");
+        assertMentions(inspect.err(), "warning: ", "sassafras compile");
+
+        Tools.install(project);
+        Completed doctor = Tools.installed(project, "doctor " + OLD + " --jdk " + Project.THIS_JDK);
+        assertMentions(doctor.output(), "format 1 in " + OLD);
+        assertMentions(doctor.err(), "sassafras compile");
+    }
+
+    @Test
+    void theCommandCompilesItInPlace() {
+        project.sassafras("compile", OLD, "-o", OLD, "--jdk", Project.THIS_JDK.toString())
+                .output();
         for (String device : Devices.compiledNames()) {
-            assertEquals(
-                    """
-                    [14, 13, 12, 11]
-                    50
-                    [Point[x=0, y=14], Point[x=1, y=13]]
-                    Index 4 out of bounds for length 4 at line 27
-                    """,
-                    project.runFrom(List.of(CLASSES, STORED.toString()), device, "Stored")
-                            .output());
+            assertEquals(PRINTS, project.runFrom(List.of(OLD), device, "Stored").output());
         }
+        assertFalse(project.sassafras("inspect", OLD).output().contains("format 1"));
+    }
+
+    @Test
+    void aProgramGetsNewImagesForItsLibrary() {
+        project.library(project.file(OLD))
+                .source("App", "class App { public static void main(String[] args) { Stored.main(args); } }")
+                .javac()
+                .compile();
+        assertEquals(PRINTS, project.runFrom(List.of(OLD, JAR), "cpu", "App").output());
+    }
+
+    @Test
+    void soDoesASpringBootJar() throws IOException {
+        Files.copy(
+                project.file(OLD),
+                Files.createDirectories(project.file("boot/BOOT-INF/lib")).resolve(OLD));
+        project.source("App", "class App {}").javac();
+        Files.move(project.file(CLASSES), project.file("boot/BOOT-INF/classes"));
+        Tools.jdk(project, "jar", "--create --no-compress --file " + JAR + " -C boot .");
+        project.sassafras("compile", JAR, "-o", JAR, "--jdk", Project.THIS_JDK.toString())
+                .output();
+        assertEquals(PRINTS, project.runFrom(List.of(OLD, JAR), "cpu", "Stored").output());
+    }
+
+    @Test
+    void itIsCompiledAtLaunch() throws IOException {
+        List<String> classPath =
+                List.of(OLD, Tools.placeCompiler(project.file("compiler")).toString());
+        assertEquals(
+                PRINTS,
+                project.runFrom(classPath, "cpu", "-Dsassafras.cache=cache", "Stored")
+                        .output());
     }
 }

@@ -36,12 +36,33 @@ final class Tools {
         project.execute(ecj, arguments.split(" ")).output();
     }
 
+    /** Copies the dependencies of a pom into a folder, under names without their versions. */
+    static void fetchJars(Path pom, Path folder) {
+        new Project(folder)
+                .execute(
+                        List.of("mvn", "--batch-mode", "--quiet", "dependency:copy-dependencies"),
+                        "--file=" + pom.toAbsolutePath(),
+                        "-DincludeScope=runtime",
+                        "-Dmdep.stripVersion",
+                        "-DoutputDirectory=" + folder)
+                .output();
+    }
+
     /** Puts the command in {@code bin}, with the runtime jar beside it in {@code lib}. */
     static void install(Project project) throws IOException {
         Path command = Files.createDirectory(project.file("bin")).resolve("sassafras");
         Files.copy(Path.of(System.getProperty("sassafras.test.compiler")), command, StandardCopyOption.COPY_ATTRIBUTES);
         Path runtime = Files.createDirectory(project.file("lib")).resolve("sassafras-runtime.jar");
         Files.createSymbolicLink(runtime, Project.RUNTIME);
+    }
+
+    /** Makes a folder hold the compiler as {@code sassafras.jar} does, for the class path. */
+    static Path placeCompiler(Path folder) throws IOException {
+        Path natives = Files.createDirectories(folder.resolve("dev/sassafras/native/linux-x86_64"));
+        Files.createSymbolicLink(
+                natives.resolve("sassafras"),
+                Path.of(System.getProperty("sassafras.test.compiler")).toAbsolutePath());
+        return folder;
     }
 
     static Completed installed(Project project, String arguments) {
