@@ -31,6 +31,7 @@ final class Compaction {
                         && Arrays.stream(object.edges).anyMatch(contents::containsKey))
                 .toList();
         copier.reserveFor(referrers);
+        Headroom.require(Headroom.bytesFor(referrers.size(), moving.size(), 0, 0));
         chunks.placeAnew(moving);
         for (KeptObject object : moving) {
             if (!object.isFrozen) {

@@ -64,6 +64,9 @@ final class Intake {
     /** The first half of {@link #send}, and the only one that takes device memory. */
     void place() {
         Contents.prepare(created);
+        if (!refreshed.isEmpty()) {
+            Headroom.require(Headroom.bytesFor(refreshed.size(), created.size(), 0, heap.size()));
+        }
         heap.chunks.place(created);
     }
 

@@ -105,6 +105,17 @@ public final class KeptGraph extends Residence {
         version++;
     }
 
+    int size() {
+        return members.size();
+    }
+
+    /** How many members the roots no longer lead to. */
+    long countUnreachable() {
+        long oldVisit = heap.nextVisit();
+        reachableFrom(roots);
+        return members.stream().filter(object -> object.visit < oldVisit).count();
+    }
+
     /** Makes the objects that the roots lead to its members, and returns those that no longer are. */
     List<KeptObject> holdReachable() {
         List<KeptObject> before = members;

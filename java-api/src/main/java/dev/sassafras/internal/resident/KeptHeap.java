@@ -135,14 +135,22 @@ public final class KeptHeap {
         }
     }
 
+    int size() {
+        return objects.size();
+    }
+
+    static Set<KeptGraph> holdersOf(List<KeptObject> objects) {
+        Set<KeptGraph> holders = new LinkedHashSet<>();
+        for (KeptObject object : objects) {
+            holders.addAll(object.holders);
+        }
+        return holders;
+    }
+
     /** Keeps just what the roots lead to, now that some objects' references have changed and others are new. */
     void recount(List<KeptObject> rewired, List<KeptObject> created, Copier copier) {
-        Set<KeptGraph> affected = new LinkedHashSet<>();
-        for (KeptObject object : rewired) {
-            affected.addAll(object.holders);
-        }
         Map<KeptGraph, List<KeptObject>> lost = new LinkedHashMap<>();
-        for (KeptGraph graph : affected) {
+        for (KeptGraph graph : holdersOf(rewired)) {
             lost.put(graph, graph.holdReachable());
         }
         try {

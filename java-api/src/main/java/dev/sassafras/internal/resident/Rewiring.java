@@ -3,6 +3,7 @@ package dev.sassafras.internal.resident;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongFunction;
 
 /**
@@ -61,6 +62,7 @@ public final class Rewiring implements AutoCloseable {
         copier.reserveFor(rewired);
         intake.place();
         placed = intake;
+        requireHeadroom(intake.created().size());
     }
 
     /** Call this after the write-back, when the host's objects that are not kept are as the kernel left them. */
@@ -69,10 +71,9 @@ public final class Rewiring implements AutoCloseable {
         placed = null;
         intake.sendPlaced(copier);
         isApplied = true;
+        swapTargets();
         List<KeptObject> outdated = new ArrayList<>();
-        for (int i = 0; i < changes.size(); i++) {
-            Change change = changes.get(i);
-            change.object().edges[change.edge()] = targets.get(i);
+        for (Change change : changes) {
             if (change.object().edgeAddress(change.edge()) != change.address()) {
                 addOnce(outdated, change.object());
             }
@@ -93,6 +94,31 @@ public final class Rewiring implements AutoCloseable {
         }
         if (isLocked) {
             heap.structure.writeLock().unlock();
+        }
+    }
+
+    private void requireHeadroom(int gained) {
+        Set<KeptGraph> graphs = KeptHeap.holdersOf(rewired);
+        long members = graphs.stream().mapToLong(KeptGraph::size).sum();
+        if (Headroom.isPlain(Headroom.bytesFor(members, gained, members, heap.size()))) {
+            return;
+        }
+        long lost;
+        swapTargets();
+        try {
+            lost = graphs.stream().mapToLong(KeptGraph::countUnreachable).sum();
+        } finally {
+            swapTargets();
+        }
+        Headroom.require(Headroom.bytesFor(members, gained, lost, heap.size()));
+    }
+
+    /** Exchanges the new references with the mirror's. */
+    private void swapTargets() {
+        for (int i = 0; i < changes.size(); i++) {
+            KeptObject[] edges = changes.get(i).object().edges;
+            int edge = changes.get(i).edge();
+            edges[edge] = targets.set(i, edges[edge]);
         }
     }
 

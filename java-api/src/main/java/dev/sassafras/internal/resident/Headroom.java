@@ -1,0 +1,42 @@
+package dev.sassafras.internal.resident;
+
+import java.lang.ref.Reference;
+
+/**
+ * Room in the Java heap for bringing the mirror up to date. That must not fail halfway, nor after a launch's
+ * stores, so the room is tried for first.
+ */
+final class Headroom {
+    /** For the lists of a traversal. */
+    private static final long BYTES_A_MEMBER = 32;
+    /** For the lists of a transfer, and a weak reference in a set. */
+    private static final long BYTES_A_CHANGED_OBJECT = 256;
+    /** For the table of kept objects, if it grows. */
+    private static final long BYTES_AN_ENTRY = 48;
+
+    private static final int BLOCK_BYTES = 64 << 10;
+
+    private Headroom() {}
+
+    /** For graphs of so many members that gain and lose so many, on a device that keeps so many objects. */
+    static long bytesFor(long members, long gained, long lost, long kept) {
+        return (members + gained) * BYTES_A_MEMBER
+                + (gained + lost) * BYTES_A_CHANGED_OBJECT
+                + (gained == 0 ? 0 : (kept + gained) * BYTES_AN_ENTRY);
+    }
+
+    /** Whether it is there even without a collection. */
+    static boolean isPlain(long bytes) {
+        Runtime runtime = Runtime.getRuntime();
+        long used = runtime.totalMemory() - runtime.freeMemory();
+        // No collector can use all of its heap.
+        return used + bytes < runtime.maxMemory() / 4 * 3;
+    }
+
+    /** Throws {@link OutOfMemoryError} if it is not there. */
+    static void require(long bytes) {
+        if (!isPlain(bytes)) {
+            Reference.reachabilityFence(new byte[(int) (bytes / BLOCK_BYTES) + 1][BLOCK_BYTES]);
+        }
+    }
+}
