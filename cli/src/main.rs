@@ -15,19 +15,17 @@ mod only_variant;
 mod progress;
 mod report;
 mod rootbeer;
+mod threads;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 use report::Failure;
 use std::process::ExitCode;
 
-/// Lowering follows chains of calls by recursion. Stack that is never touched costs no memory.
-const STACK_BYTES: usize = 512 << 20;
-
 fn main() -> ExitCode {
     let Arguments { command, diagnostics } = Arguments::parse();
     console::use_format(diagnostics);
-    match std::panic::catch_unwind(|| run_on_large_stacks(&command)) {
+    match std::panic::catch_unwind(|| run(&command)) {
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(failure)) => failure.print(),
         Err(_) => Failure::new("the panic above is a fault in Sassafras, not in your program").print(),
@@ -35,18 +33,15 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run_on_large_stacks(command: &Command) -> Result<(), Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-    pool.map_err(|cause| Failure::new(format!("cannot start the compiler's threads: {cause}")))?.install(|| {
-        match command {
-            Command::Compile { sources, output } => images::write(&sources.input, &compiler::compile(sources)?, output),
-            Command::Inspect { sources, kernel, view } => {
-                inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
-            }
-            Command::Devices { jdk } => jdk::list_devices(&jdk::home(jdk)?),
-            Command::Doctor { jdk, jars } => doctor::run(jdk, jars),
-            Command::Rootbeer { jdk, words } => rootbeer::run(jdk, words),
-            Command::CompileLaunch { sources } => at_launch::run(sources),
+fn run(command: &Command) -> Result<(), Failure> {
+    threads::pool()?.install(|| match command {
+        Command::Compile { sources, output } => images::write(&sources.input, &compiler::compile(sources)?, output),
+        Command::Inspect { sources, kernel, view } => {
+            inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
         }
+        Command::Devices { jdk } => jdk::list_devices(&jdk::home(jdk)?),
+        Command::Doctor { jdk, jars } => doctor::run(jdk, jars),
+        Command::Rootbeer { jdk, words } => rootbeer::run(jdk, words),
+        Command::CompileLaunch { sources } => at_launch::run(sources),
     })
 }
