@@ -180,5 +180,6 @@ pub fn assumptions(flow: &Flow) -> Vec<Assumption> {
         field: field.name.to_string(),
         value: (*value).into(),
     };
-    folded.into_iter().map(describe).collect()
+    // All that it switches on is the flight recorder's note of each exception.
+    folded.into_iter().filter(|(field, _)| field.name != "jfrTracing").map(describe).collect()
 }

@@ -14,6 +14,7 @@ final class WarmUp implements Runnable {
             compiled.HeapPool compiled.Replay compiled.LoadedKernel compiled.LaunchResources compiled.Execution
             compiled.Passes compiled.Overlap compiled.Printed compiled.NumberSymbols compiled.Portion
             link.KernelFinder link.Subjects link.StoredKernels link.LinkedKernel link.KernelTypes link.Freshness
+            link.Redefinitions link.RunningClass host.LoadedClasses jni.Classes jni.Fingerprints
             graph.KeptData graph.KeptUse graph.TransferPlan graph.ArrayAccesses graph.TypePlan graph.FieldPlan
             graph.Walk graph.HostGraph graph.IdentityTable graph.ObjectList graph.OffHeap graph.StagedGraph
             graph.TypeTable graph.Placement graph.Slices graph.Retrace graph.LargeArrays graph.Outcome graph.Arrivals

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +44,29 @@ class OtherThreadsTest {
         assertSame(failure, assertThrows(RuntimeException.class, () -> OtherThreads.whileSuspended(step)));
         assertEquals(2, threads.submit(() -> 2).get(1, TimeUnit.MINUTES));
         threads.shutdown();
+    }
+
+    /** Asks for a step in a JVM of its own. */
+    public static final class Step {
+        private Step() {}
+
+        public static void main(String[] arguments) {
+            OtherThreads.whileSuspended(() -> true);
+        }
+    }
+
+    @Test
+    void aDebuggersAgentIsNamed() throws Exception {
+        Process jvm = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Step.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(jvm.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertTrue(output.contains("DeviceException") && output.contains("a debugger's agent"), output);
     }
 
     private void checkBeside(ExecutorService threads) throws Exception {

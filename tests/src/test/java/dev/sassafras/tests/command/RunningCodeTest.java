@@ -1,6 +1,7 @@
 package dev.sassafras.tests.command;
 
 import static dev.sassafras.tests.Project.CLASSES;
+import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sassafras.tests.Devices;
@@ -206,6 +207,26 @@ class RunningCodeTest {
     void compilingAtLaunchFollowsARedefinition() {
         String names = "Constant,Guarded";
         assertEquals(each(names, " 1 100 100 1"), run("cpu", "compiler", "redefined", names));
+    }
+
+    @Test
+    void aMethodThatIsTypedAgainInJshellIsFollowed() throws IOException {
+        Files.writeString(project.file("script.jsh"), """
+                var device = dev.sassafras.Device.open("cpu");
+                int step() { return 1; }
+                void show() { System.out.println(device.reduceInt(2, 0, i -> step(), Integer::sum)); }
+                show();
+                int step() { return 100; }
+                show();
+                /exit
+                """);
+        List<String> jshell =
+                List.of(Project.THIS_JDK.resolve("bin/jshell").toString(), "-J-Djava.util.prefs.userRoot=.");
+        String classPath = "--class-path=compiler:" + Project.RUNTIME;
+        assertMentions(
+                project.execute(jshell, "-R-Dsassafras.cache=cache", classPath, "script.jsh")
+                        .output(),
+                "2\n200\n");
     }
 
     @Test
