@@ -8,6 +8,7 @@ mod blocks;
 mod carry_chains;
 mod control_flow;
 mod entry;
+mod flag_floats;
 mod groups;
 mod indices;
 mod lines;
@@ -28,7 +29,7 @@ use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
 use kernel_image::SEPARATE_FUNCTIONS;
 use pipeline::Effort;
-use ssa::Module;
+use ssa::{FuncId, Module};
 pub use target::Target;
 use unit::Unit;
 
@@ -84,8 +85,17 @@ fn emit(module: &Module, entry: &str, target: Target, file_type: FileType) -> Re
     })
 }
 
-/// LLVM recurses over long chains of instructions, further than a caller's stack may allow.
-const LLVM_STACK_BYTES: usize = 256 << 20;
+/// LLVM recurses over long chains of instructions, further than a caller's stack may allow. A thread's whole stack
+/// counts against the process's limits on memory, so it is sized by the code.
+fn llvm_stack_bytes(module: &Module, functions: &[FuncId], effort: Effort) -> usize {
+    const LEAST: usize = 8 << 20;
+    /// Several times what the longest chains of branches and of arithmetic take.
+    const FOR_AN_INSTRUCTION: usize = 1 << 10;
+    let size = |&id: &FuncId| module.functions[id].blocks.values().map(|block| block.insts.len() + 1).sum::<usize>();
+    let sizes = functions.iter().map(size);
+    // At full effort LLVM may inline them all into one.
+    LEAST + FOR_AN_INSTRUCTION * if effort == Effort::Full { sizes.sum() } else { sizes.max().unwrap_or(0) }
+}
 
 fn with_optimized<T: Send>(
     module: &Module,
@@ -96,9 +106,10 @@ fn with_optimized<T: Send>(
     if !names::is_identifier(entry) {
         return Err(Error::EntryName(entry.to_owned()));
     }
+    let functions = unit::reachable_functions(module, target);
+    let effort = Effort::for_functions(module, &functions);
+    let stack_bytes = llvm_stack_bytes(module, &functions, effort);
     let compile = || {
-        let functions = unit::reachable_functions(module, target);
-        let effort = Effort::for_functions(module, &functions);
         let machine = target.machine(effort.code_generation_level())?;
         let context = Context::create();
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
@@ -111,14 +122,14 @@ fn with_optimized<T: Send>(
         }
         translated.verify()?;
         effort.optimize(&translated, &machine)?;
-        target.prepare_for_emission(&translated);
+        target.prepare_for_emission(&translated)?;
         if target == Target::Gpu && effort == Effort::Quick {
             separate_functions::relay_self_calls(&translated)?;
         }
         finish(&translated, &machine)
     };
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(LLVM_STACK_BYTES).spawn_scoped(scope, compile)?;
+        let thread = std::thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, compile)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

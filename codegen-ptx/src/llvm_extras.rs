@@ -4,7 +4,10 @@ use inkwell::builder::Builder;
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::llvm_sys::{core, debuginfo, support};
-use inkwell::values::{AsValueRef, BasicValueEnum, BasicValueUse, InstructionValue, MetadataValue, PointerValue};
+use inkwell::types::AsTypeRef;
+use inkwell::values::{
+    AsValueRef, BasicValueEnum, BasicValueUse, InstructionValue, IntValue, MetadataValue, PointerValue,
+};
 use inkwell::{AtomicOrdering, AtomicRMWBinOp};
 use std::ffi::CStr;
 
@@ -19,6 +22,17 @@ pub fn set_process_options(options: &[&'static CStr]) {
 pub fn user(of_instruction: BasicValueUse<'_>) -> InstructionValue<'_> {
     // SAFETY: the user is alive, and `new` checks that it is an instruction.
     unsafe { InstructionValue::new(of_instruction.get_user().as_value_ref()) }
+}
+
+/// The bits of a float or a double that is a constant, with their sign extended.
+pub fn constant_bits(float: BasicValueEnum) -> Option<i64> {
+    let constant = float.into_float_value();
+    constant.get_constant()?;
+    let (ty, context) = (constant.get_type(), constant.get_type().get_context());
+    let integer = if ty == context.f32_type() { context.i32_type() } else { context.i64_type() };
+    // SAFETY: both types have one width, and the cast of a number folds to an integer.
+    unsafe { IntValue::new(core::LLVMConstBitCast(constant.as_value_ref(), integer.as_type_ref())) }
+        .get_sign_extended_constant()
 }
 
 /// Narrows an atomic instruction from the whole system to one GPU.

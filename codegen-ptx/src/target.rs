@@ -1,6 +1,6 @@
 //! The two machines that code is generated for.
 
-use crate::{Error, Result, llvm_extras, pipeline};
+use crate::{Error, Result, flag_floats, llvm_extras, pipeline};
 use inkwell::OptimizationLevel;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
@@ -32,7 +32,7 @@ impl Target {
     }
 
     /// Runs after the optimiser.
-    pub(crate) fn prepare_for_emission(self, module: &Module) {
+    pub(crate) fn prepare_for_emission(self, module: &Module) -> Result<()> {
         if self == Target::Gpu {
             // Calls of `.noreturn` functions more than double the time that NVIDIA's assembler takes over a large
             // kernel. An `exit` follows each of them, which tells it as much.
@@ -40,7 +40,9 @@ impl Target {
             for function in module.get_functions() {
                 function.remove_enum_attribute(AttributeLoc::Function, no_return);
             }
+            flag_floats::hide(module)?;
         }
+        Ok(())
     }
 
     /// The string attributes that every function gets.

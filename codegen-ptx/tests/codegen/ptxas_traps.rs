@@ -60,6 +60,54 @@ fn the_bits_of_a_float_are_stored_and_not_converted() {
     }
 }
 
+/// Stores the floor of the float whose bits are a choice between 0 and `flag`.
+/// ptxas folds such choices only in a kernel that has a call, as a division does.
+fn floor_of_choice(flag: Constant, float: Type) -> Module {
+    kernel(&[Type::Ref, Type::I32, Type::F32], |b, [x, ..], p| {
+        let quotient = get(b, Storage::F32, Access::default(), p[0], p[1]);
+        let quotient = b.binary(BinaryOp::Div, p[2], quotient);
+        put(b, Access::default(), p[0], p[1], quotient);
+        let (condition, ty) = (b.compare(Condition::Lt, x, p[1]), flag.value_type());
+        let sides = [flag, Constant::zero(ty)].map(|side| b.constant(side));
+        let bits = b.value(Op::Select, &[condition, sides[0], sides[1]], ty);
+        let choice = b.value(Op::Bitcast, &[bits], float);
+        let floor = b.value(Op::Unary(UnaryOp::Floor), &[choice], float);
+        put(b, Access::default(), p[0], x, floor);
+    })
+}
+
+#[test]
+fn a_float_is_never_taken_for_a_truth_value() {
+    for (flag, float) in [(Constant::I32(1), Type::F32), (Constant::I64(1), Type::F64)] {
+        let text = ptx(&floor_of_choice(flag, float));
+        for options in ASSEMBLIES {
+            assert_in_order(&sass(&text, options), &["FRND"]);
+        }
+    }
+}
+
+#[test]
+fn nor_is_a_choice_between_zero_and_the_least_float() {
+    for (flag, float) in [(Constant::F32(1), Type::F32), (Constant::F64(1), Type::F64)] {
+        let module = kernel(&[Type::Ref, Type::I32], |b, [x, ..], p| {
+            let condition = b.compare(Condition::Lt, x, p[1]);
+            let sides = [flag, Constant::zero(float)].map(|side| b.constant(side));
+            let choice = b.value(Op::Select, &[condition, sides[0], sides[1]], float);
+            put(b, Access::default(), p[0], x, choice);
+        });
+        assert_in_order(&ptx(&module), &["selp", "prmt.b32"]);
+    }
+}
+
+#[test]
+fn a_float_parameter_is_used_as_it_comes() {
+    let module = kernel(&[Type::Ref, Type::F32], |b, [x, ..], p| {
+        let square = b.binary(BinaryOp::Mul, p[1], p[1]);
+        put(b, Access::default(), p[0], x, square);
+    });
+    assert_absent(&ptx(&module), &["prmt"]);
+}
+
 #[test]
 fn integers_have_no_abs_or_neg() {
     let module = kernel(&[Type::Ref, Type::I32, Type::I64], |b, [x, ..], p| {
