@@ -4,12 +4,12 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A test that is given each of the {@link Devices} but {@code jvm}, which copies and compiles nothing. */
+/** As {@link OnEveryDevice}, but not on {@code jvm}, which copies and compiles nothing. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
-@ParameterizedTest(name = "{0}", autoCloseArguments = false, allowZeroInvocations = true)
-@MethodSource("dev.sassafras.tests.Devices#compiled")
+@TestTemplate
+@ExtendWith(DeviceRuns.class)
 public @interface OnCompiledDevices {}

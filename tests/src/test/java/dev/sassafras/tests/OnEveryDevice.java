@@ -4,12 +4,12 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A test that is given each of the {@link Devices}. */
+/** A test that is given each of the {@link Devices}, or its name. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
-@ParameterizedTest(name = "{0}", autoCloseArguments = false)
-@MethodSource("dev.sassafras.tests.Devices#all")
+@TestTemplate
+@ExtendWith(DeviceRuns.class)
 public @interface OnEveryDevice {}
