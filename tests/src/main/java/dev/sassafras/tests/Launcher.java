@@ -3,6 +3,7 @@ package dev.sassafras.tests;
 import dev.sassafras.Collect;
 import dev.sassafras.Combiner;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Grid;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.IndexTerm;
@@ -36,6 +37,9 @@ public interface Launcher {
     void scan(long[] values, PrefixOperator.OfLong operator);
 
     void run(List<? extends Kernel> jobs);
+
+    /** Plain Java has no grids, so it runs other code, which must have the same effect. */
+    void launch(Grid grid, Kernel kernel, Runnable inPlainJava);
 
     Kept keep(Object root);
 

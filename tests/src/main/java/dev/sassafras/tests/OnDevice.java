@@ -3,6 +3,7 @@ package dev.sassafras.tests;
 import dev.sassafras.Collect;
 import dev.sassafras.Combiner;
 import dev.sassafras.Device;
+import dev.sassafras.Grid;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.IndexTerm;
@@ -66,6 +67,11 @@ record OnDevice(Device device) implements Launcher {
     @Override
     public void run(List<? extends Kernel> jobs) {
         device.run(jobs);
+    }
+
+    @Override
+    public void launch(Grid grid, Kernel kernel, Runnable inPlainJava) {
+        device.launch(grid, kernel);
     }
 
     @Override

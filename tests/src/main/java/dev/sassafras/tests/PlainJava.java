@@ -2,6 +2,7 @@ package dev.sassafras.tests;
 
 import dev.sassafras.Collect;
 import dev.sassafras.Combiner;
+import dev.sassafras.Grid;
 import dev.sassafras.IndexFunction;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.IndexTerm;
@@ -65,6 +66,11 @@ final class PlainJava implements Launcher {
     @Override
     public void run(List<? extends Kernel> jobs) {
         jobs.forEach(Kernel::gpuMethod);
+    }
+
+    @Override
+    public void launch(Grid grid, Kernel kernel, Runnable inPlainJava) {
+        inPlainJava.run();
     }
 
     @Override

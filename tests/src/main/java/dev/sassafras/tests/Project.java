@@ -67,7 +67,11 @@ public final class Project {
 
     /** Sets an environment variable for its commands from now on. */
     public Project switchingOn(String variable) {
-        environment.add(variable + "=1");
+        return setting(variable, "1");
+    }
+
+    public Project setting(String variable, String value) {
+        environment.add(variable + "=" + value);
         return this;
     }
 
@@ -106,7 +110,11 @@ public final class Project {
     }
 
     public Completed tryCompile() {
-        return sassafras("compile", CLASSES, "-o", JAR, "--class-path", libraries, "--jdk", jdk.toString());
+        return tryCompile(CLASSES, JAR);
+    }
+
+    public Completed tryCompile(String input, String output) {
+        return sassafras("compile", input, "-o", output, "--class-path", libraries, "--jdk", jdk.toString());
     }
 
     public Project compile() {

@@ -9,7 +9,14 @@ public interface Scenario {
 
     /** The one way in which kernels are tested: the device must give what plain Java loops give. */
     static void assertSameAsJava(Device device, Scenario scenario) {
-        Snapshot expected = Snapshot.of(scenario.run(new PlainJava()));
+        assertGives(inPlainJava(scenario), device, scenario);
+    }
+
+    static Snapshot inPlainJava(Scenario scenario) {
+        return Snapshot.of(scenario.run(new PlainJava()));
+    }
+
+    static void assertGives(Snapshot expected, Device device, Scenario scenario) {
         try {
             Snapshot.of(scenario.run(new OnDevice(device))).assertSameAs(expected, "on " + device, "in plain Java");
         } catch (OutOfMemoryError e) {

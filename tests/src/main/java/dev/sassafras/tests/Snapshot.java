@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 
 /**
@@ -27,6 +28,21 @@ public final class Snapshot {
     }
 
     private record Entry(Place place, Object value) {}
+
+    /** A copy of an array of primitives. */
+    private record Elements(Object array) {
+        static Elements of(Object array) {
+            int length = Array.getLength(array);
+            Object copy = Array.newInstance(array.getClass().getComponentType(), length);
+            System.arraycopy(array, 0, copy, 0, length);
+            return new Elements(copy);
+        }
+
+        @Override
+        public String toString() {
+            return array.getClass().getComponentType() + "[" + Array.getLength(array) + "]";
+        }
+    }
 
     private final List<Entry> entries = new ArrayList<>();
     private final Queue<Entry> pending = new ArrayDeque<>();
@@ -50,10 +66,24 @@ public final class Snapshot {
         for (int k = 0; k < entries.size(); k++) {
             Entry actual = entries.get(k);
             Object wanted = expected.entries.get(k).value();
-            if (!actual.value().equals(wanted)) {
-                throw new AssertionError(
-                        actual.place() + " is " + actual.value() + " " + here + ", but " + wanted + " " + there);
+            if (actual.value() instanceof Elements own
+                    && wanted instanceof Elements other
+                    && own.toString().equals(other.toString())) {
+                int index = Objects.deepEquals(own.array(), other.array()) ? Array.getLength(own.array()) : 0;
+                for (; index < Array.getLength(own.array()); index++) {
+                    Entry element = new Entry(new Place(actual.place(), index), Array.get(own.array(), index));
+                    assertEqual(element, Array.get(other.array(), index), here, there);
+                }
+            } else {
+                assertEqual(actual, wanted, here, there);
             }
+        }
+    }
+
+    private static void assertEqual(Entry actual, Object wanted, String here, String there) {
+        if (!actual.value().equals(wanted)) {
+            throw new AssertionError(
+                    actual.place() + " is " + actual.value() + " " + here + ", but " + wanted + " " + there);
         }
     }
 
@@ -81,7 +111,9 @@ public final class Snapshot {
         }
         Class<?> type = object.getClass();
         if (type.isArray()) {
-            return type.getComponentType().getTypeName() + queueElements(place, object);
+            return object instanceof Object[] elements
+                    ? type.getComponentType().getTypeName() + queueElements(place, elements)
+                    : Elements.of(object);
         }
         queueFields(place, object);
         if (object instanceof Throwable thrown) {
@@ -104,12 +136,11 @@ public final class Snapshot {
                         && !String.valueOf(thrown.getMessage()).startsWith("Index ");
     }
 
-    private String queueElements(Place place, Object array) {
-        int length = Array.getLength(array);
-        for (int k = 0; k < length; k++) {
-            queue(place, k, Array.get(array, k));
+    private String queueElements(Place place, Object[] array) {
+        for (int k = 0; k < array.length; k++) {
+            queue(place, k, array[k]);
         }
-        return "[" + length + "]";
+        return "[" + array.length + "]";
     }
 
     /** The JDK's own fields are closed to reflection, and are left out. */

@@ -90,6 +90,7 @@ final class ArrayPrograms {
         int width = choices.oneOf(List.of(37, 128, 132, 161, 256, 301));
         int height = isPlane ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
         int flaw = isReckless ? choices.between(0, 4) : -1;
+        boolean isAliased = choices.percent(25);
         String text = PROGRAM.formatted(
                 choices.between(0, 9999),
                 width,
@@ -97,7 +98,7 @@ final class ArrayPrograms {
                 choices.word("0 1 4 5 8 8"),
                 choices.word("0 0 1 4"),
                 choices.word("31 32 70 100"),
-                choices.percent(25) ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
+                isAliased ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
                 flaw == 1 ? width * height + 3 : 0,
                 flaw == 2 ? height / 2 : -1,
                 flaw == 4 ? width * height / 3 : -1,
@@ -107,7 +108,7 @@ final class ArrayPrograms {
                         : "on.forEach(n, i -> {\nint x = i, y = 0;");
         Code work = choices.percent(80) ? themed() : Code.of(Sort.FIXED, "##", themed(), statements(1));
         Code body = Code.of(Sort.FIXED, "##", work, ending());
-        return Code.of(Sort.FIXED, typed(text), recursion(), body);
+        return Code.of(Sort.FIXED, new Layout(true, flaw != 2).comment() + typed(text), recursion(), body);
     }
 
     private Code themed() {
@@ -196,7 +197,7 @@ final class ArrayPrograms {
     /** A long loop in which all threads of a warp may read the same elements. In a plain one they do. */
     private Code product(boolean isPlain) {
         String alike = "a[@] a[@+1] a[y*w+@] b[y*w+@] b[2*@+y+offset] a[many-@]"
-                + (isPlain ? "" : " rows[y][@&31] a[@*@&255]");
+                + (isPlain ? "" : " rows[y][@&31] a[@*@&255] a[offset+(@&3)] b[x+@%5]");
         String term = choices.word(alike) + " * " + choices.word("b[i+@] b[x+@] a[i] x x t")
                 + (isPlain || choices.percent(70) ? " - " + choices.word(alike) : "");
         String first = choices.word(isPlain ? "0 0 1" : "0 0 0 0 1 1 y x&1");
@@ -268,8 +269,14 @@ final class ArrayPrograms {
                                 typed("(" + choices.word("1/ 1*") + "(NUMBER) Math.sqrt(" + choices.word("Math.abs +")
                                         + "(#)))"),
                                 value(depth - 1)))
+                .addIf(depth > 0, 1, () -> bitCast(depth - 1))
                 .addIf(depth > 1, 1, this::descent)
                 .pick();
+    }
+
+    private Code bitCast(int depth) {
+        return choices.oneOf(Producers.bitCasts(sort))
+                .of(operand -> Code.of(operand, "((" + operand.javaType + ") #)", value(depth)));
     }
 
     private Code descent() {
@@ -291,6 +298,9 @@ final class ArrayPrograms {
                 "picks[i + @]",
                 "picks[i + @]",
                 "i + offset",
+                "i + " + choices.oneOf(Wraps.BELOW_EIGHT),
+                "y * w + (x + @) % w",
+                "offset + (i + @ & 31)",
                 "Math.min(Math.max(y + @ - 2, 0), h - 1) * w + Math.min(Math.max(x + $ - 2, 0), w - 1)"));
         if (isReckless) {
             indices.addAll(List.of("i - @", "(x + @) * 0x40000000 + i"));

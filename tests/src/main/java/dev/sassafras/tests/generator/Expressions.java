@@ -120,6 +120,11 @@ final class Expressions {
                 .add(1, () -> Code.of(Sort.FIXED, String.valueOf(choices.between(0, Plan.SHARE - 1))))
                 .addIf(
                         !counters.isEmpty(),
+                        3,
+                        () -> Code.of(
+                                Sort.FIXED, choices.oneOf(Wraps.BELOW_EIGHT).replace("@", choices.oneOf(counters))))
+                .addIf(
+                        !counters.isEmpty(),
                         8,
                         () -> Code.of(
                                 Sort.FIXED, choices.word("@ @ @ (7-@) (@>>1)").replace("@", choices.oneOf(counters))))
@@ -157,6 +162,14 @@ final class Expressions {
                 .add(1, () -> Code.of(sort, choices.word("(-#) Math.abs(#)"), part(sort)))
                 .add(1, () -> Code.of(sort, choices.word("Math.min Math.max") + "(#, #)", part(sort), part(sort)))
                 .add(3, () -> Code.of(sort, cast, part(choices.oneOf(plan.numbers()))))
+                .addIf(
+                        plan.reals(),
+                        3,
+                        () -> choices.oneOf(Producers.bitCasts(sort)).of(this::part))
+                .addIf(
+                        plan.reals(),
+                        2,
+                        () -> choices.oneOf(Producers.arithmetic(sort)).of(this::part))
                 .addIf(
                         !assignable.isEmpty(),
                         1,

@@ -8,17 +8,23 @@ import dev.sassafras.tests.generator.Scope.Role;
 import dev.sassafras.tests.generator.Scope.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Makes the program of a seed: a class that is a {@code Scenario} with one kernel. It is well typed, it ends, and it
  * has one right answer, since a thread writes only what no other touches. Its arrays may be each other's aliases.
  */
 final class Generator {
+    /** The others are {@link LoopPrograms}, which take a fraction of the time. */
+    private static final int SEEDS_FOR_A_LARGE_PROGRAM = 10;
+
     private final Choices choices;
     private final Plan plan;
     private final Scope statics = new Scope();
     private final List<String> inputs = new ArrayList<>();
     private final List<String> data = new ArrayList<>();
+
+    private boolean hasAliases;
 
     private Generator(long seed) {
         choices = new Choices(seed);
@@ -26,7 +32,21 @@ final class Generator {
     }
 
     static Code program(long seed) {
-        return seed % 3 == 0 ? new ArrayPrograms(new Choices(seed), seed / 3).program() : new Generator(seed).program();
+        if (isSmall(seed)) {
+            return new LoopPrograms(new Choices(seed)).program();
+        }
+        long number = seed / SEEDS_FOR_A_LARGE_PROGRAM;
+        return number % 3 == 0
+                ? new ArrayPrograms(new Choices(seed), number / 3).program()
+                : new Generator(seed).program();
+    }
+
+    static boolean isSmall(long seed) {
+        return seed % SEEDS_FOR_A_LARGE_PROGRAM != 0;
+    }
+
+    static String text(long seed) {
+        return program(seed).text(Map.of());
     }
 
     /** The source of a program's text as the class of that name. */
@@ -65,7 +85,8 @@ final class Generator {
         members.add(kernel);
         return Code.of(
                 Sort.FIXED,
-                """
+                new Layout(!hasAliases, false).comment()
+                        + """
                 import dev.sassafras.tests.*;
                 import dev.sassafras.tests.generator.Inputs;
 
@@ -78,10 +99,10 @@ final class Generator {
                 }
                 }
                 """.formatted(
-                                "#".repeat(members.size() - 1),
-                                inFields ? declarations : "",
-                                inFields ? "" : declarations,
-                                String.join(", ", data)),
+                                        "#".repeat(members.size() - 1),
+                                        inFields ? declarations : "",
+                                        inFields ? "" : declarations,
+                                        String.join(", ", data)),
                 members.toArray(Code[]::new));
     }
 
@@ -181,6 +202,7 @@ final class Generator {
 
     private void input(String type, String name, String value) {
         inputs.add(type + " " + name + " = " + value + ";");
+        hasAliases |= data.stream().anyMatch(other -> value.matches("(.*[{(])?" + other + "[})]?"));
         data.add(name);
     }
 

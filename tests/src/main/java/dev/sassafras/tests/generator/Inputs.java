@@ -25,20 +25,23 @@ public final class Inputs {
 
     /** Fills an array of any type of number. */
     public <T> T fill(T array) {
-        for (int k = 0; k < Array.getLength(array); k++) {
+        for (int k = 0, length = Array.getLength(array); k < length; k++) {
             long value = next();
-            Array.set(
-                    array,
-                    k,
-                    switch (array.getClass().getComponentType().getName()) {
-                        case "byte" -> (Object) (byte) value;
-                        case "short" -> (Object) (short) value;
-                        case "char" -> (Object) (char) value;
-                        case "int" -> (Object) (int) value;
-                        case "long" -> (Object) value;
-                        case "float" -> (Object) (value / 3f);
-                        default -> (Object) (value / 3d);
-                    });
+            if (array instanceof byte[] bytes) {
+                bytes[k] = (byte) value;
+            } else if (array instanceof short[] shorts) {
+                shorts[k] = (short) value;
+            } else if (array instanceof char[] chars) {
+                chars[k] = (char) value;
+            } else if (array instanceof int[] ints) {
+                ints[k] = (int) value;
+            } else if (array instanceof long[] longs) {
+                longs[k] = value;
+            } else if (array instanceof float[] floats) {
+                floats[k] = value / 3f;
+            } else {
+                ((double[]) array)[k] = value / 3d;
+            }
         }
         return array;
     }

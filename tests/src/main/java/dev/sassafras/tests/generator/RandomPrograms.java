@@ -3,66 +3,61 @@ package dev.sassafras.tests.generator;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
 /** The command behind {@code scripts/random-programs}, which describes it. */
 public final class RandomPrograms {
-    private static final int BATCH = 50;
+    private static final String USAGE = "usage: random-programs [--quick] "
+            + "check FIRST LAST | shrink SEED | sweep [FIRST LAST] | show SEED | show sweep NUMBER";
 
     private RandomPrograms() {}
 
+    /** The arguments are a folder, the devices' names separated by spaces, and the command's words. */
     public static void main(String[] args) {
-        Path folder = Path.of(args[0]);
-        List<String> words = List.of(args).subList(1, args.length);
-        String call = String.join(" ", words);
-        Batch batch = new Batch(folder, System.getenv().getOrDefault("SASSAFRAS_DEVICE", "cpu"));
-        if (call.matches("check \\d+ \\d+")) {
-            long first = Long.parseLong(words.get(1));
-            long last = Long.parseLong(words.get(2));
-            List<String> failures = check(batch, first, last);
-            batch.firings().kernels().forEach((name, count) -> System.out.printf("%-20s %d%n", name, count));
-            System.out.println(last - first + 1 - failures.size() + " passed, " + failures.size() + " failed on "
-                    + batch.device());
-            System.exit(failures.isEmpty() ? 0 : 1);
-        } else if (call.matches("write \\d+ \\d+")) {
-            long first = Long.parseLong(words.get(1));
-            batch.write(first, texts(first, Long.parseLong(words.get(2))));
-        } else if (call.matches("shrink \\d+")) {
-            System.exit(shrink(batch, Long.parseLong(words.get(1))) ? 0 : 1);
-        } else {
-            System.err.println("usage: random-programs check FIRST LAST | write FIRST LAST | shrink SEED");
-            System.exit(2);
-        }
-    }
-
-    /** Prints and returns a line for each seed that fails. */
-    static List<String> check(Batch batch, long first, long last) {
-        List<String> failures = new ArrayList<>();
-        for (long start = first; start <= last; start += BATCH) {
-            List<Verdict> verdicts = batch.check(texts(start, Math.min(last, start + BATCH - 1)));
-            for (int k = 0; k < verdicts.size(); k++) {
-                Verdict verdict = verdicts.get(k);
-                if (verdict.kind() != Verdict.Kind.PASSED) {
-                    String line = "seed " + (start + k) + " " + verdict.kind() + ": " + verdict.detail();
-                    System.out.println(line);
-                    failures.add(line);
-                }
+        List<String> words = new ArrayList<>(List.of(args).subList(2, args.length));
+        Batch batch = new Batch(Path.of(args[0]), List.of(args[1].split(" ")), words.remove("--quick"));
+        String call = String.join(" ", words).replaceAll("\\b\\d+\\b", "N");
+        long[] numbers = words.stream()
+                .filter(word -> word.matches("\\d+"))
+                .mapToLong(Long::parseLong)
+                .toArray();
+        boolean succeeded = switch (call) {
+            case "check N N" -> {
+                boolean passed = check(batch, numbers[0], numbers[1], Generator::text);
+                System.out.println("Kernels in which each transformation fired: "
+                        + batch.firings().kernels());
+                yield passed;
             }
-        }
-        return failures;
+            case "sweep" -> check(batch, 1, Sweep.size(), Sweep::text);
+            case "sweep N N" -> check(batch, numbers[0], numbers[1], Sweep::text);
+            case "shrink N" -> shrink(batch, numbers[0]);
+            case "show N" -> show(Generator.text(numbers[0]));
+            case "show sweep N" -> show(Sweep.text(numbers[0]));
+            default -> {
+                System.err.println(USAGE);
+                yield false;
+            }
+        };
+        System.exit(succeeded ? 0 : 1);
     }
 
-    static List<String> texts(long first, long last) {
-        return LongStream.rangeClosed(first, last)
-                .mapToObj(seed -> Generator.program(seed).text(Map.of()))
-                .toList();
+    private static boolean check(Batch batch, long first, long last, LongFunction<String> textOf) {
+        List<Long> numbers = LongStream.rangeClosed(first, last).boxed().toList();
+        int failed = Campaign.check(batch, numbers, textOf).size();
+        System.out.println(numbers.size() - failed + " passed, " + failed + " failed on " + batch.devices());
+        return failed == 0 && !numbers.isEmpty();
+    }
+
+    private static boolean show(String text) {
+        System.out.println(Generator.source(Runner.className(0), text));
+        return true;
     }
 
     private static boolean shrink(Batch batch, long seed) {
-        Verdict.Kind kind = batch.check(texts(seed, seed)).get(0).kind();
+        Verdict.Kind kind = batch.check(List.of(Generator.text(seed))).get(0).kind();
         if (kind == Verdict.Kind.PASSED) {
-            System.out.println("Seed " + seed + " passes on " + batch.device());
+            System.out.println("Seed " + seed + " passes on " + batch.devices());
             return false;
         }
         String smallest = Shrinker.shrink(
@@ -71,9 +66,9 @@ public final class RandomPrograms {
                         .map(verdict -> verdict.kind() == kind)
                         .toList());
         Verdict verdict = batch.check(List.of(smallest)).get(0);
-        System.out.println(Generator.source(Runner.className(0), smallest));
+        show(smallest);
         System.out.println(verdict.kind() + ": " + verdict.detail());
-        System.out.println("Its source, classes and jar are in " + batch.folder());
+        System.out.println("Its source and classes are in " + batch.folder());
         return true;
     }
 }

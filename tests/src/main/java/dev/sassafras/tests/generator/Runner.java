@@ -1,60 +1,82 @@
 package dev.sassafras.tests.generator;
 
 import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
 import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.Scenario;
+import dev.sassafras.tests.Snapshot;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
- * Runs compiled programs on the default device, again in its stress mode, and in plain Java, and prints a line for
- * each. Its arguments are the first and the last program's number. It needs no compiler.
+ * Runs compiled programs in plain Java and on devices, and prints a line for each. Its arguments are the devices' names,
+ * separated by spaces, and the first and the last program's number.
  */
 public final class Runner {
     static final String PASSED = "passed";
     static final String ALWAYS_SPECIALISE = "SASSAFRAS_ALWAYS_SPECIALISE";
+    /** The status after the line of a program that may have left a device unusable. */
+    static final int DEVICE_FAILED = 75;
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    private Runner() {}
+    private final Device device;
+    private Device stressed;
+    private boolean hasFailed;
+
+    private Runner(String name) {
+        device = Device.open(name).withTimeout(TIMEOUT);
+    }
 
     static String className(long number) {
         return "Program" + number;
     }
 
-    public static void main(String[] args) {
-        boolean allPassed = true;
-        try (Device device = Device.open().withTimeout(TIMEOUT);
-                Device stressed = Heaps.stressed(device.name()).withTimeout(TIMEOUT)) {
-            for (long number = Long.parseLong(args[0]); number <= Long.parseLong(args[1]); number++) {
-                String verdict = check(device, className(number));
-                if (System.getenv(ALWAYS_SPECIALISE) != null) {
-                    // A kernel that allocates is never specialised, so the stress mode would add nothing.
-                    verdict = verdict.equals(PASSED) ? PASSED : "when specialised, " + verdict;
-                } else if (verdict.equals(PASSED) && !device.name().equals("jvm")) {
-                    String again = check(stressed, className(number));
-                    verdict = again.equals(PASSED) ? PASSED : "in the stress mode, " + again;
-                }
-                allPassed &= verdict.equals(PASSED);
-                System.out.println(className(number) + ": " + verdict.replace('\n', ' '));
+    public static void main(String[] args) throws ReflectiveOperationException {
+        List<Runner> runners = Stream.of(args[0].split(" ")).map(Runner::new).toList();
+        for (long number = Long.parseLong(args[1]); number <= Long.parseLong(args[2]); number++) {
+            Class<?> program = Class.forName(className(number));
+            Snapshot expected = Scenario.inPlainJava(instantiate(program));
+            List<String> differences = new ArrayList<>();
+            for (Runner runner : runners) {
+                runner.check(program, expected, differences);
+            }
+            String verdict = differences.isEmpty() ? PASSED : String.join("; ", differences);
+            System.out.println(className(number) + ": " + verdict.replace('\n', ' '));
+            if (runners.stream().anyMatch(runner -> runner.hasFailed)) {
+                System.exit(DEVICE_FAILED);
             }
         }
-        System.exit(allPassed ? 0 : 1);
+        System.exit(0);
     }
 
-    private static String check(Device device, String className) {
+    /** Runs a program again in the collector's stress mode, unless it was seen to allocate nothing. */
+    private void check(Class<?> program, Snapshot expected, List<String> differences)
+            throws ReflectiveOperationException {
+        boolean isSpecialised = System.getenv(ALWAYS_SPECIALISE) != null;
+        String where = isSpecialised ? device.name() + ", specialised" : device.name();
+        AtomicBoolean mayAllocate = new AtomicBoolean(true);
         try {
-            Scenario.assertSameAsJava(device, on -> instantiate(className).run(on));
-            return PASSED;
+            Device watched = device.withListener(stats -> mayAllocate.set(stats.bytesAllocated() > 0));
+            Scenario.assertGives(expected, watched, instantiate(program));
+            // A kernel that allocates is never specialised.
+            if (mayAllocate.get() && !isSpecialised && !device.name().equals("jvm")) {
+                where += ", stressed";
+                if (stressed == null) {
+                    stressed = Heaps.stressed(device.name()).withTimeout(TIMEOUT);
+                }
+                Scenario.assertGives(expected, stressed, instantiate(program));
+            }
         } catch (AssertionError | RuntimeException e) {
-            return e.toString();
+            hasFailed = e instanceof DeviceException;
+            differences.add("[" + where + "] " + e);
         }
     }
 
-    private static Scenario instantiate(String className) {
-        try {
-            return (Scenario) Class.forName(className).getConstructor().newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
+    private static Scenario instantiate(Class<?> program) throws ReflectiveOperationException {
+        return (Scenario) program.getConstructor().newInstance();
     }
 }

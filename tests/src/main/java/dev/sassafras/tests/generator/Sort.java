@@ -1,5 +1,7 @@
 package dev.sassafras.tests.generator;
 
+import java.util.List;
+
 /** What a piece of code is. The shrinker may put the plainest piece of a sort in the place of any other. */
 enum Sort {
     INT("int", "1"),
@@ -17,6 +19,8 @@ enum Sort {
     STATEMENTS(null, ""),
     /** Keeps the program free of races and endless loops, so it is never replaced. */
     FIXED(null, null);
+
+    static final List<Sort> NUMBERS = List.of(INT, LONG, FLOAT, DOUBLE);
 
     final String javaType;
     final String plainest;

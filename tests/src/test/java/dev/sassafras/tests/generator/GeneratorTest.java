@@ -3,44 +3,65 @@ package dev.sassafras.tests.generator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sassafras.tests.Devices;
+import dev.sassafras.tests.OnCompiledDevices;
+import dev.sassafras.tests.OnEveryDevice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class GeneratorTest {
+    private static final int SWEPT = 24;
+
     @TempDir
     Path folder;
 
-    static List<String> devices() {
-        return Devices.names();
-    }
-
-    @ParameterizedTest
-    @MethodSource("devices")
+    @OnEveryDevice
     void randomProgramsGiveTheJvmsAnswer(String device) {
-        Batch batch = new Batch(folder, device);
-        assertEquals(List.of(), RandomPrograms.check(batch, 1, 100));
+        List<Long> seeds = LongStream.rangeClosed(1, 1000)
+                .filter(seed -> seed <= 100 || !Generator.isSmall(seed))
+                .boxed()
+                .toList();
+        Batch batch = new Batch(folder, List.of(device), false);
+        assertEquals(List.of(), Campaign.check(batch, seeds, Generator::text));
         assertEquals(device.equals("jvm"), batch.firings().kernels().isEmpty());
         assertEquals(List.of(), batch.firings().neverFired());
     }
 
+    @OnCompiledDevices
+    void aQuickCheckCompilesTheVariantThatRuns(String device) {
+        List<Long> seeds = LongStream.rangeClosed(1001, 1100).boxed().toList();
+        assertEquals(List.of(), Campaign.check(new Batch(folder, List.of(device), true), seeds, Generator::text));
+    }
+
+    @OnCompiledDevices
+    void aSampleOfTheSweepGivesTheJvmsAnswer(String device) {
+        List<Long> numbers = new Random(1)
+                .longs(1, Sweep.size() + 1)
+                .distinct()
+                .limit(SWEPT)
+                .boxed()
+                .toList();
+        assertEquals(List.of(), Campaign.check(new Batch(folder, List.of(device), true), numbers, Sweep::text));
+    }
+
     @Test
     void aSeedAlwaysGivesTheSameProgram() {
-        assertEquals(RandomPrograms.texts(1, 20), RandomPrograms.texts(1, 20));
+        for (long seed = 1; seed <= 20; seed++) {
+            assertEquals(Generator.text(seed), Generator.text(seed));
+        }
     }
 
     @Test
     void aDifferenceAndACrashAreLaidAtTheRightProgram() {
         String program = "public final class PROGRAM implements dev.sassafras.tests.Scenario {\n"
                 + "public Object run(dev.sassafras.tests.Launcher on) { %s }\n}";
-        List<Verdict> verdicts = new Batch(folder, "jvm")
+        List<Verdict> verdicts = new Batch(folder, List.of("jvm"), false)
                 .check(List.of(
                         program.formatted("return on.getClass();"),
                         program.formatted("Runtime.getRuntime().halt(3); return 0;"),
@@ -73,6 +94,7 @@ class GeneratorTest {
         }
         assertEquals(
                 List.of(Verdict.PASSED),
-                new Batch(folder, "jvm").check(tried).stream().distinct().toList());
+                new Batch(folder, List.of("jvm"), false)
+                        .check(tried).stream().distinct().toList());
     }
 }
