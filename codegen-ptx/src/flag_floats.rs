@@ -6,13 +6,15 @@
 
 use crate::{Result, llvm_extras};
 use inkwell::module::{Linkage, Module};
-use inkwell::values::{BasicValue, BasicValueEnum, FloatValue, InstructionOpcode, InstructionValue};
+use inkwell::values::{BasicValue, BasicValueEnum, CallSiteValue, FloatValue, InstructionOpcode, InstructionValue};
 
 const SAME_FLOAT: (&str, &str) = ("prmt.b32 $0, $1, 0, 0x3210;", "=f,f");
 const SAME_DOUBLE: (&str, &str) = (
     "{ .reg .b32 low, high; mov.b64 {low, high}, $1; prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }",
     "=d,d",
 );
+
+const SEARCH_DEPTH: u32 = 8;
 
 /// Runs after the optimiser, which makes such choices of its own.
 pub fn hide(module: &Module) -> Result<()> {
@@ -40,7 +42,9 @@ pub fn hide(module: &Module) -> Result<()> {
 /// An entry's parameter is no choice, but it becomes a constant when the kernel is specialised.
 fn may_be_flag(float: InstructionValue, parameters: &[BasicValueEnum]) -> bool {
     match float.get_opcode() {
-        InstructionOpcode::BitCast => !is_parameter(operand(float, 0), parameters),
+        InstructionOpcode::BitCast => {
+            !is_parameter(operand(float, 0), parameters) && !varies_with_data(operand(float, 0), SEARCH_DEPTH)
+        }
         InstructionOpcode::Select => {
             let sides = [1, 2].map(|index| operand(float, index));
             let is_given = |side: BasicValueEnum| {
@@ -51,6 +55,27 @@ fn may_be_flag(float: InstructionValue, parameters: &[BasicValueEnum]) -> bool {
                 || sides.into_iter().any(|side| matches!(llvm_extras::constant_bits(side), Some(1 | -1)))
         }
         _ => false,
+    }
+}
+
+/// Whether it is known to be more than a choice among constants. Comparisons and calls may make one of any data.
+fn varies_with_data(value: BasicValueEnum, depth: u32) -> bool {
+    use InstructionOpcode::*;
+    let is_predicate = value.is_int_value() && value.into_int_value().get_type().get_bit_width() == 1;
+    let Some(instruction) = value.as_instruction_value().filter(|_| depth > 0 && !is_predicate) else { return false };
+    let calls = |prefix: &[u8]| {
+        let callee = CallSiteValue::try_from(instruction).ok().and_then(CallSiteValue::get_called_fn_value);
+        callee.is_some_and(|callee| callee.get_name().to_bytes().starts_with(prefix))
+    };
+    let mut operands = instruction.get_operands().filter_map(|operand| operand?.value());
+    match instruction.get_opcode() {
+        Load | FAdd | FSub | FMul | FDiv => true,
+        Call if calls(b"llvm.nvvm.shfl.") => true,
+        Call if !calls(b"llvm.nvvm.") => false,
+        // Specialising may decide which side is taken.
+        Select => operands.skip(1).all(|side| varies_with_data(side, depth - 1)),
+        Phi => operands.all(|side| varies_with_data(side, depth - 1)),
+        _ => operands.any(|operand| varies_with_data(operand, depth - 1)),
     }
 }
 

@@ -64,10 +64,11 @@ fn the_bits_of_a_float_are_stored_and_not_converted() {
 /// ptxas folds such choices only in a kernel that has a call, as a division does.
 fn floor_of_choice(flag: Constant, float: Type) -> Module {
     kernel(&[Type::Ref, Type::I32, Type::F32], |b, [x, ..], p| {
-        let quotient = get(b, Storage::F32, Access::default(), p[0], p[1]);
-        let quotient = b.binary(BinaryOp::Div, p[2], quotient);
-        put(b, Access::default(), p[0], p[1], quotient);
-        let (condition, ty) = (b.compare(Condition::Lt, x, p[1]), flag.value_type());
+        let one = b.constant(Constant::F32(1f32.to_bits()));
+        let reciprocal = b.binary(BinaryOp::Div, one, p[2]);
+        put(b, Access::default(), p[0], p[1], reciprocal);
+        let key = get(b, Storage::I32, Access::default(), p[0], x);
+        let (condition, ty) = (b.compare(Condition::Ne, key, p[1]), flag.value_type());
         let sides = [flag, Constant::zero(ty)].map(|side| b.constant(side));
         let bits = b.value(Op::Select, &[condition, sides[0], sides[1]], ty);
         let choice = b.value(Op::Bitcast, &[bits], float);
@@ -81,7 +82,8 @@ fn a_float_is_never_taken_for_a_truth_value() {
     for (flag, float) in [(Constant::I32(1), Type::F32), (Constant::I64(1), Type::F64)] {
         let text = ptx(&floor_of_choice(flag, float));
         for options in ASSEMBLIES {
-            assert_in_order(&sass(&text, options), &["FRND"]);
+            let rounding = if float == Type::F32 { "FRND.FLOOR" } else { "FRND.F64.FLOOR" };
+            assert_in_order(&sass(&text, options), &[rounding]);
         }
     }
 }

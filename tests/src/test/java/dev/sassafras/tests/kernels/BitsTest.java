@@ -8,6 +8,7 @@ import dev.sassafras.Grid;
 import dev.sassafras.tests.OnEveryDevice;
 import java.math.BigInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Pieces of numbers: the low bits of a computed float, and indices that wrap. The sweep has many more. */
 class BitsTest {
@@ -50,14 +51,14 @@ class BitsTest {
     /** The library's code makes it one that the driver compiles function by function. */
     @OnEveryDevice
     void theyGoIntoTheFieldsOfALargeKernel(Device device) {
-        assertSameAsJava(
-                device,
-                on -> on.map(40, i -> {
-                    Pieces pieces = new Pieces();
-                    int digits = BigInteger.valueOf(i).pow(20).toString().length();
-                    pieces.set(digits * 0.1f, digits * 0.1);
-                    return pieces;
-                }));
+        assertSameAsJava(device, on -> {
+            Pieces[] all = Stream.generate(Pieces::new).limit(40).toArray(Pieces[]::new);
+            on.forEach(all.length, i -> {
+                int digits = BigInteger.valueOf(i).pow(20).toString().length();
+                all[i].set(digits * 0.1f, digits * 0.1);
+            });
+            return all;
+        });
     }
 
     @OnEveryDevice
@@ -69,11 +70,11 @@ class BitsTest {
                     Grid.blocks(1).threads(32),
                     () -> {
                         int own = getThreadIdxx();
-                        setSharedDouble(13 * own, doubles[own] + 1);
-                        setSharedFloat(13 * own + 8, own * 0.3f);
+                        setSharedDouble(12 * own, doubles[own] + 1);
+                        setSharedFloat(384 + 5 * own, own * 0.3f);
                         syncthreads();
-                        doubles[own ^ 1] = getSharedDouble(13 * (own ^ 1));
-                        floats[own ^ 1] = getSharedFloat(13 * (own ^ 1) + 8);
+                        doubles[own ^ 1] = getSharedDouble(12 * (own ^ 1));
+                        floats[own ^ 1] = getSharedFloat(384 + 5 * (own ^ 1));
                     },
                     () -> IntStream.range(0, 32).forEach(i -> {
                         doubles[i] += 1;
