@@ -21,6 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("cargo::rerun-if-changed={}", watched.display());
     }
     println!("cargo::rerun-if-changed={API_SOURCES}/dev/sassafras/internal/jni/Abi.java");
+    println!("cargo::rerun-if-changed={API_SOURCES}/dev/sassafras/internal/jni/CopyMessages.java");
 
     let status = Command::new("javac")
         .args([

@@ -65,8 +65,11 @@ pub trait Queue: Send {
     /// Returns whether all work is done.
     fn wait(&mut self, limit: Duration) -> Result<bool>;
 
-    /// Stores 0 in the 32 bits at `word` while a kernel runs, and waits until all work is done.
-    unsafe fn stop(&mut self, word: u64) -> Result<()>;
+    /// The address, in the host's memory, of the `abi::SIGNAL_` words for its kernels. They last as long as it does.
+    fn signals(&self) -> u64;
+
+    /// Takes back what has not begun of a kernel that has been told to stop, if the device can.
+    fn withdraw(&mut self) {}
 
     /// Of the last kernel, which has ended.
     fn kernel_time(&mut self) -> Result<Duration>;

@@ -1,18 +1,20 @@
 //! One launch's queue of work on a device.
 
 use crate::backend::{Direction, Launch, Program, Queue};
+use crate::device::RunningKernel;
 use crate::{Device, Error, HostArray, Result, lock, transfer};
 use kernel_image::{Shape, abi};
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// Work is done in the order of the calls, and is certain to be done once `wait` has returned true. Dropping a stream
 /// stops its kernel and waits.
 pub struct Stream {
     queue: ManuallyDrop<Box<dyn Queue>>,
-    /// The program and the launch block of a kernel that is not known to have ended.
-    running: Option<(Arc<Program>, u64)>,
+    /// The program of a kernel that is not known to have ended.
+    running: Option<(Arc<Program>, RunningKernel)>,
     has_timed: bool,
     /// The last launch's, kept for their memory.
     words: Vec<u64>,
@@ -22,7 +24,9 @@ pub struct Stream {
 impl Stream {
     pub fn open(device: &Arc<Device>) -> Result<Self> {
         let queue = ManuallyDrop::new(device.take_queue()?);
-        Ok(Self { queue, running: None, has_timed: false, words: Vec::new(), device: device.clone() })
+        let stream = Self { queue, running: None, has_timed: false, words: Vec::new(), device: device.clone() };
+        stream.signal_stop(false);
+        Ok(stream)
     }
 
     /// # Safety
@@ -101,7 +105,7 @@ impl Stream {
         let height = u64::from(launch.first) << 32 | u64::from(launch.height);
         self.words.clear();
         self.words.extend([launch.block, launch.width.into(), height].iter().chain(launch.parameters));
-        self.running = Some((launch.program.clone(), launch.block));
+        self.running = Some((launch.program.clone(), self.device.start_kernel()));
         // SAFETY: the caller's promise; `running` keeps the program.
         self.device.making_room(|| unsafe { self.queue.launch(launch, &self.words) })?;
         self.has_timed = launch.timed;
@@ -121,13 +125,29 @@ impl Stream {
         self.wait(Duration::MAX).map(drop)
     }
 
+    /// The address of the `abi::SIGNAL_` words, for the launch block. Any thread may use them while the stream is open.
+    pub fn signals(&self) -> u64 {
+        self.queue.signals()
+    }
+
     /// Tells an unfinished kernel to give up, and waits until all work is done.
     pub fn stop(&mut self) -> Result<()> {
-        if let Some((_, block)) = self.running {
-            // SAFETY: the caller of `launch` keeps the block allocated until the work is known to be done.
-            unsafe { self.queue.stop(block + u64::from(abi::LAUNCH_STOP))? };
-        }
-        self.finish()
+        self.ask_to_stop();
+        self.finish()?;
+        self.signal_stop(false);
+        Ok(())
+    }
+
+    /// The first half of [`Self::stop`].
+    pub fn ask_to_stop(&mut self) {
+        self.signal_stop(true);
+        self.queue.withdraw();
+    }
+
+    fn signal_stop(&self, stop: bool) {
+        // SAFETY: the word lasts as long as the queue, and all sides access it atomically.
+        let word = unsafe { AtomicU32::from_ptr((self.signals() + u64::from(abi::SIGNAL_STOP)) as *mut u32) };
+        word.store(stop.into(), Ordering::Release);
     }
 
     /// How long the last kernel ran.

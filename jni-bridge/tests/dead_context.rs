@@ -24,6 +24,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
         allocates: false,
         collects: false,
         recursive: false,
+        heap_frames: false,
         blocks: Default::default(),
         traces: Traces::default(),
         entry: "fault".into(),

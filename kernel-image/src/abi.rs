@@ -29,7 +29,8 @@ constants! {
     HEADER_LOCK_OWNER = 8;
     /// 16 bits: how often the owner has entered the monitor again.
     HEADER_LOCK_DEPTH = 12;
-    /// 16 bits: 0, but while a collector has the object on its list.
+    /// 16 bits: 0, but while a collector has the object on its list. In an object of the launch's own block, 1 once its
+    /// monitor has been entered.
     HEADER_MARK = 14;
     HEADER_BYTES = 16;
     /// 32 bits.
@@ -39,7 +40,7 @@ constants! {
     UNSENT = 1;
 
     /// 32 bits, unsigned, at first all ones: indices from this one on may give up. A failure lowers it to its own
-    /// index; the host, or a thread that asks for a rerun, sets it to 0.
+    /// index; a thread that obeys SIGNAL_STOP, or asks for a rerun, sets it to 0.
     LAUNCH_STOP = 0;
     /// 32 bits: 0, or the RERUN_ bits. A launch that sets any has no outcome.
     LAUNCH_RERUN = 4;
@@ -57,6 +58,8 @@ constants! {
     LAUNCH_FAILURE_A = 32;
     /// 64 bits.
     LAUNCH_FAILURE_B = 40;
+    /// 32 bits, at first 0: the tick of the device's clock in which a thread last looked at the signals.
+    LAUNCH_SIGNALS_TICK = 48;
     /// 64 bits: 0, or the address of 32 bits in the host's memory that a failure sets to 1. The host then need not
     /// fetch the block to learn that all went well.
     LAUNCH_ALARM = 56;
@@ -66,6 +69,8 @@ constants! {
     LAUNCH_ADDED_TASKS = 72;
     /// 32 bits: 1 once a task has been added for the host.
     LAUNCH_HAS_HOST_TASKS = 80;
+    /// 64 bits, random at first: each thread that needs random numbers takes its seed from here.
+    LAUNCH_SEED = 88;
     /// 64 bits, with RERUN_SHARED: the length that a shared array needs, above the number of its slot.
     LAUNCH_SHARED_REQUEST = 104;
     /// 64 bits: how many blocks have ended, above how many have ended or wait at the grid's barrier.
@@ -86,13 +91,19 @@ constants! {
     LAUNCH_HEAP_LIMIT = 256;
     /// 64 bits: the address of the row for type id 0.
     LAUNCH_TYPE_TABLE = 264;
-    /// 32 bits: how much stack a thread of a recursive kernel has. Recursion takes three quarters of it at most.
+    /// 32 bits: how much stack a thread of a recursive kernel has.
     LAUNCH_STACK_BYTES = 272;
-    /// 32 bits: from this depth on, a full stack is a StackOverflowError; before it, RERUN_STACK.
-    LAUNCH_OVERFLOW_DEPTH = 276;
+    /// 32 bits: 1 if recursion that fills the stack is to ask for a larger one, and 0 if it is to go on in the heap.
+    LAUNCH_MAY_GROW_STACK = 276;
     /// 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
     /// field a long[] of this, a site and a path; or null, if it keeps no trace.
     LAUNCH_VARIANT = 280;
+    /// 32 bits: how much of the stack recursion may take. The rest is for other calls.
+    LAUNCH_RECURSION_BYTES = 284;
+    /// 64 bits: the address of the SIGNAL_ words.
+    LAUNCH_SIGNALS = 288;
+    /// 64 bits: the size of the block that begins with these words, and holds the host's objects.
+    LAUNCH_BLOCK_BYTES = 296;
     /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.
     LAUNCH_COLLECTOR = 320;
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
@@ -102,6 +113,29 @@ constants! {
     LAUNCH_IS_COOPERATIVE = 332;
     /// The kernel's slots, 8 bytes each.
     LAUNCH_SLOTS = 384;
+
+    /// 32 bits: 1 once the host wants the kernel to stop. These words lie in the host's memory, so that stopping needs
+    /// no call to the driver, which may itself be waiting for the kernel.
+    SIGNAL_STOP = 0;
+    /// 32 bits: 1 once the kernel is known to be running, and not waiting behind another.
+    SIGNAL_BEGUN = 4;
+    /// 32 bits: 1 once a thread has obeyed SIGNAL_STOP.
+    SIGNAL_OBEYED = 8;
+    SIGNAL_BYTES = 64;
+
+    /// The ways in which a kernel uses a field, or an array's elements, that matter to the host's other threads.
+    SHARING_PLAIN = 1;
+    /// While it may hold a monitor, or as a volatile.
+    SHARING_GUARDED = 2;
+    /// By an atomic update that is none of those below.
+    SHARING_UPDATE = 4;
+    /// By an atomic update of an integer, whose result it drops.
+    SHARING_ADD = 8;
+    SHARING_MIN = 16;
+    SHARING_MAX = 32;
+    SHARING_AND = 64;
+    SHARING_OR = 128;
+    SHARING_XOR = 256;
 
     /// The address of the memory that the pass works in.
     PASS_SCRATCH = 0;
@@ -210,13 +244,15 @@ constants! {
     /// A frame of roots is a link to the next one, then so many references. A link is an address, with a bit for each
     /// reference that is alive in its uppermost bits.
     ROOTS_IN_FRAME = 16;
-    /// The last link. A chain that ends with 0 instead lacks frames, so nothing may be collected.
+    /// The last link.
     ROOTS_END = 1;
     /// A request for memory holds its site from this bit on, above its size.
     REQUEST_SITE_SHIFT = 40;
 
     RERUN_HEAP = 1;
     RERUN_STACK = 2;
+    /// Recursion has filled a stack that cannot grow, in a variant that has no frames in the heap.
+    RERUN_HEAP_FRAMES = 4;
     RERUN_TASKS = 16;
     /// A shared array's length is not the planned one.
     RERUN_SHARED = 64;
@@ -267,6 +303,10 @@ constants! {
     FAILURE_UNSUPPORTED = 9;
     /// A is an object for whose class a virtual call has no code.
     FAILURE_UNKNOWN_TYPE = 10;
+    /// A is the type id of a class that the host has yet to initialise.
+    FAILURE_UNINITIALIZED = 11;
+    /// Of `System.arraycopy`; `CopyMessages.java` describes A and B.
+    FAILURE_ARRAY_COPY = 16;
 
     /// The address of the text that was printed before, or 0.
     PRINT_PREVIOUS = 0;
@@ -285,7 +325,8 @@ constants! {
     /// distance from the table's start to their 32-bit offsets, with the class's size after them. Else 0.
     ROW_COMPONENT = 8;
     /// 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
-    /// itself included, with a 0 after them.
+    /// itself included, with a 0 after them. Then comes its name, or that of its component type if it is an array:
+    /// a length of 32 bits, and as many UTF-16 units.
     ROW_SUPERTYPES = 12;
     /// A byte for each tested type: 1 if this one is assignable to it. The row is then padded to a multiple of 4.
     ROW_TESTS = 16;

@@ -28,9 +28,11 @@ pub struct Kernel {
     /// The types that rows of the type table answer `instanceof` for, in this order.
     pub tested_types: Vec<TypeIndex>,
     pub closed_types: Vec<ClosedType>,
+    /// Likewise, but a call tests for other classes, and fails with `abi::FAILURE_UNKNOWN_TYPE`.
+    pub open_types: Vec<ClosedType>,
     /// The classes that it makes instances of, with their size in bytes.
     pub instance_sizes: Vec<(TypeIndex, u32)>,
-    /// The classes that the host initialises before a launch.
+    /// The classes that the host initialises before a launch: the JDK's, and those for which nobody can tell.
     pub initialized: Vec<TypeIndex>,
 
     pub slots: Vec<Slot>,
@@ -150,6 +152,8 @@ pub struct Variant {
     pub collects: bool,
     /// Its depth of calls has no bound, so it checks its stack.
     pub recursive: bool,
+    /// Its recursion goes on in the heap when the stack is full. A recursion that deep needs such a variant.
+    pub heap_frames: bool,
     pub blocks: BlockNeeds,
     pub traces: Traces,
     /// The name of the entry in both kinds of code.

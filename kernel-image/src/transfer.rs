@@ -23,6 +23,8 @@ pub enum Slot {
     ClassTable,
     /// The device's id of a type.
     TypeId(TypeIndex),
+    /// 1 if threads may use the class, and 0 if it has yet to be initialised.
+    Initialized(TypeIndex),
     /// Where a `SizedArray` lies, and its length.
     SharedArray,
 }
@@ -41,6 +43,8 @@ pub struct FieldUse {
     pub offset: u32,
     pub read: bool,
     pub written: bool,
+    /// The `abi::SHARING_` bits.
+    pub sharing: u32,
     /// What it does with an array that it finds there. With none it takes at most the length.
     pub array_use: Option<ArrayUseIndex>,
 }
@@ -51,6 +55,8 @@ pub struct FieldUse {
 pub struct ArrayUse {
     pub read: bool,
     pub written: bool,
+    /// The `abi::SHARING_` bits.
+    pub sharing: u32,
     /// What it does with the arrays among the elements. This may be the same use again.
     pub elements: Option<ArrayUseIndex>,
 }

@@ -10,6 +10,7 @@ fn kernel(name: &str) -> Kernel {
         offset: 16,
         read: true,
         written: false,
+        sharing: 1,
         array_use: Some(0),
     };
     let lambda = Lambda {
@@ -47,6 +48,7 @@ fn kernel(name: &str) -> Kernel {
         types: vec![Type::Named("[F".into()), Type::Lambda(lambda)],
         tested_types: vec![0],
         closed_types: vec![ClosedType { base: 0, known: vec![1] }],
+        open_types: vec![],
         instance_sizes: vec![(1, 24)],
         initialized: vec![],
         slots: vec![
@@ -58,7 +60,7 @@ fn kernel(name: &str) -> Kernel {
             Slot::TypeId(1),
         ],
         fields: vec![field],
-        array_uses: vec![ArrayUse { read: true, written: true, elements: None }],
+        array_uses: vec![ArrayUse { read: true, written: true, sharing: 1, elements: None }],
         uses_monitors: false,
         variants: vec![Variant {
             separate_arrays: true,
@@ -68,6 +70,7 @@ fn kernel(name: &str) -> Kernel {
             allocates: false,
             collects: false,
             recursive: true,
+            heap_frames: false,
             blocks: Default::default(),
             traces,
             entry: "entry".into(),

@@ -3,17 +3,20 @@
 use crate::collection::Escapes;
 use crate::manifest::Manifest;
 use crate::parameters;
+use crate::stack::Overflow;
 use kernel_image::{Parameter, abi};
 use optimizer::{Rectangles, Statistics, Tiling};
 use ssa::Module;
+use std::ops::Range;
 
 pub struct Draft {
     pub module: Module,
-    pub first_support: usize,
+    pub support: Range<usize>,
     pub escapes: Escapes,
     pub separate_arrays: bool,
     pub parameters: Vec<Parameter>,
     pub tiling: Tiling,
+    pub overflow: Overflow,
     pub statistics: Vec<Statistics>,
 }
 
@@ -30,11 +33,26 @@ impl Draft {
         self
     }
 
+    /// A copy for recursion that the stack cannot hold.
+    pub fn with_heap_frames(&self) -> Draft {
+        Draft {
+            module: self.module.clone(),
+            support: self.support.clone(),
+            escapes: self.escapes.clone(),
+            parameters: self.parameters.clone(),
+            tiling: Tiling::default(),
+            overflow: Overflow::GoesOnInHeap,
+            statistics: Vec::new(),
+            ..*self
+        }
+    }
+
     /// An optimised copy that indexes its arrays of rows flat, if it has any.
     pub fn for_rectangles(&self, manifest: &mut Manifest) -> Option<Draft> {
         let (body, rectangles) = Rectangles::flatten(&self.module.functions[self.module.body])?;
         let mut flat = Draft {
             module: self.module.clone(),
+            support: self.support.clone(),
             escapes: self.escapes.clone(),
             parameters: parameters::with_row_facts(&self.parameters, &rectangles),
             tiling: Tiling::default(),

@@ -11,6 +11,7 @@
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
 //! | the optimiser, with `parameters` between its two halves | |
 //! | `footprint` | works out which elements of the host's arrays each index touches |
+//! | `stack` | keeps recursion within the stack, and lets it go on in the heap |
 //! | `collection` | finds where garbage may be collected, the roots there, and the stores that may publish an object |
 //! | `explicit` | turns objects and checks into raw memory and branches |
 //! | `manifest` | tells the host what the code needs from it |
@@ -34,6 +35,7 @@ mod pipeline;
 mod problems;
 mod provenance;
 mod remnants;
+mod stack;
 mod tiles;
 
 pub use diagnostic::Diagnostic;

@@ -2,10 +2,11 @@
 
 use crate::discovery::KernelSpec;
 use crate::flow::facts::{Origin, Root};
-use crate::flow::{Flow, OrderedMap, OrderedSet, Use};
+use crate::flow::sharing::Sharing;
+use crate::flow::{Flow, InstanceId, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
-use crate::java::runtime;
+use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, Slot, Type, TypeIndex, Variant};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
@@ -140,9 +141,15 @@ impl<'a> Manifest<'a> {
         kernel_image::abi::type_row_bytes(self.tested_types.len())
     }
 
-    pub fn finish(self, flow: &Flow, spec: &KernelSpec, variants: Vec<Variant>) -> Result<Kernel, Diagnostic> {
+    pub fn finish(
+        self,
+        flow: &mut Flow,
+        root: InstanceId,
+        spec: &KernelSpec,
+        variants: Vec<Variant>,
+    ) -> Result<Kernel, Diagnostic> {
+        let sharing = &flow.sharing(root);
         let arrays = ArrayUses::new(flow);
-        let monitor_enter = runtime::method("Monitors.enter(Ljava/lang/Object;)V");
         let field_use = |field: FieldRef, offset, usage: Use, root| FieldUse {
             owner: self.type_index(field.owner),
             name: field.name.to_string(),
@@ -150,6 +157,7 @@ impl<'a> Manifest<'a> {
             offset,
             read: usage.read,
             written: usage.written,
+            sharing: sharing.fields.get(&field).copied().unwrap_or_default(),
             array_use: arrays.index(Origin::from(root)),
         };
         let slots = self.slots.iter().map(|slot| match slot {
@@ -159,15 +167,18 @@ impl<'a> Manifest<'a> {
             SlotKey::Literal(Literal::String(units)) => Slot::String(units.to_vec()),
             SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
+            SlotKey::Static(field) if initialization::is_flag(*field) => {
+                Slot::Initialized(self.type_index(field.owner))
+            }
             SlotKey::Static(field) => Slot::Static(field_use(*field, 0, flow.statics[field], Root::Static(*field))),
             SlotKey::SharedArray(_) => Slot::SharedArray,
             SlotKey::TypeId(ty) => Slot::TypeId(self.type_index(*ty)),
         });
         let fields = self.fields.iter().map(|(&f, &usage)| field_use(f, self.field_offset(f), usage, Root::Field(f)));
         let indices = |types: &mut dyn Iterator<Item = &TypeName>| types.map(|&ty| self.type_index(ty)).collect();
-        let closed = flow.closed_types.iter();
-        let closed =
-            closed.map(|(&base, known)| ClosedType { base: self.type_index(base), known: indices(&mut known.iter()) });
+        let subtypes =
+            |base, known: &[TypeName]| ClosedType { base: self.type_index(base), known: indices(&mut known.iter()) };
+        let early = flow.initialized.iter().filter(|&&class| !initialization::is_observable(self.hierarchy, class));
         let companions = flow.companions.iter();
         let companions = companions
             .map(|(argument, classes)| Companion { argument: *argument, classes: indices(&mut classes.iter()) });
@@ -178,17 +189,18 @@ impl<'a> Manifest<'a> {
             mixed_holder: spec.mixed_holder.map(TypeName::binary_name),
             types: Vec::new(),
             tested_types: indices(&mut self.tested_types.iter()),
-            closed_types: closed.collect(),
+            closed_types: flow.closed_types.iter().map(|(&base, known)| subtypes(base, known)).collect(),
+            open_types: flow.open_types(root).iter().map(|(&base, known)| subtypes(base, known)).collect(),
             instance_sizes: self
                 .instance_sizes
                 .iter()
                 .map(|(&class, &bytes)| (self.type_index(class), bytes))
                 .collect(),
-            initialized: indices(&mut flow.initialized.iter()),
+            initialized: indices(&mut early.chain(&self.only_holder(spec))),
             slots: slots.collect(),
             fields: fields.collect(),
-            array_uses: arrays.describe(),
-            uses_monitors: flow.instances.values().any(|instance| instance.body.method == monitor_enter),
+            array_uses: arrays.describe(sharing),
+            uses_monitors: flow.instances.values().any(|instance| instance.body.method == *runtime::MONITOR_ENTER),
             variants,
             messages: self.messages.iter().cloned().collect(),
             dependencies: provenance::dependencies(flow, spec)?,
@@ -198,6 +210,13 @@ impl<'a> Manifest<'a> {
         };
         kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();
         Ok(kernel)
+    }
+
+    /// The class that has made the kernel's lambda. Another thread may still be initialising it, and the JVM would wait.
+    fn only_holder(&self, spec: &KernelSpec) -> Option<TypeName> {
+        let holder = |&subject: &TypeName| Some(self.hierarchy.class(subject).ok()?.lambda.as_ref()?.holder);
+        let first = holder(spec.subjects.first()?)?;
+        spec.subjects.iter().all(|subject| holder(subject) == Some(first)).then_some(first)
     }
 
     fn describe(&self, ty: TypeName) -> Type {
@@ -234,10 +253,11 @@ impl ArrayUses {
         self.0.get_index_of(&origin).map(|index| index as u32)
     }
 
-    fn describe(&self) -> Vec<ArrayUse> {
+    fn describe(&self, sharing: &Sharing) -> Vec<ArrayUse> {
         let describe = |(origin, usage): (&Origin, &Use)| ArrayUse {
             read: usage.read,
             written: usage.written,
+            sharing: sharing.arrays.get(origin).copied().unwrap_or_default(),
             elements: self.index(origin.elements()),
         };
         self.0.iter().map(describe).collect()

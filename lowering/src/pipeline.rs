@@ -6,7 +6,10 @@ use crate::flow::facts::{Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
-use crate::{Diagnostic, Program, blocks, companions, explicit, footprint, link, parameters, problems, tiles};
+use crate::stack::{self, Overflow};
+use crate::{
+    Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, tiles,
+};
 use kernel_image::{Kernel, Operation, Variant};
 use optimizer::{Statistics, Tiling};
 use ssa::{Level, Module};
@@ -75,10 +78,11 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             manifest.footprint = footprint::analyse(&module, spec.launcher.operation, &parameters, &manifest);
             manifest.footprint.obstacle = footprint::obstacle(&flow, root, module.fast_math);
         }
-        let is_small = size(&module) <= MAX_SIZE_FOR_VARIANTS && !optimizer::is_mostly_library(&module);
+        let is_small = is_small(&module);
         let is_last = separate_arrays || !linked.gains_by_separate_arrays || !is_small;
-        let (first_support, escapes, tiling) = (linked.first_support, linked.escapes, Tiling::default());
-        let draft = Draft { module, first_support, escapes, separate_arrays, parameters, tiling, statistics };
+        let (support, escapes, tiling, overflow) =
+            (linked.support, linked.escapes, Tiling::default(), Overflow::Reruns);
+        let draft = Draft { module, support, escapes, separate_arrays, parameters, tiling, overflow, statistics };
         let flat = if is_last && is_small { draft.for_rectangles(&mut manifest) } else { None };
         variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
         variants.splice(..0, flat);
@@ -87,15 +91,18 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         }
     }
 
+    allow_deep_recursion(&mut variants);
+
     let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.module, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
     for draft in variants {
-        let Draft { mut module, first_support, escapes, separate_arrays, parameters, mut tiling, mut statistics } =
+        let Draft { mut module, support, escapes, separate_arrays, parameters, mut tiling, overflow, mut statistics } =
             draft;
-        let made =
-            explicit::make_explicit(&mut module, &program.bodies, &mut manifest, first_support, recursive, escapes)
-                .map_err(one)?;
+        stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
+        verify(&module, Level::Linked, "guarding the stack");
+        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, support, recursive, escapes)
+            .map_err(one)?;
         if made.collects {
             // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.
             tiling.warp_axis = 0;
@@ -116,6 +123,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             allocates: made.allocates,
             collects: made.collects,
             recursive,
+            heap_frames: overflow == Overflow::GoesOnInHeap,
             blocks: made.blocks,
             traces: made.traces,
             entry: entry_name(&spec.name),
@@ -128,8 +136,25 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     if std::env::var_os("SASSAFRAS_STATISTICS").is_some() {
         eprintln!("{}: {all_statistics:?}", spec.name);
     }
-    let kernel = manifest.finish(&flow, spec, described).map_err(one)?;
+    let kernel = manifest.finish(&mut flow, root, spec, described).map_err(one)?;
     Ok(Lowered { kernel, modules, statistics: all_statistics, remnants })
+}
+
+/// Frames in the heap slow a kernel that has no heap yet, so they get a variant of their own where that is cheap.
+fn allow_deep_recursion(variants: &mut Vec<Draft>) {
+    let Some(general) = variants.last_mut().filter(|general| !stack::cycles(&general.module).is_empty()) else {
+        return;
+    };
+    if !is_small(&general.module) && collection::makes_garbage(&general.module) {
+        general.overflow = Overflow::GoesOnInHeap;
+    } else {
+        let deep = general.with_heap_frames();
+        variants.push(deep);
+    }
+}
+
+fn is_small(module: &Module) -> bool {
+    size(module) <= MAX_SIZE_FOR_VARIANTS && !optimizer::is_mostly_library(module)
 }
 
 fn verify(module: &Module, level: Level, stage: &str) {

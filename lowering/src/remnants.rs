@@ -36,6 +36,7 @@ fn describe(op: &Op) -> Option<String> {
         Op::Check(Check::NotNull) => check("null"),
         Op::Check(Check::Bounds) => check("bounds"),
         Op::Check(Check::Divisor) => check("divisor"),
+        Op::Check(Check::Initialized(_)) => check("initialisation"),
         Op::Check(Check::ArraySize) => check("array size"),
         Op::Check(Check::Cast(_)) => check("cast"),
         Op::Check(Check::Store) => check("array store"),

@@ -229,6 +229,8 @@ pub enum Check {
     Bounds,
     /// `I32` or `I64`: not zero.
     Divisor,
+    /// `I32`: not zero, which says that the host has initialised the class. No handler can catch its failure.
+    Initialized(TypeName),
     /// `I32`: not negative.
     ArraySize,
     /// `Ref → Ref`: the same reference, if it is null or of the type.

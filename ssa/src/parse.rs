@@ -185,6 +185,7 @@ impl<'t> Parser<'_, 't> {
             "machine" => Op::Machine(one_of(words.next()?, &[Machine::Exit, Machine::Fence, Machine::Shuffle])?),
             "check" => Op::Check(match words.next()? {
                 "cast" => Check::Cast(TypeName::new(words.next()?)),
+                "initialized" => Check::Initialized(TypeName::new(words.next()?)),
                 kind => one_of(kind, &[Check::NotNull, Check::Bounds, Check::Divisor, Check::ArraySize, Check::Store])?,
             }),
             _ => plain_ops().find(|op| op.to_string() == name)?,

@@ -146,6 +146,7 @@ impl Display for Op {
             Op::Call(callee) => write!(f, "call {callee}"),
             Op::Machine(machine) => write!(f, "machine {}", word(machine)),
             Op::Check(Check::Cast(class)) => write!(f, "check cast {class}"),
+            Op::Check(Check::Initialized(class)) => write!(f, "check initialized {class}"),
             Op::Check(check) => write!(f, "check {}", word(check)),
             Op::Literal(Literal::String(units)) => write!(f, "literal string {:?}", String::from_utf16_lossy(units)),
             Op::Literal(Literal::Class(class)) => write!(f, "literal class {class}"),

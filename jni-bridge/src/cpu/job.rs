@@ -17,10 +17,34 @@ const TILES_A_THREAD: u32 = 4;
 /// Few enough that a stop is soon noticed.
 const MAX_CHUNK_INDICES: u32 = 1 << 14;
 
+/// The `abi::SIGNAL_` words.
+#[derive(Default)]
+pub struct Signals([AtomicU32; abi::SIGNAL_BYTES as usize / size_of::<u32>()]);
+
+impl Signals {
+    pub fn address(&self) -> u64 {
+        self.0.as_ptr() as u64
+    }
+
+    fn word(&self, offset: u32) -> &AtomicU32 {
+        &self.0[offset as usize / size_of::<u32>()]
+    }
+
+    /// Gives the launch's stop word, lowered as a kernel's thread would if the host asks for that.
+    fn heed(&self, stop: &AtomicU32) -> u32 {
+        if self.word(abi::SIGNAL_STOP).load(Ordering::Relaxed) != 0 {
+            self.word(abi::SIGNAL_OBEYED).store(1, Ordering::Relaxed);
+            stop.store(0, Ordering::Relaxed);
+        }
+        stop.load(Ordering::Relaxed)
+    }
+}
+
 pub struct Job {
     code: Arc<LoadedObject>,
     words: Vec<u64>,
     stop_word: u64,
+    signals: Arc<Signals>,
     stack_bytes: usize,
     tiling: Tiling,
     /// Its chunks are its blocks, or all of them together.
@@ -42,12 +66,19 @@ struct Progress {
 impl Job {
     /// # Safety
     /// The words are what the code expects, and stay valid until `wait` has returned an outcome.
-    pub unsafe fn start(code: Arc<LoadedObject>, launch: &Launch, words: &[u64], threads: &ThreadPool) -> Arc<Self> {
+    pub unsafe fn start(
+        code: Arc<LoadedObject>,
+        launch: &Launch,
+        words: &[u64],
+        signals: Arc<Signals>,
+        threads: &ThreadPool,
+    ) -> Arc<Self> {
         let thread_count = threads.current_num_threads() as u32;
         let job = Arc::new(Self {
             code,
             words: words.to_vec(),
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
+            signals,
             stack_bytes: launch.stack_bytes as usize,
             tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),
             grid: launch.grid,
@@ -88,6 +119,7 @@ impl Job {
         let started = *progress.started.get_or_insert_with(Instant::now);
         drop(progress);
 
+        self.signals.word(abi::SIGNAL_BEGUN).store(1, Ordering::Relaxed);
         let outcome = self.run_chunks();
 
         let mut progress = lock(&self.progress);
@@ -109,7 +141,7 @@ impl Job {
             return self.run_blocks(grid, stop);
         }
         while let Some((xs, ys)) = self.tiling.chunk(self.next_chunk.fetch_add(1, Ordering::Relaxed)) {
-            if ys.start * self.tiling.width + xs.start >= stop.load(Ordering::Relaxed) {
+            if ys.start * self.tiling.width + xs.start >= self.signals.heed(stop) {
                 break;
             }
             // SAFETY: the promise made to `start`.
@@ -124,7 +156,7 @@ impl Job {
         let count = if grid.cooperative { grid.block_count() } else { 1 };
         loop {
             let first = self.next_chunk.fetch_add(count.into(), Ordering::Relaxed);
-            let end = stop.load(Ordering::Relaxed).min(self.tiling.width);
+            let end = self.signals.heed(stop).min(self.tiling.width);
             if first * u64::from(grid.block_size()) >= end.into() {
                 return Ok(());
             }

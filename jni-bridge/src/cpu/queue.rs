@@ -1,7 +1,7 @@
 //! The processor's queue. Only a kernel runs in the background; all else waits for it and is then done at once.
 
 use super::compare;
-use super::job::Job;
+use super::job::{Job, Signals};
 use crate::Result;
 use crate::backend::{Code, Comparison, Direction, Launch, Queue, foreign_program};
 use crate::pages::whole_pages;
@@ -9,7 +9,6 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// A transfer's chunks are no larger, and are already spread over threads.
@@ -20,11 +19,12 @@ pub struct CpuQueue {
     transfer_threads: Arc<ThreadPool>,
     job: Option<Arc<Job>>,
     kernel_time: Duration,
+    signals: Arc<Signals>,
 }
 
 impl CpuQueue {
     pub fn new(kernel_threads: Arc<ThreadPool>, transfer_threads: Arc<ThreadPool>) -> Self {
-        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO }
+        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO, signals: Arc::default() }
     }
 }
 
@@ -73,7 +73,7 @@ impl Queue for CpuQueue {
         self.finish()?;
         let Code::Cpu(code) = &launch.program.code else { return Err(foreign_program()) };
         // SAFETY: the caller's promise.
-        self.job = Some(unsafe { Job::start(code.clone(), launch, words, &self.kernel_threads) });
+        self.job = Some(unsafe { Job::start(code.clone(), launch, words, self.signals.clone(), &self.kernel_threads) });
         Ok(())
     }
 
@@ -85,13 +85,14 @@ impl Queue for CpuQueue {
         Ok(true)
     }
 
-    unsafe fn stop(&mut self, word: u64) -> Result<()> {
+    fn signals(&self) -> u64 {
+        self.signals.address()
+    }
+
+    fn withdraw(&mut self) {
         if let Some(job) = &self.job {
-            // SAFETY: the word is in the launch block, and kernels access it atomically.
-            unsafe { AtomicU32::from_ptr(word as *mut u32) }.store(0, Ordering::SeqCst);
             job.close();
         }
-        self.finish()
     }
 
     fn kernel_time(&mut self) -> Result<Duration> {

@@ -8,9 +8,9 @@ mod geometry;
 mod grid_function;
 mod jit;
 mod queue;
+mod signals;
 mod specialised;
 mod stacks;
-mod stopper;
 mod stream;
 mod tuning;
 

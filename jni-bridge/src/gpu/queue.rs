@@ -3,9 +3,9 @@
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::geometry::Geometry;
+use super::signals::SignalPages;
 use super::stacks::Stacks;
-use super::stopper::Stopper;
-use super::stream::{CudaStream, Event, Priority};
+use super::stream::{CudaStream, Event};
 use super::tuning::Side;
 use crate::backend::{Code, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
 use crate::{DeviceInfo, Result};
@@ -20,7 +20,7 @@ const COMPARED_ELEMENTS_A_THREAD: usize = 16;
 /// What a device's queues have in common.
 pub struct Shared {
     pub stacks: Stacks,
-    stopper: Stopper,
+    signals: SignalPages,
     uploads: CudaStream,
     compare: OnceLock<Function>,
     processors: u32,
@@ -32,8 +32,8 @@ impl Shared {
     pub fn new(context: &Arc<Context>, info: &DeviceInfo) -> Result<Self> {
         Ok(Self {
             stacks: Stacks::new(context.clone(), info.resident_threads),
-            stopper: context.run(|| Stopper::new(context))?,
-            uploads: context.run(|| CudaStream::new(context, Priority::Normal))?,
+            signals: SignalPages::new(context.clone()),
+            uploads: context.run(|| CudaStream::new(context))?,
             compare: OnceLock::new(),
             processors: info.processors,
             running: Arc::default(),
@@ -63,6 +63,7 @@ pub struct GpuQueue {
     busy_since: Option<Instant>,
     running: Option<Arc<()>>,
     trial: Option<Trial>,
+    signals: u64,
 }
 
 /// A launch whose time helps to choose its program's code.
@@ -77,8 +78,7 @@ impl GpuQueue {
         context.run(|| {
             Ok(Self {
                 context: context.clone(),
-                shared,
-                stream: CudaStream::new(context, Priority::Normal)?,
+                stream: CudaStream::new(context)?,
                 kernel_start: Event::new(context)?,
                 kernel_end: Event::new(context)?,
                 uploaded: Event::untimed(context)?,
@@ -86,6 +86,8 @@ impl GpuQueue {
                 busy_since: None,
                 running: None,
                 trial: None,
+                signals: shared.signals.take()?,
+                shared,
             })
         })
     }
@@ -93,6 +95,12 @@ impl GpuQueue {
     fn submit(&mut self, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
         self.busy_since.get_or_insert_with(Instant::now);
         self.context.run(|| work(self))
+    }
+}
+
+impl Drop for GpuQueue {
+    fn drop(&mut self) {
+        self.shared.signals.give_back(self.signals);
     }
 }
 
@@ -193,9 +201,8 @@ impl Queue for GpuQueue {
         Ok(done)
     }
 
-    unsafe fn stop(&mut self, word: u64) -> Result<()> {
-        // SAFETY: the caller's promise.
-        self.context.run(|| unsafe { self.shared.stopper.stop(&self.stream, word) })
+    fn signals(&self) -> u64 {
+        self.signals
     }
 
     fn kernel_time(&mut self) -> Result<Duration> {

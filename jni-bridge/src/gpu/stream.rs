@@ -13,13 +13,6 @@ const HOLD_TIME: Duration = Duration::from_micros(100);
 const SPIN_TIME: Duration = Duration::from_millis(3);
 const MAX_SLEEP: Duration = Duration::from_micros(500);
 
-#[derive(Clone, Copy)]
-pub enum Priority {
-    Normal = 0,
-    /// The driver clamps it to the card's range.
-    Highest = -100,
-}
-
 pub struct CudaStream {
     pub handle: CUstream,
     context: Arc<Context>,
@@ -31,12 +24,12 @@ unsafe impl Send for CudaStream {}
 unsafe impl Sync for CudaStream {}
 
 impl CudaStream {
-    pub fn new(context: &Arc<Context>, priority: Priority) -> Result<Self> {
+    pub fn new(context: &Arc<Context>) -> Result<Self> {
         let mut handle = ptr::null_mut();
         // It must not wait for other libraries' work on the default stream.
         let flags = CUstream_flags::CU_STREAM_NON_BLOCKING as u32;
         // SAFETY: the pointer is to a local.
-        unsafe { cuda!(cuStreamCreateWithPriority(&mut handle, flags, priority as i32))? };
+        unsafe { cuda!(cuStreamCreate(&mut handle, flags))? };
         Ok(Self { handle, context: context.clone() })
     }
 

@@ -105,6 +105,15 @@ native!(fn DeviceStream.awaitIdle(_, stream: jlong, nanos: jlong) -> jboolean {
     with(stream, |stream| stream.wait(limit))
 });
 
+native!(fn DeviceStream.signalsOf(_, stream: jlong) -> jlong {
+    with(stream, |stream| Ok(stream.signals() as jlong))
+});
+
+native!(fn DeviceStream.askKernelToStop(_, stream: jlong) -> () {
+    lock(&STREAMS.get(stream)?.stream).ask_to_stop();
+    Ok(())
+});
+
 native!(fn DeviceStream.stopKernel(_, stream: jlong) -> () {
     with(stream, Stream::stop)
 });

@@ -25,7 +25,9 @@ KERNEL(add_index) {
 }
 
 KERNEL(spin) {
-    while (index < *stop) thread->pause(thread);
+    // The address of the signals follows the launch block's first word, and the first of them asks for a stop.
+    volatile uint32_t *signals = *(uint32_t **)(stop + 2);
+    while (*signals == 0) thread->pause(thread);
 }
 
 static uint32_t triangle(uint32_t n) {

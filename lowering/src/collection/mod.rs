@@ -23,10 +23,14 @@ pub fn allocates(op: &Op) -> bool {
     matches!(op, Op::New(_) | Op::NewArray(_) | Op::NewArrayOfTypeId(_) | Op::Clone)
 }
 
+pub fn makes_garbage(module: &Module) -> bool {
+    Safepoints::new(module).are_needed(module)
+}
+
 /// Says whether the kernel may collect. If so, each allocation gets the link to its roots as one more argument.
 pub fn track_roots(module: &mut Module) -> bool {
     let safepoints = Safepoints::new(module);
-    let collects = safepoints.takes_roots(module.body);
+    let collects = safepoints.are_needed(module);
     if collects {
         for id in module.reachable_functions() {
             roots::link_frames(&mut module.functions[id], id, id == module.body, &safepoints);

@@ -34,7 +34,7 @@ struct Plan {
 
 /// Gives the function its link as one more parameter if it takes one, and each instruction that needs one its own.
 pub fn link_frames(function: &mut Function, id: FuncId, is_body: bool, safepoints: &Safepoints) {
-    let plan = if safepoints.takes_roots(id) { Plan::new(function, id, is_body, safepoints) } else { Plan::default() };
+    let plan = if safepoints.takes_roots(id) { Plan::new(function, is_body, safepoints) } else { Plan::default() };
     let entry = function.entry();
     let mut callers = (safepoints.takes_roots(id) && !is_body).then(|| function.add_param(entry, Type::I64));
     let mut frames = None;
@@ -51,11 +51,10 @@ pub fn link_frames(function: &mut Function, id: FuncId, is_body: bool, safepoint
             builder.position = inst.position.clone();
             plan.emit_stores(&mut builder, (block, index), frames.zip(callers));
             if safepoints.needs_link(&inst.op) {
-                inst.args.push(match (callers.filter(|_| safepoints.has_safepoints(id, block)), frames) {
-                    (Some(callers), Some(frames)) => plan.emit_link(&mut builder, (block, index), frames, callers),
-                    (Some(callers), None) => callers,
-                    (None, _) => builder.i64(0),
-                });
+                let callers = callers.expect("a function with a safepoint takes roots");
+                inst.args.push(
+                    frames.map_or(callers, |frames| plan.emit_link(&mut builder, (block, index), frames, callers)),
+                );
             }
             builder.push(inst);
         }
@@ -64,13 +63,13 @@ pub fn link_frames(function: &mut Function, id: FuncId, is_body: bool, safepoint
 }
 
 impl Plan {
-    fn new(function: &Function, id: FuncId, is_body: bool, safepoints: &Safepoints) -> Plan {
+    fn new(function: &Function, is_body: bool, safepoints: &Safepoints) -> Plan {
         let predecessors = Predecessors::new(function);
         let dominators = Dominators::new(&predecessors);
         let liveness = Liveness::new(function, is_body, &predecessors);
         let mut plan = Plan::default();
         let mut needed_at: BTreeMap<Option<Value>, Vec<Point>> = BTreeMap::new();
-        for &block in dominators.preorder().iter().filter(|&&block| safepoints.has_safepoints(id, block)) {
+        for &block in dominators.preorder() {
             let insts = function.blocks[block].insts.iter().zip(liveness.within(function, block)).enumerate();
             for (index, (inst, alive)) in insts {
                 if safepoints.needs_link(&inst.op) && !alive.is_empty() {

@@ -28,6 +28,7 @@ impl Lowering<'_, '_> {
         let (kind, details) = match check {
             Check::NotNull => (abi::FAILURE_NULL, None),
             Check::Divisor => (abi::FAILURE_DIVISOR, None),
+            Check::Initialized(class) => (abi::FAILURE_UNINITIALIZED, Some([self.id_of(builder, class); 2])),
             Check::Bounds => (abi::FAILURE_BOUNDS, Some([args[0], args[1]])),
             Check::ArraySize => (abi::FAILURE_ARRAY_SIZE, Some([args[0]; 2])),
             Check::Store => (abi::FAILURE_STORE, Some([super::objects::type_id(builder, args[1]); 2])),

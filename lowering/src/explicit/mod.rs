@@ -22,7 +22,10 @@ use cranelift_entity::EntityRef;
 use kernel_image::{BlockNeeds, Traces};
 use rustc_hash::FxHashMap;
 use shared::SharedLayout;
-use ssa::{Block, BlockData, Builder, FuncId, Function, Inst, Module, Op, Shape, Terminator, Type, TypeName, Value};
+use ssa::{
+    Block, BlockData, Builder, FuncId, Function, Inlining, Inst, Module, Op, Shape, Terminator, Type, TypeName, Value,
+};
+use std::ops::Range;
 use traces::TraceTable;
 
 pub struct Explicit {
@@ -50,25 +53,26 @@ struct Current {
     tested_classes: FxHashMap<Value, Vec<TypeName>>,
 }
 
-/// The functions from `first_support` on are the runtime's own.
+/// The functions whose numbers are in `runtime` are the runtime's own.
 pub fn make_explicit<'a>(
     module: &mut Module,
     bodies: &'a Bodies<'a>,
     manifest: &mut Manifest<'a>,
-    first_support: usize,
+    runtime: Range<usize>,
     is_recursive: bool,
     escapes: Escapes,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
-    let polls = polls::plan(module, |id| id.index() < first_support);
+    let polls = polls::plan(module, |id| !runtime.contains(&id.index()));
     let (collects, shape) = (collection::track_roots(module), module.shape);
     let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
     for id in ids {
         let (function, is_body) = (&mut module.functions[id], id == module.body);
         let entry = function.entry();
-        let calls_others = !function.calls().is_empty();
+        let has_own_frame = !runtime.contains(&id.index()) && function.inlining != Inlining::Always;
+        let tests_stack = is_recursive && has_own_frame && !function.calls().is_empty();
         let order = function.reverse_postorder();
         let (path, tested_classes) =
             (function.add_param(entry, Type::I64), dispatch::tested_classes(function, &order, lowering.manifest));
@@ -84,7 +88,7 @@ pub fn make_explicit<'a>(
                 if joins_arena {
                     lowering.join_arena(&mut builder);
                 }
-            } else if block == entry && is_recursive && calls_others && id.index() < first_support {
+            } else if block == entry && tests_stack {
                 lowering.support.call(&mut builder, "Stack.requireRoom()V", &[]);
             }
             polls.emit(&mut builder, &mut lowering.support, id, block);

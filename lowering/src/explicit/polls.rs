@@ -1,20 +1,30 @@
 //! Decides where a thread looks whether it should stop, so that no kernel outlives a timeout for long.
 //!
-//! Looking costs a trip to the memory that all threads share, so a loop only adds its *weight* to a count, and the
-//! thread looks when the count is full. A counted loop around straight code ends soon enough, and costs nothing.
+//! Looking costs a trip to the memory that all threads share, so a loop only adds a *weight* to a count, and the thread
+//! looks when the count is full. The weight follows the *work* of a trip: roughly its instructions. A counted loop with
+//! short trips looks between strips of them instead, and one that does little work in all never does.
 
 use crate::link::Support;
+use cranelift_entity::SecondaryMap;
 use optimizer::{Trips, loop_bounds};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use ssa::analysis::{CallGraph, Dominators, Loops, Predecessors};
-use ssa::{Block, Builder, FuncId, Module, Op};
+use ssa::{Block, Builder, FuncId, Function, Module, Op, Terminator};
 
-/// For a loop whose trips are short.
-const LIGHT: i32 = 1;
-/// For a loop that holds another.
-const HEAVY: i32 = 64;
-/// A loop of at most so many trips counts as straight code.
-const FEW_TRIPS: u64 = 64;
+/// As `Stopping.POLL_INTERVAL`.
+const FULL_COUNT: u64 = 1024;
+/// About so much work lies between two looks.
+const INTERVAL_WORK: u64 = 1 << 17;
+/// Work counts every branch, and few trips take them all.
+const MOST_WEIGHT: u64 = 64;
+/// What a loop of unknown length is taken to do in one short strip, which nothing counts.
+const STRIP_ESTIMATE: u64 = MOST_WEIGHT * INTERVAL_WORK / FULL_COUNT;
+/// Beside a longer trip, counting costs nothing.
+const LONGEST_STRIPPED_TRIP: u64 = 2048;
+/// Calls multiply too, with no loop or recursion.
+const MOST_FUNCTION_WORK: u64 = 1 << 22;
+/// A GPU is soon done with any number of indices that do less.
+const LEAST_STOPPABLE_WORK: u64 = 2048;
 
 #[derive(Default)]
 pub struct Polls {
@@ -23,45 +33,70 @@ pub struct Polls {
     at_start: Option<(FuncId, Block)>,
 }
 
-pub fn plan(module: &Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
+pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
     let calls = CallGraph::new(module);
     let mut polls = Polls::default();
-    let mut slow_functions = FxHashSet::default();
+    // What a call of each function does that no poll in it counts. Recursion counts its own calls.
+    let mut works = SecondaryMap::<FuncId, u64>::new();
     for id in calls.bottom_up().filter(|&id| is_polled(id)) {
-        let function = &module.functions[id];
-        let is_slow_callee = |callee| slow_functions.contains(&callee) || calls.is_recursive(callee);
-        let predecessors = Predecessors::new(function);
-        let loops = Loops::new(&predecessors, &Dominators::new(&predecessors));
-        let calls_slow = |&block: &Block| {
-            function.blocks[block]
-                .insts
-                .iter()
-                .any(|inst| matches!(inst.op, Op::Call(callee) if is_slow_callee(callee)))
-        };
-        let calling: FxHashSet<Block> =
-            loops.iter().filter(|(_, data)| data.blocks.iter().any(calls_slow)).map(|(_, data)| data.header).collect();
-        let mut slow_loops = FxHashSet::default();
-        for bound in loop_bounds(function).into_iter().rev() {
-            let is_nest = calling.contains(&bound.header) || bound.inner.iter().any(|inner| slow_loops.contains(inner));
-            let is_short = matches!(bound.trips, Trips::Constant(trips) if trips <= FEW_TRIPS);
-            if is_nest || bound.trips == Trips::Unbounded {
-                polls.weights.insert((id, bound.header), if is_nest { HEAVY } else { LIGHT });
-            }
-            // Short loops multiply too, when nested deeply enough.
-            if is_nest || !is_short || bound.depth > 3 {
-                slow_loops.insert(bound.header);
-            }
-        }
-        if !slow_loops.is_empty() || calls.callees(id).iter().any(|&callee| is_slow_callee(callee)) {
-            slow_functions.insert(id);
-        }
+        let work = polls.plan_function(id, &mut module.functions[id], |callee| works[callee]);
+        works[id] = if calls.is_recursive(id) { work.max(STRIP_ESTIMATE) } else { work };
     }
-    polls.at_start =
-        slow_functions.contains(&module.body).then(|| (module.body, module.functions[module.body].entry()));
+    let is_slow = !polls.weights.is_empty() || works[module.body] >= LEAST_STOPPABLE_WORK;
+    polls.at_start = is_slow.then(|| (module.body, module.functions[module.body].entry()));
     polls
 }
 
 impl Polls {
+    /// Gives the work that is left uncounted.
+    fn plan_function(&mut self, id: FuncId, function: &mut Function, work_of_call: impl Fn(FuncId) -> u64) -> u64 {
+        let predecessors = Predecessors::new(function);
+        let loops = Loops::new(&predecessors, &Dominators::new(&predecessors));
+        let header_around = |block| loops.innermost(block).map(|around| loops[around].header);
+        // Of a trip of each loop, by its header, and of the function outside them.
+        let mut works = FxHashMap::<Option<Block>, u64>::default();
+        for &block in predecessors.reverse_postorder() {
+            let data = &function.blocks[block];
+            if data.terminator != Terminator::Unreachable {
+                let calls =
+                    data.insts.iter().map(|inst| if let Op::Call(callee) = inst.op { work_of_call(callee) } else { 0 });
+                *works.entry(header_around(block)).or_default() +=
+                    optimizer::block_size(data) as u64 + calls.sum::<u64>();
+            }
+        }
+        let mut stripped = Vec::new();
+        for bound in loop_bounds(function).into_iter().rev() {
+            let trip = works.get(&Some(bound.header)).copied().unwrap_or(0).max(1);
+            let weight = (trip * FULL_COUNT / INTERVAL_WORK).clamp(1, MOST_WEIGHT) as i32;
+            let uncounted = match bound.trips {
+                Trips::Constant(trips) if trips.saturating_mul(trip) <= INTERVAL_WORK => trips * trip,
+                Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && trip <= LONGEST_STRIPPED_TRIP => {
+                    stripped.push(((bound.header, 1 << (INTERVAL_WORK / trip).ilog2()), weight));
+                    STRIP_ESTIMATE
+                }
+                _ => {
+                    self.weights.insert((id, bound.header), weight);
+                    trip.min(STRIP_ESTIMATE)
+                }
+            };
+            let outer =
+                loops.around(bound.header).map(|around| loops[around].header).find(|&other| other != bound.header);
+            *works.entry(outer).or_default() += uncounted;
+        }
+        let (wanted, weights): (Vec<_>, Vec<_>) = stripped.into_iter().unzip();
+        for ((between, (header, _)), weight) in
+            optimizer::strip_mine(function, &wanted).into_iter().zip(wanted).zip(weights)
+        {
+            self.weights.insert((id, between.unwrap_or(header)), between.map_or(weight, |_| FULL_COUNT as i32));
+        }
+        let work = works.get(&None).copied().unwrap_or(0);
+        if work <= MOST_FUNCTION_WORK {
+            return work;
+        }
+        self.weights.insert((id, function.entry()), MOST_WEIGHT as i32);
+        STRIP_ESTIMATE
+    }
+
     pub fn emit(&self, builder: &mut Builder, support: &mut Support, function: FuncId, block: Block) {
         if self.at_start == Some((function, block)) {
             let coordinates = builder.function.params()[..3].to_vec();

@@ -240,6 +240,22 @@ impl Flow<'_> {
         known
     }
 
+    /// The types on which some call tests for classes that it has no code for, each with those that all its calls have.
+    pub fn open_types(&self, root: InstanceId) -> OrderedMap<TypeName, Vec<TypeName>> {
+        let mut open = OrderedMap::<_, Vec<_>>::default();
+        for instance in self.reachable(root).into_iter().map(|id| &self.instances[id]) {
+            for (&(block, index), site) in instance.sites.iter().filter(|(_, site)| site.fallback.is_open) {
+                let classes = || site.targets.iter().flat_map(|target| target.classes.iter().copied());
+                let receiver = instance.facts[instance.body.function.blocks[block].insts[index].args[0]];
+                for object in self.facts.objects(receiver).iter().filter(|object| !object.exact) {
+                    let known = open.entry(object.ty).or_insert_with(|| classes().collect());
+                    known.retain(|&class| classes().any(|other| other == class));
+                }
+            }
+        }
+        open
+    }
+
     pub(super) fn call_fault_maker(&mut self, at: &Cursor, fault: Fault) -> Fact {
         let (callee, exception) = self.make_fault(at.id, fault);
         let target = Target { callee, classes: [].into(), is_speculative: false };

@@ -5,6 +5,11 @@
 use crate::java::hierarchy::Hierarchy;
 use crate::java::runtime;
 use ssa::{Check, MethodRef, Terminator, TypeName};
+use std::sync::LazyLock;
+
+/// Does nothing where `System.arraycopy`'s exceptions may be caught, and elsewhere reports one with its two details.
+pub static REPORT_COPY: LazyLock<MethodRef> =
+    LazyLock::new(|| runtime::method("jdk/CopyFailures.reportUnlessCaught(JJ)V"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -28,15 +33,16 @@ const FAULTS: [(Fault, &str, &str); 7] = [
 ];
 
 impl Fault {
-    pub fn of(check: Check) -> Fault {
-        match check {
+    pub fn of(check: Check) -> Option<Fault> {
+        Some(match check {
+            Check::Initialized(_) => return None,
             Check::NotNull => Fault::Null,
             Check::Bounds => Fault::Bounds,
             Check::Divisor => Fault::Divisor,
             Check::ArraySize => Fault::ArraySize,
             Check::Cast(_) => Fault::Cast,
             Check::Store => Fault::Store,
-        }
+        })
     }
 
     /// The runtime's method that makes the exception. It takes as many of the check's arguments as it needs.
@@ -67,6 +73,10 @@ impl Catches {
 
     pub fn has_handler(self) -> bool {
         self != Catches::NOTHING
+    }
+
+    pub fn includes_copy_failures(self) -> bool {
+        self.includes(Fault::Bounds) || self.includes(Fault::Store)
     }
 
     pub fn includes(self, fault: Fault) -> bool {

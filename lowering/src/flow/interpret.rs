@@ -1,8 +1,10 @@
 //! Interprets one instance's blocks and instructions over facts.
 
-use super::catches::{Catches, Fault};
+use super::catches::{Catches, Fault, REPORT_COPY};
 use super::facts::{Fact, Home, Object, Root};
 use super::{Flow, InstanceId, Point, Side};
+use crate::java::bodies::class_initializer;
+use crate::java::initialization;
 use crate::java::runtime::{CLASS, OBJECT, OBJECT_ARRAY, STRING};
 use frontend_jvm::Source;
 use smallvec::SmallVec;
@@ -147,6 +149,7 @@ impl Flow<'_> {
                 self.read(at.id, *place, &args)
             }
             Op::Check(check) => self.check(at, *check, &args),
+            Op::Invoke(_, method) if *method == *REPORT_COPY && !at.catches.includes_copy_failures() => Fact::Nothing,
             Op::Invoke(dispatch, method) => self.invoke(at, *dispatch, *method, &args),
             Op::Throw => {
                 self.raise(at, args[0].with_null(false));
@@ -177,12 +180,17 @@ impl Flow<'_> {
             && self.hierarchy.class(class).is_ok_and(|class| class.source != Source::Runtime && class.lambda.is_none())
         {
             self.initialized.insert(class);
+            if !initialization::is_observable(self.hierarchy, class) {
+                // The kernel is stale once one of them has an initialiser.
+                self.lookups.extend(initialization::initialized_with(self.hierarchy, class).map(class_initializer));
+            }
         }
     }
 
     fn check(&mut self, at: &mut Cursor, check: Check, args: &[Fact]) -> Fact {
-        let fault = Fault::of(check);
-        if at.catches.includes(fault) && self.may_fail(check, args) {
+        if let Some(fault) = Fault::of(check).filter(|&fault| at.catches.includes(fault))
+            && self.may_fail(check, args)
+        {
             let exception = self.call_fault_maker(at, fault);
             self.raise(at, exception);
         }
@@ -197,7 +205,7 @@ impl Flow<'_> {
         match check {
             Check::NotNull => args[0].may_be_null(),
             Check::Bounds => !matches!(self.side, Side::Device { checks_bounds: false, .. }),
-            Check::Divisor => !matches!(args[0], Fact::Int(n) if n != 0),
+            Check::Divisor | Check::Initialized(_) => !matches!(args[0], Fact::Int(n) if n != 0),
             Check::ArraySize => !matches!(args[0], Fact::Int(n) if n >= 0),
             Check::Cast(ty) => !self.facts.always_is(args[0], ty),
             Check::Store if args[1] == Fact::NULL => false,

@@ -12,6 +12,7 @@ mod heap;
 pub mod host;
 mod interpret;
 mod recursion;
+pub mod sharing;
 
 pub use calls::{CallSite, Callee, Target};
 pub use heap::{Location, Use};

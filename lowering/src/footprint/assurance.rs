@@ -33,7 +33,7 @@ pub fn find(module: &Module, indices: &mut Indices) -> Option<Assurance> {
 
 fn require(assurance: &mut Assurance, indices: &mut Indices, check: &Inst, block: Block) -> Option<()> {
     match check.op {
-        Op::Check(Check::NotNull | Check::Divisor) => {
+        Op::Check(Check::NotNull | Check::Divisor | Check::Initialized(_)) => {
             let parameter = indices.body.params()[INDEX_PARAMS..].iter().position(|&param| param == check.args[0])?;
             assurance.nonzero.push(parameter as u32);
         }

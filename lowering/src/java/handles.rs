@@ -140,7 +140,9 @@ fn place_of(bodies: &Bodies, handle: FieldRef) -> Option<Place> {
     match bodies.initializer(handle) {
         Initializer::FieldHandle(owner, name) => {
             let fields = bodies.hierarchy.class(owner).ok()?.declared_instance_fields();
-            fields.into_iter().find(|field| field.name == name).map(Place::Field)
+            let mut named = fields.into_iter().filter(|field| field.name == name);
+            // A class file may give one name to fields of several types.
+            named.next().filter(|_| named.next().is_none()).map(Place::Field)
         }
         Initializer::ElementHandle(array) => array.element_storage().map(Place::Element),
         _ => None,

@@ -124,6 +124,8 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
         "handOver" => Op::Put(place, access(Order::Plain)),
         "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
         "loadIntRelaxed" => Op::Get(place, access(Order::Relaxed)),
+        "loadFromHost" => Op::Get(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
+        "storeForHost" => Op::Put(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
         "store" => Op::Put(place, access(Order::Plain)),
         "storeRelaxed" => Op::Put(place, access(Order::Relaxed)),
         "getAndAdd" => Op::Update(place, AtomicOp::Add, access(Order::Relaxed)),

@@ -9,6 +9,7 @@ mod call_sites;
 pub mod captures;
 mod handles;
 pub mod hierarchy;
+pub mod initialization;
 mod intrinsics;
 pub mod layout;
 mod limits;

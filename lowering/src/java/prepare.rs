@@ -8,7 +8,7 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
-use super::{aliases, intrinsics, limits};
+use super::{aliases, initialization, intrinsics, limits};
 use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +18,7 @@ use ssa::{
 };
 
 const UNUSUAL: &str = "dev/sassafras/device/math/Unusual";
+const COPY_FAILURES: &str = "dev/sassafras/device/jdk/CopyFailures";
 
 pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
     let order = function.reverse_postorder();
@@ -49,6 +50,9 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
         function.blocks[block].replace_uses(|value| pass.original(value));
     }
     mark_cold_blocks(&mut function, &order);
+    if method.owner.as_str() == COPY_FAILURES {
+        function.blocks.values_mut().for_each(|block| block.cold = true);
+    }
     let size = order.iter().map(|&block| function.blocks[block].insts.len()).sum();
     let (assumptions, consulted) = (pass.assumptions, pass.handles.consulted);
     Body { method, source, function, order, size, broken, assumptions, consulted }
@@ -88,6 +92,9 @@ impl Preparation<'_, '_> {
                     self.assumptions.push((field, value));
                     Op::Const(Constant::I32(value))
                 }
+                (Place::Static(field), _) if self.bodies.gives_default_seeds(field) => {
+                    call("jdk/Randomness.defaultSeeds()Ljava/util/concurrent/atomic/AtomicLong;")
+                }
                 (place, access) => Op::Get(place, access),
             },
             Op::Put(place, _) => self.resolve(*place).map(|(place, access)| Op::Put(place, access))?,
@@ -98,8 +105,8 @@ impl Preparation<'_, '_> {
                 Type::F64 => call("math/Remainder.remainder(DD)D"),
                 _ => inst.op.clone(),
             },
-            Op::MonitorEnter => call("Monitors.enter(Ljava/lang/Object;)V"),
-            Op::MonitorExit => call("Monitors.exit(Ljava/lang/Object;)V"),
+            Op::MonitorEnter => Op::Invoke(Dispatch::Static, *runtime::MONITOR_ENTER),
+            Op::MonitorExit => Op::Invoke(Dispatch::Static, *runtime::MONITOR_EXIT),
             Op::Invoke(_, method) if method.owner.is_array() && method.name == "clone" => {
                 let array = if method.owner.component().is_some() { *runtime::OBJECT_ARRAY } else { method.owner };
                 call(&format!("jdk/ArrayCopies.copyOf({array}){array}"))
@@ -128,6 +135,7 @@ impl Preparation<'_, '_> {
             },
             op => op.clone(),
         };
+        initialization::guard(&self.bodies.hierarchy, builder, self.owner, &op);
         builder.define(op, &inst.args, &inst.results);
         Ok(())
     }

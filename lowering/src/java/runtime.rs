@@ -23,6 +23,9 @@ type_names! {
 
 pub const PACKAGE: &str = "dev/sassafras/device/";
 
+pub static MONITOR_ENTER: LazyLock<MethodRef> = LazyLock::new(|| method("Monitors.enter(Ljava/lang/Object;)V"));
+pub static MONITOR_EXIT: LazyLock<MethodRef> = LazyLock::new(|| method("Monitors.exit(Ljava/lang/Object;)V"));
+
 /// A static method of the device runtime, from `Heap.allocate(II)Ljava/lang/Object;`.
 pub fn method(signature: &str) -> MethodRef {
     parse_method(&format!("{PACKAGE}{signature}")).expect("the compiler's own signatures are well formed")

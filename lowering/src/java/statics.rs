@@ -40,6 +40,13 @@ impl Bodies<'_> {
         FOLDED.iter().find(|(owner, name, _)| field.owner.as_str() == *owner && field.name == *name).map(|row| row.2)
     }
 
+    /// Whether it is the counter from which the JDK seeds a class of generators. Each launch would get a copy of that.
+    pub(super) fn gives_default_seeds(&self, field: FieldRef) -> bool {
+        field.name == "defaultGen"
+            && field.descriptor == "Ljava/util/concurrent/atomic/AtomicLong;"
+            && self.hierarchy.source(field.owner) == Some(Source::Jdk)
+    }
+
     pub fn initializer(&self, field: FieldRef) -> Initializer {
         let is_final = self.hierarchy.resolve_field(field).is_ok_and(|field| field.flags.is_final());
         let all = is_final.then(|| self.initializers.get_or(field.owner, || self.read_initializers(field.owner)));

@@ -10,7 +10,8 @@ use ssa::{Access, AliasClass, FieldRef, Inst, Op, Order, Place, Space, Storage};
 
 pub const HEADER_ALIAS: AliasClass = AliasClass(1);
 pub const LAUNCH_ALIAS: AliasClass = AliasClass(2);
-const FIRST_FREE_ALIAS: u32 = 3;
+pub const HEAP_FRAMES_ALIAS: AliasClass = AliasClass(3);
+const FIRST_FREE_ALIAS: u32 = 4;
 
 /// Memory that is accessed as one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,10 +1,10 @@
 //! Links one instance: its live blocks, their checks, and the ways that exceptions leave them.
 
 use super::{Linker, function_id};
-use crate::flow::catches::{Catches, Fault};
+use crate::flow::catches::{Catches, Fault, REPORT_COPY};
 use crate::flow::facts::Fact;
 use crate::flow::{InstanceId, Point};
-use kernel_image::abi::{FAILURE_STACK_OVERFLOW, FAILURE_THROWN};
+use kernel_image::abi::{FAILURE_ARRAY_COPY, FAILURE_STACK_OVERFLOW, FAILURE_THROWN};
 use smallvec::SmallVec;
 use ssa::{BinaryOp, Block, Builder, Check, Constant, Edge, Function, Inst, Op, Terminator, Type, Value};
 
@@ -63,7 +63,7 @@ impl Linker<'_, '_> {
         function
     }
 
-    /// Tests the stack where the function is recursive, and gives the depth for its callees.
+    /// Tests the depth where the function is recursive, and gives the depth for its callees.
     fn enter_frame(&mut self, builder: &mut Builder, at: Context) -> Value {
         if at.id == self.root {
             self.support.call(builder, "Stack.begin()V", &[]);
@@ -73,8 +73,8 @@ impl Linker<'_, '_> {
         if !self.flow.instances[at.id].is_recursive {
             return depth;
         }
-        let has_room = self.support.value(builder, "Stack.hasRoom(I)Z", &[depth]);
-        self.unless(builder, has_room, |this, builder| match this.flow.instances[at.id].overflow {
+        let may_deepen = self.support.value(builder, "Stack.mayDeepen(I)Z", &[depth]);
+        self.unless(builder, may_deepen, |this, builder| match this.flow.instances[at.id].overflow {
             Some(maker) => {
                 let error = builder.value(Op::Call(function_id(maker)), &[depth], Type::Ref);
                 this.raise(builder, at, error);
@@ -130,6 +130,12 @@ impl Linker<'_, '_> {
         let op = match (&inst.op, result) {
             (Op::Caught, _) => return builder.function.blocks[builder.block].params.push(inst.results[0]),
             (Op::Throw, _) => return self.raise_and_leave(builder, at, inst.args[0]),
+            (Op::Invoke(_, method), _) if *method == *REPORT_COPY && !at.catches.includes_copy_failures() => {
+                let kind = builder.i32(FAILURE_ARRAY_COPY as i32);
+                let trace = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
+                self.support.fail(builder, &[kind, trace[0], trace[1], inst.args[0], inst.args[1]]);
+                return builder.block = builder.function.add_block(&[]);
+            }
             (Op::Invoke(..), _) => return self.link_call(builder, at, inst),
             (Op::Check(check), _) => return self.link_check(builder, at, *check, inst, &args),
             (Op::Get(..) | Op::InstanceOf(_) | Op::Compare(_) | Op::Binary(_), Some(Fact::Int(value))) => {
@@ -158,11 +164,10 @@ impl Linker<'_, '_> {
     }
 
     fn link_check(&mut self, builder: &mut Builder, at: Context, check: Check, inst: &Inst, args: &[Fact]) {
-        let fault = Fault::of(check);
         if self.flow.may_fail(check, args) {
-            if !at.catches.includes(fault) {
+            let Some(fault) = Fault::of(check).filter(|&fault| at.catches.includes(fault)) else {
                 return builder.push(inst.clone());
-            }
+            };
             let passes = self.support.check_passes(builder, check, &inst.args);
             self.unless(builder, passes, |this, builder| {
                 let details = &inst.args[..fault.maker().parameter_descriptors().count()];

@@ -13,7 +13,7 @@ mod dispatchers;
 mod function;
 mod support;
 
-pub use accesses::{HEADER_ALIAS, LAUNCH_ALIAS};
+pub use accesses::{HEADER_ALIAS, HEAP_FRAMES_ALIAS, LAUNCH_ALIAS};
 pub use support::Support;
 
 use crate::Diagnostic;
@@ -26,11 +26,12 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use dispatchers::Dispatchers;
 use kernel_image::Operation;
 use ssa::{FuncId, Function, Module};
+use std::ops::Range;
 
 pub struct Linked {
     pub module: Module,
-    /// The functions from this number on are the runtime's own.
-    pub first_support: usize,
+    /// The numbers of the functions that are the runtime's own.
+    pub support: Range<usize>,
     /// Whether knowing that the host's arrays are separate would tell anything new.
     pub gains_by_separate_arrays: bool,
     pub escapes: Escapes,
@@ -67,9 +68,10 @@ pub fn link<'a>(
     functions.extend(linker.link_dispatchers());
     functions.extend(linker.support.finish()?);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
+    let support = first_support..functions.len();
     let module = Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math };
     let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;
-    Ok(Linked { module, first_support, gains_by_separate_arrays, escapes })
+    Ok(Linked { module, support, gains_by_separate_arrays, escapes })
 }
 
 fn function_id(instance: InstanceId) -> FuncId {

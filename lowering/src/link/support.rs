@@ -36,6 +36,10 @@ impl<'a> Support<'a> {
         FuncId::new(self.first + self.methods.insert_full(method).0)
     }
 
+    pub fn function(&mut self, signature: &str) -> FuncId {
+        self.id(runtime::method(signature))
+    }
+
     pub fn call(&mut self, builder: &mut Builder, signature: &str, args: &[Value]) -> Option<Value> {
         let method = runtime::method(signature);
         builder.emit(Op::Call(self.id(method)), args, method.result_type().as_slice()).first().copied()
@@ -48,7 +52,7 @@ impl<'a> Support<'a> {
     /// The condition under which a check passes.
     pub fn check_passes(&mut self, builder: &mut Builder, check: Check, args: &[Value]) -> Value {
         match check {
-            Check::NotNull | Check::Divisor => builder.compare_zero(Condition::Ne, args[0]),
+            Check::NotNull | Check::Divisor | Check::Initialized(_) => builder.compare_zero(Condition::Ne, args[0]),
             Check::ArraySize => builder.compare_zero(Condition::Ge, args[0]),
             Check::Bounds => builder.compare(Condition::Below, args[0], args[1]),
             Check::Store => self.value(builder, "Types.canStore(Ljava/lang/Object;Ljava/lang/Object;)Z", args),

@@ -17,7 +17,9 @@ pub fn gather_checks(function: &mut Function, budget: &mut usize, context: &mut 
         let mut run = Vec::new();
         for inst in data.insts {
             match inst.op {
-                Op::Check(Check::NotNull | Check::Bounds | Check::Divisor | Check::ArraySize) => run.push(inst),
+                Op::Check(
+                    Check::NotNull | Check::Bounds | Check::Divisor | Check::Initialized(_) | Check::ArraySize,
+                ) => run.push(inst),
                 ref op if is_harmless(op) || matches!(op, Op::Const(_)) => builder.push(inst),
                 _ => {
                     end_run(&mut builder, &mut run, budget, context);

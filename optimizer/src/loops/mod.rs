@@ -15,6 +15,7 @@ mod promotion;
 mod ranges;
 mod simple;
 mod speculation;
+mod strips;
 mod trips;
 mod version;
 mod widen;
@@ -25,6 +26,7 @@ pub use gather::passes;
 pub use invariants::is_harmless;
 pub use nest::Nest;
 pub use simple::Simple;
+pub use strips::strip_mine;
 pub use trips::{LoopBound, Trips, loop_bounds, trips};
 
 use crate::context::Context;

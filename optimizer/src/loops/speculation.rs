@@ -170,7 +170,7 @@ impl Speculation {
 
 fn require_check(prelude: &mut Prelude, check: Check, args: &[Value]) -> bool {
     match check {
-        Check::NotNull | Check::Divisor => prelude.require(args[0], Condition::Ne, 0),
+        Check::NotNull | Check::Divisor | Check::Initialized(_) => prelude.require(args[0], Condition::Ne, 0),
         Check::ArraySize => prelude.require(args[0], Condition::Ge, 0),
         Check::Bounds => prelude.require_between(args[0], Condition::Below, args[1]),
         // Nothing uses a cast's result once the function is simplified.

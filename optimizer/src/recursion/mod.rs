@@ -4,7 +4,11 @@
 //! needed after the call, in a small array of *frames*. When that is full, the original function does the rest.
 
 mod frames;
+mod heap_frames;
+mod liveness;
 mod sites;
+
+pub use heap_frames::HeapFrames;
 
 use crate::support::definitions::Definitions;
 use crate::support::edit;
@@ -98,7 +102,7 @@ fn as_loops(mut function: Function, id: FuncId) -> Option<Function> {
 }
 
 /// No edge may lead to the entry, so all of it but its constants moves to a block that can head a loop.
-fn move_entry(function: &mut Function) -> Block {
+pub fn move_entry(function: &mut Function) -> Block {
     let entry = function.entry();
     let mut moved = std::mem::take(&mut function.blocks[entry]);
     let constants = moved.insts.extract_if(.., |inst| matches!(inst.op, Op::Const(_))).collect();

@@ -13,12 +13,13 @@ pub struct Site {
     pub after: Vec<Block>,
 }
 
-/// Leaves a jump in the place of each call, with no arguments. Gives nothing if one call can follow another.
-pub fn split_at_calls(function: &mut Function, id: FuncId) -> Option<Vec<Site>> {
+/// Leaves a jump in the place of each chosen call, with no arguments. Each site has only the first block after it.
+pub fn split_at(function: &mut Function, is_chosen: impl Fn(FuncId) -> bool) -> Vec<Site> {
+    let is_call = |inst: &Inst| matches!(inst.op, Op::Call(callee) if is_chosen(callee));
     let mut sites = Vec::new();
     for block in function.blocks.keys() {
         let mut before = block;
-        while let Some(place) = function.blocks[before].insts.iter().position(|inst| inst.op == Op::Call(id)) {
+        while let Some(place) = function.blocks[before].insts.iter().position(is_call) {
             let data = &mut function.blocks[before];
             let (insts, call) = (data.insts.split_off(place + 1), data.insts.remove(place));
             let terminator = std::mem::take(&mut data.terminator);
@@ -28,6 +29,12 @@ pub fn split_at_calls(function: &mut Function, id: FuncId) -> Option<Vec<Site>> 
             sites.push(Site { before: std::mem::replace(&mut before, rest), call, after: vec![rest] });
         }
     }
+    sites
+}
+
+/// As [`split_at`], with all that follows each call. Gives nothing if one call can follow another.
+pub fn split_at_calls(function: &mut Function, id: FuncId) -> Option<Vec<Site>> {
+    let mut sites = split_at(function, |callee| callee == id);
     let befores: Vec<Block> = sites.iter().map(|site| site.before).collect();
     for site in &mut sites {
         let (mut seen, mut next) = (EntitySet::new(), 0);

@@ -114,7 +114,7 @@ impl Facts<'_> {
     /// Whether the check passes, if that is certain.
     pub fn passes(&mut self, check: Check, args: &[Value]) -> Option<bool> {
         match check {
-            Check::NotNull | Check::Divisor => self.is_zero(args[0]).map(|zero| !zero),
+            Check::NotNull | Check::Divisor | Check::Initialized(_) => self.is_zero(args[0]).map(|zero| !zero),
             Check::Bounds => self.decide(Condition::Below, args[0], args[1]),
             Check::ArraySize if matches!(self.definitions.op(args[0]), Some(Op::ArrayLength(_))) => Some(true),
             Check::ArraySize => {
@@ -139,7 +139,7 @@ impl Facts<'_> {
 
     pub fn assume_passed(&mut self, check: Check, args: &[Value]) {
         match check {
-            Check::NotNull | Check::Divisor => self.assume_zero(args[0], false),
+            Check::NotNull | Check::Divisor | Check::Initialized(_) => self.assume_zero(args[0], false),
             Check::Bounds => self.assume(Condition::Below, args[0], args[1], true),
             Check::ArraySize => {
                 let zero = self.zero_like(args[0]);

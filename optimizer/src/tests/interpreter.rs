@@ -192,7 +192,7 @@ impl Machine<'_> {
             Op::Check(check) => {
                 self.checks += 1;
                 let (passes, operands) = match check {
-                    Check::NotNull | Check::Divisor => (args[0] != 0, &[][..]),
+                    Check::NotNull | Check::Divisor | Check::Initialized(_) => (args[0] != 0, &[][..]),
                     Check::Bounds => ((0..args[1]).contains(&args[0]), &args[..]),
                     Check::ArraySize => (args[0] >= 0, &args[..]),
                     Check::Cast(class) => (args[0] == 0 || self.is_instance(args[0], class), &[][..]),

@@ -69,7 +69,7 @@ fn is_pure(function: &Function, inst: &Inst) -> bool {
 fn is_element_read(op: &Op) -> bool {
     match op {
         Op::Get(Place::Element(_), access) => access.constant,
-        op => matches!(op, Op::Check(Check::NotNull | Check::Bounds)),
+        op => matches!(op, Op::Check(Check::NotNull | Check::Bounds | Check::Initialized(_))),
     }
 }
 

@@ -55,7 +55,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         },
         Op::Check(Check::NotNull) | Op::Throw | Op::MonitorEnter | Op::MonitorExit => is(&[Ref], &[]),
         Op::Check(Check::Bounds) => is(&[I32, I32], &[]),
-        Op::Check(Check::Divisor) => is(&[first], &[]) && first.is_integer(),
+        Op::Check(Check::Divisor | Check::Initialized(_)) => is(&[first], &[]) && first.is_integer(),
         Op::Check(Check::ArraySize) => is(&[I32], &[]),
         Op::Check(Check::Cast(_)) | Op::Clone => is(&[Ref], &[Ref]),
         Op::Check(Check::Store) => is(&[Ref, Ref], &[]),

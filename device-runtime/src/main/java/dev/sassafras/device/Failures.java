@@ -4,7 +4,7 @@ import dev.sassafras.internal.jni.Abi;
 
 /** Reports an index's failure to the host, unless a lower index has failed too, and ends the thread. */
 @Unchecked
-final class Failures {
+public final class Failures {
     private Failures() {}
 
     static void fail(int kind, int site, long path, long a, long b) {
@@ -39,7 +39,7 @@ final class Failures {
     }
 
     @NeverInline
-    static void failOutOfLine(int kind, int site, long path, long a) {
+    public static void failOutOfLine(int kind, int site, long path, long a) {
         fail(kind, site, path, a, 0);
     }
 }

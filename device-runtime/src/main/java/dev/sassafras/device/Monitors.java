@@ -17,8 +17,17 @@ final class Monitors {
             } while (Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) != 0);
         }
         if (owner == self) {
-            Raw.store(object, Abi.HEADER_LOCK_DEPTH, (char) (Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH) + 1));
+            char depth = (char) (Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH) + 1);
+            if (depth == 0) {
+                // A JVM keeps each entry on its stack, which has no room for so many.
+                Failures.failOutOfLine(Abi.FAILURE_STACK_OVERFLOW, Raw.site(), Raw.path(), 0);
+            }
+            Raw.store(object, Abi.HEADER_LOCK_DEPTH, depth);
         } else {
+            long offset = Raw.addressOf(object) - Raw.launchBlock();
+            if (offset > 0 && offset < Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_BLOCK_BYTES)) {
+                Raw.store(object, Abi.HEADER_MARK, (char) 1);
+            }
             Raw.fence();
             ThreadState.locksHeld(ThreadState.locksHeld() + 1);
         }

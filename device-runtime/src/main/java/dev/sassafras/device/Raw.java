@@ -183,6 +183,11 @@ public final class Raw {
 
     public static native int loadIntRelaxed(Object object, long offset);
 
+    /** This and the next are for the host's memory, which its threads use meanwhile. */
+    static native int loadFromHost(long address, long offset);
+
+    static native void storeForHost(long address, long offset, int value);
+
     public static native void store(Object object, long offset, char value);
 
     public static native void store(Object object, long offset, int value);

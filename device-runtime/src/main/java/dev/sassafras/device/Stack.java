@@ -5,8 +5,8 @@ import dev.sassafras.internal.jni.Abi;
 /** Keeps a recursive kernel within its stack. */
 @Unchecked
 final class Stack {
-    /** About what a JVM's default stack holds. It also ends a recursion that the optimiser has made a loop. */
-    private static final int MAX_DEPTH = 20_000;
+    /** A JVM's default stack of 1 MiB holds no more frames. It also ends a recursion that has become a loop. */
+    private static final int MAX_DEPTH = 1 << 16;
 
     private Stack() {}
 
@@ -14,32 +14,46 @@ final class Stack {
         ThreadState.stackBase(Raw.stackPointer());
     }
 
-    /** Whether recursion may go on. The last quarter of the stack is for other calls, and for making the error. */
-    static boolean hasRoom(int depth) {
+    /** Whether recursion may go on, rather than throw {@link StackOverflowError}. */
+    static boolean mayDeepen(int depth) {
         Stopping.poll(1);
-        if (used() < size() - (size() >> 2)) {
-            return depth < MAX_DEPTH;
-        }
-        if (depth < Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_OVERFLOW_DEPTH)) {
+        return depth < MAX_DEPTH;
+    }
+
+    /** Whether recursion may go on in the stack. */
+    @AlwaysInline
+    static boolean hasRoom() {
+        return used() < Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_RECURSION_BYTES);
+    }
+
+    /** In a variant that cannot go on in the heap. */
+    @AlwaysInline
+    static void askForRoom() {
+        Stopping.rerun(mayGrow() ? Abi.RERUN_STACK : Abi.RERUN_HEAP_FRAMES);
+    }
+
+    /** Frames in the stack are faster than those in the heap. */
+    @AlwaysInline
+    static void growIfPossible() {
+        if (mayGrow()) {
             Stopping.rerun(Abi.RERUN_STACK);
         }
-        return false;
     }
 
     /** In every function that calls another. The host adds room for one more frame. */
     static void requireRoom() {
-        if (used() > size()) {
+        if (used() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_BYTES)) {
             Stopping.rerun(Abi.RERUN_STACK);
         }
+    }
+
+    @AlwaysInline
+    private static boolean mayGrow() {
+        return Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_MAY_GROW_STACK) != 0;
     }
 
     @AlwaysInline
     private static int used() {
         return (int) (ThreadState.stackBase() - Raw.stackPointer());
-    }
-
-    @AlwaysInline
-    private static int size() {
-        return Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_BYTES);
     }
 }

@@ -104,7 +104,7 @@ final class Arena {
         boolean isLastResort = setting(Abi.COLLECTOR_IS_LAST_RESORT) != 0;
         boolean isDue = isLastResort & gained > Math.max((capacity >> 2) - earlierNeed, earlierNeed >> 1);
         long need = bytes;
-        if ((Raw.anyLane(isFull) & !hasGainedLittle | isFull | isDue | isStressed) && Tracer.areComplete(roots)) {
+        if (Raw.anyLane(isFull) & !hasGainedLittle | isFull | isDue | isStressed) {
             need += collect(worker, roots);
             Raw.getAndAdd(Worker.collector(), Abi.COLLECTOR_COLLECTIONS, 1);
             set(worker, Worker.INDEX_NEED, Math.max(earlierNeed, need));

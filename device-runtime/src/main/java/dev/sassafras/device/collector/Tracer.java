@@ -36,16 +36,6 @@ final class Tracer {
         }
     }
 
-    /** Whether every caller has linked its frame. Code that is on its way to a failure does not. */
-    @AlwaysInline
-    static boolean areComplete(long roots) {
-        long link = roots;
-        while (link >>> 1 != 0) {
-            link = Raw.loadLocal(frame(link), 0);
-        }
-        return link == Abi.ROOTS_END;
-    }
-
     /** Returns the size of the private objects that are alive. */
     @AlwaysInline
     static long mark(long worker, long roots) {

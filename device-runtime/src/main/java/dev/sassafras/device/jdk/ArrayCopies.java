@@ -1,11 +1,11 @@
 package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.AlwaysInline;
-import dev.sassafras.device.NeverInline;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.Types;
 import dev.sassafras.device.Unchecked;
+import dev.sassafras.internal.jni.CopyMessages;
 
 /**
  * Copies of arrays. They are loops over each type of element, rather than one over bytes, so that the flow analysis
@@ -37,85 +37,80 @@ final class ArrayCopies {
         } else if (source instanceof Object[] s && target instanceof Object[] t) {
             copy(s, from, t, to, count);
         } else {
-            throw mismatch(source, target);
+            throw CopyFailures.mismatch(source, target);
         }
     }
 
-    @NeverInline
-    private static RuntimeException mismatch(Object source, Object target) {
-        return source == null || target == null ? new NullPointerException() : new ArrayStoreException("arraycopy");
-    }
-
     /** Checks the ranges, and gives the direction in which an overlap does no harm: 1 or -1. */
-    private static int step(boolean same, int from, int sourceLength, int to, int targetLength, int count) {
+    private static int step(int type, boolean same, int from, int sourceLength, int to, int targetLength, int count) {
         if ((from | to | count) < 0 || count > sourceLength - from || count > targetLength - to) {
-            throw new ArrayIndexOutOfBoundsException("arraycopy");
+            throw CopyFailures.outOfBounds(type, from, sourceLength, to, targetLength, count);
         }
         return same && from < to ? -1 : 1;
     }
 
     private static void copy(boolean[] source, int from, boolean[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(byte[] source, int from, byte[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(short[] source, int from, short[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(char[] source, int from, char[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(int[] source, int from, int[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(long[] source, int from, long[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(float[] source, int from, float[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(double[] source, int from, double[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }
 
     private static void copy(Object[] source, int from, Object[] target, int to, int count) {
-        int step = step(source == target, from, source.length, to, target.length, count);
+        int step = step(CopyMessages.OBJECT_ARRAY, source == target, from, source.length, to, target.length, count);
         boolean needsChecks = Raw.typeId(source) != Raw.typeId(target);
         for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
             if (needsChecks && !Types.canStore(target, source[from + k])) {
-                throw new ArrayStoreException("arraycopy");
+                throw CopyFailures.badElement(Raw.typeId(source), Raw.typeId(target));
             }
             target[to + k] = source[from + k];
         }

@@ -1,9 +1,11 @@
 package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.Alias;
+import dev.sassafras.device.Failures;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.Types;
+import dev.sassafras.internal.jni.Abi;
 import java.util.Objects;
 
 /** What a {@code Class} can tell on a device, from the fields that the host fills in for it there. */
@@ -49,8 +51,16 @@ final class Classes {
     static native boolean isPrimitive(Class<?> self);
 
     @Replaces("java/lang/Class.getEnumConstantsShared()[Ljava/lang/Object;")
+    static Object[] enumConstants(Class<?> self) {
+        Object[] constants = constantsIfInitialized(self);
+        if (constants == null && isEnum(self)) {
+            Failures.failOutOfLine(Abi.FAILURE_UNINITIALIZED, Raw.site(), Raw.path(), id(self));
+        }
+        return constants;
+    }
+
     @Alias("java/lang/Class.enumConstants:[Ljava/lang/Object;")
-    static native Object[] enumConstants(Class<?> self);
+    private static native Object[] constantsIfInitialized(Class<?> self);
 
     @Alias("java/lang/Class.id:I")
     static native int id(Class<?> self);

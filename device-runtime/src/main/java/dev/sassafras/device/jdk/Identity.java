@@ -9,8 +9,6 @@ import dev.sassafras.internal.jni.Abi;
 /** The native methods that every object has. */
 @Unchecked
 final class Identity {
-    private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
-
     private Identity() {}
 
     @Replaces("java/lang/Object.getClass()Ljava/lang/Class;")
@@ -18,7 +16,7 @@ final class Identity {
         return Raw.classTable()[Raw.typeId(self)];
     }
 
-    /** Objects never move, so threads that race to give a new one its hash all store the same. */
+    /** Addresses recur, from index to index and from launch to launch, so a new object's hash is random. */
     @Replaces({"java/lang/Object.hashCode()I", "java/lang/System.identityHashCode(Ljava/lang/Object;)I"})
     static int hash(Object object) {
         if (object == null) {
@@ -26,8 +24,9 @@ final class Identity {
         }
         int hash = Raw.loadInt(object, Abi.HEADER_HASH);
         if (hash == 0) {
-            hash = Math.max(1, (int) (Raw.addressOf(object) * GOLDEN_RATIO >>> 33));
-            Raw.store(object, Abi.HEADER_HASH, hash);
+            int drawn = Math.max(1, (int) (Randomness.nextSeed(null) >>> 33));
+            hash = Raw.compareAndExchange(object, Abi.HEADER_HASH, 0, drawn);
+            hash = hash == 0 ? drawn : hash;
         }
         return hash;
     }

@@ -1,8 +1,10 @@
 package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.Alias;
+import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.ThreadVariable;
+import dev.sassafras.internal.jni.Abi;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,8 +21,16 @@ final class Randomness {
     @Replaces("java/util/concurrent/ThreadLocalRandom.nextSeed()J")
     static long nextSeed(Object self) {
         long previous = seed();
-        seed((previous == 0 ? mix(seeder().getAndAdd(GOLDEN_RATIO)) : previous) + GOLDEN_RATIO);
+        if (previous == 0) {
+            previous = mix(Raw.getAndAdd(Raw.launchBlock(), Abi.LAUNCH_SEED, GOLDEN_RATIO));
+        }
+        seed(previous + GOLDEN_RATIO);
         return seed();
+    }
+
+    /** Stands for the static counter from which a class of generators takes its default seeds. */
+    static AtomicLong defaultSeeds() {
+        return new AtomicLong(nextLong());
     }
 
     @Replaces("java/util/Random.seedUniquifier()J")
@@ -40,9 +50,6 @@ final class Randomness {
 
     @Alias("jdk/internal/util/random/RandomSupport.mixMurmur64(J)J")
     private static native long mix(long bits);
-
-    @Alias("java/util/concurrent/ThreadLocalRandom.seeder:Ljava/util/concurrent/atomic/AtomicLong;")
-    private static native AtomicLong seeder();
 
     @ThreadVariable(11)
     private static native long seed();

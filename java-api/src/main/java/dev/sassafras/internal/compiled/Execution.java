@@ -1,6 +1,5 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
@@ -8,12 +7,13 @@ import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.events.Events.Phase;
 import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.HostGraph;
+import dev.sassafras.internal.graph.EnteredMonitors;
 import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.graph.KeptUse;
 import dev.sassafras.internal.graph.LargeArrays;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.graph.Transaction;
 import dev.sassafras.internal.graph.WriteBack;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
@@ -23,27 +23,24 @@ import dev.sassafras.internal.jni.Variant;
 
 /**
  * One launch of a compiled kernel, from the walk to the write-back. An attempt that runs out of heap or stack has no
- * outcome, and is repeated with more from the same staged state.
+ * outcome, and is repeated with more from the same staged state. One that needs a class initialised, or that conflicts
+ * with another thread, starts again from the walk.
  */
 final class Execution {
-    /** The depth that is promised. */
-    private static final int OVERFLOW_DEPTH = 256;
-    /** A smaller stack grows at any depth, so that modest recursion works as it does on a JVM. */
-    private static final int OVERFLOW_STACK_BYTES = 32 << 10;
-
     private final Launch launch;
     private final LoadedKernel kernel;
     private final LaunchResources resources;
     private final DeviceStream stream;
     private final Deadline deadline;
-    private final Passes passes;
     private final Portion portion;
 
+    private Passes passes;
     /** Null unless the kernel allocates. */
     private LaunchHeap heap;
+    /** Null unless the launch may conflict with another thread. */
+    private StalenessCheck staleness;
 
-    private int stackBytes;
-    private boolean isLargestStack;
+    private int variant;
     private long numberSymbols;
     private LargeArrays arrays;
     /** Whether the host's arrays are being stored to while the kernel runs. */
@@ -54,7 +51,9 @@ final class Execution {
     private long lapStart;
     private long prepareNanos;
     private long uploadNanos;
-    private long waitNanos;
+    /** What counts against the timeout. */
+    private long runningNanos;
+
     private long kernelNanos;
     private long downloadNanos;
     private long bytesUploaded;
@@ -66,48 +65,56 @@ final class Execution {
         this.resources = resources;
         this.stream = resources.stream();
         this.deadline = deadline;
-        this.passes = Passes.of(launch, resources);
     }
 
     Measurements run(long start, KeptData keptData) {
         lapStart = start;
+        try (Isolation isolation = new Isolation(kernel.name())) {
+            while (true) {
+                try {
+                    return runFromWalk(start, keptData, isolation);
+                } catch (UninitializedClass needed) {
+                    if (!portion.isWhole()) {
+                        throw needed;
+                    }
+                    resources.giveBackMemory();
+                    isolation.release();
+                    enter(Phase.PREPARE);
+                    needed.initialize();
+                } catch (Conflict conflict) {
+                    resources.giveBackMemory();
+                    isolation.recoverFrom(conflict);
+                }
+            }
+        } finally {
+            enter(null);
+        }
+    }
+
+    private Measurements runFromWalk(long start, KeptData keptData, Isolation isolation) {
         numberSymbols = kernel.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
-        prepareNanos = lap();
+        passes = Passes.of(launch, resources);
+        prepareNanos += lap();
         enter(Phase.UPLOAD);
         try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
-            HostGraph graph = kept.graph;
-            StagedGraph staged = new StagedGraph(graph, resources);
+            StagedGraph staged = new StagedGraph(kept.graph, resources);
             kept.check(staged, launch.width(), launch.height());
             kernel.isRepeatable = Replay.suits(launch, kernel, staged);
             portion.begin(staged);
             arrays = new LargeArrays(staged, launch, portion.isWhole());
-            int variant = kernel.chooseVariant(staged);
-            uploadNanos = lap();
-            Outcome outcome = runUntilDecided(staged, variant, kept);
-            enter(Phase.DOWNLOAD);
+            staleness = staged.mayConflict() ? new StalenessCheck(staged, isolation.isFirstAttempt()) : null;
+            variant = kernel.chooseVariant(staged);
+            uploadNanos += lap();
             long bytesDownloaded;
-            try (Arrivals arrivals = heap == null ? new Arrivals(staged, 0, 0) : heap.arrivals(staged)) {
-                if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) == Abi.FAILURE_UNKNOWN_TYPE) {
-                    // It may be run again with the missing code, so it leaves no trace.
-                    kept.undo();
-                } else {
-                    Printed.deliver(outcome, arrivals);
-                }
-                if (outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0) {
-                    throw Throwables.rethrow(Failures.toThrowable(outcome, arrivals, kernel, variant));
-                }
-                passes.finish(arrivals);
-                kept.findRewiring(arrivals);
-                WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
-                // Another launch may be waiting for it, on a device that this one's other parts need.
-                resources.giveBackHeap();
-                downloadNanos += lap();
-                portion.awaitOthers();
-                lap();
-                bytesDownloaded = writeBack.store(arrays);
+            try {
+                bytesDownloaded = conclude(runUntilDecided(staged, kept, false), staged, kept, isolation);
+            } catch (UninitializedClass | Conflict reason) {
+                kept.undo();
+                throw reason;
             }
             kept.commit();
             kernel.nanosAnIndex = (double) kernelNanos / launch.size();
+            kernel.recursesDeeply = kernel.variant(variant).heapFrames();
             downloadNanos += lap();
             Measurements figures = new Measurements(
                     bytesUploaded + arrays.bytesUploaded() + kept.bytesUploaded(),
@@ -118,64 +125,113 @@ final class Execution {
                     downloadNanos,
                     lapStart - start);
             return heap == null ? figures : heap.complete(figures);
-        } finally {
-            enter(null);
         }
     }
 
-    private Outcome runUntilDecided(StagedGraph staged, int variantIndex, KeptUse kept) {
-        enter(Phase.PREPARE);
-        Variant variant = kernel.linked.compiled().variants().get(variantIndex);
-        long[] parameters = staged.evaluate(variant.parameters());
-        GridPlan grid = kernel.planGrid(launch, variantIndex, parameters);
-        Outcome outcome = new Outcome(staged);
-        stackBytes = variant.recursive() ? kernel.stackBytes : 0;
-        if (variant.allocates()) {
-            heap = new LaunchHeap(kernel, variantIndex, resources, passes, grid);
+    /** Stores the kernel's changes and returns how many bytes came down, or throws its failure. */
+    private long conclude(Outcome outcome, StagedGraph staged, KeptUse kept, Isolation isolation) {
+        enter(Phase.DOWNLOAD);
+        try (Arrivals arrivals = heap == null ? new Arrivals(staged, 0, 0) : heap.arrivals(staged)) {
+            if (!outcome.hasSucceeded()) {
+                throw Throwables.rethrow(failure(outcome, staged, arrivals, kept, isolation));
+            }
+            Printed printed = new Printed(outcome, arrivals);
+            passes.fetch(arrivals);
+            kept.findRewiring(arrivals);
+            WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
+            // Another launch may be waiting for it, on a device that this one's other parts need.
+            resources.giveBackHeap();
+            downloadNanos += lap();
+            portion.awaitOthers();
+            lap();
+            if (staged.mayConflict()) {
+                isolation.commit(writeBack.transaction(), new EnteredMonitors(staged));
+            }
+            if (staged.accumulates() && portion.isWhole()) {
+                isolation.beforeAccumulating();
+            }
+            passes.finish(arrivals);
+            long bytes = writeBack.store(arrays);
+            isolation.release();
+            printed.deliver();
+            return bytes;
         }
-        boolean mayRerun = variant.allocates()
-                || variant.recursive()
-                || passes.mayRunOutOfRoom()
-                || grid != null && grid.mayRerun();
-        for (boolean again = false; ; again = true) {
-            Program program = kernel.program(variantIndex, heap != null && heap.collects());
+    }
+
+    /** One after which the launch may start again leaves no trace, and prints nothing. */
+    private Throwable failure(
+            Outcome outcome, StagedGraph staged, Arrivals arrivals, KeptUse kept, Isolation isolation) {
+        int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
+        if (kind == Abi.FAILURE_UNINITIALIZED) {
+            return new UninitializedClass(kernel.plan.typeWithId(outcome.getInt(Abi.LAUNCH_FAILURE_A)));
+        } else if (kind == Abi.FAILURE_UNKNOWN_TYPE) {
+            if (staged.mayStartAgain()) {
+                kept.undo();
+            }
+            return Failures.toThrowable(outcome, arrivals, kernel, variant);
+        }
+        if (staged.mayConflict()) {
+            // The walk may have met another thread's update halfway, and that alone have made the kernel fail.
+            isolation.commit(Transaction.ofReads(staged, true), new EnteredMonitors(staged));
+            isolation.release();
+        }
+        new Printed(outcome, arrivals).deliver();
+        return Failures.toThrowable(outcome, arrivals, kernel, variant);
+    }
+
+    private Outcome runUntilDecided(StagedGraph staged, KeptUse kept, boolean hasRun) {
+        enter(Phase.PREPARE);
+        Variant code = kernel.variant(variant);
+        long[] parameters = staged.evaluate(code.parameters());
+        GridPlan grid = kernel.planGrid(launch, variant, parameters);
+        Outcome outcome = new Outcome(staged);
+        LaunchStack stack = new LaunchStack(kernel, resources, code.recursive());
+        heap = code.allocates() ? new LaunchHeap(kernel, variant, resources, passes, grid) : null;
+        boolean mayRerun =
+                code.allocates() || code.recursive() || passes.mayRunOutOfRoom() || grid != null && grid.mayRerun();
+        for (boolean again = hasRun; ; again = true) {
+            Program program = kernel.program(variant, heap != null && heap.collects());
             prepareNanos += lap();
             enter(Phase.UPLOAD);
+            long block = staged.stagedLaunchBlock();
             if (grid != null) {
                 grid.use(program);
-                grid.configure(staged.stagedLaunchBlock());
+                grid.configure(block);
             }
-            configure(staged.stagedLaunchBlock(), variantIndex);
+            Raw.putInt(null, block + Abi.LAUNCH_VARIANT, variant);
+            Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
+            stack.configure(block);
             if (heap != null) {
                 heap.beginAttempt(staged, outcome);
             }
             bytesUploaded += staged.upload();
             arrays.restore(stream);
-            kept.prepareAttempt(again, mayRerun);
+            kept.prepareAttempt(again, mayRerun || staged.mayStartAgain());
             Passes.Kernel pass = (first, width, height) -> {
                 uploadNanos += lap();
                 enter(Phase.KERNEL);
                 if (!isUnstoppable) {
-                    deadline.check(waitNanos);
+                    resources.watch(deadline, runningNanos);
                 }
                 if (grid != null) {
-                    grid.launch(stream, staged.launchBlock(), parameters, stackBytes);
+                    grid.launch(stream, staged.launchBlock(), parameters, stack.bytes());
                 } else {
-                    stream.launch(program, staged.launchBlock(), first, width, height, parameters, stackBytes);
+                    stream.launch(program, staged.launchBlock(), first, width, height, parameters, stack.bytes());
                 }
                 // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no
                 // limit.
                 if (resources.isGpu()) {
                     outcome.queueLaunchBlock();
-                    awaitKernel();
+                    awaitKernel(staged);
                 } else {
-                    awaitKernel();
+                    awaitKernel(staged);
                     outcome.fetchLaunchBlock();
                 }
             };
-            Overlap overlap = mayRerun || grid != null || !portion.isWhole() || passes.getClass() != Passes.class
-                    ? null
-                    : Overlap.plan(launch, arrays, resources, deadline.isUnlimited(), kernel.nanosAnIndex);
+            boolean isSimple = !mayRerun && grid == null && portion.isWhole() && passes.getClass() == Passes.class;
+            Overlap overlap = isSimple && !staged.mayConflict()
+                    ? Overlap.plan(launch, arrays, resources, deadline.isUnlimited(), kernel.nanosAnIndex)
+                    : null;
             if (overlap != null) {
                 runOverlapped(overlap, pass, outcome);
             } else if (heap == null) {
@@ -192,18 +248,12 @@ final class Execution {
                 grid.revise(rerun, outcome);
             }
             if ((rerun & Abi.RERUN_STACK) != 0) {
-                growStack();
+                stack.grow();
+            } else if ((rerun & Abi.RERUN_HEAP_FRAMES) != 0) {
+                variant = kernel.chooseVariant(staged, true);
+                return runUntilDecided(staged, kept, true);
             }
         }
-    }
-
-    private void configure(long block, int variant) {
-        Raw.putInt(null, block + Abi.LAUNCH_VARIANT, variant);
-        Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
-        // A function tests the stack only once its frame is on it, and one that calls no other never does.
-        Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, stackBytes - stackBytes / 4);
-        boolean mayOverflow = stackBytes >= OVERFLOW_STACK_BYTES || isLargestStack;
-        Raw.putInt(null, block + Abi.LAUNCH_OVERFLOW_DEPTH, mayOverflow ? OVERFLOW_DEPTH : Integer.MAX_VALUE);
     }
 
     private void runOverlapped(Overlap overlap, Passes.Kernel pass, Outcome outcome) {
@@ -218,30 +268,25 @@ final class Execution {
         downloadNanos += overlap.downloadNanos;
     }
 
-    private void awaitKernel() {
+    private void awaitKernel(StagedGraph staged) {
         if (isUnstoppable) {
             stream.finish();
         } else {
-            resources.await(deadline, waitNanos);
+            runningNanos += resources.awaitKernel(staleness == null ? null : () -> stopIfStale(staged));
         }
         long waited = lap();
         long ran = stream.kernelNanos();
-        waitNanos += waited;
         kernelNanos += ran;
         // Copies are queued, so the wait covers their end too.
         uploadNanos += Math.max(0, waited - ran);
     }
 
-    private void growStack() {
-        if (isLargestStack) {
-            throw new DeviceException("The kernel " + kernel.name() + " needs more than " + stackBytes
-                    + " bytes of stack for each thread, which the device cannot spare");
+    private void stopIfStale(StagedGraph staged) {
+        Transaction invalid = staleness.findInvalid();
+        if (invalid != null) {
+            runningNanos += resources.stopKernel();
+            throw new Conflict(invalid.changedPath(), new EnteredMonitors(staged).objects(), invalid.isLockFree());
         }
-        int wanted = Math.max(OVERFLOW_STACK_BYTES, stackBytes * 2);
-        int largest = resources.maxStackBytes(wanted);
-        isLargestStack = largest <= wanted;
-        stackBytes = Math.max(stackBytes, Math.min(wanted, largest));
-        kernel.stackBytes = stackBytes;
     }
 
     private void enter(Phase next) {

@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.graph.Arrivals;
+import dev.sassafras.internal.graph.CopyFailure;
 import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.jni.Abi;
 
@@ -26,6 +27,7 @@ final class Failures {
                 new ClassCastException("class " + kernel.plan.typeName((int) a) + " cannot be cast to class "
                         + kernel.linked.types().name(b));
             case Abi.FAILURE_STORE -> new ArrayStoreException(kernel.plan.typeName((int) a));
+            case Abi.FAILURE_ARRAY_COPY -> CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
             case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
             case Abi.FAILURE_UNSUPPORTED ->
                 new DeviceException(kernel.linked.compiled().messages().get((int) a));

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.graph.LaunchMemory;
 import dev.sassafras.internal.jni.DeviceStream;
@@ -12,9 +13,13 @@ import java.util.concurrent.TimeUnit;
 final class LaunchResources implements LaunchMemory, AutoCloseable {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+    /** A kernel that takes longer to stop is waiting behind another, and has not begun. */
+    private static final long STOPPING_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
     private final NativeDevice device;
     private final HeapPool heaps;
     private final DeviceStream stream;
+    private final Watch watch;
     private final List<Long> blocks = new ArrayList<>();
     private final List<Long> stagingBlocks = new ArrayList<>();
     private HeapPool.Heap heap;
@@ -23,6 +28,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         this.device = device;
         this.heaps = heaps;
         this.stream = device.openStream();
+        this.watch = new Watch(stream.signals());
     }
 
     @Override
@@ -35,17 +41,37 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         return device.openStream();
     }
 
-    /** Waits for the kernel of a launch that has run for so long already. When this throws, closing stops it. */
-    void await(Deadline deadline, long spentNanos) {
-        long start = System.nanoTime();
-        long remaining = deadline.remainingNanos(spentNanos);
-        while (!stream.await(Math.min(remaining, POLL_NANOS))) {
-            Deadline.checkInterrupt();
-            remaining = deadline.remainingNanos(spentNanos + System.nanoTime() - start);
-            if (remaining <= 0) {
-                throw deadline.timedOut();
+    /** Call this before queueing a kernel, for a launch whose kernels have run for so long already. */
+    void watch(Deadline deadline, long spentNanos) {
+        deadline.check(spentNanos);
+        watch.begin(deadline, spentNanos);
+    }
+
+    /**
+     * Waits for a watched kernel, and returns for how long it ran. When this throws, closing stops it.
+     *
+     * @param meanwhile null, or called every few milliseconds; it may throw
+     */
+    long awaitKernel(Runnable meanwhile) {
+        while (!stream.await(POLL_NANOS)) {
+            if (watch.look()) {
+                throw watch.failure();
+            } else if (meanwhile != null) {
+                meanwhile.run();
             }
         }
+        long nanos = watch.end();
+        if (watch.wasObeyed()) {
+            throw watch.failure();
+        }
+        return nanos;
+    }
+
+    /** Ends a watched kernel before its time, and returns for how long it ran. */
+    long stopKernel() {
+        long nanos = watch.end();
+        stream.stop();
+        return nanos;
     }
 
     boolean isGpu() {
@@ -92,15 +118,49 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         return device.maxStackBytes();
     }
 
+    /** A queued kernel cannot be taken back from a GPU. It uses only the launch's own memory, so another thread waits. */
     @Override
     public void close() {
-        stream.close();
+        boolean mayBeQueued = watch.isOn();
+        watch.end();
+        if (!mayBeQueued || stopsSoon()) {
+            stream.close();
+            giveBackMemory();
+            return;
+        }
+        Thread reaper = new Thread(null, this::closeLate, "sassafras-reaper", 0, false);
+        reaper.setDaemon(true);
+        reaper.start();
+    }
+
+    /** No unfinished work may use it. */
+    void giveBackMemory() {
         giveBackHeap();
         for (long address : blocks) {
             device.free(address);
         }
         for (long address : stagingBlocks) {
             device.freeStaging(address);
+        }
+        blocks.clear();
+        stagingBlocks.clear();
+    }
+
+    private boolean stopsSoon() {
+        try {
+            stream.askToStop();
+            return stream.await(STOPPING_NANOS);
+        } catch (DeviceException dead) {
+            return true;
+        }
+    }
+
+    private void closeLate() {
+        stream.close();
+        try {
+            giveBackMemory();
+        } catch (DeviceException closed) {
+            // The device has been closed meanwhile, which frees it all.
         }
     }
 

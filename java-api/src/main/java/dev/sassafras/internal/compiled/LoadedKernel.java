@@ -25,6 +25,8 @@ final class LoadedKernel {
 
     volatile HeapPlan heapPlan;
     volatile int stackBytes;
+    /** Whether its recursion has outgrown the stack in a launch that went on to succeed. */
+    volatile boolean recursesDeeply;
     /** Whether its last launch would have suited a {@link Replay}. */
     volatile boolean isRepeatable;
     /** In its last launch. */
@@ -53,11 +55,20 @@ final class LoadedKernel {
         return linked.compiled().name();
     }
 
+    Variant variant(int index) {
+        return linked.compiled().variants().get(index);
+    }
+
     /** The index of the best variant whose requirement is met. */
     int chooseVariant(StagedGraph staged) {
+        return chooseVariant(staged, recursesDeeply);
+    }
+
+    int chooseVariant(StagedGraph staged, boolean needsHeapFrames) {
         List<Variant> variants = linked.compiled().variants();
         int variant = 0;
-        while (!staged.suits(variants.get(variant))) {
+        while (!staged.suits(variants.get(variant))
+                || needsHeapFrames && !variants.get(variant).heapFrames()) {
             variant++;
         }
         return variant;

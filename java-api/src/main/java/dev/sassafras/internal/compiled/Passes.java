@@ -100,6 +100,9 @@ class Passes {
     void findRoots(Survivors survivors, int done) {}
 
     /** Takes what an attempt that succeeded has left outside the objects, before any of the host's is changed. */
+    void fetch(Arrivals arrivals) {}
+
+    /** Hands that on, once the attempt is sure to count. */
     void finish(Arrivals arrivals) {}
 
     final Outcome outcome() {

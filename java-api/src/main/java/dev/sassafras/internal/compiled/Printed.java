@@ -14,17 +14,16 @@ import java.util.List;
 final class Printed {
     private static final int UNITS_IN_WORD = Long.SIZE / Character.SIZE;
 
-    private Printed() {}
+    private final List<long[]> texts = new ArrayList<>();
 
     /** After a failure, the indices above the failed one are left out: a loop would not have reached them. */
-    static void deliver(Outcome outcome, Arrivals arrivals) {
+    Printed(Outcome outcome, Arrivals arrivals) {
         long address = outcome.getLong(Abi.LAUNCH_PRINTED);
         if (address == 0) {
             return;
         }
         boolean failed = outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0;
         long lastIndex = failed ? outcome.getInt(Abi.LAUNCH_FAILURE_INDEX) : Long.MAX_VALUE;
-        List<long[]> texts = new ArrayList<>();
         while (address != 0) {
             long[] text = (long[]) arrivals.complete(address);
             if (text[Abi.PRINT_INDEX] <= lastIndex) {
@@ -34,8 +33,13 @@ final class Printed {
         }
         Collections.reverse(texts);
         texts.sort(Comparator.comparingLong(text -> text[Abi.PRINT_INDEX]));
-        print(texts, 1, System.out);
-        print(texts, 2, System.err);
+    }
+
+    void deliver() {
+        if (!texts.isEmpty()) {
+            print(1, System.out);
+            print(2, System.err);
+        }
     }
 
     /** The texts are linked by numbers, which the collector would not follow. */
@@ -47,7 +51,7 @@ final class Printed {
     }
 
     /** Each line takes one call, so that the host's threads cannot print into it either. */
-    private static void print(List<long[]> texts, int streamNumber, PrintStream stream) {
+    private void print(int streamNumber, PrintStream stream) {
         StringBuilder line = new StringBuilder();
         for (long[] text : texts) {
             for (int k = 0; text[Abi.PRINT_STREAM] == streamNumber && k < text[Abi.PRINT_LENGTH]; k++) {

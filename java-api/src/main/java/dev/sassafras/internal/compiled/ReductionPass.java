@@ -79,7 +79,7 @@ final class ReductionPass extends Passes {
 
     /** An object comes with the write-back instead. */
     @Override
-    void finish(Arrivals arrivals) {
+    void fetch(Arrivals arrivals) {
         for (Map.Entry<Integer, Object> total : totals.entrySet()) {
             Reductions.result(launch)[total.getKey()] = total.getValue();
         }

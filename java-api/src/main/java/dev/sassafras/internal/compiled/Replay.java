@@ -82,6 +82,7 @@ final class Replay {
             default -> false;
         };
         return isOnePass
+                && !staged.mayStartAgain()
                 && !variant.allocates()
                 && !variant.recursive()
                 && !kernel.formatsNumbers
@@ -197,7 +198,7 @@ final class Replay {
         }
         kept.check(staged, width, height);
         long bytes = retrace.takeChanges() ? staged.upload() : 0;
-        deadline.check(0);
+        resources.watch(deadline, 0);
         kept.prepareAttempt(false, false);
         long launched = System.nanoTime();
         stream.setTimed(isTimed);
@@ -206,7 +207,7 @@ final class Replay {
         } else {
             stream.launch(program, staged.launchBlock(), 0, width, height, words, 0);
         }
-        resources.await(deadline, 0);
+        resources.awaitKernel(null);
         long ran = isTimed ? stream.kernelNanos() : System.nanoTime() - launched;
         isTimed = ran >= LEAST_TIMED_NANOS;
         if (Raw.getInt(null, alarm) != 0) {

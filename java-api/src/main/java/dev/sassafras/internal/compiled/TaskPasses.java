@@ -24,6 +24,8 @@ final class TaskPasses extends Passes {
     private long count;
     /** The number of the first task of the wave that is running. */
     private long first;
+    /** The address of a copy of the records, if any task is for the host. */
+    private long copy;
 
     TaskPasses(Launch launch, LaunchResources resources) {
         super(launch, resources);
@@ -78,25 +80,37 @@ final class TaskPasses extends Passes {
     }
 
     @Override
-    void finish(Arrivals arrivals) {
+    void fetch(Arrivals arrivals) {
         if (outcome().getInt(Abi.LAUNCH_HAS_HOST_TASKS) == 0) {
             return;
         }
-        long copy = resources.allocateStaging(count * Abi.TASK_BYTES);
+        copy = resources.allocateStaging(count * Abi.TASK_BYTES);
         resources.stream().download(copy, records, count * Abi.TASK_BYTES);
         resources.stream().finish();
+        for (long record = copy; record < copy + count * Abi.TASK_BYTES; record += Abi.TASK_BYTES) {
+            if (Raw.getInt(null, record + Abi.TASK_IS_FOR_HOST) != 0) {
+                arrivals.complete(Raw.getLong(null, record + Abi.TASK_OBJECT));
+            }
+            if (Raw.getLong(null, record + Abi.TASK_PENDING) != 0) {
+                arrivals.complete(Raw.getLong(null, record + Abi.TASK_CONTINUATION));
+            }
+        }
+    }
+
+    @Override
+    void finish(Arrivals arrivals) {
         Map<Integer, TaskNode> waiting = new HashMap<>();
-        for (int number = 0; number < count; number++) {
+        for (int number = 0; copy != 0 && number < count; number++) {
             long record = copy + (long) number * Abi.TASK_BYTES;
             if (Raw.getInt(null, record + Abi.TASK_IS_FOR_HOST) != 0) {
-                TaskNode parent = node(Raw.getInt(null, record + Abi.TASK_PARENT), copy, waiting, arrivals);
+                TaskNode parent = node(Raw.getInt(null, record + Abi.TASK_PARENT), waiting, arrivals);
                 round.forHost().add(parent.child(arrivals.complete(Raw.getLong(null, record + Abi.TASK_OBJECT)), true));
             }
         }
     }
 
     /** The node of a task that waits for its children, made along with those of its ancestors that have none yet. */
-    private TaskNode node(int number, long copy, Map<Integer, TaskNode> waiting, Arrivals arrivals) {
+    private TaskNode node(int number, Map<Integer, TaskNode> waiting, Arrivals arrivals) {
         Deque<Integer> descent = new ArrayDeque<>();
         while (number >= 0 && !waiting.containsKey(number)) {
             descent.push(number);

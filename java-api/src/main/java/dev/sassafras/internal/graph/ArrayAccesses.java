@@ -26,11 +26,13 @@ final class ArrayAccesses {
 
         final boolean read;
         final boolean written;
+        final Sharing sharing;
         private final BitSet members;
         /** Worked out when first asked for, since uses may form a cycle. A race only repeats the work. */
         private volatile int elements = UNKNOWN;
 
-        private Access(BitSet members, boolean read, boolean written) {
+        private Access(BitSet members, boolean read, boolean written, Sharing sharing) {
+            this.sharing = sharing;
             this.members = members;
             this.read = read;
             this.written = written;
@@ -49,7 +51,7 @@ final class ArrayAccesses {
     ArrayAccesses(List<ArrayUse> uses) {
         this.uses = uses;
         number(new BitSet());
-        accesses.add(new Access(new BitSet(), true, false));
+        accesses.add(new Access(new BitSet(), true, false, Sharing.PLAIN));
     }
 
     Access get(int access) {
@@ -93,12 +95,14 @@ final class ArrayAccesses {
         }
         boolean read = false;
         boolean written = false;
+        int sharing = 0;
         for (int use = members.nextSetBit(0); use >= 0; use = members.nextSetBit(use + 1)) {
             read |= uses.get(use).read();
             written |= uses.get(use).written();
+            sharing |= uses.get(use).sharing();
         }
         numbers.put(members, accesses.size());
-        accesses.add(new Access(members, read, written));
+        accesses.add(new Access(members, read, written, Sharing.of(sharing)));
         return accesses.size() - 1;
     }
 }

@@ -7,12 +7,18 @@ import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.link.LinkedKernel;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** What one kernel does with the fields of one class's instances, inherited fields included. */
 final class FieldPlan {
     private static final Member[] EMPTY = {};
+    /** Their fields change only to hold what any thread would work out alike, such as a hash. */
+    private static final List<Class<?>> CACHING =
+            List.of(String.class, BigInteger.class, BigDecimal.class, Locale.class, Enum.class);
 
     final Member[] all;
     /** The primitive fields that go up. */
@@ -26,6 +32,12 @@ final class FieldPlan {
 
     final Member[] written;
     final boolean writesReferences;
+    /** For each of {@link #written}. */
+    final Sharing[] writtenSharing;
+    /** The fields that it reads or writes. */
+    final List<Use> used = new ArrayList<>();
+    /** The {@linkplain Sharing#bit set} of their ways of sharing. */
+    final int sharings;
     /** A field that is both read and written, or null. */
     final Member updated;
     /** Whether every field is read, so that a clone made on the device is whole. */
@@ -52,14 +64,21 @@ final class FieldPlan {
         List<Use> read = new ArrayList<>();
         List<Member> withheld = new ArrayList<>();
         List<Member> stored = new ArrayList<>();
+        List<Sharing> storedSharing = new ArrayList<>();
+        int ways = 0;
         boolean whole = true;
         boolean storesReferences = false;
         Member readAndStored = null;
         for (Use use : uses) {
             every.add(use.member);
             whole &= use.read;
+            if (use.read || use.written) {
+                used.add(use);
+                ways |= use.sharing().bit();
+            }
             if (use.written) {
                 stored.add(use.member);
+                storedSharing.add(use.sharing());
                 storesReferences |= use.member.isReference();
                 readAndStored = use.read ? use.member : readAndStored;
             }
@@ -80,6 +99,8 @@ final class FieldPlan {
         primitives = copied.toArray(EMPTY);
         unsent = withheld.toArray(EMPTY);
         written = stored.toArray(EMPTY);
+        writtenSharing = storedSharing.toArray(new Sharing[0]);
+        sharings = ways;
         writesReferences = storesReferences;
         updated = readAndStored;
         isWhole = whole;
@@ -114,7 +135,7 @@ final class FieldPlan {
     private List<Use> declaredBy(Class<?> owner, LinkedKernel kernel, ArrayAccesses accesses) {
         List<Use> uses = new ArrayList<>();
         for (Member member : Layout.of(owner).members()) {
-            uses.add(new Use(member));
+            uses.add(new Use(member, CACHING.contains(owner)));
         }
         int index = kernel.types().indexOf(owner);
         List<FieldUse> fields = kernel.compiled().fields();
@@ -129,6 +150,7 @@ final class FieldPlan {
                 if (use.member == member) {
                     use.read |= wanted.read();
                     use.written |= wanted.written();
+                    use.sharingBits |= use.isCache ? 0 : wanted.sharing();
                     use.access = accesses.union(use.access, accesses.of(wanted.arrayUse()));
                 }
             }
@@ -136,14 +158,21 @@ final class FieldPlan {
         return uses;
     }
 
-    private static final class Use {
+    static final class Use {
         final Member member;
+        final boolean isCache;
         boolean read;
         boolean written;
+        int sharingBits;
         int access = ArrayAccesses.NONE;
 
-        Use(Member member) {
+        Use(Member member, boolean isCache) {
+            this.isCache = isCache;
             this.member = member;
+        }
+
+        Sharing sharing() {
+            return Sharing.of(sharingBits);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.sassafras.internal.graph;
 import dev.sassafras.internal.resident.KeptObject;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -26,6 +27,12 @@ public final class HostGraph implements AutoCloseable {
     final TransferPlan plan;
     /** For each slot, the entry that it refers to. */
     final int[] rootEntries;
+    /** The slots of the classes that threads may use, as of before any static field was read. */
+    final BitSet usableClasses = new BitSet();
+    /** Whether a thread might come to a class whose initialiser has not ended. */
+    boolean awaitsInitializers;
+    /** Whether it has an object for whose class some call has no code. */
+    boolean mayLackCode;
     /** The kept objects at which the walk stopped. They have entries, but no edges and no place. */
     final List<KeptObject> gates = new ArrayList<>();
     /** Null if there are no gates. */

@@ -32,6 +32,7 @@ public final class Independence {
     private final Launch launch;
     private final Touches touches;
     private final boolean usesMonitors;
+    private final boolean mayConflict;
     /** The entry of the array that holds an item for each index, or 0. */
     private final int items;
 
@@ -46,6 +47,7 @@ public final class Independence {
         this.launch = launch;
         this.touches = new Touches(staged, launch);
         this.usesMonitors = graph.plan.kernel.compiled().usesMonitors();
+        this.mayConflict = staged.mayConflict();
         this.items = argument(
                 switch (launch.operation()) {
                     case RUN -> 0;
@@ -94,7 +96,8 @@ public final class Independence {
                         + (fields.updated == null ? "" : "." + fields.updated.name());
             }
         }
-        return null;
+        // Its changes must be stored in one step, and each part stores its own.
+        return mayConflict ? "it synchronises on objects that other threads may change" : null;
     }
 
     private boolean isWritten(int entry) {

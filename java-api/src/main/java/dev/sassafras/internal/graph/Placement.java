@@ -48,6 +48,8 @@ final class Placement {
     final long stagedBytes;
 
     final long totalBytes;
+    /** The {@linkplain Sharing#bit set} of the ways in which the objects and the static fields are shared. */
+    final int sharings;
 
     private final HostGraph graph;
     private final Slice[] slices;
@@ -60,9 +62,15 @@ final class Placement {
         this.slices = new Slice[Slices.covering(graph.size())];
         this.starts = new long[slices.length << REGION_BITS];
         Slices.run(slices.length, slice -> slices[slice] = new Slice(slice));
+        int ways = 0;
         for (Slice slice : slices) {
             largeArrays.addAll(slice.large);
+            ways |= slice.sharings;
         }
+        for (Root root : graph.plan.roots) {
+            ways |= root instanceof Root.Static field ? field.sharing().bit() : 0;
+        }
+        this.sharings = ways;
         this.writtenBytes = join(WRITTEN, 0, CACHE_LINE);
         this.typeTableOffset = join(READ, writtenBytes, CACHE_LINE);
         this.stagedBytes = Layout.align(typeTableOffset + typeTableBytes, Abi.OBJECT_ALIGNMENT);
@@ -101,6 +109,7 @@ final class Placement {
         final long[] sizes = new long[1 << REGION_BITS];
         final List<LargeArray> large = new ArrayList<>();
         boolean mayRewire;
+        int sharings;
 
         Slice(int number) {
             sizes[WRITTEN] = number == 0 ? launchBlockBytes : 0;
@@ -114,6 +123,7 @@ final class Placement {
                     placeArray(entry, type);
                 } else {
                     mayRewire |= type.fields.writesReferences;
+                    sharings |= type.fields.sharings;
                     place(entry, type.fields.written.length > 0 ? WRITTEN : READ, type.bytes);
                 }
             }
@@ -122,7 +132,11 @@ final class Placement {
         private void placeArray(int entry, TypePlan type) {
             ArrayAccesses.Access access = graph.access(entry);
             long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
-            if (bytes >= LARGE_ARRAY_BYTES && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+            sharings |= access.sharing.bit();
+            // The host needs the old elements of an array that other threads may change.
+            if (bytes >= LARGE_ARRAY_BYTES
+                    && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY
+                    && access.sharing == Sharing.PLAIN) {
                 LargeArray array = new LargeArray(entry, bytes, access.written);
                 large.add(array);
                 alignElements(LARGE, NativeDevice.ALIGNMENT);

@@ -2,6 +2,7 @@ package dev.sassafras.internal.graph;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -91,6 +92,11 @@ final class Refusals {
             }
         }
         for (Member field : graph.type(graph.parent(entry)).fields.followed) {
+            if (parent instanceof Class<?> type
+                    && field.name().equals("enumConstants")
+                    && !Initialization.isUsable(type)) {
+                continue;
+            }
             Object value = parent instanceof Class<?> type
                     ? ClassFacts.reference(type, field.name())
                     : Raw.getReference(parent, field.hostOffset());
@@ -101,7 +107,7 @@ final class Refusals {
         return ".(since changed)";
     }
 
-    private static String root(HostGraph graph, int slot) {
+    static String root(HostGraph graph, int slot) {
         LinkedKernel kernel = graph.plan.kernel;
         Root root = graph.plan.roots[slot];
         if (root instanceof Root.Static field) {

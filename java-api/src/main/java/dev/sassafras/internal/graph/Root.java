@@ -22,6 +22,9 @@ sealed interface Root {
     /** The plan is null for a type that cannot be loaded. */
     record TypeId(TypePlan plan) implements Root {}
 
+    /** Whether threads may use a class. The reference holds null for one that cannot be loaded. */
+    record Initialized(WeakReference<Class<?>> type) implements Root {}
+
     /** What the launch fills in after staging. */
     record Blank() implements Root {}
 
@@ -38,6 +41,10 @@ sealed interface Root {
 
         long bits() {
             return Raw.getBits(owner.get(), offset, width());
+        }
+
+        Sharing sharing() {
+            return Sharing.of(use.sharing());
         }
 
         int width() {
@@ -64,6 +71,8 @@ sealed interface Root {
             return new TypeId(type == null ? null : plan.of(type));
         } else if (slot instanceof Slot.StaticSlot field) {
             return ofStatic(field.field(), plan);
+        } else if (slot instanceof Slot.InitializedSlot named) {
+            return new Initialized(new WeakReference<>(kernel.types().load(named.type())));
         } else if (slot instanceof Slot.SharedArraySlot) {
             return new Blank();
         }

@@ -14,6 +14,8 @@ public final class Slices implements Runnable {
     /** A slice of entries or of elements holds 2 to this power of them. */
     static final int BITS = 14;
 
+    static final long BYTES = 1 << 20;
+
     private final int count;
     private final AtomicInteger next = new AtomicInteger();
     private final Semaphore ended = new Semaphore(0);
@@ -38,6 +40,17 @@ public final class Slices implements Runnable {
 
     static int end(int slice, int size) {
         return (int) Math.min(size, slice + 1L << BITS);
+    }
+
+    /** Takes a range of bytes. */
+    interface ByteWork {
+        void accept(long first, long end);
+    }
+
+    static void overBytes(long bytes, ByteWork work) {
+        run(
+                (int) ((bytes + BYTES - 1) / BYTES),
+                slice -> work.accept(slice * BYTES, Math.min(bytes, (slice + 1) * BYTES)));
     }
 
     public static void run(int count, IntConsumer work) {

@@ -14,6 +14,7 @@ import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -58,6 +59,26 @@ public final class StagedGraph {
         return !variant.separateArrays() || graph.hasSeparateArrays();
     }
 
+    /** Whether an attempt may end with the whole launch having to start again, from the walk on. */
+    public boolean mayStartAgain() {
+        return graph.awaitsInitializers || graph.mayLackCode || mayConflict();
+    }
+
+    /** Whether the launch's result may depend on objects that other threads are free to change meanwhile. */
+    public boolean mayConflict() {
+        return shares(Sharing.UPDATED)
+                || shares(Sharing.GUARDED) && graph.plan.kernel.compiled().usesMonitors();
+    }
+
+    /** Whether it adds to, or otherwise accumulates in, a counter of the host's. */
+    public boolean accumulates() {
+        return placement.sharings >= Sharing.ADDED.bit();
+    }
+
+    boolean shares(Sharing way) {
+        return (placement.sharings & way.bit()) != 0;
+    }
+
     /** The launch block's address on the device. */
     public long launchBlock() {
         return device;
@@ -71,6 +92,7 @@ public final class StagedGraph {
     /** Queues all but the elements of the {@link LargeArrays}, and returns the number of bytes. */
     public long upload() {
         DeviceStream stream = memory.stream();
+        Raw.putLong(null, staging + Abi.LAUNCH_SEED, ThreadLocalRandom.current().nextLong());
         // Even what is only read has headers, whose locks an abandoned attempt may have left held.
         stream.upload(device, staging, placement.stagedBytes);
         for (int i = 0; i < placement.largeArrays.size(); i++) {
@@ -145,7 +167,7 @@ public final class StagedGraph {
         return known;
     }
 
-    private long largeHeaderOffset(int number) {
+    long largeHeaderOffset(int number) {
         return placement.stagedBytes + (long) number * Abi.ARRAY_DATA;
     }
 
@@ -153,6 +175,8 @@ public final class StagedGraph {
         zero(staging, Abi.LAUNCH_SLOTS);
         Raw.putInt(null, staging + Abi.LAUNCH_STOP, -1);
         Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
+        Raw.putLong(null, staging + Abi.LAUNCH_SIGNALS, memory.stream().signals());
+        Raw.putLong(null, staging + Abi.LAUNCH_BLOCK_BYTES, placement.totalBytes);
         stageSlots();
     }
 
@@ -162,6 +186,8 @@ public final class StagedGraph {
             long word = address(graph.rootEntries[slot]);
             if (roots[slot] instanceof Root.TypeId type && type.plan() != null) {
                 word = type.plan().id;
+            } else if (roots[slot] instanceof Root.Initialized) {
+                word = graph.usableClasses.get(slot) ? 1 : 0;
             } else if (roots[slot] instanceof Root.Static field) {
                 word = !field.isReference() ? field.bits() : field.use().read() ? word : Abi.UNSENT;
             }
@@ -219,7 +245,13 @@ public final class StagedGraph {
         Object array = graph.object(entry);
         int length = Array.getLength(array);
         if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
-            Raw.copyMemory(array, type.hostElements, null, target, (long) length * type.bytes);
+            long bytes = (long) length * type.bytes;
+            if (bytes <= Slices.BYTES) {
+                Raw.copyMemory(array, type.hostElements, null, target, bytes);
+            } else {
+                Slices.overBytes(
+                        bytes, (at, end) -> Raw.copyMemory(array, type.hostElements + at, null, target + at, end - at));
+            }
             return;
         }
         if (Slices.covering(length) > 1) {

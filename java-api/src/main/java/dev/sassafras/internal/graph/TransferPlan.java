@@ -47,6 +47,10 @@ public final class TransferPlan {
         return reported(id).type().getName();
     }
 
+    public Class<?> typeWithId(int id) {
+        return reported(id).type();
+    }
+
     TypePlan of(Class<?> type) {
         TypePlan plan = byClass.get(type);
         if (plan != null) {

@@ -8,6 +8,7 @@ import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.lang.ref.WeakReference;
+import java.util.List;
 
 /** How the objects of one class travel, for one kernel on one device. */
 final class TypePlan {
@@ -32,6 +33,8 @@ final class TypePlan {
     final FieldPlan fields;
     /** Whether the kernel calls methods on such objects without having code for this class. */
     final boolean isUnexpected;
+    /** Whether a call may find that out only while it runs. */
+    final boolean mayLackCode;
     /** Why an object of this class that was made on a device cannot come to the host, or null. */
     final String returnRefusal;
 
@@ -42,7 +45,8 @@ final class TypePlan {
         this.id = id;
         this.index = kernel.types().indexOf(type);
         this.fields = new FieldPlan(type, kernel, accesses);
-        this.isUnexpected = isOutsideClosedType(type, kernel);
+        this.isUnexpected = isOutside(kernel.compiled().closedTypes(), type, kernel);
+        this.mayLackCode = !type.isArray() && isOutside(kernel.compiled().openTypes(), type, kernel);
         if (type.isArray()) {
             Class<?> element = type.getComponentType();
             this.kind = element.isPrimitive() ? Kind.PRIMITIVE_ARRAY : Kind.REFERENCE_ARRAY;
@@ -70,8 +74,8 @@ final class TypePlan {
         return kind == Kind.PRIMITIVE_ARRAY || kind == Kind.REFERENCE_ARRAY;
     }
 
-    private boolean isOutsideClosedType(Class<?> type, LinkedKernel kernel) {
-        for (CompiledKernel.ClosedType closed : kernel.compiled().closedTypes()) {
+    private boolean isOutside(List<CompiledKernel.ClosedType> sets, Class<?> type, LinkedKernel kernel) {
+        for (CompiledKernel.ClosedType closed : sets) {
             boolean known = false;
             for (int member : closed.known()) {
                 known |= member == index;

@@ -50,6 +50,7 @@ final class TypeTable {
                 }
             }
             lists.add(0);
+            addName(lists, name(type));
             for (int test = 0; test < tested.length; test++) {
                 if (plan.index == testedTypes[test] || tested[test] != null && tested[test].isAssignableFrom(type)) {
                     rows.put(row + Abi.ROW_TESTS + test, (byte) 1);
@@ -63,6 +64,18 @@ final class TypeTable {
             table.putInt(item);
         }
         return table.array();
+    }
+
+    /** The name that a row gives. */
+    static String name(Class<?> type) {
+        return (type.isArray() ? type.getComponentType() : type).getName();
+    }
+
+    private static void addName(List<Integer> lists, String name) {
+        lists.add(name.length());
+        for (int k = 0; k < name.length(); k += 2) {
+            lists.add(name.charAt(k) | (k + 1 < name.length() ? name.charAt(k + 1) << Character.SIZE : 0));
+        }
     }
 
     /** Whether a class is assignable to one of the kernel's types. */

@@ -2,8 +2,10 @@ package dev.sassafras.internal.graph;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.RawAtomics;
 import dev.sassafras.internal.resident.KeptObject;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -74,6 +76,8 @@ public final class Walk {
             if (plan.roots[slot] instanceof Root.ClassTable) {
                 classTable = slot;
                 present = new ArrayList<>();
+            } else if (plan.roots[slot] instanceof Root.Initialized flag) {
+                graph.usableClasses.set(slot, isUsable(flag.type().get()));
             }
         }
         for (int slot = 0; slot < plan.roots.length; slot++) {
@@ -87,9 +91,17 @@ public final class Walk {
         findReach();
     }
 
+    private boolean isUsable(Class<?> type) {
+        graph.awaitsInitializers |= type != null && !RawAtomics.isInitialized(type);
+        return type != null && Initialization.isUsable(type);
+    }
+
     private void findReach() {
         if (!graph.gates.isEmpty()) {
             graph.reach = kept.reachFrom(graph);
+            for (TypePlan type : graph.reach.types) {
+                graph.mayLackCode |= type.mayLackCode;
+            }
             if (present != null) {
                 graph.reach.types.forEach(this::notePresent);
             }
@@ -134,6 +146,7 @@ public final class Walk {
         if (type != lastClass) {
             lastType = plan.of(type);
             lastClass = type;
+            graph.mayLackCode |= lastType.mayLackCode;
             notePresent(lastType);
         }
         return lastType;
@@ -257,8 +270,11 @@ public final class Walk {
         notePresent(type);
         graph.beginEdges(entry);
         for (int i = 0; i < fields.followed.length; i++) {
+            String name = fields.followed[i].name();
+            // Asking for its constants would initialise an enum.
+            boolean isWithheld = name.equals("enumConstants") && subject.isEnum() && !isUsable(subject);
             graph.addEdge(
-                    visit(ClassFacts.reference(subject, fields.followed[i].name()), fields.followedAccess[i], entry));
+                    visit(isWithheld ? null : ClassFacts.reference(subject, name), fields.followedAccess[i], entry));
         }
         for (Member field : fields.primitives) {
             graph.addEdge(

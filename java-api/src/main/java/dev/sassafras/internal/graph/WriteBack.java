@@ -53,6 +53,11 @@ public final class WriteBack {
         return writeBack;
     }
 
+    /** The changes that must be stored in one step, which {@link #store} then leaves out. */
+    public Transaction transaction() {
+        return Transaction.ofChanges(staged, after, arrivals);
+    }
+
     /** Returns the number of bytes that the launch has fetched from the device, all told. */
     public long store(LargeArrays largeArrays) {
         largeArrays.store(staged.memory.stream(), Span.EMPTY);
@@ -86,11 +91,11 @@ public final class WriteBack {
             }
             TypePlan type = graph.type(entry);
             if (type.kind == TypePlan.Kind.INSTANCE) {
-                visitFields(graph.object(entry), type.fields.written, offset);
+                visitFields(graph.object(entry), type.fields, offset);
             } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
                 visitReferences((Object[]) graph.object(entry), offset + Abi.ARRAY_DATA);
             } else if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY && storing) {
-                storePrimitives(graph.object(entry), type, offset + Abi.ARRAY_DATA);
+                storePrimitives(graph.object(entry), type, graph.access(entry).sharing, offset + Abi.ARRAY_DATA);
             }
         }
     }
@@ -104,19 +109,22 @@ public final class WriteBack {
                         field.offset(),
                         field.isReference(),
                         field.width(),
+                        field.sharing(),
                         Placement.slotOffset(slot));
             }
         }
     }
 
-    private void visitFields(Object object, Member[] fields, long offset) {
+    private void visitFields(Object object, FieldPlan fields, long offset) {
         boolean refilled = false;
-        for (Member field : fields) {
+        for (int i = 0; i < fields.written.length; i++) {
+            Member field = fields.written[i];
             long at = offset + field.deviceOffset();
             if (field == ThrowableFields.BACKTRACE) {
                 refilled = differs(at, Long.BYTES);
             } else {
-                visitField(object, field.hostOffset(), field.isReference(), field.width(), at);
+                visitField(
+                        object, field.hostOffset(), field.isReference(), field.width(), fields.writtenSharing[i], at);
             }
         }
         if (refilled) {
@@ -128,7 +136,7 @@ public final class WriteBack {
         }
     }
 
-    private void visitField(Object base, long hostOffset, boolean isReference, int width, long at) {
+    private void visitField(Object base, long hostOffset, boolean isReference, int width, Sharing sharing, long at) {
         if (isReference) {
             if (differs(at, Long.BYTES)) {
                 Object value = arrivals.resolve(Raw.getLong(null, after + at));
@@ -139,7 +147,12 @@ public final class WriteBack {
                 }
             }
         } else if (storing && differs(at, width)) {
-            Raw.putBits(base, hostOffset, width, Raw.getBits(null, after + at, width));
+            sharing.store(
+                    base,
+                    hostOffset,
+                    width,
+                    Raw.getBits(null, before + at, width),
+                    Raw.getBits(null, after + at, width));
         }
     }
 
@@ -167,14 +180,22 @@ public final class WriteBack {
         }
     }
 
+    private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements) {
+        long bytes = (long) Array.getLength(array) * type.bytes;
+        if (bytes <= Slices.BYTES) {
+            storePrimitives(array, type, sharing, elements, 0, bytes);
+        } else {
+            Slices.overBytes(bytes, (first, end) -> storePrimitives(array, type, sharing, elements, first, end));
+        }
+    }
+
     /** Compares a word at a time. The last word may end in padding, which no element is taken from. */
-    private void storePrimitives(Object array, TypePlan type, long elements) {
+    private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements, long first, long bytes) {
         int width = type.bytes;
-        long bytes = (long) Array.getLength(array) * width;
-        for (long word = 0; word < bytes; word += Long.BYTES) {
+        for (long word = first; word < bytes; word += Long.BYTES) {
             if (differs(elements + word, Long.BYTES)) {
                 for (long at = word, end = Math.min(bytes, word + Long.BYTES); at < end; at += width) {
-                    visitField(array, type.hostElements + at, false, width, elements + at);
+                    visitField(array, type.hostElements + at, false, width, sharing, elements + at);
                 }
             }
         }

@@ -10,6 +10,7 @@ import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.compiled.CompiledBackend;
+import dev.sassafras.internal.compiled.UninitializedClass;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -171,6 +172,9 @@ public final class DeviceGroup extends Backend {
             try {
                 figures = split.run(() -> occupy(home));
             } catch (UnfitKernel mended) {
+                return null;
+            } catch (UninitializedClass needed) {
+                needed.initialize();
                 return null;
             } catch (OutOfMemoryError e) {
                 if (!split.hasBegun()) {

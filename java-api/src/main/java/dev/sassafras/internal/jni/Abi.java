@@ -19,7 +19,10 @@ public final class Abi {
     /** 16 bits: how often the owner has entered the monitor again. */
     public static final int HEADER_LOCK_DEPTH = 12;
 
-    /** 16 bits: 0, but while a collector has the object on its list. */
+    /**
+     * 16 bits: 0, but while a collector has the object on its list. In an object of the launch's own block, 1 once its
+     * monitor has been entered.
+     */
     public static final int HEADER_MARK = 14;
 
     public static final int HEADER_BYTES = 16;
@@ -34,7 +37,7 @@ public final class Abi {
 
     /**
      * 32 bits, unsigned, at first all ones: indices from this one on may give up. A failure lowers it to its own
-     * index; the host, or a thread that asks for a rerun, sets it to 0.
+     * index; a thread that obeys SIGNAL_STOP, or asks for a rerun, sets it to 0.
      */
     public static final int LAUNCH_STOP = 0;
 
@@ -62,6 +65,9 @@ public final class Abi {
     /** 64 bits. */
     public static final int LAUNCH_FAILURE_B = 40;
 
+    /** 32 bits, at first 0: the tick of the device's clock in which a thread last looked at the signals. */
+    public static final int LAUNCH_SIGNALS_TICK = 48;
+
     /**
      * 64 bits: 0, or the address of 32 bits in the host's memory that a failure sets to 1. The host then need not
      * fetch the block to learn that all went well.
@@ -76,6 +82,9 @@ public final class Abi {
 
     /** 32 bits: 1 once a task has been added for the host. */
     public static final int LAUNCH_HAS_HOST_TASKS = 80;
+
+    /** 64 bits, random at first: each thread that needs random numbers takes its seed from here. */
+    public static final int LAUNCH_SEED = 88;
 
     /** 64 bits, with RERUN_SHARED: the length that a shared array needs, above the number of its slot. */
     public static final int LAUNCH_SHARED_REQUEST = 104;
@@ -110,17 +119,26 @@ public final class Abi {
     /** 64 bits: the address of the row for type id 0. */
     public static final int LAUNCH_TYPE_TABLE = 264;
 
-    /** 32 bits: how much stack a thread of a recursive kernel has. Recursion takes three quarters of it at most. */
+    /** 32 bits: how much stack a thread of a recursive kernel has. */
     public static final int LAUNCH_STACK_BYTES = 272;
 
-    /** 32 bits: from this depth on, a full stack is a StackOverflowError; before it, RERUN_STACK. */
-    public static final int LAUNCH_OVERFLOW_DEPTH = 276;
+    /** 32 bits: 1 if recursion that fills the stack is to ask for a larger one, and 0 if it is to go on in the heap. */
+    public static final int LAUNCH_MAY_GROW_STACK = 276;
 
     /**
      * 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
      * field a long[] of this, a site and a path; or null, if it keeps no trace.
      */
     public static final int LAUNCH_VARIANT = 280;
+
+    /** 32 bits: how much of the stack recursion may take. The rest is for other calls. */
+    public static final int LAUNCH_RECURSION_BYTES = 284;
+
+    /** 64 bits: the address of the SIGNAL_ words. */
+    public static final int LAUNCH_SIGNALS = 288;
+
+    /** 64 bits: the size of the block that begins with these words, and holds the host's objects. */
+    public static final int LAUNCH_BLOCK_BYTES = 296;
 
     /** 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor. */
     public static final int LAUNCH_COLLECTOR = 320;
@@ -136,6 +154,42 @@ public final class Abi {
 
     /** The kernel's slots, 8 bytes each. */
     public static final int LAUNCH_SLOTS = 384;
+
+    /**
+     * 32 bits: 1 once the host wants the kernel to stop. These words lie in the host's memory, so that stopping needs
+     * no call to the driver, which may itself be waiting for the kernel.
+     */
+    public static final int SIGNAL_STOP = 0;
+
+    /** 32 bits: 1 once the kernel is known to be running, and not waiting behind another. */
+    public static final int SIGNAL_BEGUN = 4;
+
+    /** 32 bits: 1 once a thread has obeyed SIGNAL_STOP. */
+    public static final int SIGNAL_OBEYED = 8;
+
+    public static final int SIGNAL_BYTES = 64;
+
+    /** The ways in which a kernel uses a field, or an array's elements, that matter to the host's other threads. */
+    public static final int SHARING_PLAIN = 1;
+
+    /** While it may hold a monitor, or as a volatile. */
+    public static final int SHARING_GUARDED = 2;
+
+    /** By an atomic update that is none of those below. */
+    public static final int SHARING_UPDATE = 4;
+
+    /** By an atomic update of an integer, whose result it drops. */
+    public static final int SHARING_ADD = 8;
+
+    public static final int SHARING_MIN = 16;
+
+    public static final int SHARING_MAX = 32;
+
+    public static final int SHARING_AND = 64;
+
+    public static final int SHARING_OR = 128;
+
+    public static final int SHARING_XOR = 256;
 
     /** The address of the memory that the pass works in. */
     public static final int PASS_SCRATCH = 0;
@@ -305,7 +359,7 @@ public final class Abi {
      */
     public static final int ROOTS_IN_FRAME = 16;
 
-    /** The last link. A chain that ends with 0 instead lacks frames, so nothing may be collected. */
+    /** The last link. */
     public static final int ROOTS_END = 1;
 
     /** A request for memory holds its site from this bit on, above its size. */
@@ -314,6 +368,9 @@ public final class Abi {
     public static final int RERUN_HEAP = 1;
 
     public static final int RERUN_STACK = 2;
+
+    /** Recursion has filled a stack that cannot grow, in a variant that has no frames in the heap. */
+    public static final int RERUN_HEAP_FRAMES = 4;
 
     public static final int RERUN_TASKS = 16;
 
@@ -391,6 +448,12 @@ public final class Abi {
     /** A is an object for whose class a virtual call has no code. */
     public static final int FAILURE_UNKNOWN_TYPE = 10;
 
+    /** A is the type id of a class that the host has yet to initialise. */
+    public static final int FAILURE_UNINITIALIZED = 11;
+
+    /** Of `System.arraycopy`; `CopyMessages.java` describes A and B. */
+    public static final int FAILURE_ARRAY_COPY = 16;
+
     /** The address of the text that was printed before, or 0. */
     public static final int PRINT_PREVIOUS = 0;
 
@@ -418,7 +481,8 @@ public final class Abi {
 
     /**
      * 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
-     * itself included, with a 0 after them.
+     * itself included, with a 0 after them. Then comes its name, or that of its component type if it is an array:
+     * a length of 32 bits, and as many UTF-16 units.
      */
     public static final int ROW_SUPERTYPES = 12;
 

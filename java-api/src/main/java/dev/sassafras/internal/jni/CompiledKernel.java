@@ -10,7 +10,9 @@ import java.util.List;
  * @param mixedHolder null, or the holder of the kernel that runs lists in which this one's class is mixed with others
  * @param types the type at index {@code k} has the number {@code k + 1}; any other class has 0
  * @param testedTypes the types that rows of the type table answer {@code instanceof} for, in this order
- * @param initialized the classes that the host initialises before a launch
+ * @param openTypes like closed types, but a call tests for other classes, with {@link Abi#FAILURE_UNKNOWN_TYPE}
+ * @param initialized the classes that the host initialises before a launch: the JDK's, and those for which nobody can
+ *     tell
  * @param variants the best first; the last has no requirement
  * @param messages the texts for {@link Abi#FAILURE_UNSUPPORTED}
  */
@@ -22,6 +24,7 @@ public record CompiledKernel(
         List<Type> types,
         int[] testedTypes,
         List<ClosedType> closedTypes,
+        List<ClosedType> openTypes,
         List<InstanceSize> instanceSizes,
         int[] initialized,
         List<Slot> slots,

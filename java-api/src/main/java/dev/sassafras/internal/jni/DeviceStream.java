@@ -14,6 +14,7 @@ import java.util.Objects;
  */
 public final class DeviceStream implements AutoCloseable {
     private final long handle;
+    private final long signals;
     /** Filled for each launch of a grid, so that none allocates. */
     private final int[] shape = new int[8];
 
@@ -21,6 +22,12 @@ public final class DeviceStream implements AutoCloseable {
 
     DeviceStream(long device) {
         this.handle = open(device);
+        this.signals = signalsOf(handle);
+    }
+
+    /** The address, in the host's memory, of its kernels' {@code SIGNAL_} words. Any thread may use them. */
+    public long signals() {
+        return signals;
     }
 
     /** Queues the zeroing of device memory. */
@@ -136,7 +143,12 @@ public final class DeviceStream implements AutoCloseable {
         awaitIdle(handle, Long.MAX_VALUE);
     }
 
-    /** If a kernel is unfinished, stores 0 at its {@link Abi#LAUNCH_STOP}; then waits until all queued work is done. */
+    /** The first half of {@link #stop}, which never waits. */
+    public void askToStop() {
+        askKernelToStop(handle);
+    }
+
+    /** Tells an unfinished kernel to give up, by {@link Abi#SIGNAL_STOP}; then waits until all queued work is done. */
     public void stop() {
         stopKernel(handle);
     }
@@ -208,6 +220,10 @@ public final class DeviceStream implements AutoCloseable {
             boolean timed);
 
     private static native boolean awaitIdle(long stream, long timeoutNanos);
+
+    private static native long signalsOf(long stream);
+
+    private static native void askKernelToStop(long stream);
 
     private static native void stopKernel(long stream);
 

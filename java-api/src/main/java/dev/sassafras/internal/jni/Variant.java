@@ -9,6 +9,7 @@ import java.util.List;
  * @param parameters what the entry takes after the launch block's address, the width and the height
  * @param collects it holds the collector, which it lacks if it allocates only on its way to a failure
  * @param recursive its depth of calls has no bound, so it checks its stack
+ * @param heapFrames its recursion goes on in the heap when the stack is full
  */
 public record Variant(
         boolean separateArrays,
@@ -17,6 +18,7 @@ public record Variant(
         boolean allocates,
         boolean collects,
         boolean recursive,
+        boolean heapFrames,
         BlockNeeds blocks,
         String entry) {
 

@@ -33,6 +33,25 @@ class ResidentRerunTest {
     }
 
     @Test
+    void aLaunchThatIsCompiledAgainForAnUnseenClassStoresOnce() throws IOException {
+        assertEquals("5 1\n", run("""
+                static void launch(Device device) throws Exception {
+                    // By reflection, so that the compiler cannot foresee it.
+                    Object unseen = Class.forName("java.util.concurrent.atomic.AtomicLong").getConstructor().newInstance();
+                    Number[] numbers = {0, (Number) unseen};
+                    int[] repeated = {0}, first = {0};
+                    try (Resident data = device.keep(repeated, first)) {
+                        for (int which : new int[] {0, 0, 0, 0, 1}) {
+                            device.forEach(1, i -> { repeated[0]++; repeated[0] += numbers[which].intValue(); });
+                        }
+                        device.forEach(1, i -> { first[0]++; first[0] += numbers[1].shortValue(); });
+                    }
+                    System.out.println(repeated[0] + " " + first[0]);
+                }
+                """));
+    }
+
+    @Test
     void aLaunchThatRunsOutOfJavaHeapHasChangedNothing() throws IOException {
         assertEquals("failed first: true, ordinary 1, kept 1\n", run("""
                 static class Node { int count; Node[] children; }

@@ -189,6 +189,27 @@ class CollectorTest {
         }
     }
 
+    private static String describe(int rows) {
+        String text = "";
+        for (int row = 0; row < rows; row++) {
+            text += row + ",";
+        }
+        return text;
+    }
+
+    @OnEachName
+    void garbageIsCollectedOnTheWayToAThrow(String name) {
+        try (Device device = Heaps.capped(name, 1 << 20)) {
+            assertSameAsJava(
+                    device,
+                    on -> on.failure(() -> on.forEach(4, i -> {
+                        if (i == 2) {
+                            throw new IllegalStateException(describe(2000));
+                        }
+                    })));
+        }
+    }
+
     @OnEachName
     void theLowestFailureWinsAmongGarbage(String name) {
         check(name, scale -> on -> {

@@ -159,7 +159,7 @@ class SeveralDevicesTest {
 
     @OnCompiledDevices
     void whatIndicesMaySeeOfEachOtherKeepsALaunchOnOneDevice(Device device) {
-        assertSplit(device, on -> payPartners(on, false));
+        assertNotSplit(device, "it synchronises", on -> payPartners(on, false));
         assertNotSplit(device, "items[7].partner.balance", on -> payPartners(on, true));
         assertNotSplit(device, "the same elements of kernel.arg$1", on -> {
             int[] counts = new int[10];

@@ -1,5 +1,6 @@
 package dev.sassafras.tests.kernels;
 
+import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
@@ -11,9 +12,12 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.tests.OnCompiledDevices;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Timeout;
 
@@ -74,6 +78,140 @@ class StoppingTest {
             }
             work.marks[i] = 1;
         });
+    }
+
+    /** On any device, each of these would take minutes. */
+    @OnCompiledDevices
+    void aTimeoutEndsLongCountedLoops(Device device) {
+        assertTimesOut(device, work -> i -> {
+            double x = 0.5;
+            for (int k = 0, steps = work.input == 0 ? Integer.MAX_VALUE : 0; k < steps; k++) {
+                x = Math.cos(x) + 1e-9 * k;
+            }
+            work.marks[i] = x > 0 ? 1 : 2;
+        });
+        assertTimesOut(device, work -> i -> {
+            double x = 3;
+            int k = work.input == 0 ? Integer.MAX_VALUE : 1;
+            do {
+                x = 1 / Math.sqrt(x + k) + 1 / (x + 2);
+            } while (--k != 0);
+            work.marks[i] = x > 0 ? 1 : 2;
+        });
+    }
+
+    @OnCompiledDevices
+    void aTimeoutEndsVeryManyShortIndices(Device device) {
+        Device limited = device.withTimeout(Duration.ofMillis(200));
+        double[] found = new double[1];
+        DeviceException stopped = assertThrows(
+                DeviceException.class,
+                () -> limited.forEach(Integer.MAX_VALUE, i -> {
+                    double x = i;
+                    for (int a = 0; a < 60; a++) {
+                        for (int b = 0; b < 60; b++) {
+                            x = Math.sqrt(x + a) / (b + 1.5);
+                        }
+                    }
+                    if (x < 0) {
+                        found[0] = x;
+                    }
+                }));
+        assertInstanceOf(TimeoutException.class, stopped.getCause(), stopped::toString);
+    }
+
+    /** The strips that let a loop stop must not change its trips, up to the ends of its counter's range. */
+    @OnCompiledDevices
+    void longLoopsKeepTheirTrips(Device device) {
+        int[] firsts = {0, -70_001, Integer.MIN_VALUE + 7, Integer.MAX_VALUE - 300_007};
+        int[] lengths = {0, 1, 4096, 16_384, 32_768, 32_769, 65_535, 300_000};
+        assertSameAsJava(
+                device,
+                on -> on.map(firsts.length * lengths.length, i -> {
+                    int first = firsts[i % firsts.length];
+                    int end = first + lengths[i / firsts.length];
+                    long hash = 0;
+                    for (int k = first; k < end; k += 3) {
+                        hash = hash * 31 + k;
+                    }
+                    for (int k = end; k > first; k--) {
+                        hash = hash * 29 ^ k;
+                    }
+                    for (int k = first; k != end; k++) {
+                        hash = hash * 23 - k;
+                    }
+                    for (long k = first; k <= end; k += 5) {
+                        hash = hash * 19 + k;
+                    }
+                    int k = first;
+                    do {
+                        hash = hash * 17 + k;
+                    } while (++k < end);
+                    return hash;
+                }));
+    }
+
+    private static void sum(Device device) {
+        assertEquals(45, device.reduceInt(10, 0, i -> i, Integer::sum));
+    }
+
+    /** Enough threads to fill any device. */
+    private static void occupy(Device device, Work work) {
+        device.forEach(1 << 20, i -> {
+            while (work.input == 0) {
+                Thread.onSpinWait();
+            }
+        });
+    }
+
+    @OnCompiledDevices
+    void aWaitBehindAnotherLaunchIsNoPartOfATimeout(Device device) throws InterruptedException {
+        Work done = new Work();
+        done.input = 1;
+        occupy(device, done);
+        sum(device);
+        CompletableFuture<?> endless =
+                device.async(() -> assertThrows(DeviceException.class, () -> occupy(device, new Work())));
+        Thread.sleep(200);
+        CompletableFuture<?> queued = device.async(() -> {
+            sum(device.withTimeout(Duration.ofMillis(100)));
+            return null;
+        });
+        Thread.sleep(400);
+        endless.cancel(true);
+        queued.join();
+    }
+
+    @OnCompiledDevices
+    void kernelsStopWhileManyOtherLaunchesAreUnderWay(Device device) throws InterruptedException {
+        AtomicInteger stopped = new AtomicInteger();
+        AtomicInteger finished = new AtomicInteger();
+        List<Thread> threads = new ArrayList<>();
+        for (int k = 0; k < 8; k++) {
+            Device view = k < 4 ? device : device.withTimeout(Duration.ofMillis(20));
+            threads.add(new Thread(() -> {
+                assertThrows(DeviceException.class, () -> view.forEach(THREADS, idling(new Work())));
+                stopped.incrementAndGet();
+            }));
+        }
+        for (int k = 0; k < 24; k++) {
+            int worker = k;
+            threads.add(new Thread(() -> {
+                for (int round = 0; round < 10; round++) {
+                    int[] squares = new int[1 + (worker * 7919 + round * 104_729) % 300_000];
+                    device.forEach(squares.length, i -> squares[i] = i * i);
+                    int last = squares.length - 1;
+                    finished.addAndGet(squares[last] == last * last ? 1 : 0);
+                }
+            }));
+        }
+        threads.forEach(Thread::start);
+        Thread.sleep(500);
+        threads.subList(0, 4).forEach(Thread::interrupt);
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        assertEquals(List.of(8, 240), List.of(stopped.get(), finished.get()));
     }
 
     @OnCompiledDevices
