@@ -1,4 +1,4 @@
-//! Finds what a coverage agent or a tracer has put into a method: code that records, and leaves the program alone.
+//! Finds what a coverage agent has put into a method: code that records, and leaves the program alone.
 //!
 //! A probe is a straight run of instructions that leaves the operand stack as it found it. It reads only constants and
 //! the tool's own data, and writes only to that data. It may jump over other probes.
@@ -7,8 +7,8 @@ use crate::{Code, Constant, Instruction, Invocation, Kind, Member, Operands, Shu
 
 /// How the names start of the members and dynamic constants that tools add to a class.
 const TOOL_MEMBERS: [&str; 3] = ["$jacoco", "__$hits$__", "__$branchHits$__"];
-/// The packages that their probes call.
-const TOOL_PACKAGES: [&str; 2] = ["com/intellij/rt/coverage/", "jdk/jfr/tracing/"];
+/// How the names start of the tools' own classes.
+const TOOL_CLASSES: [&str; 2] = ["java/lang/$JaCoCo", "com/intellij/rt/coverage/"];
 
 /// Methods of the JDK that a tool rebuilds for the whole process, without changing what they do: the class, the
 /// method's name, and the package that it then calls.
@@ -58,9 +58,8 @@ pub(crate) fn find(code: &Code) -> Vec<bool> {
 
 fn names_a_tool(instruction: &Instruction) -> bool {
     let is_added = |name: &str| TOOL_MEMBERS.iter().any(|start| name.starts_with(start));
-    let is_tools = |member: &Member| {
-        is_added(member.name) || TOOL_PACKAGES.iter().any(|package| member.owner.starts_with(package))
-    };
+    let is_tools =
+        |member: &Member| is_added(member.name) || TOOL_CLASSES.iter().any(|start| member.owner.starts_with(start));
     match instruction {
         Instruction::Constant(Constant::Dynamic(constant)) => is_added(constant.name),
         Instruction::GetStatic(member) | Instruction::PutStatic(member) => is_tools(member),
@@ -92,8 +91,10 @@ impl Run {
                 self.stack.push(false);
                 return Some(self.stack.len());
             }
-            I::Shuffle(Shuffle::Duplicate { words, under: 0 }) => {
-                self.stack.extend_from_within(self.stack.len().checked_sub(words.into())?..);
+            I::Shuffle(Shuffle::Duplicate { words, under }) => {
+                let place = self.stack.len().checked_sub((words + under).into())?;
+                let top = self.stack[place + usize::from(under)..].to_vec();
+                self.stack.splice(place..place, top);
                 return Some(self.stack.len());
             }
             I::Store(_, local) => {
@@ -103,6 +104,14 @@ impl Run {
             I::Shuffle(Shuffle::Pop { words: 1 }) | I::If { operands: Operands::ReferenceAndNull, .. } => {
                 (self.on_tools_value(1)?, false)
             }
+            // JaCoCo asks for an interface's data by passing an array of boxes to `equals` of an object of its own.
+            I::NewArray { lengths: 1, .. } if self.stack.first() == Some(&true) => (1, true),
+            I::Invoke(_, Member { owner: "java/lang/Integer" | "java/lang/Long", name: "valueOf", .. })
+                if self.stack.first() == Some(&true) =>
+            {
+                (1, true)
+            }
+            I::Invoke(_, Member { owner: "java/lang/Object", name: "equals", .. }) => (self.on_tools_value(2)?, true),
             I::CheckCast(_) => (self.on_tools_value(1)?, true),
             I::LoadElement(_) | I::Arithmetic(Kind::Int, _) => (self.on_tools_value(2)?, true),
             I::StoreElement(_) => (self.on_tools_value(3)?, false),

@@ -6,9 +6,10 @@ import java.util.function.IntUnaryOperator;
 public class Covered {
     interface Scale {
         int[] FACTORS = {2, 3};
+        Counter UNIT = new Counter(1);
 
         default int scale(int x) {
-            return x * FACTORS[x & 1];
+            return x * FACTORS[x & 1] + UNIT.total;
         }
     }
 
