@@ -96,6 +96,19 @@ class GradlePluginTest {
     }
 
     @Test
+    @Order(4)
+    void imagesOfAnEarlierFormatAreCompiledAgainAndADependencysToo() throws Exception {
+        Modules.outdate(sample, "shapes/build/sassafras/main");
+        sample.edit(
+                "app/build.gradle",
+                "dependencies {",
+                "dependencies { implementation files('%s')".formatted(Modules.OUTDATED_JAR));
+        gradle(sample, "shadowJar").succeeds();
+        sample.shapes(Sample.THIS_JDK, "shapes/build/libs/shapes.jar").succeeds(Modules.SHAPES_PRINTS);
+        sample.java("-cp", "app/build/libs/app-all.jar", "Stored").succeeds(Modules.STORED_PRINTS);
+    }
+
+    @Test
     @Order(5)
     @EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
     void kernelsAreForTheToolchainsJdk() throws Exception {

@@ -104,6 +104,22 @@ class MavenPluginTest {
     }
 
     @Test
+    @Order(3)
+    void imagesOfAnEarlierFormatAreCompiledAgainAndADependencysToo() throws Exception {
+        Modules.outdate(sample, "shapes/target/classes");
+        sample.edit("app/pom.xml", "<dependencies>", """
+                <dependencies><dependency>
+                  <groupId>old</groupId><artifactId>stored</artifactId><version>1</version>
+                  <scope>system</scope><systemPath>%s</systemPath>
+                </dependency>
+                """.formatted(Modules.OUTDATED_JAR));
+        sample.maven("package", "-Dmaven.test.skip", "--projects=shapes,app").succeeds();
+        sample.shapes(Sample.THIS_JDK, "shapes/target/shapes-1.jar").succeeds(Modules.SHAPES_PRINTS);
+        sample.java("-cp", Modules.OUTDATED_JAR + ":app/target/app-all.jar", "Stored")
+                .succeeds(Modules.STORED_PRINTS);
+    }
+
+    @Test
     @Order(4)
     @EnabledIfSystemProperty(named = "sassafras.test.thorough", matches = "true")
     void kernelsAreForTheToolchainsJdk() throws Exception {

@@ -9,8 +9,11 @@ import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Thousands of methods that each call the next, as generated code may have. */
 class CallChainsTest {
@@ -19,7 +22,7 @@ class CallChainsTest {
     @TempDir
     Path folder;
 
-    private Project chainThrough(int classes) {
+    private Project chainThrough(int classes, String atTheEnd) {
         StringBuilder members = new StringBuilder();
         for (int type = 0; type < classes; type++) {
             members.append("static class C%d {%n".formatted(type));
@@ -28,7 +31,7 @@ class CallChainsTest {
                         "static int m%1$d(int x) { return m%2$d(3 * x + %1$d); }%n".formatted(method, method + 1));
             }
             String last = type + 1 < classes ? "C%d.m0(x)".formatted(type + 1) : "x";
-            members.append("static int m%d(int x) { return %s; } }%n".formatted(METHODS_A_CLASS, last));
+            members.append("static int m%d(int x) { %s return %s; } }%n".formatted(METHODS_A_CLASS, atTheEnd, last));
         }
         return Apps.classes(folder, members + """
                 static void launch(Device device) { System.out.println(device.map(3, i -> C0.m0(i))); }
@@ -44,7 +47,25 @@ class CallChainsTest {
 
     @Test
     void aLongChainGivesTheJvmsAnswer() {
-        assertGivesTheJvmsAnswer(chainThrough(3));
+        assertGivesTheJvmsAnswer(chainThrough(3, ""));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-d", "-v"})
+    void aChainAndAHugeMethodCompileUnderALimitOnMemoryWithManyCores(String limit) {
+        Project project = chainThrough(1, "if (x > 7) x += Math.floorMod(x, 9);".repeat(300));
+        String limited = "ulimit %s 800000 && RAYON_NUM_THREADS=128 exec \"$@\"".formatted(limit);
+        project.execute(
+                        List.of("sh", "-c", limited, "sh", System.getProperty("sassafras.test.compiler")),
+                        "compile",
+                        Project.CLASSES,
+                        "-o",
+                        Project.JAR,
+                        "--jdk",
+                        Project.THIS_JDK.toString())
+                .output();
+        assertEquals(
+                project.run("jvm", "App").output(), project.run("cpu", "App").output());
     }
 
     @Test
@@ -70,7 +91,7 @@ class CallChainsTest {
 
     @Test
     void aChainPastTheLimitOnMethodsIsRefused() {
-        Project project = chainThrough(101);
+        Project project = chainThrough(101, "");
         Completed compiled = project.tryCompile();
         assertEquals(1, compiled.status(), compiled::toString);
         assertMentions(compiled.err(), "kernel App.", "more than the limit of 100000 methods");
