@@ -18,6 +18,8 @@ RUNTIME := dist/lib/sassafras-runtime.jar
 ROOTBEER := dist/lib/sassafras-rootbeer.jar
 NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
+# The Rust tests that need a GPU are the only ones that are marked as ignored.
+HAS_GPU = $(shell nvidia-smi --list-gpus 2>/dev/null | grep '^GPU')
 CUDA_SOURCES := $(shell find benchmarks/src/main/cuda -name '*.cu*')
 PACKAGES := dist/packages
 ARCHIVE := sassafras-$(VERSION)-linux-x86_64
@@ -63,7 +65,7 @@ generator: $(COMPILER) $(RUNTIME) build/classes/tests
 
 test: lint
 	cargo build --locked --profile $(TEST_PROFILE) --workspace
-	cargo test --locked --profile $(TEST_PROFILE) --workspace
+	cargo test --locked --profile $(TEST_PROFILE) --workspace $(if $(HAS_GPU),-- --include-ignored)
 	mvn --batch-mode --no-transfer-progress verify -Dcargo.folder=$(call cargo-folder,$(TEST_PROFILE)) \
 		-Dsassafras.test.newerJdk="$$(scripts/newest-jdk)"
 	scripts/check-ptx target/$(call cargo-folder,$(TEST_PROFILE))/sassafras $(NVIDIA)/ptxas \

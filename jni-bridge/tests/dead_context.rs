@@ -10,11 +10,8 @@ const FAULTING_PTX: &str = "
     .visible .entry fault(.param .u64 block, .param .u64 width, .param .u64 height) { trap; }";
 
 #[test]
+#[ignore = "it needs a GPU"]
 fn after_a_fault_every_call_says_that_the_context_is_dead() {
-    if let Err(cause) = Target::Gpu(0).describe() {
-        assert!(!std::env::var("SASSAFRAS_DEVICE").is_ok_and(|name| name.starts_with("gpu")), "{cause}");
-        return eprintln!("skipped: {cause}");
-    }
     let device = Device::open(Target::Gpu(0)).unwrap();
     let variant = Variant {
         separate_arrays: false,

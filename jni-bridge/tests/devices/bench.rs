@@ -18,17 +18,12 @@ impl Bench {
     }
 
     /// Tests take turns, since some fill the card's memory or all its multiprocessors.
-    pub fn gpu() -> Option<Self> {
+    pub fn gpu() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Err(cause) = Target::Gpu(0).describe() {
-            assert!(!std::env::var("SASSAFRAS_DEVICE").is_ok_and(|name| name.starts_with("gpu")), "{cause}");
-            eprintln!("skipped: {cause}");
-            return None;
-        }
         let mut bench = Self::on(Device::open(Target::Gpu(0)).unwrap(), Target::Gpu(0));
         bench._gpu_turn = Some(turn);
-        Some(bench)
+        bench
     }
 
     pub fn on(device: Arc<Device>, target: Target) -> Self {

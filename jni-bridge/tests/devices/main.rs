@@ -1,4 +1,4 @@
-//! Each test runs on the `cpu` device, and on the first GPU if there is one. With `SASSAFRAS_DEVICE=gpu` there must be.
+//! Each test runs on the `cpu` device, and with `--include-ignored` on the first GPU too.
 
 mod bench;
 mod launches;
@@ -12,7 +12,7 @@ macro_rules! on_each_device {
             $(#[test] fn $test() { super::$test(&mut crate::bench::Bench::cpu()) })*
         }
         mod on_gpu {
-            $(#[test] fn $test() { crate::bench::Bench::gpu().iter_mut().for_each(super::$test) })*
+            $(#[test] #[ignore = "it needs a GPU"] fn $test() { super::$test(&mut crate::bench::Bench::gpu()) })*
         }
     };
 }

@@ -1,31 +1,24 @@
 package dev.sassafras.examples.grid;
 
+import static dev.sassafras.examples.EveryDevice.onEveryDevice;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sassafras.Device;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
-import java.util.function.Consumer;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class GridExamplesTest {
     private final Random random = new Random(1);
 
-    private static void onEveryDevice(Consumer<Device> check) {
-        for (Device.Info info : Device.list()) {
-            try (Device device = Device.open(info.name())) {
-                check.accept(device);
-            }
-        }
-    }
-
-    @Test
-    void theTiledProductHasThePlainLoopsBits() {
+    @TestFactory
+    Stream<DynamicTest> theTiledProductHasThePlainLoopsBits() {
         int n = 45;
         float[] a = new float[n * n];
         float[] b = new float[n * n];
@@ -39,26 +32,26 @@ class GridExamplesTest {
                 expected[i] += a[i / n * n + k] * b[k * n + i % n];
             }
         }
-        onEveryDevice(device -> {
+        return onEveryDevice(device -> {
             float[] c = new float[n * n];
             new TiledProduct(n, a, b, c).runOn(device);
             assertArrayEquals(expected, c, device.name());
         });
     }
 
-    @Test
-    void theHistogramCountsEveryByte() {
+    @TestFactory
+    Stream<DynamicTest> theHistogramCountsEveryByte() {
         byte[] data = new byte[50_001];
         random.nextBytes(data);
         int[] expected = new int[256];
         for (byte value : data) {
             expected[value & 0xff]++;
         }
-        onEveryDevice(device -> assertArrayEquals(expected, Histogram.of(device, data), device.name()));
+        return onEveryDevice(device -> assertArrayEquals(expected, Histogram.of(device, data), device.name()));
     }
 
-    @Test
-    void theSearchFindsTheDistancesThatAQueueDoes() {
+    @TestFactory
+    Stream<DynamicTest> theSearchFindsTheDistancesThatAQueueDoes() {
         int[][] graph = new int[2500][];
         Arrays.setAll(graph, node -> random.ints(node % 5, 0, graph.length).toArray());
         int[] expected = new int[graph.length];
@@ -72,12 +65,12 @@ class GridExamplesTest {
                 }
             }
         }
-        onEveryDevice(
+        return onEveryDevice(
                 device -> assertArrayEquals(expected, BreadthFirstSearch.distances(device, graph, 4), device.name()));
     }
 
-    @Test
-    void theHugeProductIsBigIntegers() {
+    @TestFactory
+    Stream<DynamicTest> theHugeProductIsBigIntegers() {
         // The square of all ones has the largest coefficients and the longest carries.
         BigInteger ones = BigInteger.ONE.shiftLeft(1 << 15).subtract(BigInteger.ONE);
         BigInteger[][] pairs = {
@@ -85,7 +78,7 @@ class GridExamplesTest {
             {new BigInteger(50_000, random), new BigInteger(777, random).negate()},
             {BigInteger.ZERO, BigInteger.TEN}
         };
-        onEveryDevice(device -> {
+        return onEveryDevice(device -> {
             for (BigInteger[] pair : pairs) {
                 assertEquals(pair[0].multiply(pair[1]), HugeProduct.multiply(device, pair[0], pair[1]), device.name());
             }

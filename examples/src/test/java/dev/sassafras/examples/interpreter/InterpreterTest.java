@@ -1,12 +1,16 @@
 package dev.sassafras.examples.interpreter;
 
+import static dev.sassafras.examples.EveryDevice.onEveryDevice;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sassafras.Device;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 class InterpreterTest {
     private static final String FEATURES = """
@@ -34,20 +38,22 @@ class InterpreterTest {
     }
 
     /** Together they allocate several times the heap. */
-    @Test
-    void everyDeviceGivesWhatPlainJavaGives() {
+    @TestFactory
+    Stream<DynamicTest> everyDeviceGivesWhatPlainJavaGives() {
         List<Code> scripts = new ArrayList<>(List.of(Code.compile(FEATURES)));
         for (int seed = 0; seed < 32; seed++) {
             scripts.add(Code.compile(Samples.script(seed, 200)));
         }
         List<Object> expected = scripts.stream().map(Code::run).toList();
+        return onEveryDevice(
+                InterpreterTest::openWithSmallHeap,
+                device -> assertEquals(expected, Interpreter.runAll(device, scripts)));
+    }
+
+    private static Device openWithSmallHeap(String name) {
         System.setProperty("sassafras.heap.max", "4m");
         try {
-            for (Device.Info info : Device.list()) {
-                try (Device device = Device.open(info.name())) {
-                    assertEquals(expected, Interpreter.runAll(device, scripts), info.name());
-                }
-            }
+            return Device.open(name);
         } finally {
             System.clearProperty("sassafras.heap.max");
         }

@@ -1,18 +1,20 @@
 package dev.sassafras.examples.karatsuba;
 
+import static dev.sassafras.examples.EveryDevice.onEveryDevice;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sassafras.Device;
 import dev.sassafras.examples.karatsuba.Karatsuba.Factors;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 class KaratsubaTest {
-    @Test
-    void everyDeviceGivesBigIntegersProducts() {
+    @TestFactory
+    Stream<DynamicTest> everyDeviceGivesBigIntegersProducts() {
         Random random = new Random(1);
         List<Factors> batch = new ArrayList<>();
         for (int bits : new int[] {0, 1, 64, 5119, 5120, 10_303, 1 << 16}) {
@@ -22,10 +24,8 @@ class KaratsubaTest {
             batch.add(new Factors(new BigInteger(bits / 3, random), allOnes));
         }
         List<BigInteger> expected = batch.stream().map(Factors::product).toList();
-        for (Device.Info info : Device.list()) {
-            try (Device device = Device.open(info.name())) {
-                assertEquals(expected, Karatsuba.multiply(device, batch), info.name());
-            }
-        }
+        return onEveryDevice(device -> {
+            assertEquals(expected, Karatsuba.multiply(device, batch));
+        });
     }
 }

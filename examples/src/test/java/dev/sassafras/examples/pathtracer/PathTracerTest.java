@@ -1,18 +1,21 @@
 package dev.sassafras.examples.pathtracer;
 
+import static dev.sassafras.examples.EveryDevice.onEveryDevice;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sassafras.Device;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 class PathTracerTest {
@@ -25,15 +28,13 @@ class PathTracerTest {
             .map(i -> scene.pixel(i % WIDTH, i / WIDTH, WIDTH, HEIGHT, PATHS))
             .toArray();
 
-    @Test
-    void everyDeviceDrawsWhatPlainJavaDraws() {
-        for (Device.Info info : Device.list()) {
+    @TestFactory
+    Stream<DynamicTest> everyDeviceDrawsWhatPlainJavaDraws() {
+        return onEveryDevice(device -> {
             int[] picture = new int[WIDTH * HEIGHT];
-            try (Device device = Device.open(info.name())) {
-                PathTracer.draw(device, scene, picture, WIDTH, HEIGHT, PATHS);
-            }
-            assertArrayEquals(expected, picture, info.name());
-        }
+            PathTracer.draw(device, scene, picture, WIDTH, HEIGHT, PATHS);
+            assertArrayEquals(expected, picture);
+        });
     }
 
     @Test

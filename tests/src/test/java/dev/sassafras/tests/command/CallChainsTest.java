@@ -10,7 +10,10 @@ import dev.sassafras.tests.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,16 +41,16 @@ class CallChainsTest {
                 """);
     }
 
-    private static void assertGivesTheJvmsAnswer(Project project) {
+    private static Stream<DynamicTest> givesTheJvmsAnswer(Project project) {
         String expected = project.compile().run("jvm", "App").output();
-        for (String device : Devices.compiledNames()) {
+        return Devices.onEachCompiled(device -> {
             assertEquals(expected, project.run(device, "App").output(), device);
-        }
+        });
     }
 
-    @Test
-    void aLongChainGivesTheJvmsAnswer() {
-        assertGivesTheJvmsAnswer(chainThrough(3, ""));
+    @TestFactory
+    Stream<DynamicTest> aLongChainGivesTheJvmsAnswer() {
+        return givesTheJvmsAnswer(chainThrough(3, ""));
     }
 
     @ParameterizedTest
@@ -68,13 +71,13 @@ class CallChainsTest {
                 project.run("jvm", "App").output(), project.run("cpu", "App").output());
     }
 
-    @Test
-    void sharedArraysAndBarriersWorkBelowTheDeepestInlining() {
+    @TestFactory
+    Stream<DynamicTest> sharedArraysAndBarriersWorkBelowTheDeepestInlining() {
         StringBuilder members = new StringBuilder();
         for (int method = 0; method < 200; method++) {
             members.append("static int m%d(int x) { return m%d(x + 1) * 3; }%n".formatted(method, method + 1));
         }
-        assertGivesTheJvmsAnswer(Apps.classes(folder, members + """
+        return givesTheJvmsAnswer(Apps.classes(folder, members + """
                 static int m200(int x) {
                     int[] tile = Shared.ints(64);
                     tile[Gpu.threadIdxX()] = x;

@@ -2,7 +2,7 @@ package dev.sassafras.tests.command;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 
 import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Heaps;
@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -20,17 +22,17 @@ class CasesTest {
     private static final String NEWER_JDK = System.getProperty("sassafras.test.newerJdk", "");
 
     @TestFactory
-    Stream<DynamicTest> onThisJdk() throws IOException {
+    Stream<DynamicContainer> onThisJdk() throws IOException {
         return cases(Project.THIS_JDK, "");
     }
 
     @TestFactory
-    Stream<DynamicTest> onANewerJdk() throws IOException {
+    Stream<DynamicContainer> onANewerJdk() throws IOException {
         assumeTrue(!NEWER_JDK.isEmpty(), "sassafras.test.newerJdk names no JDK");
         return cases(Path.of(NEWER_JDK), "-newer");
     }
 
-    private static Stream<DynamicTest> cases(Path jdk, String suffix) throws IOException {
+    private static Stream<DynamicContainer> cases(Path jdk, String suffix) throws IOException {
         boolean hasJava21 = !suffix.isEmpty() || Runtime.version().feature() >= 21;
         List<Path> sources;
         try (Stream<Path> files = Files.walk(Path.of("cases"))) {
@@ -38,24 +40,30 @@ class CasesTest {
                     .sorted()
                     .toList();
         }
-        return sources.stream()
-                .map(source -> dynamicTest(source.toString(), () -> {
-                    String name = source.getFileName().toString().replace(".java", "");
-                    // The jars stay, for scripts/check-ptx.
-                    Project project = new Project(Path.of("target", "cases", name + suffix), jdk)
-                            .source(name, Files.readString(source))
-                            .javac(release(source))
-                            .compile();
-                    String expected = Files.readString(source.resolveSibling(name + ".expected"));
-                    for (String device : Devices.names()) {
-                        assertEquals(expected, project.run(device, name).output(), source + " on " + device);
-                    }
-                    for (String device : suffix.isEmpty() ? Devices.compiledNames() : List.<String>of()) {
-                        String stressed = project.run(device, "-D" + Heaps.STRESS_PROPERTY + "=true", name)
-                                .output();
-                        assertEquals(expected, stressed, source + " in the stress mode on " + device);
-                    }
-                }));
+        return sources.stream().map(source -> dynamicContainer(source.toString(), runs(source, jdk, suffix)));
+    }
+
+    /** The first run builds the program, so that one which does not compile stops no other. */
+    private static Stream<DynamicTest> runs(Path source, Path jdk, String suffix) {
+        String name = source.getFileName().toString().replace(".java", "");
+        AtomicReference<Project> built = new AtomicReference<>();
+        return Devices.onEach(device -> {
+            if (built.get() == null) {
+                // The jars stay, for scripts/check-ptx.
+                built.set(new Project(Path.of("target", "cases", name + suffix), jdk)
+                        .source(name, Files.readString(source))
+                        .javac(release(source))
+                        .compile());
+            }
+            String expected = Files.readString(source.resolveSibling(name + ".expected"));
+            assertEquals(expected, built.get().run(device, name).output(), source + " on " + device);
+            if (suffix.isEmpty() && !device.equals("jvm")) {
+                String stressed = built.get()
+                        .run(device, "-D" + Heaps.STRESS_PROPERTY + "=true", name)
+                        .output();
+                assertEquals(expected, stressed, source + " in the stress mode on " + device);
+            }
+        });
     }
 
     private static int release(Path source) {

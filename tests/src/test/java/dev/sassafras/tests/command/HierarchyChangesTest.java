@@ -13,7 +13,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A kernel's answer also depends on classes whose code it does not hold. */
@@ -105,8 +108,8 @@ class HierarchyChangesTest {
     }
 
     /** No Java compiler writes such a class, but obfuscators do. */
-    @Test
-    void fieldsOfOneNameAreToldApartByTheirTypes() throws IOException {
+    @TestFactory
+    Stream<DynamicTest> fieldsOfOneNameAreToldApartByTheirTypes() throws IOException {
         Project project = Apps.classes(folder, """
                 static class Pair {
                     int twinA = 1; float twinB = 2.5f; String twinC = "abc"; long twinD = 4; int[] twinE = {5};
@@ -126,11 +129,11 @@ class HierarchyChangesTest {
         assertNotEquals(original, renamed);
         Files.writeString(file, renamed, StandardCharsets.ISO_8859_1);
         project.compile();
-        for (String device : Devices.names()) {
+        return Devices.onEach(device -> {
             assertEquals(
                     "11 5.5 9 7 15.0 [1 2.5 4 7 15.0]\n",
                     project.run(device, "App").output(),
                     device);
-        }
+        });
     }
 }

@@ -7,13 +7,16 @@ import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a program sees of its own memory, which only a process of its own can show. */
 class HostMemoryTest {
-    @Test
-    void aMapThatRunsOutOfJavaHeapHasChangedNothing(@TempDir Path folder) {
+    @TestFactory
+    Stream<DynamicTest> aMapThatRunsOutOfJavaHeapHasChangedNothing(@TempDir Path folder) {
         Project project = Apps.classes(folder, """
                 static void launch(Device device) {
                     for (int percent : new int[] {5, 55}) {
@@ -31,12 +34,12 @@ class HostMemoryTest {
                     }
                 }
                 """).compile();
-        for (String device : Devices.names()) {
+        return Devices.onEach(device -> {
             assertEquals(
                     "done 90\nfailed 100\n",
                     project.run(device, "-Xmx64m", "App").output(),
                     device);
-        }
+        });
     }
 
     @Test

@@ -9,7 +9,10 @@ import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An image runs only with the classes that it was made from, and with objects of the types that it knows. */
@@ -129,20 +132,20 @@ class ImagesTest {
                         .output());
     }
 
-    @Test
-    void aHostObjectOfAnUnlistedClassThatTheKernelAlsoMakesKeepsItsFields() {
+    @TestFactory
+    Stream<DynamicTest> aHostObjectOfAnUnlistedClassThatTheKernelAlsoMakesKeepsItsFields() {
         Project unlisted = Apps.classes(folder.resolve("unlisted"), UNLISTED_COMPARATOR.formatted("map.comparator()"));
         assertMentions(unlisted.compile().run("cpu", "App").output(), "refused", "App$Offset");
 
         Project made = Apps.classes(folder.resolve("made"), UNLISTED_COMPARATOR.formatted("new Offset(7 * i)"))
                 .compile();
-        for (String device : Devices.compiledNames()) {
+        return Devices.onEachCompiled(device -> {
             assertEquals("42 7\n", made.run(device, "App").output());
-        }
+        });
     }
 
-    @Test
-    void twoLoadersOfOneJarShareADeviceAndKeepTheirOwnClassesAndStatics() {
+    @TestFactory
+    Stream<DynamicTest> twoLoadersOfOneJarShareADeviceAndKeepTheirOwnClassesAndStatics() {
         Project plugin = new Project(folder.resolve("plugin"))
                 .source("Plugin", """
                 import dev.sassafras.Device;
@@ -170,11 +173,11 @@ class ImagesTest {
                     }
                 }
                 """.formatted(plugin.file(JAR)));
-        for (String device : Devices.names()) {
+        return Devices.onEach(device -> {
             assertEquals(
                     "Ticket[number=1] true\nTicket[number=2] true\nTicket[number=1] true\nTicket[number=3] true\n",
                     host.runFrom(List.of(CLASSES), device, "App").output(),
                     device);
-        }
+        });
     }
 }

@@ -9,10 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 
 /** The programs in {@code libraries}, which use unchanged jars or other languages, print the same on every device. */
 class LibrariesTest {
@@ -24,27 +24,40 @@ class LibrariesTest {
         Tools.fetchJars(SOURCES.resolve("pom.xml"), JARS);
     }
 
-    @ParameterizedTest
-    @CsvSource({"CommonsMath, commons-math3", "Geometries, jts-core", "Codecs, commons-codec"})
-    void aLibraryRunsUnchanged(String program, String library) throws IOException {
+    @TestFactory
+    Stream<DynamicTest> commonsMathRunsUnchanged() throws IOException {
+        return runsUnchanged("CommonsMath", "commons-math3");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> jtsRunsUnchanged() throws IOException {
+        return runsUnchanged("Geometries", "jts-core");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> commonsCodecRunsUnchanged() throws IOException {
+        return runsUnchanged("Codecs", "commons-codec");
+    }
+
+    private static Stream<DynamicTest> runsUnchanged(String program, String library) throws IOException {
         Project project =
                 project(program, library).source(program, Files.readString(SOURCES.resolve(program + ".java")));
-        assertSameOnEveryDevice(project.javac(), program);
+        return sameOnEveryDevice(project.javac(), program);
     }
 
-    @Test
-    void kernelsInKotlin() {
+    @TestFactory
+    Stream<DynamicTest> kernelsInKotlin() {
         Project project = project("InKotlin", "kotlin-stdlib");
         compileWith(project, "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "InKotlin.kt");
-        assertSameOnEveryDevice(project, "InKotlin");
+        return sameOnEveryDevice(project, "InKotlin");
     }
 
-    @Test
-    void kernelsInScala() throws IOException {
+    @TestFactory
+    Stream<DynamicTest> kernelsInScala() throws IOException {
         Project project = project("InScala", "scala-library");
         Files.createDirectory(project.file(Project.CLASSES));
         compileWith(project, "scala.tools.nsc.Main", "-nobootcp", "InScala.scala");
-        assertSameOnEveryDevice(project, "InScala");
+        return sameOnEveryDevice(project, "InScala");
     }
 
     private static Project project(String program, String library) {
@@ -63,11 +76,11 @@ class LibrariesTest {
                 .output();
     }
 
-    private static void assertSameOnEveryDevice(Project project, String program) {
+    private static Stream<DynamicTest> sameOnEveryDevice(Project project, String program) {
         String expected = project.compile().run("jvm", program).output();
         assertFalse(expected.isBlank());
-        for (String device : Devices.names()) {
+        return Devices.onEach(device -> {
             assertEquals(expected, project.run(device, program).output(), program + " on " + device);
-        }
+        });
     }
 }

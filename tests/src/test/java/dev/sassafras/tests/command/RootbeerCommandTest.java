@@ -11,8 +11,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.trifort.rootbeer.runtime.Rootbeer;
 
@@ -87,14 +90,14 @@ class RootbeerCommandTest {
         return Tools.jdk(project, "java", "-Dsassafras.device=" + device + " -jar out.jar");
     }
 
-    @Test
-    void theOutputRunsAloneWithTheSharedMemoryThatWasAskedFor() {
+    @TestFactory
+    Stream<DynamicTest> theOutputRunsAloneWithTheSharedMemoryThatWasAskedFor() {
         assertEquals("[10, -10, -10] 1\n", convertAndRun("", "cpu"));
         String flags = " -shared-mem-size 50004 -maxrregcount 32 -computecapability sm_30 -noexceptions -32bit -64bit"
                 + " -nodoubles -norecursion -keepmains -disable-class-remapping -remap-sparse";
-        for (String device : Devices.compiledNames()) {
+        return Devices.onEachCompiled(device -> {
             assertEquals("[10, 20, -10] 1\n", convertAndRun(flags, device));
-        }
+        });
     }
 
     @Test

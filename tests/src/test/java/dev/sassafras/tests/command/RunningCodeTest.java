@@ -11,8 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A kernel runs the classes that the JVM is running, whatever is on disk, or is refused with the class's name. */
@@ -180,20 +183,20 @@ class RunningCodeTest {
         return names.replace(",", outcome + "\n") + outcome + "\n";
     }
 
-    @Test
-    void aStoredKernelIsRefusedWhileItsClassIsRedefined() {
+    @TestFactory
+    Stream<DynamicTest> aStoredKernelIsRefusedWhileItsClassIsRedefined() {
         assertEquals(each(EVERY_EDIT, " 1 100 100 1"), run("jvm", IMAGES, "redefined", EVERY_EDIT));
-        for (String device : Devices.compiledNames()) {
+        return Devices.onEachCompiled(device -> {
             assertEquals(each(EVERY_EDIT, " 1 refused refused 1"), run(device, IMAGES, "redefined", EVERY_EDIT));
-        }
+        });
     }
 
-    @Test
-    void aRepeatedLaunchNoticesToo() {
-        for (String device : Devices.compiledNames()) {
-            assertEquals("Constant refused 1\n", run(device, IMAGES, "repeated", "Constant"));
-        }
+    @TestFactory
+    Stream<DynamicTest> aRepeatedLaunchNoticesToo() {
         assertEquals("Constant 100\n", run("cpu", "compiler", "repeated", "Constant"));
+        return Devices.onEachCompiled(device -> {
+            assertEquals("Constant refused 1\n", run(device, IMAGES, "repeated", "Constant"));
+        });
     }
 
     @Test

@@ -6,15 +6,18 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
 
 /** No other thread can use a class while it is being initialised, so a launch must not wait for one that does. */
 class StaticInitialiserTest {
-    @Test
-    void everyKindOfLaunchGivesItsAnswer(@TempDir Path folder) {
+    @TestFactory
+    Stream<DynamicTest> everyKindOfLaunchGivesItsAnswer(@TempDir Path folder) {
         Project project = Apps.classes(folder, """
                 static final int[] SQUARES = new int[5000];
                 static final int[] IDS = new int[8];
@@ -46,9 +49,7 @@ class StaticInitialiserTest {
                 }
                 static void launch(Device device) {}
                 """).compile();
-        List<String> devices = new ArrayList<>(Devices.names());
-        Devices.compiledNames().forEach(name -> devices.add(name + ",cpu"));
-        for (String device : devices) {
+        ThrowingConsumer<String> check = device -> {
             assertEquals("""
                     [1, 4, 9]
                     41654167500
@@ -58,7 +59,8 @@ class StaticInitialiserTest {
                     [110, 110, 110, 110, 111, 111, 111, 111]
                     Index 8 out of bounds for length 8
                     """, project.run(device, "App").output(), device);
-        }
+        };
+        return Stream.concat(Devices.onEach(check), Devices.onEachCompiled(name -> check.accept(name + ",cpu")));
     }
 
     @Test

@@ -14,8 +14,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Users' jars hold images of format 1. Their code never runs again, and every later release must compile them anew. */
@@ -60,14 +63,14 @@ class StoredImageTest {
         assertMentions(doctor.err(), "sassafras compile");
     }
 
-    @Test
-    void theCommandCompilesItInPlace() {
+    @TestFactory
+    Stream<DynamicTest> theCommandCompilesItInPlace() {
         project.sassafras("compile", OLD, "-o", OLD, "--jdk", Project.THIS_JDK.toString())
                 .output();
-        for (String device : Devices.compiledNames()) {
-            assertEquals(PRINTS, project.runFrom(List.of(OLD), device, "Stored").output());
-        }
         assertFalse(project.sassafras("inspect", OLD).output().contains("format 1"));
+        return Devices.onEachCompiled(device -> {
+            assertEquals(PRINTS, project.runFrom(List.of(OLD), device, "Stored").output());
+        });
     }
 
     @Test

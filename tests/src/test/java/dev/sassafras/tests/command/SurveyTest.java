@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The calls of the JDK in {@code survey} give what they give on the JVM. They reach most of what is supported. */
@@ -16,8 +18,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class SurveyTest {
     private static final Path SOURCES = Path.of("survey");
 
-    @Test
-    void everyCallGivesTheJvmsAnswer() throws IOException {
+    @TestFactory
+    Stream<DynamicTest> everyCallGivesTheJvmsAnswer() throws IOException {
         Project project = new Project(Path.of("target", "survey"));
         try (DirectoryStream<Path> files = Files.newDirectoryStream(SOURCES, "*.java")) {
             for (Path file : files) {
@@ -26,8 +28,8 @@ class SurveyTest {
         }
         project.javac().compile();
         String expected = Files.readString(SOURCES.resolve("Survey.expected"));
-        for (String device : Devices.names()) {
+        return Devices.onEach(device -> {
             assertEquals(expected, project.run(device, "Survey").output(), device);
-        }
+        });
     }
 }

@@ -11,28 +11,19 @@ import dev.sassafras.Gpu;
 import dev.sassafras.Grid;
 import dev.sassafras.Kernel;
 import dev.sassafras.LaunchStats;
-import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.Kept;
+import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.Scenario;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each kernel allocates several times its heap, and then runs at a small size in the stress mode. */
 class CollectorTest {
     private static final long HEAP_BYTES = 4 << 20;
-
-    @Retention(RetentionPolicy.RUNTIME)
-    @ParameterizedTest(allowZeroInvocations = true)
-    @MethodSource("names")
-    @interface OnEachName {}
 
     /** 40 bytes on a device. */
     record Tree(Tree left, Tree right, long value) {
@@ -78,11 +69,7 @@ class CollectorTest {
         Scenario at(int scale);
     }
 
-    static List<String> names() {
-        return Devices.compiledNames();
-    }
-
-    @OnEachName
+    @OnCompiledDevices
     void publishingAResultDoesNotPinItsIndexsGarbage(String name) {
         LaunchStats stats = check(
                 name,
@@ -92,7 +79,7 @@ class CollectorTest {
         assertEquals(20_000 * 39 * 64, stats.bytesAllocated(), 20_000 * 2 * 64);
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void resultsDoNotBreakUpTheRoomForEverLargerArrays(String name) {
         check(
                 name,
@@ -103,7 +90,7 @@ class CollectorTest {
                 }));
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void aLongIndexCollectsItsOwnGarbageAndKeepsWhatItUses(String name) {
         LaunchStats stats = check(name, scale -> on -> {
             long[] sums = new long[64];
@@ -124,7 +111,7 @@ class CollectorTest {
         assertTrue(stats.collections() > 0, stats.toString());
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void publishedObjectsThatHaveDiedAreFreedBetweenWaves(String name) {
         check(name, scale -> on -> {
             Link[] latest = new Link[50];
@@ -144,7 +131,7 @@ class CollectorTest {
         });
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void aReductionOfObjectsFreesItsTerms(String name) {
         check(name, scale -> on -> {
             List<Integer> items = IntStream.range(0, 300 * scale).boxed().toList();
@@ -156,7 +143,7 @@ class CollectorTest {
         });
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void reductionsAndScansOfNumbersFreeTheirGarbage(String name) {
         check(name, scale -> on -> {
             long[] values = new long[300 * scale];
@@ -167,14 +154,14 @@ class CollectorTest {
         });
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void fewerIndicesRunAtOnceWhenNotAllFit(String name) {
         try (Device device = Heaps.capped(name, 1 << 20)) {
             assertSameAsJava(device, on -> on.map(3, i -> Link.chain(10_000, i).sum()));
         }
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void survivorsAmongGarbageLeaveRoomForALargeArray(String name) {
         try (Device device = Heaps.capped(name, 1 << 20)) {
             assertSameAsJava(
@@ -197,7 +184,7 @@ class CollectorTest {
         return text;
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void garbageIsCollectedOnTheWayToAThrow(String name) {
         try (Device device = Heaps.capped(name, 1 << 20)) {
             assertSameAsJava(
@@ -210,7 +197,7 @@ class CollectorTest {
         }
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void theLowestFailureWinsAmongGarbage(String name) {
         check(name, scale -> on -> {
             long[] sums = new long[300 * scale];
@@ -225,7 +212,7 @@ class CollectorTest {
         });
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void theThreadsOfAGridTakeTurnsAtTheHeap(String name) {
         long[] expected = new long[64 * 200];
         for (int i = 0; i < expected.length; i++) {
@@ -247,7 +234,7 @@ class CollectorTest {
         }
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void tasksThatAreDoneAreFreed(String name) {
         for (Device device : List.of(Heaps.capped(name, HEAP_BYTES), Heaps.stressed(name))) {
             try (device) {
@@ -269,7 +256,7 @@ class CollectorTest {
         }
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void eachDeviceOfAListCollectsItsOwnPart(String name) {
         List<LaunchStats> all = new ArrayList<>();
         try (Device device = Heaps.capped(name + ",cpu", 1 << 20)) {
@@ -287,7 +274,7 @@ class CollectorTest {
                 List.of(2, 2), all.stream().map(stats -> stats.shares().size()).toList(), all.toString());
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void launchesThatOverlapShareTheLimit(String name) {
         try (Device device = Heaps.capped(name, HEAP_BYTES)) {
             List<CompletableFuture<Void>> launches = IntStream.range(0, 4)
@@ -297,7 +284,7 @@ class CollectorTest {
         }
     }
 
-    @OnEachName
+    @OnCompiledDevices
     void whatCannotFitIsAnErrorThatChangesNothing(String name) {
         try (Device device = Heaps.capped(name, 1 << 20)) {
             Link[] results = new Link[4000];
