@@ -82,9 +82,14 @@ public final class Snapshot {
 
     private static void assertEqual(Entry actual, Object wanted, String here, String there) {
         if (!actual.value().equals(wanted)) {
-            throw new AssertionError(
-                    actual.place() + " is " + actual.value() + " " + here + ", but " + wanted + " " + there);
+            throw new AssertionError(actual.place() + " is " + shown(actual.value()) + " " + here + ", but "
+                    + shown(wanted) + " " + there);
         }
+    }
+
+    /** Few of a test's characters can be printed. */
+    private static Object shown(Object value) {
+        return value instanceof Character character ? "(char) " + (int) character : value;
     }
 
     /** Returns what stands for the object itself, and queues what it holds. */

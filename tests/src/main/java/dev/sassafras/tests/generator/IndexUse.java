@@ -19,7 +19,7 @@ enum IndexUse {
             public final class PROGRAM implements Scenario {
             public Object run(Launcher on) {
             Inputs inputs = new Inputs(1);
-            int trips = Integer.valueOf(601), base = Integer.valueOf(%d), mask = Integer.valueOf(7), period = Integer.valueOf(12);
+            final int trips = %s, base = Integer.valueOf(%d), mask = Integer.valueOf(7), period = Integer.valueOf(12);
             byte[] bytes = inputs.fill(new byte[1000]), bytesOut = new byte[1000];
             int[] ints = inputs.fill(new int[1000]), intsOut = new int[1000];
             double[] doubles = inputs.fill(new double[1000]), doublesOut = new double[1000];
@@ -40,10 +40,13 @@ enum IndexUse {
         this.statement = statement;
     }
 
-    String text(String wrap) {
+    /** A loop of unknown length is cut into strips, so a constant one takes other paths through the compiler. */
+    String text(String wrap, boolean hasConstantLength) {
         String statements = Stream.of("bytes", "ints", "doubles")
                 .map(array -> statement.replace("ARRAY", array).replace("INDEX", wrap.replace("@", "k")))
                 .collect(Collectors.joining("\n"));
-        return new Layout(true, false).comment() + PROGRAM.formatted(Wraps.LOWEST + 1, indices, statements);
+        return new Layout(true, false).comment()
+                + PROGRAM.formatted(
+                        hasConstantLength ? "300" : "Integer.valueOf(601)", Wraps.LOWEST + 1, indices, statements);
     }
 }

@@ -16,7 +16,7 @@ final class LoopPrograms {
             public final class PROGRAM implements Scenario {
             public Object run(Launcher on) {
             Inputs inputs = new Inputs(%d);
-            int n = Integer.valueOf(%d), trips = Integer.valueOf(%d), base = Integer.valueOf(%d);
+            final int n = Integer.valueOf(%d), trips = %s, base = Integer.valueOf(%d);
             int mask = Integer.valueOf(%s), period = Integer.valueOf(%s), offset = Integer.valueOf(%s);
             int[] table = inputs.fill(new int[256]);
             READ[] a = inputs.fill(new READ[%d]);
@@ -49,7 +49,8 @@ final class LoopPrograms {
         String text = PROGRAM.formatted(
                         choices.between(0, 9999),
                         hasLoop ? (isSingle ? 1 : 5) : count,
-                        hasLoop ? count : 1,
+                        // javac folds a constant into the kernel.
+                        (choices.percent(50) ? "%d" : "Integer.valueOf(%d)").formatted(hasLoop ? count : 1),
                         base,
                         choices.word("1 3 7 10 63 255"),
                         choices.word("1 2 3 8 12 128"),

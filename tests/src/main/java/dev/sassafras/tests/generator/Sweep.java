@@ -77,7 +77,8 @@ final class Sweep {
         }
         for (String wrap : Wraps.ALL) {
             for (IndexUse use : IndexUse.values()) {
-                programs.add(() -> use.text(wrap));
+                programs.add(() -> use.text(wrap, false));
+                programs.add(() -> use.text(wrap, true));
             }
         }
         return programs;

@@ -108,6 +108,7 @@ class BitsTest {
             int[] masked = new int[600];
             int[] remainders = new int[600];
             int[] narrowed = new int[600];
+            int[] ofKnownLength = new int[200];
             int base = table[129];
             int count = masked.length;
             on.forEach(1, i -> {
@@ -120,8 +121,11 @@ class BitsTest {
                 for (int k = 0; k < count; k++) {
                     narrowed[k] = table[base + (byte) k];
                 }
+                for (int k = 0; k < 200; k++) {
+                    ofKnownLength[k] = table[base + (k & 3)];
+                }
             });
-            return new Object[] {masked, remainders, narrowed};
+            return new Object[] {masked, remainders, narrowed, ofKnownLength};
         });
     }
 }

@@ -12,6 +12,7 @@ import static org.trifort.rootbeer.runtime.RootbeerGpu.*;
 import dev.sassafras.Device;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
+import dev.sassafras.tests.OnGpu;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -555,8 +556,14 @@ class RootbeerTest {
             assertTrue(gpu.getMultiProcessorCount() > 0 && gpu.getMaxThreadsPerMultiprocessor() >= 1024);
             if (!device.name().startsWith("gpu")) {
                 assertEquals(List.of(device.name(), true), List.of(gpu.getDeviceName(), gpu.getIntegrated()));
-                return;
             }
+        });
+    }
+
+    @OnGpu
+    void aGpuGivesTheDriversFigures(Device device) {
+        on(device, () -> {
+            GpuDevice gpu = new Rootbeer().getDevices().get(0);
             String listed = Device.list().get(0).description();
             assertTrue(
                     listed.startsWith(gpu.getDeviceName() + ", sm_" + gpu.getMajorVersion() + gpu.getMinorVersion()));
