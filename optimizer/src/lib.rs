@@ -22,7 +22,7 @@ pub use loops::{LoopBound, Trips, loop_bounds, strip_mine};
 pub use rectangles::Rectangles;
 pub use recursion::{HeapFrames, move_entry};
 pub use statistics::Statistics;
-pub use support::edit::block_size;
+pub use support::edit::{block_size, is_large};
 pub use support::library::is_mostly_library;
 pub use tiles::{Jammed, Tiling};
 

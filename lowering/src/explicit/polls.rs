@@ -31,16 +31,22 @@ pub struct Polls {
     weights: FxHashMap<(FuncId, Block), i32>,
     /// Threads that have not begun when the launch stops should not each run up to their first poll.
     at_start: Option<(FuncId, Block)>,
+    is_compact: bool,
 }
 
 pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
     let calls = CallGraph::new(module);
-    let mut polls = Polls::default();
-    // What a call of each function does that no poll in it counts. Recursion counts its own calls.
+    let mut polls =
+        Polls { is_compact: optimizer::is_large(module) || optimizer::is_mostly_library(module), ..Polls::default() };
+    // What a call of each function does that no poll in it counts.
     let mut works = SecondaryMap::<FuncId, u64>::new();
     for id in calls.bottom_up().filter(|&id| is_polled(id)) {
         let work = polls.plan_function(id, &mut module.functions[id], |callee| works[callee]);
-        works[id] = if calls.is_recursive(id) { work.max(STRIP_ESTIMATE) } else { work };
+        let counts_calls = calls.is_recursive(id) || work > MOST_FUNCTION_WORK;
+        if counts_calls {
+            polls.weights.insert((id, module.functions[id].entry()), weight_of(work));
+        }
+        works[id] = if counts_calls { STRIP_ESTIMATE } else { work };
     }
     let is_slow = !polls.weights.is_empty() || works[module.body] >= LEAST_STOPPABLE_WORK;
     polls.at_start = is_slow.then(|| (module.body, module.functions[module.body].entry()));
@@ -67,7 +73,7 @@ impl Polls {
         let mut stripped = Vec::new();
         for bound in loop_bounds(function).into_iter().rev() {
             let trip = works.get(&Some(bound.header)).copied().unwrap_or(0).max(1);
-            let weight = (trip * FULL_COUNT / INTERVAL_WORK).clamp(1, MOST_WEIGHT) as i32;
+            let weight = weight_of(trip);
             let uncounted = match bound.trips {
                 Trips::Constant(trips) if trips.saturating_mul(trip) <= INTERVAL_WORK => trips * trip,
                 Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && trip <= LONGEST_STRIPPED_TRIP => {
@@ -89,12 +95,7 @@ impl Polls {
         {
             self.weights.insert((id, between.unwrap_or(header)), between.map_or(weight, |_| FULL_COUNT as i32));
         }
-        let work = works.get(&None).copied().unwrap_or(0);
-        if work <= MOST_FUNCTION_WORK {
-            return work;
-        }
-        self.weights.insert((id, function.entry()), MOST_WEIGHT as i32);
-        STRIP_ESTIMATE
+        works.get(&None).copied().unwrap_or(0)
     }
 
     pub fn emit(&self, builder: &mut Builder, support: &mut Support, function: FuncId, block: Block) {
@@ -104,7 +105,12 @@ impl Polls {
         }
         if let Some(&weight) = self.weights.get(&(function, block)) {
             let weight = builder.i32(weight);
-            support.call(builder, "Stopping.poll(I)V", &[weight]);
+            let poll = if self.is_compact { "Stopping.pollCompactly(I)V" } else { "Stopping.poll(I)V" };
+            support.call(builder, poll, &[weight]);
         }
     }
+}
+
+fn weight_of(work: u64) -> i32 {
+    (work * FULL_COUNT / INTERVAL_WORK).clamp(1, MOST_WEIGHT) as i32
 }

@@ -9,8 +9,8 @@ use crate::java::bodies::Bodies;
 use crate::java::runtime;
 use cranelift_entity::EntityRef;
 use ssa::{
-    BinaryOp, Builder, Check, Condition, Constant, FuncId, Function, Inlining, MethodRef, Op, Place, Terminator, Type,
-    Value,
+    BinaryOp, Builder, Check, Condition, Constant, FuncId, Function, Inlining, Machine, MethodRef, Op, Place,
+    Terminator, Type, Value,
 };
 
 pub struct Support<'a> {
@@ -95,6 +95,10 @@ impl<'a> Support<'a> {
                     } else if let Some(constant) = self.fold_features(&inst.op) {
                         inst.op = constant;
                     }
+                }
+                if let Some(exit) = block.insts.iter().position(|inst| inst.op == Op::Machine(Machine::Exit)) {
+                    block.insts.truncate(exit + 1);
+                    block.terminator = Terminator::Unreachable;
                 }
             }
             functions.push(function);

@@ -16,7 +16,6 @@ final class Stack {
 
     /** Whether recursion may go on, rather than throw {@link StackOverflowError}. */
     static boolean mayDeepen(int depth) {
-        Stopping.poll(1);
         return depth < MAX_DEPTH;
     }
 
@@ -27,9 +26,11 @@ final class Stack {
     }
 
     /** In a variant that cannot go on in the heap. */
-    @AlwaysInline
+    @NeverInline
     static void askForRoom() {
         Stopping.rerun(mayGrow() ? Abi.RERUN_STACK : Abi.RERUN_HEAP_FRAMES);
+        // Callers keep their thread variables in registers only if they can see that this never returns.
+        Raw.exit();
     }
 
     /** Frames in the stack are faster than those in the heap. */

@@ -7,14 +7,16 @@ import dev.sassafras.internal.jni.Abi;
 public final class Stopping {
     static final int POLL_INTERVAL = 1024;
 
-    /** A tick of the clock is about a millisecond. */
-    private static final int TICK_SHIFT = 20;
+    /** A tick of the clock is about 4 ms. */
+    private static final int TICK_SHIFT = 22;
+    /** Of the blocks that begin, one in so many looks at the signals. */
+    private static final int LOOKING_BLOCKS = 16;
 
     private Stopping() {}
 
     static void beforeIndex(int x, int y, int width) {
         // The processor's scheduler looks at the signals between indices.
-        if (Raw.isGpu() && Raw.threadIdxX() == 0) {
+        if (Raw.isGpu() && (Raw.threadIdxX() | Raw.threadIdxY() | Raw.blockIdxX() & LOOKING_BLOCKS - 1) == 0) {
             heedSignals();
         }
         // A block's threads begin together, since they may yet exchange their indices.
@@ -26,42 +28,69 @@ public final class Stopping {
 
     @AlwaysInline
     public static void poll(int weight) {
+        if (isDue(weight)) {
+            look();
+        }
+    }
+
+    /** For a large kernel, which has hundreds of polls and keeps its thread variables in memory anyway. */
+    @AlwaysInline
+    static void pollCompactly(int weight) {
+        if (isDue(weight)) {
+            lookOutOfLine();
+        }
+    }
+
+    @AlwaysInline
+    private static boolean isDue(int weight) {
         int count = (int) ThreadState.pollCount() + weight;
-        if (count >= POLL_INTERVAL) {
-            count = 0;
-            heedSignals();
-            int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
-            // A lower index, which might yet fail and win, may need the monitors that this thread holds.
-            int index = Blocks.lowestDependent((int) ThreadState.index());
-            if (!isBelow(index, stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
-                giveUp();
-            }
-            // On the processor a block's threads take turns, and this loop may be waiting for one of them.
-            if (Raw.blockFeatures() != 0 && !Raw.isGpu()) {
-                Raw.pause();
-            }
+        if (weight >= POLL_INTERVAL || count >= POLL_INTERVAL) {
+            ThreadState.pollCount(0);
+            return true;
         }
         ThreadState.pollCount(count);
+        return false;
+    }
+
+    @NeverInline
+    private static void lookOutOfLine() {
+        look();
+    }
+
+    @AlwaysInline
+    private static void look() {
+        heedSignals();
+        int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
+        // A lower index, which might yet fail and win, may need the monitors that this thread holds.
+        int index = Blocks.lowestDependent((int) ThreadState.index());
+        if (!isBelow(index, stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
+            giveUp();
+        }
+        // On the processor a block's threads take turns, and this loop may be waiting for one of them.
+        if (Raw.blockFeatures() != 0 && !Raw.isGpu()) {
+            Raw.pause();
+        }
     }
 
     /**
-     * Passes a stop from the host on to all threads. Its memory lies across the bus, so only the first thread to come
-     * here in each tick looks, and none does in a launch that is over within one.
+     * Passes a stop from the host on to all threads. Its memory lies across the bus, which many threads at once
+     * would jam. So just one looks in each tick, and none in a launch that is over within one.
      */
     @AlwaysInline
     private static void heedSignals() {
         long launch = Raw.launchBlock();
         int tick = (int) (Raw.nanoTime() >>> TICK_SHIFT);
         int last = Raw.loadIntRelaxed(launch, Abi.LAUNCH_SIGNALS_TICK);
-        if (tick != last) {
-            Raw.storeRelaxed(launch, Abi.LAUNCH_SIGNALS_TICK, tick);
-            if (last != 0) {
-                long signals = Raw.loadLong(launch, Abi.LAUNCH_SIGNALS);
-                Raw.storeForHost(signals, Abi.SIGNAL_BEGUN, 1);
-                if (Raw.loadFromHost(signals, Abi.SIGNAL_STOP) != 0) {
-                    Raw.storeForHost(signals, Abi.SIGNAL_OBEYED, 1);
-                    Raw.storeRelaxed(launch, Abi.LAUNCH_STOP, 0);
-                }
+        // A thread that was held up after reading the clock must not turn the tick back.
+        if (tick != last
+                && tick != last - 1
+                && Raw.compareAndExchange(launch, Abi.LAUNCH_SIGNALS_TICK, last, tick) == last
+                && last != 0) {
+            long signals = Raw.loadLong(launch, Abi.LAUNCH_SIGNALS);
+            Raw.storeForHost(signals, Abi.SIGNAL_BEGUN, 1);
+            if (Raw.loadFromHost(signals, Abi.SIGNAL_STOP) != 0) {
+                Raw.storeForHost(signals, Abi.SIGNAL_OBEYED, 1);
+                Raw.storeRelaxed(launch, Abi.LAUNCH_STOP, 0);
             }
         }
     }
