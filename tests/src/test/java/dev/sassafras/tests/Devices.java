@@ -33,11 +33,11 @@ public final class Devices {
         return hasGpu ? List.of("jvm", "cpu", "gpu") : List.of("jvm", "cpu");
     }
 
-    public static List<String> names() {
+    static List<String> names() {
         return NAMES;
     }
 
-    public static List<String> compiledNames() {
+    static List<String> compiledNames() {
         return NAMES.stream().filter(name -> !name.equals("jvm")).toList();
     }
 
