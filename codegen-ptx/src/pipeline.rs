@@ -17,8 +17,9 @@ pub const LLVM_OPTIONS: &[&CStr] = &[
 ];
 
 const MOST_INSTRUCTIONS_FOR_FULL_EFFORT: usize = 20_000;
-/// More are left only where the optimiser found inlining them not worth its while.
-const MOST_FUNCTIONS_FOR_FULL_EFFORT: usize = 40;
+/// More are left only where the optimiser found inlining them not worth its while. The runtime's do not count: it is
+/// linked in afterwards.
+const MOST_FUNCTIONS_FOR_FULL_EFFORT: usize = 24;
 
 /// Both pipelines first drop the hidden parameters that a function never uses. Passing the thread's variables to a
 /// call would otherwise keep them out of registers.
@@ -51,7 +52,7 @@ impl Effort {
             let function = &module.functions[id];
             function.reverse_postorder().iter().map(|&block| function.blocks[block].insts.len() + 1).sum::<usize>()
         });
-        let own_functions = functions.iter().filter(|&&id| !module.functions[id].is_of_collector());
+        let own_functions = functions.iter().filter(|&&id| !module.functions[id].is_of_runtime());
         let is_small = own_functions.count() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
             && !optimizer::is_mostly_library(module)
             && sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT;

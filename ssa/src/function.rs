@@ -174,7 +174,10 @@ impl Function {
         function
     }
 
-    /// Whether it is a part of the device's garbage collector, which says nothing about the kernel's own size.
+    pub fn is_of_runtime(&self) -> bool {
+        self.name.replace('/', ".").starts_with("dev.sassafras.device.")
+    }
+
     pub fn is_of_collector(&self) -> bool {
         self.name.replace('/', ".").starts_with("dev.sassafras.device.collector.")
     }
