@@ -6,6 +6,7 @@ import dev.sassafras.internal.graph.EnteredMonitors;
 import dev.sassafras.internal.graph.Transaction;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.OtherThreads;
+import dev.sassafras.internal.jvm.JvmBackend;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -97,6 +98,10 @@ final class Isolation implements AutoCloseable {
     void recoverFrom(Conflict conflict) {
         release();
         lostNanos += System.nanoTime() - attemptStart;
+        // A launch on jvm takes no turns, but it ends.
+        if (JvmBackend.isAnyRunning()) {
+            lostNanos = 0;
+        }
         if (++conflicts >= MOST_CONFLICTS && lostNanos >= PATIENCE_NANOS) {
             throw new DeviceException("Another thread kept changing " + conflict.getMessage() + " while the kernel "
                     + kernelName + " ran, so none of " + conflicts + " attempts could be stored. Give the launch an"

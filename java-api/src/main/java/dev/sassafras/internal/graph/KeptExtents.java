@@ -1,10 +1,7 @@
 package dev.sassafras.internal.graph;
 
 import dev.sassafras.internal.footprint.Bounds;
-import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Footprint;
-import dev.sassafras.internal.jni.Parameter;
-import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.resident.Chunks;
 import dev.sassafras.internal.resident.Extent;
 import dev.sassafras.internal.resident.KeptObject;
@@ -90,18 +87,13 @@ final class KeptExtents {
         ArrayAccesses known = staged.graph.plan.accesses;
         int access = ArrayAccesses.NONE;
         for (Footprint.TrackedArray name : names) {
-            access = known.union(access, known.of(useOf(footprint.parameters().get(name.parameter()))));
+            access = known.union(
+                    access,
+                    known.of(footprint
+                            .parameters()
+                            .get(name.parameter())
+                            .arrayUse(staged.graph.plan.kernel.compiled())));
         }
         return access;
-    }
-
-    private int useOf(Parameter parameter) {
-        CompiledKernel kernel = staged.graph.plan.kernel.compiled();
-        int[] fields = parameter.fields();
-        if (fields.length > 0) {
-            return kernel.fields().get(fields[fields.length - 1]).arrayUse();
-        }
-        Slot slot = kernel.slots().get(parameter.slot());
-        return slot instanceof Slot.StaticSlot named ? named.field().arrayUse() : ((Slot.ArgumentSlot) slot).arrayUse();
     }
 }

@@ -5,8 +5,6 @@ import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Footprint;
-import dev.sassafras.internal.jni.Parameter;
-import dev.sassafras.internal.jni.Slot;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +32,7 @@ final class Touches {
         for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
             if (parameters[array.parameter()] == staged.address(entry)) {
                 accesses.addAll(array.accesses());
-                int use = useOf(kernel.footprint().parameters().get(array.parameter()));
+                int use = kernel.footprint().parameters().get(array.parameter()).arrayUse(kernel);
                 trackedUses = graph.plan.accesses.union(trackedUses, graph.plan.accesses.of(use));
             }
         }
@@ -53,14 +51,5 @@ final class Touches {
             }
         }
         return false;
-    }
-
-    private int useOf(Parameter parameter) {
-        int[] fields = parameter.fields();
-        if (fields.length > 0) {
-            return kernel.fields().get(fields[fields.length - 1]).arrayUse();
-        }
-        Slot slot = kernel.slots().get(parameter.slot());
-        return slot instanceof Slot.StaticSlot named ? named.field().arrayUse() : ((Slot.ArgumentSlot) slot).arrayUse();
     }
 }

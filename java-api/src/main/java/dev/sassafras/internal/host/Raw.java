@@ -11,7 +11,7 @@ import java.lang.reflect.Field;
  * <p>With a null base, an offset is an address. Nothing is checked.
  */
 public final class Raw {
-    private static final Class<?> UNSAFE = Internals.jdkClass("jdk.internal.misc.Unsafe");
+    static final Class<?> UNSAFE = Internals.jdkClass("jdk.internal.misc.Unsafe");
     private static final Object INSTANCE = Internals.staticValue(UNSAFE, "theUnsafe", UNSAFE);
 
     private static final MethodHandle GET_BYTE = bind(byte.class, "getByte", Object.class, long.class);
@@ -222,7 +222,7 @@ public final class Raw {
     }
 
     /** The result is converted because some of these methods return an int in one release and a long in another. */
-    private static MethodHandle bind(Class<?> result, String name, Class<?>... parameters) {
+    static MethodHandle bind(Class<?> result, String name, Class<?>... parameters) {
         MethodHandle method = Internals.method(UNSAFE, name, parameters).bindTo(INSTANCE);
         return method.asType(method.type().changeReturnType(result));
     }

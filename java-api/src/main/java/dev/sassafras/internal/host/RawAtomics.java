@@ -3,21 +3,18 @@ package dev.sassafras.internal.host;
 import dev.sassafras.internal.Throwables;
 import java.lang.invoke.MethodHandle;
 
-/** More of the JDK's internal {@code Unsafe}, as in {@link Raw}. */
+/** More of {@link Raw}, which most launches never link. */
 public final class RawAtomics {
-    private static final Class<?> UNSAFE = Internals.jdkClass("jdk.internal.misc.Unsafe");
-    private static final Object INSTANCE = Internals.staticValue(UNSAFE, "theUnsafe", UNSAFE);
-
     private static final MethodHandle BYTE = compareAndSet("Byte", byte.class);
     private static final MethodHandle SHORT = compareAndSet("Short", short.class);
     private static final MethodHandle INT = compareAndSet("Int", int.class);
     private static final MethodHandle REFERENCE = compareAndSet("Reference", Object.class);
     private static final MethodHandle SHOULD_BE_INITIALIZED =
-            Internals.method(UNSAFE, "shouldBeInitialized", Class.class).bindTo(INSTANCE);
+            Raw.bind(boolean.class, "shouldBeInitialized", Class.class);
 
     /** The size of an element of an array of references. */
     public static final int REFERENCE_BYTES =
-            (int) Internals.staticValue(UNSAFE, "ARRAY_OBJECT_INDEX_SCALE", int.class);
+            (int) Internals.staticValue(Raw.UNSAFE, "ARRAY_OBJECT_INDEX_SCALE", int.class);
 
     private RawAtomics() {}
 
@@ -53,7 +50,6 @@ public final class RawAtomics {
     }
 
     private static MethodHandle compareAndSet(String kind, Class<?> type) {
-        return Internals.method(UNSAFE, "compareAndSet".concat(kind), Object.class, long.class, type, type)
-                .bindTo(INSTANCE);
+        return Raw.bind(boolean.class, "compareAndSet".concat(kind), Object.class, long.class, type, type);
     }
 }

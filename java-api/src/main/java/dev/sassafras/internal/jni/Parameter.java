@@ -16,4 +16,13 @@ public record Parameter(int slot, int[] fields, boolean length, RowFact rows) {
         STRIDE,
         EXTENT
     }
+
+    /** How the kernel uses the array that this leads to. */
+    public int arrayUse(CompiledKernel kernel) {
+        if (fields.length > 0) {
+            return kernel.fields().get(fields[fields.length - 1]).arrayUse();
+        }
+        Slot root = kernel.slots().get(slot);
+        return root instanceof Slot.StaticSlot named ? named.field().arrayUse() : ((Slot.ArgumentSlot) root).arrayUse();
+    }
 }

@@ -16,10 +16,13 @@ import dev.sassafras.internal.Residence;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
 /** The {@code jvm} device: calls the Java methods themselves, in parallel and in place. */
 public final class JvmBackend extends Backend {
+    private static final AtomicInteger RUNNING = new AtomicInteger();
+
     /** Unbounded, so that a thread that is lost to an endless kernel is replaced. */
     private final ExecutorService threads = Executors.newCachedThreadPool(KernelThread::new);
 
@@ -34,10 +37,20 @@ public final class JvmBackend extends Backend {
         return new Device.Info("jvm", "Java " + Runtime.version().feature() + " itself, " + cores + " threads");
     }
 
+    /** Whether any such device has a launch under way. */
+    public static boolean isAnyRunning() {
+        return RUNNING.get() > 0;
+    }
+
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
         Deadline.checkInterrupt();
-        return run(launch, deadline);
+        RUNNING.incrementAndGet();
+        try {
+            return run(launch, deadline);
+        } finally {
+            RUNNING.decrementAndGet();
+        }
     }
 
     @Override

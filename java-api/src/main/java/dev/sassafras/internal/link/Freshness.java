@@ -2,6 +2,7 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.host.Raw;
@@ -112,7 +113,7 @@ final class Freshness {
             if (owner == null) {
                 continue;
             }
-            LinkedKernel.initialize(owner);
+            Initialization.run(owner);
             long value = integralValue(owner, kernel.staticField(owner, assumption.field(), null));
             if (value != assumption.value()) {
                 throw new DeviceException("The kernel " + compiled.name() + " was compiled for a JVM in which "

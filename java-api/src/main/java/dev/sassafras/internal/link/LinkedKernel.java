@@ -2,6 +2,7 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
@@ -66,7 +67,10 @@ public final class LinkedKernel {
         freshness.checkLayouts();
         freshness.checkExactStatics();
         for (int type : compiled.initialized()) {
-            initialize(types.isLambda(type) ? null : types.load(type));
+            Class<?> loaded = types.isLambda(type) ? null : types.load(type);
+            if (loaded != null && !loaded.isPrimitive()) {
+                Initialization.run(loaded);
+            }
         }
         freshness.checkAssumptions();
         preparedAt = count;
@@ -126,16 +130,5 @@ public final class LinkedKernel {
 
     boolean serves(Class<?> subject) {
         return KernelTypes.contains(compiled.subjects(), types.indexOf(subject));
-    }
-
-    static void initialize(Class<?> type) {
-        if (type == null || type.isPrimitive()) {
-            return;
-        }
-        try {
-            Class.forName(type.getName(), true, type.getClassLoader());
-        } catch (ClassNotFoundException e) {
-            throw new DeviceException("The loader of " + type.getName() + " no longer finds it", e);
-        }
     }
 }
