@@ -33,6 +33,7 @@ class ManualTest {
             entry("docs/api", PRICING),
             entry("docs/kernels", "int n; int[] ages;"),
             entry("docs/devices", "int n; int[] out; static int search(int i) { return i; }"),
+            entry("docs/threads", "int n;"),
             entry("docs/profiling", AXPY),
             entry("docs/grid", "int n; float[] values;"),
             entry("docs/reductions", AXPY + """
@@ -53,7 +54,7 @@ class ManualTest {
             entry("docs/rootbeer", AXPY + "List<org.trifort.rootbeer.runtime.Kernel> jobs;"));
 
     private static final String IMPORTS = "import dev.sassafras.*; import java.time.*; import java.util.*;"
-            + " import java.util.concurrent.*; import org.trifort.rootbeer.runtime.Rootbeer;";
+            + " import java.util.concurrent.*; import java.util.concurrent.atomic.*; import org.trifort.rootbeer.runtime.Rootbeer;";
     private static final Pattern SNIPPET = Pattern.compile("(?ms)^```java\n(.*?)^```");
     /** A snippet is statements, then declarations. */
     private static final Pattern DECLARATION = Pattern.compile("(?m)^(?=@|(record|class|interface|static) )|\\z");
