@@ -1,14 +1,15 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Deadline;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -25,36 +26,88 @@ final class HeldMonitors implements AutoCloseable {
                 return thread;
             });
 
-    private final Set<Object> held = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final CompletableFuture<Void> released = new CompletableFuture<>();
+    private static final long LEAST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** Stalls double the patience up to this, for a program that holds its monitors long. */
+    private static final long MOST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(32);
+
+    private final Map<Object, Hold> holds = new IdentityHashMap<>();
 
     boolean holds(Object monitor) {
-        return held.contains(monitor) || Thread.holdsLock(monitor);
+        Hold hold = holds.get(monitor);
+        return hold != null && hold.entered.getCount() == 0 || Thread.holdsLock(monitor);
     }
 
-    /** Adds these, or returns false if they are not all had in time. It must then be closed. */
-    boolean take(List<Object> monitors, long timeoutNanos) {
-        List<Object> wanted =
-                monitors.stream().filter(monitor -> !holds(monitor)).toList();
-        CountDownLatch entered = new CountDownLatch(wanted.size());
-        for (Object monitor : wanted) {
-            HOLDERS.execute(() -> {
-                synchronized (monitor) {
-                    entered.countDown();
-                    released.join();
-                }
-            });
-        }
-        try {
-            return entered.await(timeoutNanos, TimeUnit.NANOSECONDS) && (held.addAll(wanted) || wanted.isEmpty());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Deadline.interrupted();
+    /** Adds these, or returns false once another thread has kept one for so long. */
+    boolean tryTake(List<Object> monitors, long patienceNanos) {
+        return firstStalled(monitors, patienceNanos) == null;
+    }
+
+    /** Waits for a stalled monitor with all others let go, which ends any deadlock with the program's threads. */
+    void take(List<Object> monitors) {
+        long patience = LEAST_PATIENCE_NANOS;
+        Object stalled;
+        while ((stalled = firstStalled(monitors, ThreadLocalRandom.current().nextLong(patience, 2 * patience)))
+                != null) {
+            Hold awaited = holds.remove(stalled);
+            close();
+            holds.put(stalled, awaited);
+            awaited.await(Long.MAX_VALUE);
+            patience = Math.min(2 * patience, MOST_PATIENCE_NANOS);
         }
     }
 
+    /** Lets go of all, and stays usable. */
     @Override
     public void close() {
-        released.complete(null);
+        holds.values().forEach(hold -> hold.released.complete(null));
+        holds.clear();
+    }
+
+    /** Null if all were had. Launches take them in one order, so that they do not stall each other half way. */
+    private Object firstStalled(List<Object> monitors, long patienceNanos) {
+        for (Object monitor : monitors.stream()
+                .filter(monitor -> !holds(monitor))
+                .sorted(Comparator.comparingInt(System::identityHashCode))
+                .toList()) {
+            Hold hold = holds.computeIfAbsent(monitor, Hold::start);
+            while (!hold.await(patienceNanos)) {
+                if (hold.isBlocked()) {
+                    return monitor;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static final class Hold {
+        final CountDownLatch entered = new CountDownLatch(1);
+        final CompletableFuture<Void> released = new CompletableFuture<>();
+        private volatile Thread holder;
+
+        static Hold start(Object monitor) {
+            Hold hold = new Hold();
+            HOLDERS.execute(() -> {
+                hold.holder = Thread.currentThread();
+                synchronized (monitor) {
+                    hold.entered.countDown();
+                    hold.released.join();
+                }
+            });
+            return hold;
+        }
+
+        /** And not just waiting for a processor. */
+        boolean isBlocked() {
+            return holder != null && holder.getState() == Thread.State.BLOCKED;
+        }
+
+        boolean await(long nanos) {
+            try {
+                return entered.await(nanos, TimeUnit.NANOSECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Deadline.interrupted();
+            }
+        }
     }
 }

@@ -45,7 +45,7 @@ final class Isolation implements AutoCloseable {
     private static final int UNLOCKED = 0b01;
 
     private final String kernelName;
-    private HeldMonitors held = new HeldMonitors();
+    private final HeldMonitors held = new HeldMonitors();
     private Lock turn;
     private int conflicts;
     private long lostNanos;
@@ -73,7 +73,7 @@ final class Isolation implements AutoCloseable {
         }
         boolean hasTurn = !isLockFree || shareTurn();
         List<Object> wanted = worthHolding(monitors);
-        boolean isAlone = hasTurn && held.take(wanted, MONITOR_NANOS);
+        boolean isAlone = hasTurn && held.tryTake(wanted, MONITOR_NANOS);
         if (!transaction.isValid()) {
             throw new Conflict(transaction.changedPath(), monitors, isLockFree);
         }
@@ -112,11 +112,7 @@ final class Isolation implements AutoCloseable {
             LockSupport.parkNanos(pause);
             lostNanos += pause;
         }
-        List<Object> monitors = conflict.monitors.size() <= MOST_MONITORS ? conflict.monitors : List.of();
-        // Letting all go for a moment ends any deadlock with the program's threads.
-        while (!held.take(monitors, monitors.size() == 1 ? Long.MAX_VALUE : MONITOR_NANOS)) {
-            release();
-        }
+        held.take(conflict.monitors.size() <= MOST_MONITORS ? conflict.monitors : List.of());
         if (conflict.isLockFree) {
             acquire(TURN.writeLock(), Long.MAX_VALUE);
         }
@@ -125,17 +121,16 @@ final class Isolation implements AutoCloseable {
 
     /** Lets go of all, and stays usable. */
     void release() {
-        close();
-        held = new HeldMonitors();
-    }
-
-    @Override
-    public void close() {
         held.close();
         if (turn != null) {
             turn.unlock();
             turn = null;
         }
+    }
+
+    @Override
+    public void close() {
+        release();
     }
 
     private boolean shareTurn() {

@@ -190,6 +190,17 @@ class OverlapTest {
                 0, Arrays.stream(accounts).mapToLong(account -> account.balance).sum());
     }
 
+    @OnCompiledDevices
+    void launchesThatRunAgainDoNotShareOutEachOthersMonitors(Device device) {
+        Account[] accounts = new Account[10];
+        Arrays.setAll(accounts, i -> new Account());
+        IntStream.range(0, 60)
+                .mapToObj(number -> device.async(() -> device.forEach(20, i -> accounts[i % 10].add(1))))
+                .toList()
+                .forEach(CompletableFuture::join);
+        Arrays.stream(accounts).forEach(account -> assertEquals(120, account.balance));
+    }
+
     private static void count(Device device, Map<Integer, Integer> counts, int first) {
         device.forEach(THREADS, i -> counts.merge((first + i) % 300, 1, Integer::sum));
     }
