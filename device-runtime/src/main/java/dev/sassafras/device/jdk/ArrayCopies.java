@@ -58,7 +58,8 @@ final class ArrayCopies {
 
     private static void copy(byte[] source, int from, byte[] target, int to, int count) {
         int step = step(Raw.typeId(source), source == target, from, source.length, to, target.length, count);
-        for (int done = 0, k = step > 0 ? 0 : count - 1; done < count; done++, k += step) {
+        int done = step > 0 ? WordCopies.copyMost(source, from, target, to, count) : 0;
+        for (int k = step > 0 ? done : count - 1; done < count; done++, k += step) {
             target[to + k] = source[from + k];
         }
     }

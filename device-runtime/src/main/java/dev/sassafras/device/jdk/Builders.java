@@ -31,7 +31,8 @@ final class Builders {
         int start = count(builder);
         int coder = coder(builder) | textCoder;
         byte[] bytes = extend(builder, start, length, coder);
-        for (int k = 0; k < length; k++) {
+        int done = coder == textCoder ? WordCopies.copyMost(letters, 0, bytes, start << coder, letters.length) : 0;
+        for (int k = done >> coder; k < length; k++) {
             put(bytes, coder, start + k, get(letters, textCoder, k));
         }
         return builder;
@@ -121,7 +122,8 @@ final class Builders {
     @NeverInline
     private static byte[] recode(byte[] bytes, int coder, int length, int newCoder, int capacity) {
         byte[] copy = new byte[capacity << newCoder];
-        for (int k = 0; k < length; k++) {
+        int done = coder == newCoder ? WordCopies.copyMost(bytes, 0, copy, 0, length << coder) : 0;
+        for (int k = done >> coder; k < length; k++) {
             put(copy, newCoder, k, get(bytes, coder, k));
         }
         return copy;

@@ -5,7 +5,9 @@ import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import dev.sassafras.Device;
 import dev.sassafras.tests.OnCompiledDevices;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 
 /** {@code System.arraycopy} fails as HotSpot's does, to the letter. */
 class ArrayCopiesTest {
@@ -45,6 +47,36 @@ class ArrayCopiesTest {
         } catch (RuntimeException e) {
             return e.toString();
         }
+    }
+
+    @OnCompiledDevices
+    void longCopiesOfBytesAtEveryAlignment(Device device) {
+        byte[] host = new byte[240];
+        new Random(1).nextBytes(host);
+        assertSameAsJava(
+                device,
+                on -> on.map(17 * 17 * 160, i -> {
+                    int from = i % 17;
+                    int to = i / 17 % 17;
+                    int count = 60 + i / (17 * 17);
+                    byte[] own = host.clone();
+                    byte[] exact = new byte[to + count];
+                    System.arraycopy(host, host.length - count - from, exact, to, count);
+                    System.arraycopy(own, from, own, to, count);
+                    return 31 * Arrays.hashCode(own) + Arrays.hashCode(exact);
+                }));
+    }
+
+    @OnCompiledDevices
+    void longStringsAreJoinedInEitherCoder(Device device) {
+        List<String> texts = List.of("0123456789a".repeat(30), "αβγδεζη".repeat(50));
+        assertSameAsJava(
+                device,
+                on -> on.map(4 * 9 * 140, i -> {
+                    String first = texts.get(i % 2).substring(0, 70 + i / 4 % 9);
+                    String second = texts.get(i / 2 % 2).substring(0, 30 + i / (4 * 9));
+                    return (first + second + i).hashCode();
+                }));
     }
 
     @OnCompiledDevices

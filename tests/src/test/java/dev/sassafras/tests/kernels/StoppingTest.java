@@ -113,7 +113,7 @@ class StoppingTest {
                             x = Math.sqrt(x + a) / (b + 1.5);
                         }
                     }
-                    if (x < 0) {
+                    if (x == Math.PI) {
                         found[0] = x;
                     }
                 }));
