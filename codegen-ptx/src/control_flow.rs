@@ -155,10 +155,10 @@ impl<'c> Translator<'_, 'c> {
     }
 
     fn call(&mut self, callee: FuncId, args: &[BasicValueEnum<'c>], results: &[Value], is_cold: bool) -> Result<()> {
-        let callee_blocks = &self.unit.source.functions[callee].blocks;
-        let is_last = is_cold && !callee_blocks.values().any(|data| matches!(data.terminator, Terminator::Return(_)));
         let mut hidden = self.hidden;
-        if let Some(copy) = self.parting_variables.filter(|_| is_last) {
+        if let Some(copy) =
+            self.parting_variables.filter(|_| is_cold && ends_thread(self.unit.source, callee, CALLS_TO_AN_END))
+        {
             hidden.thread_variables = copy;
             for index in 0..=self.unit.last_thread_variable {
                 self.unit.put_thread_variable(hidden, index, self.unit.get_thread_variable(self.hidden, index)?)?;
@@ -301,4 +301,14 @@ impl<'c> Translator<'_, 'c> {
     fn untranslatable(&self, what: String) -> Error {
         Error::Untranslatable { function: self.source.name.to_string(), what }
     }
+}
+
+/// How many calls lie between the runtime's entries for failures and the end of the thread.
+const CALLS_TO_AN_END: u32 = 3;
+
+/// Whether the function has no return but after a call that ends the thread.
+fn ends_thread(module: &ssa::Module, function: FuncId, calls: u32) -> bool {
+    let ends = |inst: &Inst| matches!(inst.op, Op::Call(callee) if calls > 0 && ends_thread(module, callee, calls - 1));
+    let mut blocks = module.functions[function].blocks.values();
+    blocks.all(|data| !matches!(data.terminator, Terminator::Return(_)) || data.insts.iter().any(ends))
 }

@@ -9,7 +9,9 @@ public final class Failures {
 
     static void fail(int kind, int site, long path, long a, long b) {
         long launch = Raw.launchBlock();
+        // LLVM passes variables that are read first as values, so callers can keep theirs in registers.
         int index = (int) ThreadState.index();
+        boolean holdsLocks = ThreadState.locksHeld() != 0;
         if (Stopping.isBelow(index, Raw.getAndUnsignedMin(launch, Abi.LAUNCH_STOP, index))) {
             while (Raw.compareAndExchange(launch, Abi.LAUNCH_FAILURE_LOCK, 0, 1) != 0) {
                 Raw.pause();
@@ -32,7 +34,7 @@ public final class Failures {
             Raw.storeRelaxed(launch, Abi.LAUNCH_FAILURE_LOCK, 0);
         }
         // Only what no handler can catch gets here with a monitor held, and a lower index may be waiting for that.
-        if (ThreadState.locksHeld() != 0) {
+        if (holdsLocks) {
             Raw.storeRelaxed(launch, Abi.LAUNCH_STOP, 0);
         }
         Stopping.giveUp();

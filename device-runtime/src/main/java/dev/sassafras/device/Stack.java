@@ -29,8 +29,6 @@ final class Stack {
     @NeverInline
     static void askForRoom() {
         Stopping.rerun(mayGrow() ? Abi.RERUN_STACK : Abi.RERUN_HEAP_FRAMES);
-        // Callers keep their thread variables in registers only if they can see that this never returns.
-        Raw.exit();
     }
 
     /** Frames in the stack are faster than those in the heap. */
