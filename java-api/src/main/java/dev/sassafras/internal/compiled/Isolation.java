@@ -105,7 +105,8 @@ final class Isolation implements AutoCloseable {
         if (++conflicts >= MOST_CONFLICTS && lostNanos >= PATIENCE_NANOS) {
             throw new DeviceException("Another thread kept changing " + conflict.getMessage() + " while the kernel "
                     + kernelName + " ran, so none of " + conflicts + " attempts could be stored. Give the launch an"
-                    + " object of its own and merge that afterwards, or have both sides synchronise on one object");
+                    + " object of its own and merge that afterwards, or have both sides synchronise on the same few"
+                    + " objects: a launch holds at most " + MOST_MONITORS + " monitors");
         }
         if (conflicts > 1) {
             long pause = ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS);

@@ -48,14 +48,28 @@ final class FieldBaseline extends Baseline {
 
     @Override
     void merge(long copy, Faults faults) {
+        for (int edge = 0; edge < object.type.references; edge++) {
+            if (object.hasKernelRewired(edge) && object.hasHostRewired(edge)) {
+                noteOverwritten(edge, faults);
+            }
+        }
         object.mergeReferences();
         for (int i = 0; i < numbers.length; i++) {
             Member field = object.type.fields[object.type.references + i];
             long bits = Raw.getBits(null, copy + field.deviceOffset(), field.width());
             if (bits != numbers[i] && hostBits(field) == numbers[i]) {
                 Raw.putBits(object.host, field.hostOffset(), field.width(), bits);
+            } else if (bits != numbers[i]) {
+                noteOverwritten(object.type.references + i, faults);
             }
             numbers[i] = bits;
+        }
+    }
+
+    /** The host's write is the later one. But a collection that it changed without the kernels' work is now broken. */
+    private void noteOverwritten(int field, Faults faults) {
+        if (object.type.isBookkeeping(field)) {
+            faults.add(object, field);
         }
     }
 

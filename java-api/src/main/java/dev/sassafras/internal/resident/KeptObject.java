@@ -132,11 +132,15 @@ public final class KeptObject {
         return hostEdge(edge) != (agreedTargets == null ? deviceEdge(edge) : agreedTargets[edge]);
     }
 
+    boolean hasKernelRewired(int edge) {
+        return agreedTargets != null && deviceEdge(edge) != agreedTargets[edge];
+    }
+
     /** Stores the references that kernels have changed and the host has not. */
     void mergeReferences() {
         for (int edge = 0; agreedTargets != null && edge < edges.length; edge++) {
             Object target = deviceEdge(edge);
-            if (target == agreedTargets[edge] || hasHostRewired(edge)) {
+            if (!hasKernelRewired(edge) || hasHostRewired(edge)) {
                 continue;
             }
             if (host instanceof Object[] array) {

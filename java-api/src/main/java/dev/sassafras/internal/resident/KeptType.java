@@ -9,6 +9,7 @@ import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class KeptType {
     /** Whether no field of an instance ever changes, but for the hash that a string or an enum constant caches. */
     final boolean isFrozen;
 
+    private final boolean isContainer;
     /** The fields that merely reading an object on the host may fill. A kernel that finds one empty fills its own. */
     private final Set<Member> caches = new HashSet<>();
 
@@ -56,6 +58,9 @@ public final class KeptType {
         this.fields = members.toArray(new Member[0]);
         this.references = (int) members.stream().filter(Member::isReference).count();
         this.isFrozen = frozen;
+        this.isContainer = Collection.class.isAssignableFrom(type)
+                || Map.class.isAssignableFrom(type)
+                || Appendable.class.isAssignableFrom(type);
         this.isArray = type.isArray();
         this.isPrimitiveArray = isArray && type.getComponentType().isPrimitive();
         this.hostElements = isArray ? Raw.arrayBaseOffset(type) : 0;
@@ -102,6 +107,11 @@ public final class KeptType {
             lastUnion = union;
         }
         return union.both();
+    }
+
+    /** Whether a write to the field follows from what the object held, as one to a collection's size does. */
+    boolean isBookkeeping(int field) {
+        return isContainer && !caches.contains(fields[field]);
     }
 
     private static List<Member> cachesOf(Class<?> owner) {

@@ -14,6 +14,7 @@ import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -359,5 +360,22 @@ class ResidentWritesTest {
             }
             return digits;
         });
+    }
+
+    @OnCompiledDevices
+    void aCollectionThatBothSidesChangedIsReported(Device device) {
+        List<Integer> list = new ArrayList<>();
+        Resident data = device.keep(list);
+        device.forEach(1, i -> list.add(1));
+        list.add(2);
+        assertMentions(assertThrows(DeviceException.class, data::close).getMessage(), "ArrayList.");
+
+        List<Integer> downloaded = new ArrayList<>();
+        try (Resident kept = device.keep(downloaded)) {
+            device.forEach(1, i -> downloaded.add(1));
+            kept.download();
+            downloaded.add(2);
+        }
+        assertEquals(List.of(1, 2), downloaded);
     }
 }
