@@ -24,7 +24,11 @@ pub enum Slot {
     /// The device's id of a type.
     TypeId(TypeIndex),
     /// 1 if threads may use the class, and 0 if it has yet to be initialised.
-    Initialized(TypeIndex),
+    Initialized {
+        owner: TypeIndex,
+        /// A static field that the kernel may use before the class, and the initialiser too, one of them to write.
+        early_static: Option<String>,
+    },
     /// Where a `SizedArray` lies, and its length.
     SharedArray,
 }

@@ -168,7 +168,10 @@ impl<'a> Manifest<'a> {
             SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
             SlotKey::Static(field) if initialization::is_flag(*field) => {
-                Slot::Initialized(self.type_index(field.owner))
+                let early = flow.static_used_before(root, field.owner);
+                let early_static =
+                    early.map(|early| format!("{}.{}", early.owner.as_str().replace('/', "."), early.name));
+                Slot::Initialized { owner: self.type_index(field.owner), early_static }
             }
             SlotKey::Static(field) => Slot::Static(field_use(*field, 0, flow.statics[field], Root::Static(*field))),
             SlotKey::SharedArray(_) => Slot::SharedArray,

@@ -7,6 +7,7 @@
 mod calls;
 pub mod catches;
 mod copies;
+mod early_statics;
 pub mod facts;
 mod heap;
 pub mod host;

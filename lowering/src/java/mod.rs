@@ -17,4 +17,4 @@ mod patches;
 mod prepare;
 mod replaced_code;
 pub mod runtime;
-mod statics;
+pub mod statics;

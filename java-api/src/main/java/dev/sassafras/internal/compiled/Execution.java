@@ -163,7 +163,8 @@ final class Execution {
             Outcome outcome, StagedGraph staged, Arrivals arrivals, KeptUse kept, Isolation isolation) {
         int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
         if (kind == Abi.FAILURE_UNINITIALIZED) {
-            return new UninitializedClass(kernel.plan.typeWithId(outcome.getInt(Abi.LAUNCH_FAILURE_A)));
+            return UninitializedClass.orRefusal(
+                    kernel.linked, kernel.plan.typeWithId(outcome.getInt(Abi.LAUNCH_FAILURE_A)));
         } else if (kind == Abi.FAILURE_UNKNOWN_TYPE) {
             if (staged.mayStartAgain()) {
                 kept.undo();

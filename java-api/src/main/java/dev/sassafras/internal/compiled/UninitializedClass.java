@@ -1,6 +1,9 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.Initialization;
+import dev.sassafras.internal.jni.Slot;
+import dev.sassafras.internal.link.LinkedKernel;
 
 /** Ends an attempt in which a thread came to a class that is not initialised yet. Users never see it. */
 public final class UninitializedClass extends RuntimeException {
@@ -8,9 +11,26 @@ public final class UninitializedClass extends RuntimeException {
 
     private final transient Class<?> type;
 
-    UninitializedClass(Class<?> type) {
+    private UninitializedClass(Class<?> type) {
         super(null, null, false, false);
         this.type = type;
+    }
+
+    /** The initialiser runs before the next attempt, which is too early if it shares a field with the kernel. */
+    static RuntimeException orRefusal(LinkedKernel kernel, Class<?> type) {
+        for (Slot slot : kernel.compiled().slots()) {
+            if (slot instanceof Slot.InitializedSlot flag
+                    && flag.earlyStatic() != null
+                    && kernel.types().load(flag.owner()) == type
+                    && !Initialization.isUsable(type)) {
+                return new DeviceException(
+                        "The kernel " + kernel.compiled().name() + " would initialise "
+                                + type.getName() + " after it has used " + flag.earlyStatic()
+                                + ", which the initialiser uses"
+                                + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first");
+            }
+        }
+        return new UninitializedClass(type);
     }
 
     /** This runs the user's code, so the launch must hold nothing. It can then start again. */

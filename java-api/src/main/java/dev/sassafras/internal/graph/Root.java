@@ -72,7 +72,7 @@ sealed interface Root {
         } else if (slot instanceof Slot.StaticSlot field) {
             return ofStatic(field.field(), plan);
         } else if (slot instanceof Slot.InitializedSlot named) {
-            return new Initialized(new WeakReference<>(kernel.types().load(named.type())));
+            return new Initialized(new WeakReference<>(kernel.types().load(named.owner())));
         } else if (slot instanceof Slot.SharedArraySlot) {
             return new Blank();
         }

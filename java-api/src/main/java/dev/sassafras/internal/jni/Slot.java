@@ -17,8 +17,12 @@ public sealed interface Slot {
     /** A {@code Class[]} indexed by type id, with an entry for every class that an object of this launch may have. */
     record ClassTableSlot() implements Slot {}
 
-    /** 1 if threads may use the class, and 0 if it has yet to be initialised. */
-    record InitializedSlot(int type) implements Slot {}
+    /**
+     * 1 if threads may use the class, and 0 if it has yet to be initialised.
+     *
+     * @param earlyStatic null, or a field that the initialiser would use out of turn
+     */
+    record InitializedSlot(int owner, String earlyStatic) implements Slot {}
 
     /** Where a {@link BlockNeeds.SizedArray} lies, and its length. */
     record SharedArraySlot() implements Slot {}

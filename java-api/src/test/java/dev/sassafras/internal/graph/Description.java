@@ -37,7 +37,7 @@ final class Description {
 
     /** {@code mode} has an r for read and a w for written. */
     int arrayUse(String mode, int elements) {
-        arrayUses.add(new ArrayUse(mode.contains("r"), mode.contains("w"), elements));
+        arrayUses.add(new ArrayUse(mode.contains("r"), mode.contains("w"), 0, elements));
         return arrayUses.size() - 1;
     }
 
@@ -54,6 +54,7 @@ final class Description {
                 member.deviceOffset(),
                 mode.contains("r"),
                 mode.contains("w"),
+                0,
                 arrayUse));
         return fields.size() - 1;
     }
@@ -82,6 +83,7 @@ final class Description {
                 types,
                 none,
                 closed,
+                List.of(),
                 made,
                 none,
                 slots,

@@ -193,7 +193,7 @@ class RoundTripTest {
 
     @Test
     void aFieldAtAnotherOffsetIsStale() {
-        kernel.fields.add(new FieldUse(kernel.type(Node.class), "value", "I", 16, true, false, Image.NONE));
+        kernel.fields.add(new FieldUse(kernel.type(Node.class), "value", "I", 16, true, false, 0, Image.NONE));
         assertMentions(refusal(root), "is stale: the fields of " + Node.class.getName());
     }
 

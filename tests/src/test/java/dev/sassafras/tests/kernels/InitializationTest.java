@@ -1,11 +1,13 @@
 package dev.sassafras.tests.kernels;
 
+import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
 import dev.sassafras.Resident;
 import dev.sassafras.tests.FreshClasses;
 import dev.sassafras.tests.OnCompiledDevices;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** A class is initialised only if a thread uses it. That happens once, so each run has classes of its own. */
 class InitializationTest {
@@ -122,6 +125,54 @@ class InitializationTest {
     @OnEveryDevice
     void theAttemptsBeforeAnInitialiserLeaveNoTrace(Device device) {
         FreshClasses.run(OnKeptData.class, device);
+    }
+
+    private static int setting = 1;
+    private static int[] table;
+
+    private static final class Snapshot {
+        static final int SETTING = setting;
+    }
+
+    private static final class Tables {
+        static {
+            table = new int[] {7};
+        }
+
+        static void ensure() {}
+    }
+
+    static final class OutOfTurn implements Consumer<Device> {
+        @Override
+        public void accept(Device device) {
+            Supplier<List<Integer>> writesFirst = () -> device.map(1, i -> {
+                setting = 42;
+                return Snapshot.SETTING;
+            });
+            assertMentions(
+                    assertThrows(DeviceException.class, writesFirst::get).getMessage(),
+                    "$Snapshot after it has used",
+                    "InitializationTest.setting");
+            assertEquals(1, Snapshot.SETTING);
+            assertEquals(List.of(1), writesFirst.get());
+
+            assertThrows(
+                    DeviceException.class,
+                    () -> device.map(1, i -> {
+                        boolean wasMissing = table == null;
+                        Tables.ensure();
+                        return wasMissing;
+                    }));
+            assertEquals(List.of(7), device.map(1, i -> {
+                Tables.ensure();
+                return table[0];
+            }));
+        }
+    }
+
+    @OnCompiledDevices
+    void anInitialiserThatMustFollowTheKernelsUseOfAFieldIsRefused(Device device) {
+        FreshClasses.run(OutOfTurn.class, device);
     }
 
     private static final class Unlicensed {
