@@ -12,6 +12,11 @@ public final class Stopping {
     /** Of the blocks that begin, one in so many looks at the signals. */
     private static final int LOOKING_BLOCKS = 16;
 
+    /** Zeroing so many bytes is about the work of one unit of weight. */
+    private static final int BYTES_A_WEIGHT = 128;
+
+    private static final int LEAST_COUNTED_BYTES = 4096;
+
     private Stopping() {}
 
     static void beforeIndex(int x, int y, int width) {
@@ -38,6 +43,14 @@ public final class Stopping {
     static void pollCompactly(int weight) {
         if (isDue(weight)) {
             lookOutOfLine();
+        }
+    }
+
+    /** The compiler counts an allocation as one instruction, whatever its size. */
+    @AlwaysInline
+    public static void beforeZeroing(long bytes) {
+        if (bytes >= LEAST_COUNTED_BYTES) {
+            poll((int) Math.min(bytes / BYTES_A_WEIGHT, POLL_INTERVAL));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.sassafras.device.collector;
 import dev.sassafras.device.AlwaysInline;
 import dev.sassafras.device.Heap;
 import dev.sassafras.device.Raw;
+import dev.sassafras.device.Stopping;
 import dev.sassafras.device.ThreadState;
 import dev.sassafras.device.Unchecked;
 import dev.sassafras.internal.jni.Abi;
@@ -25,6 +26,9 @@ final class Mutator {
     /** The request is for one element. */
     static Object newArray(int typeId, int length, long request, long roots) {
         long bytes = Heap.arrayBytes(length, (int) request);
+        if (Worker.exists()) {
+            Stopping.beforeZeroing(bytes);
+        }
         return Heap.withLength(newInstance(typeId, request & ~SIZE_MASK | bytes, roots), length);
     }
 

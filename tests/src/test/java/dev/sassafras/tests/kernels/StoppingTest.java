@@ -120,6 +120,22 @@ class StoppingTest {
         assertInstanceOf(TimeoutException.class, stopped.getCause(), stopped::toString);
     }
 
+    /** A launch that went on unseen would keep the next one waiting. */
+    @OnCompiledDevices
+    void aTimeoutEndsIndicesThatOnlyAllocate(Device device) {
+        Device limited = device.withTimeout(Duration.ofMillis(200));
+        int[] seen = new int[64];
+        DeviceException stopped = assertThrows(
+                DeviceException.class,
+                () -> limited.forEach(Integer.MAX_VALUE / 2, i -> {
+                    int[] large = new int[20_000_000 + i % 64];
+                    large[i % 1024] = 1;
+                    seen[i % 64] = large[seen[1] & 1023];
+                }));
+        assertInstanceOf(TimeoutException.class, stopped.getCause(), stopped::toString);
+        assertEquals(List.of(0, 1), device.map(2, i -> i));
+    }
+
     /** The strips that let a loop stop must not change its trips, up to the ends of its counter's range. */
     @OnCompiledDevices
     void longLoopsKeepTheirTrips(Device device) {
