@@ -13,9 +13,8 @@ import dev.sassafras.tests.OnEveryDevice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -201,27 +200,28 @@ class OverlapTest {
         Arrays.stream(accounts).forEach(account -> assertEquals(120, account.balance));
     }
 
-    private static void count(Device device, Map<Integer, Integer> counts, int first) {
-        device.forEach(THREADS, i -> counts.merge((first + i) % 300, 1, Integer::sum));
+    private static void enqueue(Device device, ConcurrentLinkedQueue<Integer> queue, int first) {
+        device.forEach(THREADS, i -> queue.add(first + i));
     }
 
     @OnEveryDevice
-    void aConcurrentMapKeepsEveryUpdate(Device device) {
-        Map<Integer, Integer> counts = new ConcurrentHashMap<>();
-        overlapping(device, (on, number) -> count(on, counts, number * THREADS));
-        assertEquals(300, counts.size());
+    void aLockFreeQueueKeepsEveryElement(Device device) {
+        ConcurrentLinkedQueue<Integer> queue = new ConcurrentLinkedQueue<>();
+        overlapping(device, (on, number) -> enqueue(on, queue, number * THREADS));
         assertEquals(
-                List.of(LAUNCHES * THREADS / 300),
-                counts.values().stream().distinct().toList());
+                IntStream.range(0, LAUNCHES * THREADS).boxed().toList(),
+                queue.stream().sorted().toList());
 
-        counts.clear();
+        queue.clear();
         AtomicBoolean ran = new AtomicBoolean();
+        AtomicInteger taken = new AtomicInteger();
         int steps = beside(
-                step -> counts.merge(step % 1000, 1, Integer::sum),
-                () -> ran.set(ranOrNamed("kernel.", () -> count(device, counts, 0))));
-        assertEquals(
-                steps + (ran.get() ? THREADS : 0),
-                counts.values().stream().mapToInt(count -> count).sum());
+                step -> {
+                    queue.add(-1);
+                    taken.addAndGet(queue.poll() == null ? 0 : 1);
+                },
+                () -> ran.set(ranOrNamed("kernel.", () -> enqueue(device, queue, 0))));
+        assertEquals(steps + (ran.get() ? THREADS : 0), taken.get() + queue.size());
     }
 
     @OnCompiledDevices
