@@ -91,14 +91,14 @@ constants! {
     LAUNCH_HEAP_LIMIT = 256;
     /// 64 bits: the address of the row for type id 0.
     LAUNCH_TYPE_TABLE = 264;
-    /// 32 bits: how much stack a thread of a recursive kernel has.
-    LAUNCH_STACK_BYTES = 272;
+    /// 32 bits: how much stack a thread of a recursive kernel has beyond `LAUNCH_RECURSION_BYTES`, for other calls.
+    LAUNCH_STACK_RESERVE = 272;
     /// 32 bits: 1 if recursion that fills the stack is to ask for a larger one, and 0 if it is to go on in the heap.
     LAUNCH_MAY_GROW_STACK = 276;
     /// 32 bits of the host's choosing that name the variant. An exception made on the device has in its `backtrace`
     /// field a long[] of this, a site and a path; or null, if it keeps no trace.
     LAUNCH_VARIANT = 280;
-    /// 32 bits: how much of the stack recursion may take. The rest is for other calls.
+    /// 32 bits: how much of the stack recursion may take.
     LAUNCH_RECURSION_BYTES = 284;
     /// 64 bits: the address of the SIGNAL_ words.
     LAUNCH_SIGNALS = 288;

@@ -19,8 +19,10 @@ const INTERVAL_WORK: u64 = 1 << 17;
 const MOST_WEIGHT: u64 = 64;
 /// What a loop of unknown length is taken to do in one short strip, which nothing counts.
 const STRIP_ESTIMATE: u64 = MOST_WEIGHT * INTERVAL_WORK / FULL_COUNT;
-/// Beside a longer trip, counting costs nothing.
-const LONGEST_STRIPPED_TRIP: u64 = 2048;
+/// A trip's work includes paths that are seldom taken, so even a long one may be quick. In a large kernel, the code
+/// for its strips would cost more than counting does.
+const LONGEST_STRIPPED_TRIP: u64 = INTERVAL_WORK / 4;
+const LONGEST_STRIPPED_TRIP_IF_COMPACT: u64 = 2048;
 /// Calls multiply too, with no loop or recursion.
 const MOST_FUNCTION_WORK: u64 = 1 << 22;
 /// A GPU is soon done with any number of indices that do less.
@@ -71,12 +73,13 @@ impl Polls {
             }
         }
         let mut stripped = Vec::new();
+        let longest_stripped = if self.is_compact { LONGEST_STRIPPED_TRIP_IF_COMPACT } else { LONGEST_STRIPPED_TRIP };
         for bound in loop_bounds(function).into_iter().rev() {
             let trip = works.get(&Some(bound.header)).copied().unwrap_or(0).max(1);
             let weight = weight_of(trip);
             let uncounted = match bound.trips {
                 Trips::Constant(trips) if trips.saturating_mul(trip) <= INTERVAL_WORK => trips * trip,
-                Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && trip <= LONGEST_STRIPPED_TRIP => {
+                Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && trip <= longest_stripped => {
                     stripped.push(((bound.header, 1 << (INTERVAL_WORK / trip).ilog2()), weight));
                     STRIP_ESTIMATE
                 }

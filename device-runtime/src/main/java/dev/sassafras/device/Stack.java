@@ -11,7 +11,7 @@ final class Stack {
     private Stack() {}
 
     static void begin() {
-        ThreadState.stackBase(Raw.stackPointer());
+        ThreadState.recursionEnd(Raw.stackPointer() - Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_RECURSION_BYTES));
     }
 
     /** Whether recursion may go on, rather than throw {@link StackOverflowError}. */
@@ -22,7 +22,7 @@ final class Stack {
     /** Whether recursion may go on in the stack. */
     @AlwaysInline
     static boolean hasRoom() {
-        return used() < Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_RECURSION_BYTES);
+        return excess() < 0;
     }
 
     /** In a variant that cannot go on in the heap. */
@@ -41,7 +41,7 @@ final class Stack {
 
     /** In every function that calls another. The host adds room for one more frame. */
     static void requireRoom() {
-        if (used() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_BYTES)) {
+        if (excess() > 0 && excess() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_RESERVE)) {
             Stopping.rerun(Abi.RERUN_STACK);
         }
     }
@@ -51,8 +51,9 @@ final class Stack {
         return Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_MAY_GROW_STACK) != 0;
     }
 
+    /** How far the stack has grown beyond recursion's part. */
     @AlwaysInline
-    private static int used() {
-        return (int) (ThreadState.stackBase() - Raw.stackPointer());
+    private static int excess() {
+        return (int) (ThreadState.recursionEnd() - Raw.stackPointer());
     }
 }

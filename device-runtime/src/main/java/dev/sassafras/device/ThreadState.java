@@ -32,12 +32,12 @@ public final class ThreadState {
     @ThreadVariable(3)
     public static native void nextChunkBytes(long value);
 
-    /** The stack pointer at the start of the index. */
+    /** The lowest stack pointer at which recursion may go on. */
     @ThreadVariable(4)
-    public static native long stackBase();
+    public static native long recursionEnd();
 
     @ThreadVariable(4)
-    public static native void stackBase(long value);
+    public static native void recursionEnd(long value);
 
     /** How many of its block's barriers it has passed, where a stop needs that. */
     @ThreadVariable(7)

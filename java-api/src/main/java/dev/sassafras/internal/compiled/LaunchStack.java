@@ -34,8 +34,9 @@ final class LaunchStack {
         boolean isStressed = resources.heapSettings().isStressed();
         // A function tests the stack only once its frame is on it, and one that calls no other never does.
         int usable = bytes - bytes / 4;
-        Raw.putInt(null, block + Abi.LAUNCH_STACK_BYTES, usable);
-        Raw.putInt(null, block + Abi.LAUNCH_RECURSION_BYTES, isStressed ? STRESSED_BYTES : usable - usable / 4);
+        int forRecursion = isStressed ? STRESSED_BYTES : usable - usable / 4;
+        Raw.putInt(null, block + Abi.LAUNCH_RECURSION_BYTES, forRecursion);
+        Raw.putInt(null, block + Abi.LAUNCH_STACK_RESERVE, usable - forRecursion);
         Raw.putInt(
                 null, block + Abi.LAUNCH_MAY_GROW_STACK, bytes < RECURSION_BYTES && !isLargest && !isStressed ? 1 : 0);
     }

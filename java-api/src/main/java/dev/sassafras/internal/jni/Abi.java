@@ -119,8 +119,8 @@ public final class Abi {
     /** 64 bits: the address of the row for type id 0. */
     public static final int LAUNCH_TYPE_TABLE = 264;
 
-    /** 32 bits: how much stack a thread of a recursive kernel has. */
-    public static final int LAUNCH_STACK_BYTES = 272;
+    /** 32 bits: how much stack a thread of a recursive kernel has beyond `LAUNCH_RECURSION_BYTES`, for other calls. */
+    public static final int LAUNCH_STACK_RESERVE = 272;
 
     /** 32 bits: 1 if recursion that fills the stack is to ask for a larger one, and 0 if it is to go on in the heap. */
     public static final int LAUNCH_MAY_GROW_STACK = 276;
@@ -131,7 +131,7 @@ public final class Abi {
      */
     public static final int LAUNCH_VARIANT = 280;
 
-    /** 32 bits: how much of the stack recursion may take. The rest is for other calls. */
+    /** 32 bits: how much of the stack recursion may take. */
     public static final int LAUNCH_RECURSION_BYTES = 284;
 
     /** 64 bits: the address of the SIGNAL_ words. */

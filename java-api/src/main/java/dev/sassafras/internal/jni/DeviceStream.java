@@ -101,7 +101,7 @@ public final class DeviceStream implements AutoCloseable {
      * @param width at least 1
      * @param height at least 1, and just 1 for {@link Variant.Shape#LINE}; {@code width * height} fits an int
      * @param parameters a word for each of the variant's parameters
-     * @param stackBytes for a recursive variant, the value at {@link Abi#LAUNCH_STACK_BYTES}, at most {@link
+     * @param stackBytes for a recursive variant, each thread's stack, at most {@link
      *     NativeDevice#maxStackBytes}; for others 0
      */
     public void launch(
