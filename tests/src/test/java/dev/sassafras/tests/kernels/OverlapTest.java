@@ -140,7 +140,7 @@ class OverlapTest {
     @OnEveryDevice
     void guardedObjectsKeepEveryUpdateOfLaunchesAndOfAHostThread(Device device) {
         Object lock = new Object();
-        List<Integer> list = new ArrayList<>();
+        ArrayList<Integer> list = new ArrayList<>();
         Account account = new Account();
         long before = staticCount;
         int steps = beside(
