@@ -69,12 +69,12 @@ class ArrayCopiesTest {
 
     @OnCompiledDevices
     void longStringsAreJoinedInEitherCoder(Device device) {
-        List<String> texts = List.of("0123456789a".repeat(30), "αβγδεζη".repeat(50));
+        String[] texts = {"0123456789a".repeat(30), "αβγδεζη".repeat(50)};
         assertSameAsJava(
                 device,
                 on -> on.map(4 * 9 * 140, i -> {
-                    String first = texts.get(i % 2).substring(0, 70 + i / 4 % 9);
-                    String second = texts.get(i / 2 % 2).substring(0, 30 + i / (4 * 9));
+                    String first = texts[i % 2].substring(0, 70 + i / 4 % 9);
+                    String second = texts[i / 2 % 2].substring(0, 30 + i / (4 * 9));
                     return (first + second + i).hashCode();
                 }));
     }

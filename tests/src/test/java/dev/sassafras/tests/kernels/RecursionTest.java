@@ -12,9 +12,7 @@ import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Recursion that is deeper than a device's stack. */
 class RecursionTest {
@@ -103,19 +101,21 @@ class RecursionTest {
         }
     }
 
-    private static long paths(Map<Integer, List<Integer>> children, int node) {
-        long[] total = {node};
-        children.getOrDefault(node, List.of()).forEach(child -> total[0] += paths(children, child));
+    private record Branch(int value, ArrayList<Branch> children) {}
+
+    private static long total(Branch branch) {
+        long[] total = {branch.value};
+        branch.children.forEach(child -> total[0] += total(child));
         return total[0];
     }
 
     @OnEveryDevice
     void recursionPassesThroughTheJdk(Device device) {
-        Map<Integer, List<Integer>> children = new HashMap<>();
-        for (int node = 0; node < DEEP / 4; node++) {
-            children.put(node, new ArrayList<>(List.of(node + 1, -node - 1)));
+        Branch[] root = {new Branch(1, new ArrayList<>())};
+        for (int value = 0; value < DEEP / 4; value++) {
+            root[0] = new Branch(value, new ArrayList<>(List.of(root[0], new Branch(-7, new ArrayList<>()))));
         }
-        assertSameAsJava(device, on -> on.map(4, i -> paths(children, i)));
+        assertSameAsJava(device, on -> on.map(4, i -> total(root[0]) + i));
     }
 
     private static long triangle(int n) {

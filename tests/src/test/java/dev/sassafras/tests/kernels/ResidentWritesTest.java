@@ -348,7 +348,7 @@ class ResidentWritesTest {
     @OnEveryDevice
     void readingOnTheHostIsNoWriteThoughItFillsTheJdksCaches(Device device) {
         assertSameAsJava(device, on -> {
-            Map<String, BigDecimal> prices = new HashMap<>(Map.of("tea", new BigDecimal(1250).movePointLeft(2)));
+            HashMap<String, BigDecimal> prices = new HashMap<>(Map.of("tea", new BigDecimal(1250).movePointLeft(2)));
             int[] digits = new int[1];
             try (Kept data = on.keep(prices)) {
                 assertTrue(prices.values().iterator().next().precision() > 0);
@@ -364,13 +364,13 @@ class ResidentWritesTest {
 
     @OnCompiledDevices
     void aCollectionThatBothSidesChangedIsReported(Device device) {
-        List<Integer> list = new ArrayList<>();
+        ArrayList<Integer> list = new ArrayList<>();
         Resident data = device.keep(list);
         device.forEach(1, i -> list.add(1));
         list.add(2);
         assertMentions(assertThrows(DeviceException.class, data::close).getMessage(), "ArrayList.");
 
-        List<Integer> downloaded = new ArrayList<>();
+        ArrayList<Integer> downloaded = new ArrayList<>();
         try (Resident kept = device.keep(downloaded)) {
             device.forEach(1, i -> downloaded.add(1));
             kept.download();
