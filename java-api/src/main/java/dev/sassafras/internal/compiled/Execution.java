@@ -131,31 +131,30 @@ final class Execution {
     /** Stores the kernel's changes and returns how many bytes came down, or throws its failure. */
     private long conclude(Outcome outcome, StagedGraph staged, KeptUse kept, Isolation isolation) {
         enter(Phase.DOWNLOAD);
-        try (Arrivals arrivals = heap == null ? new Arrivals(staged, 0, 0) : heap.arrivals(staged)) {
-            if (!outcome.hasSucceeded()) {
-                throw Throwables.rethrow(failure(outcome, staged, arrivals, kept, isolation));
-            }
-            Printed printed = new Printed(outcome, arrivals);
-            passes.fetch(arrivals);
-            kept.findRewiring(arrivals);
-            WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
-            // Another launch may be waiting for it, on a device that this one's other parts need.
-            resources.giveBackHeap();
-            downloadNanos += lap();
-            portion.awaitOthers();
-            lap();
-            if (staged.mayConflict()) {
-                isolation.commit(writeBack.transaction(), new EnteredMonitors(staged));
-            }
-            if (staged.accumulates() && portion.isWhole()) {
-                isolation.beforeAccumulating();
-            }
-            passes.finish(arrivals);
-            long bytes = writeBack.store(arrays);
-            isolation.release();
-            printed.deliver();
-            return bytes;
+        Arrivals arrivals = heap == null ? new Arrivals(staged, 0, 0) : heap.arrivals(staged);
+        if (!outcome.hasSucceeded()) {
+            throw Throwables.rethrow(failure(outcome, staged, arrivals, kept, isolation));
         }
+        Printed printed = new Printed(outcome, arrivals);
+        passes.fetch(arrivals);
+        kept.findRewiring(arrivals);
+        WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
+        // Another launch may be waiting for it, on a device that this one's other parts need.
+        resources.giveBackHeap();
+        downloadNanos += lap();
+        portion.awaitOthers();
+        lap();
+        if (staged.mayConflict()) {
+            isolation.commit(writeBack.transaction(), new EnteredMonitors(staged));
+        }
+        if (staged.accumulates() && portion.isWhole()) {
+            isolation.beforeAccumulating();
+        }
+        passes.finish(arrivals);
+        long bytes = writeBack.store(arrays);
+        isolation.release();
+        printed.deliver();
+        return bytes;
     }
 
     /** One after which the launch may start again leaves no trace, and prints nothing. */

@@ -227,8 +227,7 @@ final class Replay {
     private Throwable failure() {
         Outcome outcome = new Outcome(staged);
         outcome.fetchLaunchBlock();
-        try (Arrivals arrivals = new Arrivals(staged, 0, 0)) {
-            return Failures.toThrowable(outcome, arrivals, kernel, variant);
-        }
+        Arrivals arrivals = new Arrivals(staged, 0, 0);
+        return Failures.toThrowable(outcome, arrivals, kernel, variant);
     }
 }

@@ -18,7 +18,8 @@ final class WarmUp implements Runnable {
             graph.KeptData graph.KeptUse graph.TransferPlan graph.ArrayAccesses graph.TypePlan graph.FieldPlan
             graph.Walk graph.HostGraph graph.IdentityTable graph.ObjectList graph.OffHeap graph.StagedGraph
             graph.TypeTable graph.Placement graph.Slices graph.Retrace graph.LargeArrays graph.Outcome graph.Arrivals
-            graph.HostAddresses graph.HeapPages graph.StackTraces graph.WriteBack resident.KeptHeap resident.Chunks
+            graph.HostAddresses graph.HeapPages graph.StackTraces graph.WriteBack graph.MadeObjects
+            resident.KeptHeap resident.Chunks
             resident.Contents jni.DeviceStream jni.Program events.Events AsyncWork Launch Deadline Measurements""";
 
     static void start() {

@@ -7,15 +7,15 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
  * Turns the device's references into the host's after a launch: a host object is itself, and one that was made on the
  * device is made again here, once. It changes no object that the host had before.
  */
-public final class Arrivals implements AutoCloseable {
-    /** In the fetched copy of a new object's header: its lock word now holds its index in {@link #made}. */
-    private static final short MADE_MARK = -1;
-
+public final class Arrivals {
     private static final int BACKTRACE_WORDS = 3;
 
     private final StagedGraph staged;
@@ -23,9 +23,14 @@ public final class Arrivals implements AutoCloseable {
     private final HostAddresses hostAddresses;
     private final HeapPages heap;
     private final StackTraces traces;
-    private final ObjectList made = new ObjectList();
-    private final OffHeap madeAddresses = new OffHeap();
-    private int filled;
+    private final MadeObjects made = new MadeObjects();
+    /** Of the launching thread. */
+    final Maker maker = new Maker();
+
+    /** A trace ends in the launching thread's frames, so that thread makes them all. */
+    private final Queue<Trace> wantedTraces = new ConcurrentLinkedQueue<>();
+
+    private record Trace(Throwable thrown, long backtrace, boolean isOfNewObject) {}
 
     /** The heap is given by its used part. */
     public Arrivals(StagedGraph staged, long heapStart, long heapBytes) {
@@ -38,8 +43,8 @@ public final class Arrivals implements AutoCloseable {
 
     /** The object at an address, with all that it reaches. */
     public Object complete(long address) {
-        Object object = resolve(address);
-        fillAll();
+        Object object = maker.complete(address);
+        makeTraces();
         return object;
     }
 
@@ -58,17 +63,12 @@ public final class Arrivals implements AutoCloseable {
         return traces;
     }
 
-    @Override
-    public void close() {
-        madeAddresses.close();
-    }
-
     long fetchedBytes() {
         return heap.fetchedBytes();
     }
 
-    /** The object at an address. A new one is blank until {@link #fillAll}. */
-    Object resolve(long address) {
+    /** Like {@link #complete}, but it makes nothing: it gives null for a new object that has not been met. */
+    Object find(long address) {
         if (address == 0) {
             return null;
         }
@@ -76,22 +76,20 @@ public final class Arrivals implements AutoCloseable {
             Object kept = keptAt(address);
             return kept != null ? kept : staged.graph.object(hostEntry(address));
         }
-        long lockWord = heap.locate(address + Abi.HEADER_LOCK_OWNER);
-        long mark = lockWord + Abi.HEADER_MARK - Abi.HEADER_LOCK_OWNER;
-        if (Raw.getShort(null, mark) == MADE_MARK) {
-            return made.get(Raw.getInt(null, lockWord));
-        }
-        Object object = make(address);
-        Raw.putInt(null, lockWord, made.add(object));
-        Raw.putShort(null, mark, MADE_MARK);
-        madeAddresses.addLong(address);
-        return object;
+        return made.find(heap.locate(address + Abi.HEADER_LOCK_OWNER));
     }
 
-    void fillAll() {
-        while (filled < made.size()) {
-            fill(made.get(filled), madeAddresses.getLong((long) filled * Long.BYTES));
-            filled++;
+    /** Has {@link #makeTraces} prepare the frames for a host's exception that the kernel has filled in again. */
+    void wantTrace(Throwable thrown, long backtrace) {
+        wantedTraces.add(new Trace(thrown, backtrace, false));
+    }
+
+    void makeTraces() {
+        for (Trace trace; (trace = wantedTraces.poll()) != null; ) {
+            StackTraceElement[] frames = frames(trace.thrown, trace.backtrace);
+            if (trace.isOfNewObject) {
+                ThrowableFields.setFilledInFrames(trace.thrown, frames);
+            }
         }
     }
 
@@ -131,35 +129,6 @@ public final class Arrivals implements AutoCloseable {
         return object;
     }
 
-    private void fill(Object object, long address) {
-        TypePlan type = typeAt(address);
-        long elements = address + Abi.ARRAY_DATA;
-        if (type.kind == TypePlan.Kind.INSTANCE) {
-            fillFields(object, type.fields.all, address);
-        } else if (object instanceof Object[] array) {
-            for (int i = 0; i < array.length; i++) {
-                array[i] = resolve(word(elements + (long) i * Long.BYTES));
-            }
-        } else {
-            heap.copyElements(elements, object, type.hostElements, (long) Array.getLength(object) * type.bytes);
-        }
-    }
-
-    private void fillFields(Object object, Member[] fields, long address) {
-        for (Member field : fields) {
-            long bits = Raw.getBits(null, heap.locate(address + field.deviceOffset()), field.width());
-            if (!field.isReference()) {
-                Raw.putBits(object, field.hostOffset(), field.width(), bits);
-            } else if (bits != 0 && field != ThrowableFields.BACKTRACE) {
-                Raw.putReference(object, field.hostOffset(), resolve(bits));
-            }
-        }
-        if (object instanceof Throwable thrown) {
-            long backtrace = word(address + ThrowableFields.BACKTRACE.deviceOffset());
-            ThrowableFields.setFilledInFrames(thrown, frames(thrown, backtrace));
-        }
-    }
-
     private TypePlan typeAt(long address) {
         return plan.reported(Raw.getInt(null, heap.locate(address + Abi.HEADER_TYPE)));
     }
@@ -195,5 +164,68 @@ public final class Arrivals implements AutoCloseable {
         return new DeviceException("The kernel " + plan.kernel.compiled().name() + " left a reference to no object (0x"
                 + Long.toHexString(address)
                 + "). Unless it runs with boundsChecks = false, this is a bug in Sassafras");
+    }
+
+    /** One thread's part in the work. Whichever thread first meets an object fills it. */
+    final class Maker {
+        private final MadeObjects.Adder adder = made.new Adder();
+        /** The addresses of the objects that it has made and not filled. */
+        private long[] blank = {};
+
+        private int blankCount;
+
+        /** The object at an address. What that reaches is filled once all threads have ended their slices. */
+        Object complete(long address) {
+            Object object = resolve(address);
+            while (blankCount > 0) {
+                long next = blank[--blankCount];
+                fill(next == address ? object : made.find(heap.locate(next + Abi.HEADER_LOCK_OWNER)), next);
+            }
+            return object;
+        }
+
+        private Object resolve(long address) {
+            Object object = find(address);
+            if (object != null || address == 0) {
+                return object;
+            }
+            object = make(address);
+            if (!adder.add(heap.locate(address + Abi.HEADER_LOCK_OWNER), object)) {
+                return find(address);
+            }
+            if (blankCount == blank.length) {
+                blank = Arrays.copyOf(blank, 2 * blankCount + 4);
+            }
+            blank[blankCount++] = address;
+            return object;
+        }
+
+        private void fill(Object object, long address) {
+            TypePlan type = typeAt(address);
+            long elements = address + Abi.ARRAY_DATA;
+            if (type.kind == TypePlan.Kind.INSTANCE) {
+                fillFields(object, type.fields.all, address);
+            } else if (object instanceof Object[] array) {
+                for (int i = 0; i < array.length; i++) {
+                    array[i] = resolve(word(elements + (long) i * Long.BYTES));
+                }
+            } else {
+                heap.copyElements(elements, object, type.hostElements, (long) Array.getLength(object) * type.bytes);
+            }
+        }
+
+        private void fillFields(Object object, Member[] fields, long address) {
+            for (Member field : fields) {
+                long bits = Raw.getBits(null, heap.locate(address + field.deviceOffset()), field.width());
+                if (!field.isReference()) {
+                    Raw.putBits(object, field.hostOffset(), field.width(), bits);
+                } else if (bits != 0 && field != ThrowableFields.BACKTRACE) {
+                    Raw.putReference(object, field.hostOffset(), resolve(bits));
+                }
+            }
+            if (object instanceof Throwable thrown) {
+                wantedTraces.add(new Trace(thrown, word(address + ThrowableFields.BACKTRACE.deviceOffset()), true));
+            }
+        }
     }
 }

@@ -7,12 +7,12 @@ import java.util.Map;
 
 /**
  * Finds the host object that lay at a device address. It writes each object's entry into the lock word of the staged
- * copy, so it is only for when that will not be uploaded again.
+ * copy, so it is only for when that will not be uploaded again. Thread-safe.
  */
 final class HostAddresses {
     private final StagedGraph staged;
     private final Map<Long, Integer> largeArrays = new HashMap<>();
-    private boolean stamped;
+    private volatile boolean stamped;
 
     HostAddresses(StagedGraph staged) {
         this.staged = staged;
@@ -31,7 +31,10 @@ final class HostAddresses {
         return entry > 0 && entry < staged.graph.size() && staged.address(entry) == address ? entry : 0;
     }
 
-    private void stamp() {
+    private synchronized void stamp() {
+        if (stamped) {
+            return;
+        }
         for (int entry = 1; entry < staged.graph.size(); entry++) {
             if (staged.graph.isKept(entry)) {
                 continue;

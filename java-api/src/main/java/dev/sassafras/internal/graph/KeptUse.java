@@ -161,7 +161,7 @@ public final class KeptUse implements AutoCloseable {
     /** Call this after a kernel has succeeded, before the write-back. */
     public void findRewiring(Arrivals arrivals) {
         if (reach != null && reach.rewirable.totalBytes() > 0) {
-            Rewiring found = new Rewiring(heap, copier(), reach.rewirable, arrivals::resolve);
+            Rewiring found = new Rewiring(heap, copier(), reach.rewirable, arrivals::complete);
             rewiring = found.isEmpty() ? null : found;
         }
     }

@@ -175,7 +175,7 @@ public final class Transaction {
         boolean wasWritten = address != Raw.getLong(null, staged.staging + at);
         if (wasWritten || takes(sharing)) {
             Object found = graph.object(edge);
-            Object left = wasWritten ? arrivals.resolve(address) : found;
+            Object left = wasWritten ? arrivals.find(address) : found;
             add(new Words.Reference(entry, base, offset, found, left, staged.staging + at, left(at)), sharing);
         }
     }

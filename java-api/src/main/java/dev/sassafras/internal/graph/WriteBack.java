@@ -1,6 +1,8 @@
 package dev.sassafras.internal.graph;
 
+import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.graph.Arrivals.Maker;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
@@ -8,13 +10,14 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.resident.Rewiring;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Stores what a kernel changed into the host's objects, and nothing else: host threads may be writing the neighbours.
  *
  * <p>It goes over the changes twice. The first pass makes every new object and meets every reason to refuse; only the
  * second stores, so a refusal or a lack of memory leaves the host whole. That pass only looks up what the first
- * has made, so it runs on several threads.
+ * has made. Both run on several threads.
  */
 public final class WriteBack {
     private final StagedGraph staged;
@@ -29,6 +32,8 @@ public final class WriteBack {
     private final Rewiring rewiring;
 
     private boolean storing;
+    /** Null until it matters, which is first on the launching thread. */
+    private Boolean isUnderInitialiser;
 
     private WriteBack(Outcome outcome, Arrivals arrivals) {
         this.staged = outcome.staged;
@@ -44,7 +49,7 @@ public final class WriteBack {
     public static WriteBack prepare(Outcome outcome, Arrivals arrivals) {
         WriteBack writeBack = new WriteBack(outcome, arrivals);
         writeBack.visitChanges();
-        arrivals.fillAll();
+        arrivals.makeTraces();
         if (writeBack.rewiring != null) {
             writeBack.rewiring.place();
         }
@@ -67,22 +72,38 @@ public final class WriteBack {
         return outcome.fetchedBytes() + arrivals.fetchedBytes() + largeArrays.bytesDownloaded();
     }
 
-    /** Making objects takes one thread, so the first pass is left out where no reference can have changed. */
     private void visitChanges() {
         Placement placement = staged.placement;
         int slices = placement.writtenBytes > placement.launchBlockBytes ? Slices.covering(graph.size()) : 0;
-        if (storing) {
-            Slices.run(slices, this::visitSlice);
-        }
-        for (int slice = 0; !storing && slice < slices; slice++) {
-            if (placement.mayRewire(slice)) {
-                visitSlice(slice);
+        // The first pass is left out where no reference can have changed.
+        inSlices(slices, arrivals.maker, (maker, slice) -> {
+            if (storing || placement.mayRewire(slice)) {
+                visitSlice(maker, slice);
             }
-        }
+        });
         visitStatics();
     }
 
-    private void visitSlice(int slice) {
+    /** The caller's own maker serves where one thread must do all: a {@link Rewiring} is not thread-safe. */
+    private void inSlices(int count, Maker own, ObjIntConsumer<Maker> work) {
+        if (count > 1 && (storing || rewiring == null && mayShareMaking())) {
+            Slices.run(count, slice -> work.accept(storing ? own : arrivals.new Maker(), slice));
+        } else {
+            for (int slice = 0; slice < count; slice++) {
+                work.accept(own, slice);
+            }
+        }
+    }
+
+    /** Another thread that made an object of a class would wait for this one to end that class's initialiser. */
+    private boolean mayShareMaking() {
+        if (isUnderInitialiser == null) {
+            isUnderInitialiser = Initialisers.isRunningOne();
+        }
+        return !isUnderInitialiser;
+    }
+
+    private void visitSlice(Maker maker, int slice) {
         Placement placement = staged.placement;
         for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
             long offset = placement.offset(entry);
@@ -91,9 +112,9 @@ public final class WriteBack {
             }
             TypePlan type = graph.type(entry);
             if (type.kind == TypePlan.Kind.INSTANCE) {
-                visitFields(graph.object(entry), type.fields, offset);
+                visitFields(maker, graph.object(entry), type.fields, offset);
             } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
-                visitReferences((Object[]) graph.object(entry), offset + Abi.ARRAY_DATA);
+                visitReferences(maker, (Object[]) graph.object(entry), offset + Abi.ARRAY_DATA);
             } else if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY && storing) {
                 storePrimitives(graph.object(entry), type, graph.access(entry).sharing, offset + Abi.ARRAY_DATA);
             }
@@ -105,6 +126,7 @@ public final class WriteBack {
         for (int slot = 0; slot < roots.length; slot++) {
             if (roots[slot] instanceof Root.Static field && field.use().written()) {
                 visitField(
+                        arrivals.maker,
                         field.owner().get(),
                         field.offset(),
                         field.isReference(),
@@ -115,7 +137,7 @@ public final class WriteBack {
         }
     }
 
-    private void visitFields(Object object, FieldPlan fields, long offset) {
+    private void visitFields(Maker maker, Object object, FieldPlan fields, long offset) {
         boolean refilled = false;
         for (int i = 0; i < fields.written.length; i++) {
             Member field = fields.written[i];
@@ -124,22 +146,30 @@ public final class WriteBack {
                 refilled = differs(at, Long.BYTES);
             } else {
                 visitField(
-                        object, field.hostOffset(), field.isReference(), field.width(), fields.writtenSharing[i], at);
+                        maker,
+                        object,
+                        field.hostOffset(),
+                        field.isReference(),
+                        field.width(),
+                        fields.writtenSharing[i],
+                        at);
             }
         }
         if (refilled) {
             long backtrace = Raw.getLong(null, after + offset + ThrowableFields.BACKTRACE.deviceOffset());
-            StackTraceElement[] frames = arrivals.frames(object, backtrace);
             if (storing) {
-                ThrowableFields.setFilledInFrames((Throwable) object, frames);
+                ThrowableFields.setFilledInFrames((Throwable) object, arrivals.frames(object, backtrace));
+            } else {
+                arrivals.wantTrace((Throwable) object, backtrace);
             }
         }
     }
 
-    private void visitField(Object base, long hostOffset, boolean isReference, int width, Sharing sharing, long at) {
+    private void visitField(
+            Maker maker, Object base, long hostOffset, boolean isReference, int width, Sharing sharing, long at) {
         if (isReference) {
             if (differs(at, Long.BYTES)) {
-                Object value = arrivals.resolve(Raw.getLong(null, after + at));
+                Object value = target(maker, at);
                 if (storing) {
                     Raw.putReference(base, hostOffset, value);
                 } else if (rewiring != null) {
@@ -156,21 +186,19 @@ public final class WriteBack {
         }
     }
 
-    private void visitReferences(Object[] array, long elements) {
-        if (storing) {
-            Slices.run(
-                    Slices.covering(array.length),
-                    slice -> visitReferences(array, elements, slice << Slices.BITS, Slices.end(slice, array.length)));
-        } else {
-            visitReferences(array, elements, 0, array.length);
-        }
+    private void visitReferences(Maker own, Object[] array, long elements) {
+        inSlices(
+                Slices.covering(array.length),
+                own,
+                (maker, slice) ->
+                        visitReferences(maker, array, elements, slice << Slices.BITS, Slices.end(slice, array.length)));
     }
 
-    private void visitReferences(Object[] array, long elements, int first, int end) {
+    private void visitReferences(Maker maker, Object[] array, long elements, int first, int end) {
         for (int i = first; i < end; i++) {
             long at = elements + (long) i * Long.BYTES;
             if (differs(at, Long.BYTES)) {
-                Object value = arrivals.resolve(Raw.getLong(null, after + at));
+                Object value = target(maker, at);
                 if (storing) {
                     array[i] = value;
                 } else if (rewiring != null) {
@@ -195,10 +223,15 @@ public final class WriteBack {
         for (long word = first; word < bytes; word += Long.BYTES) {
             if (differs(elements + word, Long.BYTES)) {
                 for (long at = word, end = Math.min(bytes, word + Long.BYTES); at < end; at += width) {
-                    visitField(array, type.hostElements + at, false, width, sharing, elements + at);
+                    visitField(null, array, type.hostElements + at, false, width, sharing, elements + at);
                 }
             }
         }
+    }
+
+    private Object target(Maker maker, long at) {
+        long address = Raw.getLong(null, after + at);
+        return storing ? arrivals.find(address) : maker.complete(address);
     }
 
     private boolean differs(long at, int width) {

@@ -58,9 +58,8 @@ final class Trip implements LaunchMemory, AutoCloseable {
     long writeBack() {
         Outcome outcome = new Outcome(staged);
         outcome.fetchLaunchBlock();
-        try (Arrivals arrivals = new Arrivals(staged, heap, heapUsed)) {
-            return WriteBack.prepare(outcome, arrivals).store(largeArrays);
-        }
+        Arrivals arrivals = new Arrivals(staged, heap, heapUsed);
+        return WriteBack.prepare(outcome, arrivals).store(largeArrays);
     }
 
     @Override

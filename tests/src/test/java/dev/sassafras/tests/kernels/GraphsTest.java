@@ -4,6 +4,7 @@ import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
@@ -80,6 +81,38 @@ class GraphsTest {
             });
             return nodes;
         });
+    }
+
+    /** Wide enough for several threads to make them, each of which meets the same new objects in the same order. */
+    @OnEveryDevice
+    void newObjectsThatManyResultsShareAreMadeOnce(Device device) {
+        assertSameAsJava(device, on -> {
+            Node host = new Node();
+            Node[] results = new Node[100_000];
+            Node[] holders =
+                    IntStream.range(0, 40_000).mapToObj(i -> new Node()).toArray(Node[]::new);
+            on.forEach(1, one -> {
+                for (int i = 0; i < results.length; i++) {
+                    results[i] = i < 1 << 14 ? new Node() : results[i % (1 << 14)];
+                    results[i].value += i;
+                    results[i].left = i % 7 == 0 ? host : results[i / 3];
+                }
+                for (int i = 0; i < holders.length; i++) {
+                    holders[i].right = new Node();
+                    holders[i].right.left = results[i];
+                }
+            });
+            return List.of(results, holders, host);
+        });
+    }
+
+    @OnCompiledDevices
+    void exceptionsThatComeInBulkEndInTheCallersFrames(Device device) {
+        List<Error> errors = device.map(50_000, i -> new Error());
+        for (int i = 0; i < errors.size(); i += 1000) {
+            assertTrue(Arrays.stream(errors.get(i).getStackTrace())
+                    .anyMatch(frame -> frame.getMethodName().equals("exceptionsThatComeInBulkEndInTheCallersFrames")));
+        }
     }
 
     /** Wide enough for several threads to walk it, and for many edges of one batch to lead to the same new object. */
