@@ -99,9 +99,11 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     for draft in variants {
         let Draft { mut module, support, escapes, separate_arrays, parameters, mut tiling, overflow, mut statistics } =
             draft;
-        stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
+        let guarded =
+            stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
         verify(&module, Level::Linked, "guarding the stack");
-        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, support, recursive, escapes)
+        let needs_room = |id| recursive && !guarded.contains(&id);
+        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, support, &needs_room, escapes)
             .map_err(one)?;
         if made.collects {
             // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.

@@ -5,6 +5,7 @@ use crate::java::bodies::Bodies;
 use crate::link::{HEAP_FRAMES_ALIAS, Support};
 use kernel_image::abi;
 use optimizer::HeapFrames;
+use rustc_hash::FxHashSet;
 use ssa::analysis::CallGraph;
 use ssa::{Builder, Edge, FuncId, Function, Module, Op, Terminator};
 
@@ -21,15 +22,17 @@ pub fn cycles(module: &Module) -> Vec<Vec<FuncId>> {
     calls.components().iter().filter(|component| calls.is_recursive(component[0])).cloned().collect()
 }
 
+/// Gives the functions that now test the stack.
 pub fn guard_cycles(
     module: &mut Module,
     bodies: &Bodies,
     block_features: u32,
     overflow: Overflow,
-) -> Result<(), Diagnostic> {
+) -> Result<FxHashSet<FuncId>, Diagnostic> {
     let cycles = cycles(module);
+    let guarded = cycles.iter().flatten().copied().collect();
     if cycles.is_empty() {
-        return Ok(());
+        return Ok(guarded);
     }
     let mut support = Support::new(bodies, module.functions.len(), block_features);
     let [has_room, ask_for_room, with_room] =
@@ -50,7 +53,7 @@ pub fn guard_cycles(
             }
         }
     }
-    Ok(())
+    Ok(guarded)
 }
 
 /// Gives a builder for where there is none.

@@ -18,7 +18,7 @@ pub fn add<'a>(
         let mut functions = PrimaryMap::new();
         let body = functions.push(function);
         let mut alone = Module { functions, body, mapping: Mapping::default(), ..*module };
-        explicit::make_explicit(&mut alone, bodies, manifest, 0..0, false, Default::default())?;
+        explicit::make_explicit(&mut alone, bodies, manifest, 0..0, &|_| false, Default::default())?;
         let first = module.functions.len();
         for (_, mut function) in alone.functions {
             for inst in function.blocks.values_mut().flat_map(|data| &mut data.insts) {

@@ -53,13 +53,13 @@ struct Current {
     tested_classes: FxHashMap<Value, Vec<TypeName>>,
 }
 
-/// The functions whose numbers are in `runtime` are the runtime's own.
+/// The functions whose numbers are in `runtime` are the runtime's own. Those that `needs_room` names test the stack.
 pub fn make_explicit<'a>(
     module: &mut Module,
     bodies: &'a Bodies<'a>,
     manifest: &mut Manifest<'a>,
     runtime: Range<usize>,
-    is_recursive: bool,
+    needs_room: &dyn Fn(FuncId) -> bool,
     escapes: Escapes,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
@@ -72,7 +72,7 @@ pub fn make_explicit<'a>(
         let (function, is_body) = (&mut module.functions[id], id == module.body);
         let entry = function.entry();
         let has_own_frame = !runtime.contains(&id.index()) && function.inlining != Inlining::Always;
-        let tests_stack = is_recursive && has_own_frame && !function.calls().is_empty();
+        let tests_stack = needs_room(id) && has_own_frame && !function.calls().is_empty();
         let order = function.reverse_postorder();
         let (path, tested_classes) =
             (function.add_param(entry, Type::I64), dispatch::tested_classes(function, &order, lowering.manifest));

@@ -39,9 +39,9 @@ final class Stack {
         }
     }
 
-    /** In every function that calls another. The host adds room for one more frame. */
+    /** In every other function that calls one. The host adds room for one more frame. */
     static void requireRoom() {
-        if (excess() > 0 && excess() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_RESERVE)) {
+        if (excess() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_RESERVE)) {
             Stopping.rerun(Abi.RERUN_STACK);
         }
     }
