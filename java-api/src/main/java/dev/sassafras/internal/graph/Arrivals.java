@@ -24,8 +24,8 @@ public final class Arrivals {
     private final HeapPages heap;
     private final StackTraces traces;
     private final MadeObjects made = new MadeObjects();
-    /** Of the launching thread. */
-    final Maker maker = new Maker();
+    /** The launching thread's, for when it works alone. */
+    final Maker maker = new Maker(true);
 
     /** A trace ends in the launching thread's frames, so that thread makes them all. */
     private final Queue<Trace> wantedTraces = new ConcurrentLinkedQueue<>();
@@ -168,11 +168,15 @@ public final class Arrivals {
 
     /** One thread's part in the work. Whichever thread first meets an object fills it. */
     final class Maker {
-        private final MadeObjects.Adder adder = made.new Adder();
+        private final MadeObjects.Adder adder;
         /** The addresses of the objects that it has made and not filled. */
         private long[] blank = {};
 
         private int blankCount;
+
+        Maker(boolean isAlone) {
+            this.adder = made.new Adder(isAlone);
+        }
 
         /** The object at an address. What that reaches is filled once all threads have ended their slices. */
         Object complete(long address) {

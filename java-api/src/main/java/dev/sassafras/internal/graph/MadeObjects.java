@@ -42,8 +42,14 @@ final class MadeObjects {
 
     /** One thread's means to add. */
     final class Adder {
+        private final boolean isAlone;
         private Object[] block;
         private int next;
+
+        /** @param isAlone whether no other thread adds while this one does */
+        Adder(boolean isAlone) {
+            this.isAlone = isAlone;
+        }
 
         /** Returns false if another thread has given the object a twin first. */
         boolean add(long lockWord, Object twin) {
@@ -53,7 +59,9 @@ final class MadeObjects {
             }
             block[next & BLOCK - 1] = twin;
             long word = Raw.getLong(null, lockWord);
-            if ((word & MARK) == MARK || !Raw.compareAndSetLong(null, lockWord, word, MARK | next)) {
+            if (isAlone) {
+                Raw.putLong(null, lockWord, MARK | next);
+            } else if ((word & MARK) == MARK || !Raw.compareAndSetLong(null, lockWord, word, MARK | next)) {
                 return false;
             }
             if ((++next & BLOCK - 1) == 0) {

@@ -87,7 +87,7 @@ public final class WriteBack {
     /** The caller's own maker serves where one thread must do all: a {@link Rewiring} is not thread-safe. */
     private void inSlices(int count, Maker own, ObjIntConsumer<Maker> work) {
         if (count > 1 && (storing || rewiring == null && mayShareMaking())) {
-            Slices.run(count, slice -> work.accept(storing ? own : arrivals.new Maker(), slice));
+            Slices.run(count, slice -> work.accept(storing ? own : arrivals.new Maker(false), slice));
         } else {
             for (int slice = 0; slice < count; slice++) {
                 work.accept(own, slice);
