@@ -19,10 +19,8 @@ const INTERVAL_WORK: u64 = 1 << 17;
 const MOST_WEIGHT: u64 = 64;
 /// What a loop of unknown length is taken to do in one short strip, which nothing counts.
 const STRIP_ESTIMATE: u64 = MOST_WEIGHT * INTERVAL_WORK / FULL_COUNT;
-/// A trip's work includes paths that are seldom taken, so even a long one may be quick. In a large kernel, the code
-/// for its strips would cost more than counting does.
-const LONGEST_STRIPPED_TRIP: u64 = INTERVAL_WORK / 4;
-const LONGEST_STRIPPED_TRIP_IF_COMPACT: u64 = 2048;
+/// Beside a longer trip, counting costs nothing. Its cold paths are left out.
+const LONGEST_STRIPPED_TRIP: u64 = 2048;
 /// Calls multiply too, with no loop or recursion.
 const MOST_FUNCTION_WORK: u64 = 1 << 22;
 /// A GPU is soon done with any number of indices that do less.
@@ -63,23 +61,28 @@ impl Polls {
         let header_around = |block| loops.innermost(block).map(|around| loops[around].header);
         // Of a trip of each loop, by its header, and of the function outside them.
         let mut works = FxHashMap::<Option<Block>, u64>::default();
+        let mut warm_works = works.clone();
         for &block in predecessors.reverse_postorder() {
             let data = &function.blocks[block];
             if data.terminator != Terminator::Unreachable {
                 let calls =
                     data.insts.iter().map(|inst| if let Op::Call(callee) = inst.op { work_of_call(callee) } else { 0 });
-                *works.entry(header_around(block)).or_default() +=
-                    optimizer::block_size(data) as u64 + calls.sum::<u64>();
+                let work = optimizer::block_size(data) as u64 + calls.sum::<u64>();
+                *works.entry(header_around(block)).or_default() += work;
+                if !data.cold {
+                    *warm_works.entry(header_around(block)).or_default() += work;
+                }
             }
         }
         let mut stripped = Vec::new();
-        let longest_stripped = if self.is_compact { LONGEST_STRIPPED_TRIP_IF_COMPACT } else { LONGEST_STRIPPED_TRIP };
         for bound in loop_bounds(function).into_iter().rev() {
             let trip = works.get(&Some(bound.header)).copied().unwrap_or(0).max(1);
             let weight = weight_of(trip);
+            let is_short =
+                *warm_works.get(&Some(bound.header)).unwrap_or(&trip) <= LONGEST_STRIPPED_TRIP && trip < INTERVAL_WORK;
             let uncounted = match bound.trips {
                 Trips::Constant(trips) if trips.saturating_mul(trip) <= INTERVAL_WORK => trips * trip,
-                Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && trip <= longest_stripped => {
+                Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && is_short => {
                     stripped.push(((bound.header, 1 << (INTERVAL_WORK / trip).ilog2()), weight));
                     STRIP_ESTIMATE
                 }
