@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Deadline;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -18,13 +19,13 @@ import java.util.concurrent.TimeUnit;
  * no timeout, and a launch cannot know the order in which the program takes them.
  */
 final class HeldMonitors implements AutoCloseable {
-    private static final Executor HOLDERS =
-            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
-                Thread thread = new Thread(null, work, "sassafras-monitor", 0, false);
-                thread.setDaemon(true);
-                thread.setContextClassLoader(null);
-                return thread;
-            });
+    private static final Executor HOLDERS = new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            1,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            work -> Daemons.of("sassafras-monitor", work));
 
     private static final long LEAST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     /** Stalls double the patience up to this, for a program that holds its monitors long. */

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.graph.LaunchMemory;
 import dev.sassafras.internal.jni.DeviceStream;
@@ -128,9 +129,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
             giveBackMemory();
             return;
         }
-        Thread reaper = new Thread(null, this::closeLate, "sassafras-reaper", 0, false);
-        reaper.setDaemon(true);
-        reaper.start();
+        Daemons.of("sassafras-reaper", this::closeLate).start();
     }
 
     /** No unfinished work may use it. */

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.footprint.Span;
@@ -73,8 +74,7 @@ final class Overlap {
 
     /** The kernel runs some rows, waits for them, and says whether they succeeded. */
     void run(Predicate<Span> kernel) {
-        Thread uploader = new Thread(null, this::uploadAll, "sassafras-upload", 0, false);
-        uploader.setDaemon(true);
+        Thread uploader = Daemons.of("sassafras-upload", this::uploadAll);
         uploader.start();
         try {
             for (int piece = 0; piece < PIECES && runPiece(piece, kernel); piece++) {

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.graph.Scratch;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.concurrent.TimeUnit;
@@ -20,15 +21,13 @@ final class Trimmer implements Runnable {
     private final NativeDevice device;
     private final HeapPool heaps;
     private final Scratch scratch;
-    private final Thread thread = new Thread(null, this, "sassafras-trim", 0, false);
+    private final Thread thread = Daemons.of("sassafras-trim", this);
     private volatile boolean isStopped;
 
     Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch) {
         this.device = device;
         this.heaps = heaps;
         this.scratch = scratch;
-        thread.setDaemon(true);
-        thread.setContextClassLoader(null);
         thread.start();
     }
 

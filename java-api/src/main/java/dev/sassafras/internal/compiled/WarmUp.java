@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Image;
@@ -24,9 +25,7 @@ final class WarmUp implements Runnable {
 
     static void start() {
         if (!HAS_STARTED.getAndSet(true)) {
-            Thread thread = new Thread(null, new WarmUp(), "sassafras-warm-up", 0, false);
-            thread.setDaemon(true);
-            thread.start();
+            Daemons.of("sassafras-warm-up", new WarmUp()).start();
         }
     }
 

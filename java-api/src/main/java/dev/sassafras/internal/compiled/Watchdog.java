@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.Daemons;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -18,10 +19,7 @@ final class Watchdog implements Runnable {
 
     static synchronized void add(Watch watch) {
         if (!isRunning) {
-            Thread thread = new Thread(null, new Watchdog(), "sassafras-watchdog", 0, false);
-            thread.setDaemon(true);
-            thread.setContextClassLoader(null);
-            thread.start();
+            Daemons.of("sassafras-watchdog", new Watchdog()).start();
             isRunning = true;
         }
         remove(watch);
