@@ -12,6 +12,9 @@ public final class Stopping {
     /** Of the blocks that begin, one in so many looks at the signals. */
     private static final int LOOKING_BLOCKS = 16;
 
+    /** The low bits of a thread's count number its looks. On a GPU one in so many reads the clock, which is slow. */
+    private static final int LOOKS = 8;
+
     /** Zeroing so many bytes is about the work of one unit of weight. */
     private static final int BYTES_A_WEIGHT = 128;
 
@@ -34,7 +37,7 @@ public final class Stopping {
     @AlwaysInline
     public static void poll(int weight) {
         if (isDue(weight)) {
-            look();
+            look(false);
         }
     }
 
@@ -49,16 +52,16 @@ public final class Stopping {
     /** The compiler counts an allocation as one instruction, whatever its size. */
     @AlwaysInline
     public static void beforeZeroing(long bytes) {
-        if (bytes >= LEAST_COUNTED_BYTES) {
-            poll((int) Math.min(bytes / BYTES_A_WEIGHT, POLL_INTERVAL));
+        if (bytes >= LEAST_COUNTED_BYTES && isDue((int) Math.min(bytes / BYTES_A_WEIGHT, POLL_INTERVAL))) {
+            look(true);
         }
     }
 
     @AlwaysInline
     private static boolean isDue(int weight) {
-        int count = (int) ThreadState.pollCount() + weight;
-        if (weight >= POLL_INTERVAL || count >= POLL_INTERVAL) {
-            ThreadState.pollCount(0);
+        int count = (int) ThreadState.pollCount() + weight * LOOKS;
+        if (weight >= POLL_INTERVAL || count >= POLL_INTERVAL * LOOKS) {
+            ThreadState.pollCount(count + 1 & LOOKS - 1);
             return true;
         }
         ThreadState.pollCount(count);
@@ -67,12 +70,14 @@ public final class Stopping {
 
     @NeverInline
     private static void lookOutOfLine() {
-        look();
+        look(false);
     }
 
     @AlwaysInline
-    private static void look() {
-        heedSignals();
+    private static void look(boolean isRare) {
+        if (isRare || !Raw.isGpu() || ThreadState.pollCount() == 0) {
+            heedSignals();
+        }
         int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
         // A lower index, which might yet fail and win, may need the monitors that this thread holds.
         int index = Blocks.lowestDependent((int) ThreadState.index());
