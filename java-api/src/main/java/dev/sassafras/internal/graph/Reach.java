@@ -254,7 +254,7 @@ final class Reach {
     /** Sorts the objects by what is done to them, now that every array's access is known. */
     private Claims survey(List<KeptObject> withWrittenReferences) {
         Set<KeptGraph> writtenGraphs = new HashSet<>();
-        Set<List<KeptGraph>> distinctHolders = new HashSet<>();
+        Set<Set<KeptGraph>> distinctHolders = new HashSet<>();
         for (int index = 0; index < objects.size(); index++) {
             KeptObject object = objects.get(index);
             ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
@@ -274,8 +274,8 @@ final class Reach {
         }
         // A writer claims all holders, so a reader needs but one.
         Set<KeptGraph> readGraphs = new HashSet<>();
-        for (List<KeptGraph> holders : distinctHolders) {
-            readGraphs.add(holders.get(0));
+        for (Set<KeptGraph> holders : distinctHolders) {
+            readGraphs.add(holders.iterator().next());
             holders.forEach(holder -> versions.add(new Version(holder, holder.version())));
         }
         return heap.claims(readGraphs, writtenGraphs, plan.kernel.compiled().usesMonitors());

@@ -4,6 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Residence;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -23,7 +24,7 @@ public final class KeptGraph extends Residence {
     long doubtsEnded;
 
     private final KeptHeap heap;
-    private final List<KeptGraph> alone = List.of(this);
+    private final Set<KeptGraph> alone = Set.of(this);
     /** The graphs with which it has shared an object that can change. */
     private final Set<KeptGraph> partners = new CopyOnWriteArraySet<>();
 
@@ -150,15 +151,19 @@ public final class KeptGraph extends Residence {
         if (object.holders.isEmpty()) {
             object.holders = alone;
         } else {
-            object.holders = new ArrayList<>(object.holders);
+            if (object.holders.size() == 1) {
+                object.holders = new LinkedHashSet<>(object.holders);
+            }
             object.holders.add(this);
         }
     }
 
     private void letGo(KeptObject object) {
-        object.holders = object.holders == alone
-                ? List.of()
-                : object.holders.stream().filter(other -> other != this).toList();
+        if (object.holders.size() == 1) {
+            object.holders = Set.of();
+        } else {
+            object.holders.remove(this);
+        }
         if (!object.isFrozen) {
             object.holders.forEach(other -> other.version++);
         }

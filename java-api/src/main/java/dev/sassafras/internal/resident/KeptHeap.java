@@ -3,13 +3,14 @@ package dev.sassafras.internal.resident;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.jni.NativeDevice;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -31,7 +32,7 @@ public final class KeptHeap {
 
     private final NativeDevice device;
     private final Runnable onDrop;
-    private final List<KeptGraph> graphs = new CopyOnWriteArrayList<>();
+    private final Set<KeptGraph> graphs = new ConcurrentSkipListSet<>(Comparator.comparingLong(graph -> graph.number));
     private final AtomicLong visits = new AtomicLong();
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);

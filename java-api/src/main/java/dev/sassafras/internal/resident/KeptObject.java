@@ -8,7 +8,7 @@ import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Set;
 
 /** One object on the device, and its node in the mirror. */
 public final class KeptObject {
@@ -23,8 +23,8 @@ public final class KeptObject {
 
     /** What the references lead to on the device, in the order of the fields or elements. */
     public KeptObject[] edges = NO_EDGES;
-    /** The graphs whose roots lead here. */
-    public List<KeptGraph> holders = List.of();
+    /** The graphs whose roots lead here. A string may have thousands, so a set of several is changed in place. */
+    public Set<KeptGraph> holders = Set.of();
 
     /** For one traversal at a time: its number, and what it notes about this object. */
     public long visit;
