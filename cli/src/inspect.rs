@@ -84,6 +84,7 @@ pub fn requirement(variant: &Variant) -> &'static str {
         (true, true) => "for separate, rectangular arrays",
         (true, false) => "for separate arrays",
         (false, true) => "for rectangular arrays",
+        (false, false) if variant.heap_frames => "for any launch, however deep its recursion",
         (false, false) => "for any launch",
     }
 }

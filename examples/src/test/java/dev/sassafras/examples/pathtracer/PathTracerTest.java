@@ -3,13 +3,13 @@ package dev.sassafras.examples.pathtracer;
 import static dev.sassafras.examples.EveryDevice.onEveryDevice;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -50,7 +50,14 @@ class PathTracerTest {
         String report = new String(inspect.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertEquals(0, inspect.waitFor(), report);
         assertTrue(report.contains("PathTracer.lambda$draw"), report);
-        assertFalse(report.contains("allocates"), report);
+        // The variant for recursion beyond the stack allocates its frames.
+        assertEquals(
+                List.of(false),
+                report.lines()
+                        .filter(line -> line.contains("for any launch:"))
+                        .map(line -> line.contains("allocates"))
+                        .toList(),
+                report);
     }
 
     @Test
