@@ -1,6 +1,6 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.graph.Survivors;
+import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;

@@ -4,22 +4,22 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.EnteredMonitors;
+import dev.sassafras.internal.commit.Outcome;
+import dev.sassafras.internal.commit.Transaction;
+import dev.sassafras.internal.commit.WriteBack;
 import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.events.Events.Phase;
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.EnteredMonitors;
-import dev.sassafras.internal.graph.KeptData;
-import dev.sassafras.internal.graph.KeptUse;
-import dev.sassafras.internal.graph.LargeArrays;
-import dev.sassafras.internal.graph.Outcome;
-import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Transaction;
-import dev.sassafras.internal.graph.WriteBack;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.kept.KeptUse;
+import dev.sassafras.internal.stage.LargeArrays;
+import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.walk.KeptData;
 
 /**
  * One launch of a compiled kernel, from the walk to the write-back. An attempt that runs out of heap or stack has no
@@ -138,7 +138,7 @@ final class Execution {
         Printed printed = new Printed(outcome, arrivals);
         passes.fetch(arrivals);
         kept.findRewiring(arrivals);
-        WriteBack writeBack = WriteBack.prepare(outcome, arrivals);
+        WriteBack writeBack = WriteBack.prepare(outcome, arrivals, kept.rewiring());
         // Another launch may be waiting for it, on a device that this one's other parts need.
         resources.giveBackHeap();
         downloadNanos += lap();

@@ -1,9 +1,9 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.CopyFailure;
-import dev.sassafras.internal.graph.Outcome;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.CopyFailure;
+import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.jni.Abi;
 
 /** Turns the failure in a launch block into what the JVM would have thrown. */

@@ -2,8 +2,8 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.Grid;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.footprint.Formulas;
-import dev.sassafras.internal.graph.Outcome;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.BlockNeeds;

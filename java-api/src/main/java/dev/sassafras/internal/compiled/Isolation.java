@@ -2,8 +2,8 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.graph.EnteredMonitors;
-import dev.sassafras.internal.graph.Transaction;
+import dev.sassafras.internal.commit.EnteredMonitors;
+import dev.sassafras.internal.commit.Transaction;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.OtherThreads;
 import dev.sassafras.internal.jvm.JvmBackend;

@@ -1,12 +1,12 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.Outcome;
-import dev.sassafras.internal.graph.StackTraces;
-import dev.sassafras.internal.graph.StagedGraph;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.Outcome;
+import dev.sassafras.internal.commit.StackTraces;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.stage.StagedGraph;
 import java.util.Locale;
 
 /**

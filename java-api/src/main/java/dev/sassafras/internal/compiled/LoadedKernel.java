@@ -2,14 +2,14 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Grids;
 import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.TransferPlan;
 import dev.sassafras.internal.jni.BlockNeeds;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
+import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.types.TransferPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -4,8 +4,8 @@ import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.footprint.Span;
-import dev.sassafras.internal.graph.LargeArrays;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.stage.LargeArrays;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 

@@ -1,14 +1,14 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.Outcome;
+import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.footprint.Span;
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.LargeArrays;
-import dev.sassafras.internal.graph.Outcome;
-import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.stage.LargeArrays;
+import dev.sassafras.internal.stage.StagedGraph;
 
 /**
  * How often, and with how many threads, one attempt at a launch runs its kernel. The objects and the heap stay on the

@@ -1,8 +1,8 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.Outcome;
-import dev.sassafras.internal.graph.Survivors;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.Outcome;
+import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.jni.Abi;
 import java.io.PrintStream;
 import java.util.ArrayList;

@@ -4,11 +4,11 @@ import dev.sassafras.Grid;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.graph.KeptData;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.UnfitKernel;
+import dev.sassafras.internal.walk.KeptData;
 import java.util.Arrays;
 
 /** A device's latest {@link Replay}s. Thread-safe. */

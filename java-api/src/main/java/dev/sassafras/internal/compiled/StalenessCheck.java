@@ -1,7 +1,7 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Transaction;
+import dev.sassafras.internal.commit.Transaction;
+import dev.sassafras.internal.stage.StagedGraph;
 import java.util.concurrent.TimeUnit;
 
 /**

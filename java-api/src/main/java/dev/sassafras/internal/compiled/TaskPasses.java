@@ -1,8 +1,8 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.graph.Arrivals;
-import dev.sassafras.internal.graph.Survivors;
+import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.tasks.Round;

@@ -2,7 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Daemons;
-import dev.sassafras.internal.graph.Scratch;
+import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;

@@ -16,10 +16,10 @@ final class WarmUp implements Runnable {
             compiled.Passes compiled.Overlap compiled.Printed compiled.NumberSymbols compiled.Portion
             link.KernelFinder link.Subjects link.StoredKernels link.LinkedKernel link.KernelTypes link.Freshness
             link.Redefinitions link.RunningClass host.LoadedClasses jni.Classes jni.Fingerprints
-            graph.KeptData graph.KeptUse graph.TransferPlan graph.ArrayAccesses graph.TypePlan graph.FieldPlan
-            graph.Walk graph.HostGraph graph.IdentityTable graph.ObjectList graph.OffHeap graph.StagedGraph
-            graph.TypeTable graph.Placement graph.Slices graph.Retrace graph.LargeArrays graph.Outcome graph.Arrivals
-            graph.HostAddresses graph.HeapPages graph.StackTraces graph.WriteBack graph.MadeObjects
+            walk.KeptData kept.KeptUse types.TransferPlan types.ArrayAccesses types.TypePlan types.FieldPlan
+            walk.Walk walk.HostGraph walk.IdentityTable walk.ObjectList host.OffHeap stage.StagedGraph
+            types.TypeTable stage.Placement host.Slices kept.Retrace stage.LargeArrays commit.Outcome commit.Arrivals
+            commit.HostAddresses commit.HeapPages commit.StackTraces commit.WriteBack commit.MadeObjects
             resident.KeptHeap resident.Chunks
             resident.Contents jni.DeviceStream jni.Program events.Events AsyncWork Launch Deadline Measurements""";
 

@@ -1,9 +1,9 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.graph.Outcome;
-import dev.sassafras.internal.graph.StagedGraph;
-import dev.sassafras.internal.graph.Survivors;
+import dev.sassafras.internal.commit.Outcome;
+import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.stage.StagedGraph;
 
 /**
  * One attempt at a launch that collects. Each thread frees its own objects. When those that they have published fill

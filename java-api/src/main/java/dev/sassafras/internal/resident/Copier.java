@@ -1,8 +1,8 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.graph.Slices;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;

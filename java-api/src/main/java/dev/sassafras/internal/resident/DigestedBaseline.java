@@ -1,7 +1,7 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.graph.Slices;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Abi;
 import java.util.BitSet;
 

@@ -1,6 +1,6 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.graph.Slices;
+import dev.sassafras.internal.host.Slices;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;

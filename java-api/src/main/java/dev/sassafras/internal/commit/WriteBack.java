@@ -1,0 +1,249 @@
+package dev.sassafras.internal.commit;
+
+import dev.sassafras.internal.Initialisers;
+import dev.sassafras.internal.commit.Arrivals.Maker;
+import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.ThrowableFields;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.resident.Rewiring;
+import dev.sassafras.internal.stage.LargeArrays;
+import dev.sassafras.internal.stage.Placement;
+import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.types.FieldPlan;
+import dev.sassafras.internal.types.Root;
+import dev.sassafras.internal.types.Sharing;
+import dev.sassafras.internal.types.TypePlan;
+import dev.sassafras.internal.walk.HostGraph;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Array;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Stores what a kernel changed into the host's objects, and nothing else: host threads may be writing the neighbours.
+ *
+ * <p>It goes over the changes twice. The first pass makes every new object and meets every reason to refuse; only the
+ * second stores, so a refusal or a lack of memory leaves the host whole. That pass only looks up what the first
+ * has made. Both run on several threads.
+ */
+public final class WriteBack {
+    private final StagedGraph staged;
+    private final Outcome outcome;
+    private final HostGraph graph;
+    private final Arrivals arrivals;
+    /** The addresses of two copies of the written region. */
+    private final long before;
+
+    private final long after;
+    /** Null unless kept objects now lead elsewhere. */
+    private final Rewiring rewiring;
+
+    private boolean storing;
+    /** Null until it matters, which is first on the launching thread. */
+    private Boolean isUnderInitialiser;
+
+    private WriteBack(Outcome outcome, Arrivals arrivals, Rewiring rewiring) {
+        this.staged = outcome.staged;
+        this.outcome = outcome;
+        this.graph = staged.graph;
+        this.arrivals = arrivals;
+        this.rewiring = rewiring;
+        this.before = staged.staging;
+        this.after = outcome.fetchWritten();
+    }
+
+    /** Does all that can be refused, and changes no object that the host had before. */
+    public static WriteBack prepare(Outcome outcome, Arrivals arrivals, Rewiring rewiring) {
+        WriteBack writeBack = new WriteBack(outcome, arrivals, rewiring);
+        writeBack.visitChanges();
+        arrivals.makeTraces();
+        if (writeBack.rewiring != null) {
+            writeBack.rewiring.place();
+        }
+        // A host thread that finds a new object must see its fields.
+        VarHandle.releaseFence();
+        return writeBack;
+    }
+
+    /** The changes that must be stored in one step, which {@link #store} then leaves out. */
+    public Transaction transaction() {
+        return Transaction.ofChanges(staged, after, arrivals);
+    }
+
+    /** Returns the number of bytes that the launch has fetched from the device, all told. */
+    public long store(LargeArrays largeArrays) {
+        largeArrays.store(staged.memory.stream(), Span.EMPTY);
+        storing = true;
+        visitChanges();
+        VarHandle.fullFence();
+        return outcome.fetchedBytes() + arrivals.fetchedBytes() + largeArrays.bytesDownloaded();
+    }
+
+    private void visitChanges() {
+        Placement placement = staged.placement;
+        int slices = placement.writtenBytes > placement.launchBlockBytes ? Slices.covering(graph.size()) : 0;
+        // The first pass is left out where no reference can have changed.
+        inSlices(slices, arrivals.maker, (maker, slice) -> {
+            if (storing || placement.mayRewire(slice)) {
+                visitSlice(maker, slice);
+            }
+        });
+        visitStatics();
+    }
+
+    /** The caller's own maker serves where one thread must do all: a {@link Rewiring} is not thread-safe. */
+    private void inSlices(int count, Maker own, ObjIntConsumer<Maker> work) {
+        if (count > 1 && (storing || rewiring == null && mayShareMaking())) {
+            Slices.run(count, slice -> work.accept(storing ? own : arrivals.new Maker(false), slice));
+        } else {
+            for (int slice = 0; slice < count; slice++) {
+                work.accept(own, slice);
+            }
+        }
+    }
+
+    /** Another thread that made an object of a class would wait for this one to end that class's initialiser. */
+    private boolean mayShareMaking() {
+        if (isUnderInitialiser == null) {
+            isUnderInitialiser = Initialisers.isRunningOne();
+        }
+        return !isUnderInitialiser;
+    }
+
+    private void visitSlice(Maker maker, int slice) {
+        Placement placement = staged.placement;
+        for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
+            long offset = placement.offset(entry);
+            if (offset >= placement.writtenBytes || graph.isKept(entry)) {
+                continue;
+            }
+            TypePlan type = graph.type(entry);
+            if (type.kind == TypePlan.Kind.INSTANCE) {
+                visitFields(maker, graph.object(entry), type.fields, offset);
+            } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
+                visitReferences(maker, (Object[]) graph.object(entry), offset + Abi.ARRAY_DATA);
+            } else if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY && storing) {
+                storePrimitives(graph.object(entry), type, graph.access(entry).sharing, offset + Abi.ARRAY_DATA);
+            }
+        }
+    }
+
+    private void visitStatics() {
+        Root[] roots = graph.plan.roots;
+        for (int slot = 0; slot < roots.length; slot++) {
+            if (roots[slot] instanceof Root.Static field && field.use().written()) {
+                visitField(
+                        arrivals.maker,
+                        field.owner().get(),
+                        field.offset(),
+                        field.isReference(),
+                        field.width(),
+                        field.sharing(),
+                        Placement.slotOffset(slot));
+            }
+        }
+    }
+
+    private void visitFields(Maker maker, Object object, FieldPlan fields, long offset) {
+        boolean refilled = false;
+        for (int i = 0; i < fields.written.length; i++) {
+            Member field = fields.written[i];
+            long at = offset + field.deviceOffset();
+            if (field == ThrowableFields.BACKTRACE) {
+                refilled = differs(at, Long.BYTES);
+            } else {
+                visitField(
+                        maker,
+                        object,
+                        field.hostOffset(),
+                        field.isReference(),
+                        field.width(),
+                        fields.writtenSharing[i],
+                        at);
+            }
+        }
+        if (refilled) {
+            long backtrace = Raw.getLong(null, after + offset + ThrowableFields.BACKTRACE.deviceOffset());
+            if (storing) {
+                ThrowableFields.setFilledInFrames((Throwable) object, arrivals.frames(object, backtrace));
+            } else {
+                arrivals.wantTrace((Throwable) object, backtrace);
+            }
+        }
+    }
+
+    private void visitField(
+            Maker maker, Object base, long hostOffset, boolean isReference, int width, Sharing sharing, long at) {
+        if (isReference) {
+            if (differs(at, Long.BYTES)) {
+                Object value = target(maker, at);
+                if (storing) {
+                    Raw.putReference(base, hostOffset, value);
+                } else if (rewiring != null) {
+                    rewiring.stores.addField(base, hostOffset, value);
+                }
+            }
+        } else if (storing && differs(at, width)) {
+            sharing.store(
+                    base,
+                    hostOffset,
+                    width,
+                    Raw.getBits(null, before + at, width),
+                    Raw.getBits(null, after + at, width));
+        }
+    }
+
+    private void visitReferences(Maker own, Object[] array, long elements) {
+        inSlices(
+                Slices.covering(array.length),
+                own,
+                (maker, slice) ->
+                        visitReferences(maker, array, elements, slice << Slices.BITS, Slices.end(slice, array.length)));
+    }
+
+    private void visitReferences(Maker maker, Object[] array, long elements, int first, int end) {
+        for (int i = first; i < end; i++) {
+            long at = elements + (long) i * Long.BYTES;
+            if (differs(at, Long.BYTES)) {
+                Object value = target(maker, at);
+                if (storing) {
+                    array[i] = value;
+                } else if (rewiring != null) {
+                    rewiring.stores.addElement(array, i, value);
+                }
+            }
+        }
+    }
+
+    private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements) {
+        long bytes = (long) Array.getLength(array) * type.bytes;
+        if (bytes <= Slices.BYTES) {
+            storePrimitives(array, type, sharing, elements, 0, bytes);
+        } else {
+            Slices.overBytes(bytes, (first, end) -> storePrimitives(array, type, sharing, elements, first, end));
+        }
+    }
+
+    /** Compares a word at a time. The last word may end in padding, which no element is taken from. */
+    private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements, long first, long bytes) {
+        int width = type.bytes;
+        for (long word = first; word < bytes; word += Long.BYTES) {
+            if (differs(elements + word, Long.BYTES)) {
+                for (long at = word, end = Math.min(bytes, word + Long.BYTES); at < end; at += width) {
+                    visitField(null, array, type.hostElements + at, false, width, sharing, elements + at);
+                }
+            }
+        }
+    }
+
+    private Object target(Maker maker, long at) {
+        long address = Raw.getLong(null, after + at);
+        return storing ? arrivals.find(address) : maker.complete(address);
+    }
+
+    private boolean differs(long at, int width) {
+        return Raw.getBits(null, before + at, width) != Raw.getBits(null, after + at, width);
+    }
+}

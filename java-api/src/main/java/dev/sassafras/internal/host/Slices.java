@@ -1,0 +1,87 @@
+package dev.sassafras.internal.host;
+
+import dev.sassafras.internal.Throwables;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+
+/**
+ * Works through numbered slices with whichever threads of the common pool are free. Unlike a parallel stream it never
+ * returns, even by throwing, while a slice is under way, so slices may use memory that the caller frees.
+ */
+public final class Slices implements Runnable {
+    /** A slice of entries or of elements holds 2 to this power of them. */
+    public static final int BITS = 14;
+
+    public static final long BYTES = 1 << 20;
+
+    private final int count;
+    private final AtomicInteger next = new AtomicInteger();
+    private final Semaphore ended = new Semaphore(0);
+    private volatile Throwable failure;
+    /** Dropped at the end, since a helper may lie in a busy pool's queue for long. */
+    private IntConsumer work;
+
+    private Slices(int count, IntConsumer work) {
+        this.count = count;
+        this.work = work;
+    }
+
+    /** How many slices hold so many things. */
+    public static int covering(int size) {
+        return (size - 1 >> BITS) + 1;
+    }
+
+    /** The first entry of a slice; entry 0 is null. */
+    public static int firstEntry(int slice) {
+        return Math.max(1, slice << BITS);
+    }
+
+    public static int end(int slice, int size) {
+        return (int) Math.min(size, slice + 1L << BITS);
+    }
+
+    /** Takes a range of bytes. */
+    public interface ByteWork {
+        void accept(long first, long end);
+    }
+
+    public static void overBytes(long bytes, ByteWork work) {
+        run(
+                (int) ((bytes + BYTES - 1) / BYTES),
+                slice -> work.accept(slice * BYTES, Math.min(bytes, (slice + 1) * BYTES)));
+    }
+
+    public static void run(int count, IntConsumer work) {
+        if (count <= 1) {
+            if (count == 1) {
+                work.accept(0);
+            }
+            return;
+        }
+        Slices slices = new Slices(count, work);
+        for (int helpers = Math.min(count - 1, ForkJoinPool.getCommonPoolParallelism()); helpers > 0; helpers--) {
+            ForkJoinPool.commonPool().execute(slices);
+        }
+        slices.run();
+        slices.ended.acquireUninterruptibly(count);
+        slices.work = null;
+        if (slices.failure != null) {
+            throw Throwables.rethrow(slices.failure);
+        }
+    }
+
+    @Override
+    public void run() {
+        int taken = 0;
+        for (int slice; (slice = next.getAndIncrement()) < count; taken++) {
+            try {
+                work.accept(slice);
+            } catch (Throwable e) {
+                failure = e;
+            }
+        }
+        ended.release(taken);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sassafras.internal.kept;
+
+import dev.sassafras.internal.footprint.Bounds;
+import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.resident.Chunks;
+import dev.sassafras.internal.resident.Extent;
+import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.types.ArrayAccesses;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Works out from a kernel's footprint which elements of kept arrays a launch may touch, so that the host's writes to
+ * the others are no fault. It serves the launches of one staged graph, and allocates nothing after the first.
+ */
+final class KeptExtents {
+    private final StagedGraph staged;
+    private final Footprint footprint;
+    private final Bounds bounds;
+    private final long[] parameters;
+    private final Extent[] extents;
+    /** All accesses to the array of each extent. */
+    private final List<List<Footprint.ElementAccess>> accesses = new ArrayList<>();
+
+    private final long[] lastParameters;
+    private int lastWidth;
+    private int lastHeight;
+
+    KeptExtents(StagedGraph staged, Chunks chunks) {
+        this.staged = staged;
+        this.footprint = staged.graph.plan.kernel.compiled().footprint();
+        this.bounds = new Bounds(footprint);
+        this.parameters = staged.evaluate(footprint.parameters());
+        this.lastParameters = new long[parameters.length];
+        Map<KeptObject, List<Footprint.TrackedArray>> names = new LinkedHashMap<>();
+        for (Footprint.TrackedArray tracked : footprint.arrays()) {
+            KeptObject array = chunks.at(parameters[tracked.parameter()]);
+            if (array != null && !array.isFrozen && array.host.getClass().isArray()) {
+                names.computeIfAbsent(array, key -> new ArrayList<>()).add(tracked);
+            }
+        }
+        List<Extent> found = new ArrayList<>();
+        names.forEach((array, tracked) -> {
+            // An array that the kernel also reaches in a way that is not tracked may be touched anywhere.
+            if (accessThrough(tracked) == staged.graph.reach.accessTo(array)) {
+                found.add(new Extent(array));
+                accesses.add(new ArrayList<>());
+                tracked.forEach(name -> accesses.get(found.size() - 1).addAll(name.accesses()));
+            }
+        });
+        this.extents = found.toArray(Extent.NONE);
+    }
+
+    /** For the graph as it is staged now. An array that has no extent may be touched anywhere. */
+    Extent[] of(int width, int height) {
+        if (extents.length == 0) {
+            return extents;
+        }
+        staged.evaluate(footprint.parameters(), parameters);
+        if (width != lastWidth || height != lastHeight || !Arrays.equals(parameters, lastParameters)) {
+            lastWidth = width;
+            lastHeight = height;
+            System.arraycopy(parameters, 0, lastParameters, 0, parameters.length);
+            bounds.enter(parameters, width, height);
+            for (int i = 0; i < extents.length; i++) {
+                fill(extents[i], accesses.get(i));
+            }
+        }
+        return extents;
+    }
+
+    private void fill(Extent extent, List<Footprint.ElementAccess> all) {
+        extent.clear();
+        for (int i = 0; i < all.size(); i++) {
+            Footprint.ElementAccess access = all.get(i);
+            if (bounds.find(access.index())) {
+                extent.add(bounds.least(), bounds.most(), access.writes());
+            } else {
+                extent.add(0, Integer.MAX_VALUE, access.writes());
+            }
+        }
+    }
+
+    private int accessThrough(List<Footprint.TrackedArray> names) {
+        ArrayAccesses known = staged.graph.plan.accesses;
+        int access = ArrayAccesses.NONE;
+        for (Footprint.TrackedArray name : names) {
+            access = known.union(
+                    access,
+                    known.of(footprint
+                            .parameters()
+                            .get(name.parameter())
+                            .arrayUse(staged.graph.plan.kernel.compiled())));
+        }
+        return access;
+    }
+}

@@ -1,0 +1,2 @@
+/** One launch's use of kept objects. */
+package dev.sassafras.internal.kept;

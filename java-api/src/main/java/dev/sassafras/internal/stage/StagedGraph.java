@@ -1,0 +1,291 @@
+package dev.sassafras.internal.stage;
+
+import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.jni.Parameter.RowFact;
+import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.types.FieldPlan;
+import dev.sassafras.internal.types.Rectangle;
+import dev.sassafras.internal.types.Root;
+import dev.sassafras.internal.types.Sharing;
+import dev.sassafras.internal.types.TypePlan;
+import dev.sassafras.internal.walk.HostGraph;
+import java.lang.reflect.Array;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * A graph in a device's layout, in staging memory. That copy serves every attempt at the launch, and is what the
+ * outcome is compared with.
+ */
+public final class StagedGraph {
+    private static final long BYTE_ARRAY_ELEMENTS = Raw.arrayBaseOffset(byte[].class);
+
+    public final HostGraph graph;
+    public final Placement placement;
+    public final LaunchMemory memory;
+    /** The address of the block on the device. */
+    public final long device;
+    /** The address of its copy. The headers of the large arrays follow that. */
+    public final long staging;
+
+    private final Map<Integer, Rectangle> rectangles = new HashMap<>();
+
+    public StagedGraph(HostGraph graph, LaunchMemory memory) {
+        byte[] typeTable = graph.plan.typeTable();
+        this.graph = graph;
+        this.memory = memory;
+        this.placement = new Placement(graph, typeTable.length);
+        this.device = memory.allocate(placement.totalBytes);
+        this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
+        stageLaunchBlock();
+        Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
+        Slices.run(Slices.covering(graph.size()), this::stageSlice);
+        for (int i = 0; i < placement.largeArrays.size(); i++) {
+            stageArrayHeader(placement.largeArrays.get(i).entry(), staging + largeHeaderOffset(i));
+        }
+    }
+
+    /** Whether the variant's requirements are met. */
+    public boolean suits(Variant variant) {
+        for (Parameter parameter : variant.parameters()) {
+            if (parameter.rows() == RowFact.STRIDE && evaluate(parameter) == 0) {
+                return false;
+            }
+        }
+        return !variant.separateArrays() || graph.hasSeparateArrays();
+    }
+
+    /** Whether an attempt may end with the whole launch having to start again, from the walk on. */
+    public boolean mayStartAgain() {
+        return graph.awaitsInitializers || graph.mayLackCode || mayConflict();
+    }
+
+    /** Whether the launch's result may depend on objects that other threads are free to change meanwhile. */
+    public boolean mayConflict() {
+        return shares(Sharing.UPDATED)
+                || shares(Sharing.GUARDED) && graph.plan.kernel.compiled().usesMonitors();
+    }
+
+    /** Whether it adds to, or otherwise accumulates in, a counter of the host's. */
+    public boolean accumulates() {
+        return placement.sharings >= Sharing.ADDED.bit();
+    }
+
+    boolean shares(Sharing way) {
+        return (placement.sharings & way.bit()) != 0;
+    }
+
+    /** The launch block's address on the device. */
+    public long launchBlock() {
+        return device;
+    }
+
+    /** The address of the launch block's copy, in which the caller sets what differs between attempts. */
+    public long stagedLaunchBlock() {
+        return staging;
+    }
+
+    /** Queues all but the elements of the {@link LargeArrays}, and returns the number of bytes. */
+    public long upload() {
+        DeviceStream stream = memory.stream();
+        Raw.putLong(null, staging + Abi.LAUNCH_SEED, ThreadLocalRandom.current().nextLong());
+        // Even what is only read has headers, whose locks an abandoned attempt may have left held.
+        stream.upload(device, staging, placement.stagedBytes);
+        for (int i = 0; i < placement.largeArrays.size(); i++) {
+            stream.upload(
+                    address(placement.largeArrays.get(i).entry()), staging + largeHeaderOffset(i), Abi.ARRAY_DATA);
+        }
+        return largeHeaderOffset(placement.largeArrays.size());
+    }
+
+    /** Works out parameters from what was staged, never from the host's objects, which may have changed since. */
+    public long[] evaluate(List<Parameter> parameters) {
+        long[] words = new long[parameters.size()];
+        evaluate(parameters, words);
+        return words;
+    }
+
+    public void evaluate(List<Parameter> parameters, long[] words) {
+        for (int i = 0; i < words.length; i++) {
+            words[i] = evaluate(parameters.get(i));
+        }
+    }
+
+    /** Stages the slots and the objects of a small graph again. */
+    public void restage() {
+        stageSlots();
+        stageSlice(0);
+    }
+
+    public long address(int entry) {
+        KeptObject kept = graph.kept(entry);
+        return kept != null ? kept.address() : entry == 0 ? 0 : device + placement.offset(entry);
+    }
+
+    private long evaluate(Parameter parameter) {
+        long word = Raw.getLong(null, staging + Placement.slotOffset(parameter.slot()));
+        int entry = graph.rootEntries[parameter.slot()];
+        for (int step = 0; step < parameter.fields().length; step++) {
+            if (graph.kept(entry) != null) {
+                return graph.keptValues.evaluate(parameter, step, graph.kept(entry));
+            }
+            int field = parameter.fields()[step];
+            if (entry == 0 || !graph.type(entry).fields.has(field)) {
+                return 0;
+            }
+            FieldUse use = graph.plan.kernel.compiled().fields().get(field);
+            long at = staging + placement.offset(entry) + use.offset();
+            word = Raw.getBits(null, at, DeclaredField.width(use.descriptor()));
+            int edge = graph.type(entry).fields.followedAt(use.offset());
+            entry = edge < 0 ? 0 : graph.edge(graph.firstEdge(entry), edge);
+        }
+        if (parameter.length()) {
+            return entry != 0 && graph.type(entry).isArray() ? Array.getLength(graph.object(entry)) : 0;
+        }
+        return parameter.rows() == RowFact.NONE ? word : rectangle(entry).get(parameter.rows());
+    }
+
+    private Rectangle rectangle(int entry) {
+        if (graph.kept(entry) != null) {
+            return graph.reach.rectangle(graph.kept(entry));
+        }
+        Rectangle known = rectangles.get(entry);
+        if (known == null) {
+            boolean hasRows = entry != 0 && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY;
+            IntUnaryOperator row = number -> graph.edge(graph.firstEdge(entry), number);
+            known = Rectangle.of(
+                    graph.plan,
+                    hasRows ? graph.edgeCount(entry) : 0,
+                    number -> graph.object(row.applyAsInt(number)),
+                    number -> address(row.applyAsInt(number)));
+            rectangles.put(entry, known);
+        }
+        return known;
+    }
+
+    public long largeHeaderOffset(int number) {
+        return placement.stagedBytes + (long) number * Abi.ARRAY_DATA;
+    }
+
+    private void stageLaunchBlock() {
+        zero(staging, Abi.LAUNCH_SLOTS);
+        Raw.putInt(null, staging + Abi.LAUNCH_STOP, -1);
+        Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
+        Raw.putLong(null, staging + Abi.LAUNCH_SIGNALS, memory.stream().signals());
+        Raw.putLong(null, staging + Abi.LAUNCH_BLOCK_BYTES, placement.totalBytes);
+        stageSlots();
+    }
+
+    private void stageSlots() {
+        Root[] roots = graph.plan.roots;
+        for (int slot = 0; slot < roots.length; slot++) {
+            long word = address(graph.rootEntries[slot]);
+            if (roots[slot] instanceof Root.TypeId type && type.plan() != null) {
+                word = type.plan().id;
+            } else if (roots[slot] instanceof Root.Initialized) {
+                word = graph.usableClasses.get(slot) ? 1 : 0;
+            } else if (roots[slot] instanceof Root.Static field) {
+                word = !field.isReference() ? field.bits() : field.use().read() ? word : Abi.UNSENT;
+            }
+            Raw.putLong(null, staging + Placement.slotOffset(slot), word);
+        }
+    }
+
+    private void stageSlice(int slice) {
+        for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
+            long offset = placement.offset(entry);
+            if (offset < placement.stagedBytes && !graph.isKept(entry)) {
+                stage(entry, staging + offset);
+            }
+        }
+    }
+
+    private void stage(int entry, long target) {
+        TypePlan type = graph.type(entry);
+        if (type.isArray()) {
+            stageArrayHeader(entry, target);
+            stageElements(entry, type, target + Abi.ARRAY_DATA);
+            return;
+        }
+        Object object = graph.object(entry);
+        FieldPlan fields = type.fields;
+        zero(target, type.bytes);
+        stageHeader(object, type, target);
+        long edges = graph.firstEdge(entry);
+        int edge = 0;
+        for (Member field : fields.followed) {
+            Raw.putLong(null, target + field.deviceOffset(), address(graph.edge(edges, edge++)));
+        }
+        for (Member field : fields.primitives) {
+            long bits = type.kind == TypePlan.Kind.CLASS
+                    ? graph.edge(edges, edge++)
+                    : Raw.getBits(object, field.hostOffset(), field.width());
+            Raw.putBits(null, target + field.deviceOffset(), field.width(), bits);
+        }
+        for (Member field : fields.unsent) {
+            Raw.putLong(null, target + field.deviceOffset(), Abi.UNSENT);
+        }
+    }
+
+    private void stageArrayHeader(int entry, long target) {
+        Object array = graph.object(entry);
+        zero(target, Abi.ARRAY_DATA);
+        stageHeader(array, graph.type(entry), target);
+        Raw.putInt(null, target + Abi.ARRAY_LENGTH, Array.getLength(array));
+    }
+
+    private void stageElements(int entry, TypePlan type, long target) {
+        if (!graph.access(entry).needsElements()) {
+            return;
+        }
+        Object array = graph.object(entry);
+        int length = Array.getLength(array);
+        if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+            long bytes = (long) length * type.bytes;
+            if (bytes <= Slices.BYTES) {
+                Raw.copyMemory(array, type.hostElements, null, target, bytes);
+            } else {
+                Slices.overBytes(
+                        bytes, (at, end) -> Raw.copyMemory(array, type.hostElements + at, null, target + at, end - at));
+            }
+            return;
+        }
+        if (Slices.covering(length) > 1) {
+            Slices.run(Slices.covering(length), slice -> stageReferences(entry, slice, target));
+        } else {
+            // With no lambda, since a repeated launch comes here.
+            stageReferences(entry, 0, target);
+        }
+    }
+
+    private void stageReferences(int entry, int slice, long target) {
+        boolean isRead = graph.access(entry).read;
+        long edges = graph.firstEdge(entry);
+        int end = Slices.end(slice, Array.getLength(graph.object(entry)));
+        for (int i = slice << Slices.BITS; i < end; i++) {
+            Raw.putLong(null, target + (long) i * Long.BYTES, isRead ? address(graph.edge(edges, i)) : Abi.UNSENT);
+        }
+    }
+
+    private static void stageHeader(Object object, TypePlan type, long target) {
+        Raw.putInt(null, target + Abi.HEADER_TYPE, type.id);
+        Raw.putInt(null, target + Abi.HEADER_HASH, System.identityHashCode(object));
+    }
+
+    private static void zero(long address, int bytes) {
+        for (int offset = 0; offset < bytes; offset += Long.BYTES) {
+            Raw.putLong(null, address + offset, 0);
+        }
+    }
+}

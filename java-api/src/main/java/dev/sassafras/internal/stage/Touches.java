@@ -1,0 +1,57 @@
+package dev.sassafras.internal.stage;
+
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.footprint.Elements;
+import dev.sassafras.internal.footprint.IndexSpace;
+import dev.sassafras.internal.jni.CompiledKernel;
+import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.walk.HostGraph;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Matches the arrays of a kernel's footprint with those of a launch's graph. */
+final class Touches {
+    final IndexSpace space;
+
+    private final StagedGraph staged;
+    private final CompiledKernel kernel;
+    private final long[] parameters;
+
+    Touches(StagedGraph staged, Launch launch) {
+        this.staged = staged;
+        this.kernel = staged.graph.plan.kernel.compiled();
+        this.parameters = staged.evaluate(kernel.footprint().parameters());
+        this.space = new IndexSpace(kernel.footprint(), parameters, launch.width(), launch.height(), launch.isPlane());
+    }
+
+    /** An array that the kernel also reaches in a way that is not tracked may be touched anywhere. */
+    Elements of(int entry) {
+        HostGraph graph = staged.graph;
+        List<Footprint.ElementAccess> accesses = new ArrayList<>();
+        int trackedUses = ArrayAccesses.NONE;
+        for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
+            if (parameters[array.parameter()] == staged.address(entry)) {
+                accesses.addAll(array.accesses());
+                int use = kernel.footprint().parameters().get(array.parameter()).arrayUse(kernel);
+                trackedUses = graph.plan.accesses.union(trackedUses, graph.plan.accesses.of(use));
+            }
+        }
+        if (trackedUses != graph.accessNumber(entry)) {
+            ArrayAccesses.Access access = graph.access(entry);
+            accesses.add(new Footprint.ElementAccess(null, access.read, access.written, false));
+        }
+        return new Elements(space, Array.getLength(graph.object(entry)), accesses);
+    }
+
+    /** Whether {@link #of} may know more of this entry than that it is touched anywhere. */
+    boolean isTracked(int entry) {
+        for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
+            if (parameters[array.parameter()] == staged.address(entry)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,114 @@
+package dev.sassafras.internal.types;
+
+import dev.sassafras.DeviceException;
+import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.jni.CompiledKernel;
+import dev.sassafras.internal.link.LinkedKernel;
+import java.util.Arrays;
+
+/** What one kernel moves to and from one device. It learns of classes as launches meet them. Thread-safe. */
+public final class TransferPlan {
+    public final LinkedKernel kernel;
+    public final ArrayAccesses accesses;
+    public final Root[] roots;
+    public final Scratch scratch;
+    /** Guesses at the next graph's size. */
+    public volatile int lastGraphSize;
+
+    public volatile long lastEdgeBytes;
+
+    private final TypeIds ids;
+    private final ClassMap<TypePlan> byClass = new ClassMap<>();
+    private volatile TypePlan[] byId = new TypePlan[1];
+    private volatile int version;
+    private volatile Table table = new Table(-1, null);
+
+    private record Table(int version, byte[] bytes) {}
+
+    /** The kernel must be {@linkplain LinkedKernel#prepare prepared}. */
+    public TransferPlan(LinkedKernel kernel, TypeIds ids, Scratch scratch) {
+        CompiledKernel compiled = kernel.compiled();
+        this.kernel = kernel;
+        this.ids = ids;
+        this.scratch = scratch;
+        this.accesses = new ArrayAccesses(compiled.arrayUses());
+        this.roots = new Root[compiled.slots().size()];
+        for (int slot = 0; slot < roots.length; slot++) {
+            roots[slot] = Root.of(compiled.slots().get(slot), this);
+        }
+    }
+
+    public LinkedKernel kernel() {
+        return kernel;
+    }
+
+    /** The name of the class with an id that the device reported. */
+    public String typeName(int id) {
+        return reported(id).type().getName();
+    }
+
+    public Class<?> typeWithId(int id) {
+        return reported(id).type();
+    }
+
+    public TypePlan of(Class<?> type) {
+        TypePlan plan = byClass.get(type);
+        if (plan != null) {
+            return plan;
+        }
+        if (type.isArray()) {
+            of(type.getComponentType());
+        }
+        // This may load classes, which is the user's code, so it holds no lock.
+        return add(type, new TypePlan(type, ids.assign(type), kernel, accesses));
+    }
+
+    /** Returns null for a class that no launch has met. */
+    public TypePlan known(Class<?> type) {
+        return byClass.get(type);
+    }
+
+    /** The plan for an id that came from {@link #of}. */
+    public TypePlan withId(int id) {
+        return byId[id];
+    }
+
+    /** Takes any number. */
+    public TypePlan withIdOrNull(int id) {
+        TypePlan[] plans = byId;
+        return id > 0 && id < plans.length ? plans[id] : null;
+    }
+
+    /** The plan for an id that was read from the device. */
+    public TypePlan reported(int id) {
+        TypePlan[] plans = byId;
+        if (id <= 0 || id >= plans.length || plans[id] == null || plans[id].type() == null) {
+            throw new DeviceException("The kernel " + kernel.compiled().name()
+                    + " made an object of a class that cannot be loaded here (type id " + id + ")");
+        }
+        return plans[id];
+    }
+
+    /** A table with a row for every plan so far. */
+    public byte[] typeTable() {
+        Table current = table;
+        int wanted = version;
+        if (current.version() != wanted) {
+            int[] tested = kernel.compiled().testedTypes();
+            current = new Table(wanted, TypeTable.build(Arrays.asList(byId), tested, kernel.types(), ids));
+            table = current;
+        }
+        return current.bytes();
+    }
+
+    private synchronized TypePlan add(Class<?> type, TypePlan plan) {
+        if (byClass.get(type) == null) {
+            TypePlan[] plans = Arrays.copyOf(byId, Math.max(byId.length, plan.id + 1));
+            plans[plan.id] = plan;
+            byId = plans;
+            version++;
+        }
+        return byClass.putIfAbsent(type, plan);
+    }
+}

@@ -1,0 +1,230 @@
+package dev.sassafras.internal.walk;
+
+import dev.sassafras.internal.host.OffHeap;
+import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.TransferPlan;
+import dev.sassafras.internal.types.TypePlan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The host objects of one launch and the references among them, as the walk found them.
+ *
+ * <p>An <i>entry</i> is an object's index, with 0 for null. An object's <i>edges</i> are the entries of its followed
+ * fields or its elements, in order; after those of a {@code Class} object come the values of its primitive fields.
+ */
+public final class HostGraph implements AutoCloseable {
+    static final long NO_EDGES = -1;
+
+    private static final int PLACE = 0;
+    private static final int FIRST_EDGE = 8;
+    private static final int TYPE = 16;
+    private static final int PARENT = 20;
+    private static final int ACCESS = 24;
+    private static final int GATE = 28;
+    private static final long ROW = 32;
+    private static final int NOT_KEPT = -1;
+
+    public final TransferPlan plan;
+    /** For each slot, the entry that it refers to. */
+    public final int[] rootEntries;
+    /** The slots of the classes that threads may use, as of before any static field was read. */
+    public final BitSet usableClasses = new BitSet();
+    /** Whether a thread might come to a class whose initialiser has not ended. */
+    public boolean awaitsInitializers;
+    /** Whether it has an object for whose class some call has no code. */
+    public boolean mayLackCode;
+    /** The kept objects at which the walk stopped. They have entries, but no edges and no place. */
+    final List<KeptObject> gates = new ArrayList<>();
+    /** Null if there are no gates. */
+    public Reach reach;
+
+    public KeptValues keptValues;
+
+    private final IdentityTable objects;
+    private final OffHeap rows;
+    private final OffHeap edges;
+    private int[] gateEntries = {};
+    private Scout scout;
+    private boolean aliased;
+
+    HostGraph(TransferPlan plan) {
+        this.plan = plan;
+        this.objects = new IdentityTable(plan.scratch, plan.lastGraphSize);
+        this.rows = plan.scratch.take(plan.lastGraphSize * ROW);
+        this.edges = plan.scratch.take(plan.lastEdgeBytes);
+        this.rootEntries = new int[plan.roots.length];
+        rows.extend(ROW);
+        setPlace(0, 0);
+    }
+
+    /** Whether no array that is written in one way is also reached in another. */
+    public boolean hasSeparateArrays() {
+        return !aliased && (reach == null || !reach.isAliased);
+    }
+
+    /** One more than the last entry. */
+    public int size() {
+        return objects.size();
+    }
+
+    /** Returns the object's entry. If that is the former {@link #size}, call {@link #describe} next. */
+    int intern(Object object) {
+        return objects.intern(object);
+    }
+
+    /** The parent is the entry through which the object was first reached, or the complement of a slot. */
+    void describe(TypePlan type, int parent) {
+        describe((int) (rows.extend(ROW) / ROW), type, parent);
+    }
+
+    /** Adds entries that are then each settled in the {@link #table} and described. */
+    void addBlankEntries(int count) {
+        objects.addBlanks(count);
+        rows.extend(count * ROW);
+    }
+
+    public IdentityTable table() {
+        return objects;
+    }
+
+    void describe(int entry, TypePlan type, int parent) {
+        long row = entry * ROW;
+        rows.putLong(row + FIRST_EDGE, NO_EDGES);
+        rows.putInt(row + TYPE, type.id);
+        rows.putInt(row + PARENT, parent);
+        rows.putInt(row + ACCESS, ArrayAccesses.NONE);
+        rows.putInt(row + GATE, NOT_KEPT);
+    }
+
+    void addGate(int entry, KeptObject object) {
+        if (gates.size() == gateEntries.length) {
+            gateEntries = Arrays.copyOf(gateEntries, gates.size() * 2 + 4);
+        }
+        rows.putInt(entry * ROW + GATE, gates.size());
+        gateEntries[gates.size()] = entry;
+        gates.add(object);
+    }
+
+    public boolean isKept(int entry) {
+        return !gates.isEmpty() && rows.getInt(entry * ROW + GATE) != NOT_KEPT;
+    }
+
+    /** Returns null for null, and for an object that is not kept. */
+    public KeptObject kept(int entry) {
+        return entry != 0 && isKept(entry) ? gates.get(rows.getInt(entry * ROW + GATE)) : null;
+    }
+
+    int gateEntry(int gate) {
+        return gateEntries[gate];
+    }
+
+    int gateAccess(int gate) {
+        return accessNumber(gateEntries[gate]);
+    }
+
+    /** Returns null while the graph is too small to need one. */
+    Scout scout() {
+        if (scout == null && objects.outgrewCache()) {
+            scout = new Scout(this, objects);
+        }
+        return scout;
+    }
+
+    /** Frees what only the walk needs. */
+    void endWalk() {
+        plan.lastGraphSize = size();
+        plan.lastEdgeBytes = edges.size();
+        objects.close();
+    }
+
+    public Object object(int entry) {
+        return objects.get(entry);
+    }
+
+    public TypePlan type(int entry) {
+        return plan.withId(rows.getInt(entry * ROW + TYPE));
+    }
+
+    public int parent(int entry) {
+        return rows.getInt(entry * ROW + PARENT);
+    }
+
+    public int accessNumber(int entry) {
+        return rows.getInt(entry * ROW + ACCESS);
+    }
+
+    public ArrayAccesses.Access access(int entry) {
+        return plan.accesses.get(accessNumber(entry));
+    }
+
+    void setAccess(int entry, int access) {
+        rows.putInt(entry * ROW + ACCESS, access);
+        if (plan.accesses.get(access).isAliased()) {
+            aliased = true;
+        }
+    }
+
+    /** Where the object lies on the device, in the form that {@link Placement} gives it. */
+    public long place(int entry) {
+        return rows.getLong(entry * ROW + PLACE);
+    }
+
+    public void setPlace(int entry, long place) {
+        rows.putLong(entry * ROW + PLACE, place);
+    }
+
+    /** Makes the edges that are added next this entry's. */
+    void beginEdges(int entry) {
+        setFirstEdge(entry, nextEdge());
+    }
+
+    long nextEdge() {
+        return edges.size();
+    }
+
+    void setFirstEdge(int entry, long firstEdge) {
+        rows.putLong(entry * ROW + FIRST_EDGE, firstEdge);
+    }
+
+    /** How many of an entry's edges are references. */
+    public int edgeCount(int entry) {
+        TypePlan type = type(entry);
+        if (isKept(entry)) {
+            return 0;
+        } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
+            return access(entry).read ? ((Object[]) object(entry)).length : 0;
+        }
+        return type.fields.followed.length;
+    }
+
+    void addBlankEdges(int count) {
+        edges.extend((long) count * Integer.BYTES);
+    }
+
+    void setEdge(long firstEdge, int number, int target) {
+        edges.putInt(firstEdge + (long) number * Integer.BYTES, target);
+    }
+
+    void addEdge(int target) {
+        edges.addInt(target);
+    }
+
+    public long firstEdge(int entry) {
+        return rows.getLong(entry * ROW + FIRST_EDGE);
+    }
+
+    public int edge(long firstEdge, int number) {
+        return edges.getInt(firstEdge + (long) number * Integer.BYTES);
+    }
+
+    @Override
+    public void close() {
+        objects.close();
+        plan.scratch.giveBack(rows);
+        plan.scratch.giveBack(edges);
+    }
+}

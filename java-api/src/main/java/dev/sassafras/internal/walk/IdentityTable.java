@@ -1,0 +1,205 @@
+package dev.sassafras.internal.walk;
+
+import dev.sassafras.internal.host.OffHeap;
+import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.host.Slices;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Numbers objects by identity, in the order in which they are first seen.
+ *
+ * <p>A cell holds a scrambled identity hash above an index, so neither a miss nor growth touches an object. The hash's
+ * top bits choose the cell, which makes growth a sequential pass over both tables.
+ */
+public final class IdentityTable implements AutoCloseable {
+    private static final int FIRST_BITS = 6;
+    private static final int CACHED_BITS = 16;
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
+    private static final long SLICE_BYTES = 1 << 20;
+
+    private final ObjectList objects = new ObjectList();
+    private final Scratch scratch;
+    private final int expected;
+    private OffHeap cells;
+    private int bits;
+    private long mask;
+    private long limit;
+    /** Keeps the JIT from dropping the loads of {@link #prefetch}. */
+    private long prefetched;
+
+    /** Gives the object that a {@link #claim} was made for. */
+    interface Claimed {
+        Object by(int claim);
+    }
+
+    /** Once it outgrows the cache, it grows at one stroke to hold {@code expected} objects. */
+    public IdentityTable(Scratch scratch, int expected) {
+        this.scratch = scratch;
+        this.expected = expected;
+        objects.add(null);
+        useNewCells(FIRST_BITS);
+    }
+
+    /** Returns the index of an object that is not null. A new object gets the former {@link #size}. */
+    public int intern(Object object) {
+        int hash = System.identityHashCode(object) * GOLDEN_RATIO;
+        for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
+            long word = cells.getLong(cell);
+            if (word == 0) {
+                int index = objects.add(object);
+                cells.putLong(cell, word(hash, index));
+                if (index > limit) {
+                    grow(index);
+                }
+                return index;
+            }
+            if ((int) (word >>> Integer.SIZE) == hash && objects.get((int) word) == object) {
+                return (int) word;
+            }
+        }
+    }
+
+    /** Makes room for so many claims. */
+    void reserve(int claims) {
+        if ((long) size() + claims > limit) {
+            grow((long) size() + claims);
+        }
+    }
+
+    /**
+     * Returns the object's index; or if it has none, the complement of the first claim on it, which may be this one.
+     * Several threads may claim at once, and then settle at once.
+     */
+    int claim(Object object, int identityHash, int claim, Claimed claimed) {
+        int hash = identityHash * GOLDEN_RATIO;
+        for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
+            long word = cells.getLong(cell);
+            if (word == 0) {
+                if (cells.fillIfZero(cell, word(hash, ~claim))) {
+                    return ~claim;
+                }
+                word = cells.getLong(cell);
+            }
+            VarHandle.acquireFence();
+            int index = (int) word;
+            if ((int) (word >>> Integer.SIZE) == hash && (index < 0 ? claimed.by(~index) : get(index)) == object) {
+                return index;
+            }
+        }
+    }
+
+    /** Adds indices for {@link #settle} to give out. */
+    void addBlanks(int count) {
+        objects.addBlanks(count);
+    }
+
+    /** Puts an index in the place of a claim that was the first. */
+    void settle(Object object, int identityHash, int claim, int index) {
+        int hash = identityHash * GOLDEN_RATIO;
+        long cell = home(hash);
+        while (cells.getLong(cell) != word(hash, ~claim)) {
+            cell = (cell + Long.BYTES) & mask;
+        }
+        cells.putLong(cell, word(hash, index));
+        objects.set(index, object);
+    }
+
+    boolean outgrewCache() {
+        return bits > CACHED_BITS;
+    }
+
+    /** Reads the cells of objects with these identity hashes, so that they are in the cache when they are interned. */
+    void prefetch(int[] hashes, int first, int end) {
+        long sum = 0;
+        for (int i = first; i < end; i++) {
+            sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
+        }
+        prefetched += sum;
+    }
+
+    /** Index 0 is null. */
+    public Object get(int index) {
+        return objects.get(index);
+    }
+
+    /** For a table that has been closed. */
+    public void replace(int index, Object object) {
+        objects.set(index, object);
+    }
+
+    int size() {
+        return objects.size();
+    }
+
+    /** Ends interning. The objects can still be had by index. */
+    @Override
+    public void close() {
+        if (cells != null) {
+            scratch.giveBack(cells);
+            cells = null;
+        }
+    }
+
+    private long home(int hash) {
+        return (Integer.toUnsignedLong(hash) >>> (Integer.SIZE - bits)) * Long.BYTES;
+    }
+
+    private static long word(int hash, int index) {
+        return (long) hash << Integer.SIZE | Integer.toUnsignedLong(index);
+    }
+
+    private void grow(long least) {
+        int newBits = bits + (bits < 22 ? 2 : 1);
+        while (limit(newBits) < least || newBits > CACHED_BITS && limit(newBits) < expected) {
+            newBits++;
+        }
+        resize(newBits);
+    }
+
+    private static long limit(int bits) {
+        return (5L << bits) / 8;
+    }
+
+    private void resize(int newBits) {
+        OffHeap old = cells;
+        useNewCells(newBits);
+        if (old.size() <= SLICE_BYTES) {
+            move(old, 0, old.size());
+        } else {
+            Slices.run((int) (old.size() / SLICE_BYTES), slice -> move(old, slice * SLICE_BYTES, SLICE_BYTES));
+        }
+        if (outgrewCache()) {
+            old.close();
+        } else {
+            scratch.giveBack(old);
+        }
+    }
+
+    private void move(OffHeap old, long start, long bytes) {
+        for (long from = start; from < start + bytes; from += Long.BYTES) {
+            long word = old.getLong(from);
+            if (word != 0) {
+                long cell = home((int) (word >>> Integer.SIZE));
+                while (cells.getLong(cell) != 0 || !cells.fillIfZero(cell, word)) {
+                    cell = (cell + Long.BYTES) & mask;
+                }
+            }
+        }
+    }
+
+    private void useNewCells(int newBits) {
+        long bytes = (long) Long.BYTES << newBits;
+        OffHeap fresh = scratch.take(bytes);
+        fresh.extend(bytes);
+        if (bytes <= SLICE_BYTES) {
+            fresh.zero(0, bytes);
+        } else {
+            fresh.preferHugePages();
+            Slices.run((int) (bytes / SLICE_BYTES), slice -> fresh.zero(slice * SLICE_BYTES, SLICE_BYTES));
+        }
+        cells = fresh;
+        bits = newBits;
+        mask = bytes - 1;
+        limit = limit(bits);
+    }
+}

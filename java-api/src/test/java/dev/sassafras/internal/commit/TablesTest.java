@@ -1,0 +1,89 @@
+package dev.sassafras.internal.commit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+
+import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.Traces;
+import dev.sassafras.internal.types.TypeTable;
+import dev.sassafras.internal.walk.IdentityTable;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.RandomAccess;
+import org.junit.jupiter.api.Test;
+
+class TablesTest {
+    /** The entry calls {@code walk}, which calls itself and has {@code step} inlined. */
+    private static final Traces RECURSION = new Traces(
+            List.of(
+                    new Traces.Frame("A", "kernel", "A.java", 1, Image.NONE),
+                    new Traces.Frame("A", "walk", "A.java", 2, Image.NONE),
+                    new Traces.Frame("A", "walk", "A.java", 3, Image.NONE),
+                    new Traces.Frame("B", "step", null, 4, 2)),
+            List.of(new Traces.Site(0, 0), new Traces.Site(1, 1), new Traces.Site(3, 1)),
+            List.of(new Traces.Callers(0, new int[0]), new Traces.Callers(1, new int[] {0, 1})));
+
+    @Test
+    void identityKeepsEqualObjectsApartThroughGrowth() {
+        List<String> equal = new ArrayList<>();
+        try (Scratch scratch = new Scratch();
+                IdentityTable table = new IdentityTable(scratch, 0)) {
+            // Enough for some to share an identity hash.
+            for (int i = 1; i <= 300_000; i++) {
+                equal.add(new String("same"));
+                assertEquals(i, table.intern(equal.get(i - 1)));
+            }
+            for (int i = 1; i <= equal.size(); i++) {
+                assertEquals(i, table.intern(equal.get(i - 1)));
+                assertSame(equal.get(i - 1), table.get(i));
+            }
+        }
+    }
+
+    @Test
+    void supertypesAgreeWithTheJvm() {
+        List<Class<?>> types = List.of(
+                Object.class,
+                int.class,
+                int[].class,
+                int[][].class,
+                long[].class,
+                Object[].class,
+                Object[][].class,
+                Cloneable.class,
+                Cloneable[].class,
+                Serializable[].class,
+                List.class,
+                List[].class,
+                Iterable[][].class,
+                ArrayList.class,
+                ArrayList[].class,
+                ArrayList[][].class,
+                RandomAccess.class);
+        for (Class<?> type : types) {
+            for (Class<?> target : types) {
+                assertEquals(
+                        target.isAssignableFrom(type),
+                        TypeTable.supertypes(type).contains(target),
+                        type + " to " + target);
+            }
+        }
+    }
+
+    @Test
+    void aPathGivesInlinedFramesThenCallers() {
+        List<Integer> lines = StackTraces.decode(RECURSION, 2, 0b011).stream()
+                .map(StackTraceElement::getLineNumber)
+                .toList();
+        assertEquals(List.of(4, 3, 2, 2, 1), lines);
+    }
+
+    @Test
+    void aFullPathLosesOnlyOuterFrames() {
+        List<StackTraceElement> frames = StackTraces.decode(RECURSION, 2, -1);
+        assertEquals(2 + Long.SIZE, frames.size());
+        assertEquals("walk", frames.get(frames.size() - 1).getMethodName());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.sassafras.internal.commit;
+
+import dev.sassafras.internal.Launch;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.stage.LargeArrays;
+import dev.sassafras.internal.stage.LaunchMemory;
+import dev.sassafras.internal.stage.Placement;
+import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.walk.HostGraph;
+import dev.sassafras.internal.walk.Walk;
+
+/** A graph on the {@code cpu} device, where a test plays the kernel: that device's addresses are this process's. */
+final class Trip implements LaunchMemory, AutoCloseable {
+    private static final int HEAP_BYTES = 4 << 20;
+
+    final HostGraph graph;
+    final StagedGraph staged;
+    final long bytesUploaded;
+
+    private final NativeDevice device = NativeDevice.openCpu();
+    private final DeviceStream stream = device.openStream();
+    private final long heap = device.allocate(HEAP_BYTES);
+    private final LargeArrays largeArrays;
+    private long heapUsed;
+
+    Trip(Description kernel, Object argument) {
+        graph = Walk.from(new Object[] {argument}, kernel.plan());
+        staged = new StagedGraph(graph, this);
+        stream.zero(heap, HEAP_BYTES);
+        Launch launch = new Launch(Operation.FOR_EACH_INDEX, 1, 1, new Object[] {argument});
+        largeArrays = new LargeArrays(staged, launch, true);
+        largeArrays.upload(stream, launch.rows());
+        largeArrays.noteRun(launch.rows());
+        bytesUploaded = staged.upload() + largeArrays.bytesUploaded();
+        stream.finish();
+    }
+
+    long slot(int slot) {
+        return Raw.getLong(null, staged.launchBlock() + Placement.slotOffset(slot));
+    }
+
+    static long get(long object, Class<?> owner, String field) {
+        var member = Description.member(owner, field);
+        return Raw.getBits(null, object + member.deviceOffset(), member.width());
+    }
+
+    static void set(long object, Class<?> owner, String field, long bits) {
+        var member = Description.member(owner, field);
+        Raw.putBits(null, object + member.deviceOffset(), member.width(), bits);
+    }
+
+    long make(int typeSlot, int bytes) {
+        long object = heap + heapUsed;
+        heapUsed += bytes;
+        Raw.putInt(null, object + Abi.HEADER_TYPE, (int) slot(typeSlot));
+        return object;
+    }
+
+    /** Returns the number of bytes fetched. */
+    long writeBack() {
+        Outcome outcome = new Outcome(staged);
+        outcome.fetchLaunchBlock();
+        Arrivals arrivals = new Arrivals(staged, heap, heapUsed);
+        return WriteBack.prepare(outcome, arrivals, null).store(largeArrays);
+    }
+
+    @Override
+    public DeviceStream stream() {
+        return stream;
+    }
+
+    @Override
+    public long allocate(long bytes) {
+        return device.allocate(bytes);
+    }
+
+    @Override
+    public long allocateStaging(long bytes) {
+        return device.allocateStaging(bytes);
+    }
+
+    @Override
+    public void close() {
+        graph.close();
+        stream.close();
+        device.close();
+    }
+}
