@@ -21,7 +21,7 @@ final class Measure {
         Options options = Options.parse(List.of(args).subList(2, args.length));
         try (Device device = Device.open()) {
             Result result = subject instanceof Rate rate
-                    ? new Result(Double.NaN, rate.measure(device, options.small()))
+                    ? new Result(Double.NaN, rate.measure(device, options.small(), options.only()))
                     : options.race()
                             ? Race.run((Benchmark) subject, device, options.small())
                             : Comparison.run((Benchmark) subject, device, options, twin);

@@ -6,8 +6,16 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The suite's command line. */
-record Options(Path twinSources, boolean small, boolean streams, boolean twins, boolean race, List<String> names) {
-    static final String USAGE = "usage: Suite --twins FOLDER [--small] [--no-streams] [--no-twins] [--race] [NAME...]";
+record Options(
+        Path twinSources,
+        boolean small,
+        boolean streams,
+        boolean twins,
+        boolean race,
+        List<String> only,
+        List<String> names) {
+    static final String USAGE =
+            "usage: Suite --twins FOLDER [--small] [--no-streams] [--no-twins] [--race] [--only WORD,...] [NAME...]";
 
     static Options parse(List<String> arguments) {
         Path twinSources = null;
@@ -15,6 +23,7 @@ record Options(Path twinSources, boolean small, boolean streams, boolean twins, 
         boolean streams = true;
         boolean twins = true;
         boolean race = false;
+        List<String> only = List.of();
         List<String> names = new ArrayList<>();
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
@@ -24,12 +33,13 @@ record Options(Path twinSources, boolean small, boolean streams, boolean twins, 
                 case "--no-streams" -> streams = false;
                 case "--no-twins" -> twins = false;
                 case "--race" -> race = true;
+                case "--only" -> only = rest.hasNext() ? List.of(rest.next().split(",")) : only;
                 default -> names.add(argument);
             }
         }
         if (twinSources == null) {
             throw new IllegalArgumentException(USAGE);
         }
-        return new Options(twinSources, small, streams, twins, race, names);
+        return new Options(twinSources, small, streams, twins, race, only, names);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sassafras.benchmarks;
 
 import dev.sassafras.Device;
+import java.util.List;
 
 /** A measurement of the run time itself, which has no twin. It throws if the device's answer is wrong. */
 public interface Rate {
@@ -9,4 +10,9 @@ public interface Rate {
 
     /** Returns the figures, in words. */
     String measure(Device device, boolean small) throws Exception;
+
+    /** As {@link #measure(Device, boolean)}, for a rate of several rows: these words of {@code --only} pick some. */
+    default String measure(Device device, boolean small, List<String> only) throws Exception {
+        return measure(device, small);
+    }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** A CUDA program in {@code rates}, which prints what a {@link Rate} is compared with. */
@@ -19,6 +20,18 @@ public record Reference(Path program) {
         program.toFile().deleteOnExit();
         output(new ProcessBuilder("nvcc", "-O3", "-arch=native", source.toString(), "-ldl", "-o", program.toString()));
         return Optional.of(new Reference(program));
+    }
+
+    /** A new JVM like this one, which runs the class's {@code main}. */
+    public static ProcessBuilder java(Class<?> main, String... arguments) {
+        ProcessBuilder java = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName());
+        java.command().addAll(List.of(arguments));
+        return java;
     }
 
     public static String output(ProcessBuilder command) throws IOException, InterruptedException {

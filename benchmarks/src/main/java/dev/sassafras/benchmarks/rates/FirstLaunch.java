@@ -4,7 +4,6 @@ import dev.sassafras.Device;
 import dev.sassafras.benchmarks.Rate;
 import dev.sassafras.benchmarks.Reference;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,13 +28,7 @@ final class FirstLaunch implements Rate {
 
     @Override
     public String measure(Device device, boolean small) throws IOException, InterruptedException {
-        ProcessBuilder java = new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                FirstLaunch.class.getName(),
-                device.name());
+        ProcessBuilder java = Reference.java(FirstLaunch.class, device.name());
         // The driver then compiles the kernel each time, as it does at a program's very first run.
         java.environment().put("CUDA_CACHE_DISABLE", "1");
         Optional<Reference> reference = Reference.build(device, "FirstLaunch");

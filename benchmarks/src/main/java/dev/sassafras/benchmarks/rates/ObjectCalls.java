@@ -1,85 +1,79 @@
 package dev.sassafras.benchmarks.rates;
 
 import dev.sassafras.Device;
-import dev.sassafras.LaunchStats;
 import dev.sassafras.benchmarks.Rate;
+import dev.sassafras.benchmarks.rates.calls.Captures;
+import dev.sassafras.benchmarks.rates.calls.FirstCall;
+import dev.sassafras.benchmarks.rates.calls.ItemShapes;
+import dev.sassafras.benchmarks.rates.calls.Timing;
+import dev.sassafras.benchmarks.rates.calls.Trades;
+import dev.sassafras.benchmarks.rates.calls.Updates;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
-/** Whole calls of {@code map} that do a few operations for each object, beside the parallel stream that they replace. */
+/** Whole calls that do a few operations for each object, beside the parallel stream that they replace. */
 final class ObjectCalls implements Rate {
     private static final int FEW = 4_000;
     private static final int MANY = 4_000_000;
 
-    private record Trade(int id, double spot, double strike, String desk) {}
-
-    private record Quote(int id, double price, double delta) {}
-
-    private static Quote quote(Trade trade) {
-        return new Quote(trade.id, Math.max(trade.spot - trade.strike, 0), trade.spot / trade.strike);
+    private interface Call {
+        Timing time(Device device, int n) throws Exception;
     }
 
-    private static Double value(Trade trade) {
-        return trade.spot * trade.strike;
-    }
+    private record Row(String name, Call call) {}
 
-    private static String label(Trade trade) {
-        return trade.desk + ":" + trade.id;
-    }
+    private static final List<Row> ROWS = List.of(
+            new Row("records", Trades::toRecords),
+            new Row("boxes", Trades::toBoxes),
+            new Row("strings", Trades::toStrings),
+            new Row("update", Updates::inPlace),
+            new Row("kept", Updates::kept),
+            new Row("first", FirstCall::inNewJvm),
+            new Row("nested", ItemShapes::nested),
+            new Row("mixed", ItemShapes::mixed),
+            new Row("shared", ItemShapes::shared),
+            new Row("enums", ItemShapes::enums),
+            new Row("linkedItems", Trades::inLinkedList),
+            new Row("linkedList", Captures::linkedList),
+            new Row("hashMap", Captures::hashMap),
+            new Row("tree", Captures::tree),
+            new Row("chain", Captures::chain));
 
     @Override
-    public String measure(Device device, boolean small) {
-        List<String> lines = new ArrayList<>(List.of("medians in ms, with the last call's phases"));
-        for (int n : small ? new int[] {FEW} : new int[] {FEW, MANY}) {
-            List<Trade> trades = IntStream.range(0, n)
-                    .mapToObj(i -> new Trade(i, 50 + i % 101, 60 + i % 83, "desk" + i % 1000))
-                    .toList();
-            Race race = new Race(device, trades, n == FEW && !small ? 2001 : 5);
-            lines.add(race.run("records", on -> on.map(trades, ObjectCalls::quote), ObjectCalls::quote));
-            lines.add(race.run("boxes", on -> on.map(trades, ObjectCalls::value), ObjectCalls::value));
-            lines.add(race.run("strings", on -> on.map(trades, ObjectCalls::label), ObjectCalls::label));
+    public String measure(Device device, boolean small) throws Exception {
+        return measure(device, small, List.of());
+    }
+
+    /** Each word is the name of a row, or a number of objects. */
+    @Override
+    public String measure(Device device, boolean small, List<String> only) throws Exception {
+        List<Integer> sizes = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
+        for (String word : only) {
+            if (word.matches("\\d+")) {
+                sizes.add(Integer.valueOf(word));
+            } else {
+                rows.add(named(word));
+            }
+        }
+        List<String> lines = new ArrayList<>(List.of("medians in ms"));
+        for (int n : !sizes.isEmpty() ? sizes : small ? List.of(FEW) : List.of(FEW, MANY)) {
+            for (Row row : rows.isEmpty() ? ROWS : rows) {
+                // The last row's garbage is not this one's cost.
+                System.gc();
+                Timing timing = row.call().time(device, n);
+                lines.add(String.format(Locale.ROOT, "%,9d %-11s %s", n, row.name(), timing.describe()));
+            }
         }
         return String.join("\n    ", lines);
     }
 
-    private record Race(Device device, List<Trade> trades, int calls) {
-        <R> String run(String results, Function<Device, List<R>> call, Function<Trade, R> function) {
-            LaunchStats[] last = new LaunchStats[1];
-            Device heard = device.withListener(stats -> last[0] = stats);
-            Supplier<List<R>> stream =
-                    () -> trades.parallelStream().map(function).toList();
-            if (!call.apply(heard).equals(stream.get())) {
-                throw new IllegalStateException("The " + results + " came wrong");
-            }
-            double onDevice = medianMillis(() -> call.apply(heard));
-            double inStream = medianMillis(stream);
-            return String.format(
-                    Locale.ROOT,
-                    "%,9d to %-7s %8.2f (up %.2f, kernel %.2f, down %.2f), stream %.2f, ratio %.1f",
-                    trades.size(),
-                    results,
-                    onDevice,
-                    last[0].uploadTime().toNanos() / 1e6,
-                    last[0].kernelTime().toNanos() / 1e6,
-                    last[0].downloadTime().toNanos() / 1e6,
-                    inStream,
-                    onDevice / inStream);
-        }
-
-        private double medianMillis(Supplier<?> call) {
-            double[] millis = new double[calls];
-            for (int k = 0; k < calls; k++) {
-                long start = System.nanoTime();
-                call.get();
-                millis[k] = (System.nanoTime() - start) / 1e6;
-            }
-            Arrays.sort(millis);
-            return millis[calls / 2];
-        }
+    private static Row named(String name) {
+        return ROWS.stream()
+                .filter(row -> row.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The rows are " + ROWS.stream().map(Row::name).toList()));
     }
 }
