@@ -2,6 +2,7 @@ package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -37,6 +39,7 @@ public final class KeptHeap {
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);
 
+    private final ClassMap<AtomicInteger> instances = new ClassMap<>();
     private Map<Object, KeptObject> objects = new IdentityHashMap<>();
 
     /**
@@ -58,6 +61,12 @@ public final class KeptHeap {
     /** Returns null for an object that is not kept. The structure must be locked. */
     public KeptObject find(Object host) {
         return objects.get(host);
+    }
+
+    /** Whether any object of exactly this class is kept. It needs no lock, but holds only while the structure is locked. */
+    public boolean keepsInstancesOf(Class<?> type) {
+        AtomicInteger count = instances.get(type);
+        return count != null && count.get() > 0;
     }
 
     /** A number for {@link KeptObject#visit}, higher than any before. */
@@ -133,6 +142,7 @@ public final class KeptHeap {
     void add(List<KeptObject> created) {
         for (KeptObject object : created) {
             objects.put(object.host, object);
+            instances.get(object.host.getClass(), type -> new AtomicInteger()).incrementAndGet();
         }
     }
 
@@ -186,6 +196,7 @@ public final class KeptHeap {
         if (!orphans.isEmpty()) {
             for (KeptObject object : orphans) {
                 objects.remove(object.host);
+                instances.get(object.host.getClass()).decrementAndGet();
             }
             values.clear();
             chunks.drop(orphans);
