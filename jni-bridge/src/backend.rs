@@ -59,6 +59,7 @@ pub trait Queue: Send {
         unsafe { self.copy(Direction::Up, target, source, bytes) }
     }
     unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()>;
+    unsafe fn move_columns(&mut self, columns: &Columns) -> Result<()>;
     /// `words` are all of the entry's parameters. The caller keeps the program until the kernel has ended.
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()>;
 
@@ -84,6 +85,19 @@ pub enum Direction {
     Up,
     Down,
     Within,
+}
+
+/// Moves values between columns in staging memory and the fields of objects on the device.
+#[derive(Clone, Copy, Debug)]
+pub struct Columns {
+    /// The address, in staging memory, of the `abi::COLUMN_` words of each.
+    pub descriptions: u64,
+    /// At least 1.
+    pub count: u32,
+    /// The address, in device memory, of the table for `abi::KIND_REFERENCES`.
+    pub table: u64,
+    /// Whether the columns are filled from the objects. Each kind is then a width.
+    pub go_down: bool,
 }
 
 /// Compares the bits of two arrays' elements. All addresses are in device memory.

@@ -1,6 +1,6 @@
 //! One launch's queue of work on a device.
 
-use crate::backend::{Direction, Launch, Program, Queue};
+use crate::backend::{Columns, Direction, Launch, Program, Queue};
 use crate::device::RunningKernel;
 use crate::{Device, Error, HostArray, Result, lock, transfer};
 use kernel_image::{Shape, abi};
@@ -58,6 +58,13 @@ impl Stream {
     pub unsafe fn download(&mut self, staging: u64, source: u64, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.queue_copy(Direction::Down, staging, source, bytes) }
+    }
+
+    /// # Safety
+    /// The descriptions are valid, and the host leaves them and all that they name alone until the work is done.
+    pub unsafe fn move_columns(&mut self, columns: &Columns) -> Result<()> {
+        // SAFETY: the caller's promise.
+        if columns.count == 0 { Ok(()) } else { unsafe { self.queue.move_columns(columns) } }
     }
 
     /// Copies a whole array to the device, and waits.

@@ -1,6 +1,7 @@
 //! The `cpu` device: compiled code on the processor's cores. It has memory of its own, so that it runs the same
 //! transfers as a GPU.
 
+mod columns;
 mod compare;
 mod elf;
 mod fiber;

@@ -3,7 +3,7 @@
 use super::compare;
 use super::job::{Job, Signals};
 use crate::Result;
-use crate::backend::{Code, Comparison, Direction, Launch, Queue, foreign_program};
+use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, foreign_program};
 use crate::pages::whole_pages;
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -66,6 +66,13 @@ impl Queue for CpuQueue {
         self.finish()?;
         // SAFETY: the caller's promise; the device opens only with x86-64-v3.
         unsafe { compare::run(comparison, &self.transfer_threads) };
+        Ok(())
+    }
+
+    unsafe fn move_columns(&mut self, columns: &Columns) -> Result<()> {
+        self.finish()?;
+        // SAFETY: the caller's promise.
+        unsafe { super::columns::run(columns, &self.transfer_threads) };
         Ok(())
     }
 

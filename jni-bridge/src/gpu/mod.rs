@@ -1,6 +1,7 @@
 //! The `gpu` device, on the CUDA driver alone.
 
 mod ahead;
+mod columns;
 mod constants;
 mod driver;
 mod function;

@@ -1,5 +1,6 @@
 //! A GPU's queue: a stream of the driver's, and two events that time its kernel.
 
+use super::columns;
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::geometry::Geometry;
@@ -7,7 +8,7 @@ use super::signals::SignalPages;
 use super::stacks::Stacks;
 use super::stream::{CudaStream, Event};
 use super::tuning::Side;
-use crate::backend::{Code, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
+use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
 use crate::{DeviceInfo, Result};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ pub struct Shared {
     signals: SignalPages,
     uploads: CudaStream,
     compare: OnceLock<Function>,
+    columns: OnceLock<Function>,
     processors: u32,
     /// A queue holds a copy while its kernel runs.
     running: Arc<()>,
@@ -35,19 +37,20 @@ impl Shared {
             signals: SignalPages::new(context.clone()),
             uploads: context.run(|| CudaStream::new(context))?,
             compare: OnceLock::new(),
+            columns: OnceLock::new(),
             processors: info.processors,
             running: Arc::default(),
         })
     }
+}
 
-    /// Loaded late, since programs with small arrays never need it.
-    fn compare(&self, context: &Arc<Context>) -> Result<&Function> {
-        if let Some(function) = self.compare.get() {
-            return Ok(function);
-        }
-        let function = Function::load(context, COMPARE_PTX, "compare")?;
-        Ok(self.compare.get_or_init(|| function))
+/// The bridge's own kernels are loaded late, since many programs never need them.
+fn loaded<'a>(cell: &'a OnceLock<Function>, load: impl FnOnce() -> Result<Function>) -> Result<&'a Function> {
+    if let Some(function) = cell.get() {
+        return Ok(function);
     }
+    let function = load()?;
+    Ok(cell.get_or_init(|| function))
 }
 
 pub struct GpuQueue {
@@ -142,8 +145,20 @@ impl Queue for GpuQueue {
         let grid = [blocks as u32, length.div_ceil(chunk_length) as u32, 1];
         let geometry = Geometry { grid, block: [COMPARE_BLOCK_SIZE, 1] };
         let words = [current, snapshot, element_bytes as u64, length as u64, chunk_length as u64, summaries, mask];
-        // SAFETY: the words are in the order of the entry's parameters, and the caller promises their ranges.
-        self.submit(|queue| unsafe { queue.shared.compare(&queue.context)?.launch(&queue.stream, geometry, &words) })
+        self.submit(|queue| {
+            let kernel = loaded(&queue.shared.compare, || Function::load(&queue.context, COMPARE_PTX, "compare"))?;
+            // SAFETY: the words are in the order of the entry's parameters, and the caller promises their ranges.
+            unsafe { kernel.launch(&queue.stream, geometry, &words) }
+        })
+    }
+
+    unsafe fn move_columns(&mut self, moved: &Columns) -> Result<()> {
+        let words = [moved.descriptions, moved.table, moved.go_down.into()];
+        self.submit(|queue| {
+            let kernel = loaded(&queue.shared.columns, || Function::load(&queue.context, &columns::ptx(), "columns"))?;
+            // SAFETY: as for a comparison; staging memory is mapped at the same address on the device.
+            unsafe { kernel.launch(&queue.stream, columns::geometry(moved.count), &words) }
+        })
     }
 
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {

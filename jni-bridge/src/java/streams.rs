@@ -4,7 +4,7 @@ use super::array::JavaArray;
 use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
-use crate::backend::USUAL_PARAMETERS;
+use crate::backend::{Columns, USUAL_PARAMETERS};
 use crate::{Grid, Launch, Result, Stream, lock};
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
@@ -46,6 +46,12 @@ native!(fn DeviceStream.queueUpload(_, stream: jlong, target: u64, staging: u64,
 native!(fn DeviceStream.queueDownload(_, stream: jlong, staging: u64, source: u64, bytes: jlong) -> () {
     // SAFETY: the Java method's contract.
     with(stream, |stream| unsafe { stream.download(staging, source, unsigned(bytes)?) })
+});
+
+native!(fn DeviceStream.queueColumns(_, stream: jlong, descriptions: u64, count: jint, table: u64, go_down: jboolean) -> () {
+    let columns = Columns { descriptions, count: unsigned(count)?, table, go_down };
+    // SAFETY: the Java method's contract.
+    with(stream, |stream| unsafe { stream.move_columns(&columns) })
 });
 
 native!(fn DeviceStream.uploadElements(

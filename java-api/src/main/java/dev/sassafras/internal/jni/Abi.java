@@ -467,6 +467,34 @@ public final class Abi {
     /** From here on, four UTF-16 units in each word, the first in the low bits. */
     public static final int PRINT_TEXT = 4;
 
+    /**
+     * A column is one field of many objects, packed in staging memory. These words describe it, 64 bits each. This one
+     * is the address of the first object's field on the device.
+     */
+    public static final int COLUMN_FIELD = 0;
+
+    /** How far apart the objects lie. */
+    public static final int COLUMN_STRIDE = 8;
+
+    public static final int COLUMN_LENGTH = 16;
+
+    /** The width of a value in bytes, or one of the next two kinds, whose values take 8. */
+    public static final int COLUMN_KIND = 24;
+
+    /** The address of the values, or the first value of a series. */
+    public static final int COLUMN_VALUES = 32;
+
+    /** What each value of a series adds to the one before. */
+    public static final int COLUMN_STEP = 40;
+
+    public static final int COLUMN_BYTES = 48;
+
+    /** Values that need no memory. */
+    public static final int KIND_SERIES = 16;
+
+    /** Addresses. An odd one is replaced by the word of a table whose index it holds above that bit. */
+    public static final int KIND_REFERENCES = 17;
+
     /** 32 bits: the kernel's number for the type. */
     public static final int ROW_NUMBER = 0;
 

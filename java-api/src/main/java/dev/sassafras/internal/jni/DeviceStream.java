@@ -50,6 +50,16 @@ public final class DeviceStream implements AutoCloseable {
         queueDownload(handle, staging, source, bytes);
     }
 
+    /** Queues the filling of objects from columns, whose {@code COLUMN_} words lie in staging memory. */
+    public void uploadColumns(long descriptions, int count, long table) {
+        queueColumns(handle, descriptions, count, table, false);
+    }
+
+    /** Queues the filling of columns from objects. */
+    public void downloadColumns(long descriptions, int count) {
+        queueColumns(handle, descriptions, count, 0, true);
+    }
+
     /**
      * Copies all elements of a primitive array to the device, through several threads if it is large, and waits. Each
      * call costs some tens of microseconds on a GPU, so arrays below about 256 KiB do better in staging memory.
@@ -198,6 +208,8 @@ public final class DeviceStream implements AutoCloseable {
     private static native void queueUpload(long stream, long target, long staging, long bytes);
 
     private static native void queueDownload(long stream, long staging, long source, long bytes);
+
+    private static native void queueColumns(long stream, long descriptions, int count, long table, boolean goDown);
 
     private static native void uploadElements(long stream, long target, Object array, char kind, int first, int length);
 

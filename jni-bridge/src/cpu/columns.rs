@@ -1,0 +1,60 @@
+//! Moves columns, as `gpu/columns.ptx` does on a GPU.
+
+use crate::backend::Columns;
+use kernel_image::abi;
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+/// Neighbouring columns belong to the same objects, so one thread takes several.
+const COLUMNS_A_THREAD: usize = 32;
+
+/// # Safety
+/// The descriptions are valid, and nothing else uses the memory that they name.
+pub unsafe fn run(columns: &Columns, threads: &ThreadPool) {
+    // SAFETY: the caller's promise; no two columns name the same bytes.
+    let run_one = |number: usize| unsafe { run_column(columns, number) };
+    let numbers = 0..columns.count as usize;
+    if numbers.len() <= COLUMNS_A_THREAD {
+        numbers.for_each(run_one);
+    } else {
+        threads.install(|| numbers.into_par_iter().with_min_len(COLUMNS_A_THREAD).for_each(run_one));
+    }
+}
+
+/// # Safety
+/// As for [`run`].
+unsafe fn run_column(columns: &Columns, number: usize) {
+    let description = columns.descriptions + number as u64 * u64::from(abi::COLUMN_BYTES);
+    // SAFETY: every address lies in the description, in what that names, or in the table, and is aligned to its value.
+    unsafe {
+        let word = |offset: u32| *((description + u64::from(offset)) as *const u64);
+        let (first, stride, values) = (word(abi::COLUMN_FIELD), word(abi::COLUMN_STRIDE), word(abi::COLUMN_VALUES));
+        let fields = (0..word(abi::COLUMN_LENGTH)).map(|index| (index as usize, first + index * stride));
+        match word(abi::COLUMN_KIND) as u32 {
+            1 => copy(fields, values as *mut u8, columns.go_down),
+            2 => copy(fields, values as *mut u16, columns.go_down),
+            4 => copy(fields, values as *mut u32, columns.go_down),
+            8 => copy(fields, values as *mut u64, columns.go_down),
+            abi::KIND_SERIES => {
+                let step = word(abi::COLUMN_STEP);
+                fields.for_each(|(index, field)| *(field as *mut u64) = values + index as u64 * step);
+            }
+            _ => fields.for_each(|(index, field)| {
+                let value = *(values as *const u64).add(index);
+                let is_listed = value & 1 != 0;
+                *(field as *mut u64) =
+                    if is_listed { *(columns.table as *const u64).add(value as usize / 2) } else { value };
+            }),
+        }
+    }
+}
+
+/// # Safety
+/// Each field, and the value with its index, may be read and written.
+unsafe fn copy<T: Copy>(fields: impl Iterator<Item = (usize, u64)>, values: *mut T, go_down: bool) {
+    for (index, field) in fields {
+        // SAFETY: the caller's promise.
+        let (field, value) = unsafe { (&mut *(field as *mut T), &mut *values.add(index)) };
+        if go_down { *value = *field } else { *field = *value }
+    }
+}
