@@ -26,8 +26,8 @@ pub fn describe(mut lowered: Lowered) -> Result<String, Failure> {
 
 fn data(kernel: &Kernel) -> impl Iterator<Item = String> {
     let arguments = kernel.slots.iter().filter_map(|slot| match slot {
-        Slot::Argument { index, array_use: array @ Some(_) } => {
-            Some(format!("the launch's argument {index}{}", elements(kernel, *array)))
+        Slot::Argument { role, array_use: array @ Some(_) } => {
+            Some(format!("the launch's {}{}", format!("{role:?}").to_lowercase(), elements(kernel, *array)))
         }
         Slot::Static(field) => Some(format!("static {}", field_use(kernel, field))),
         _ => None,

@@ -55,50 +55,71 @@ pub struct Kernel {
 /// A function that a launch takes beside its kernel object, such as a reduction's combiner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Companion {
-    /// Its place among the launch's arguments.
-    pub argument: u8,
+    pub role: Role,
     /// The code is right for these alone, so any other is refused before the launch.
     pub classes: Vec<TypeIndex>,
 }
 
-/// The method of `Device` that a kernel serves. The comments give the launch's arguments.
+/// What one of a launch's arguments is to its kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// The user's function: a kernel, a term, an accumulator or a scan's operator.
+    Kernel,
+    /// In the place of that, a `Kernel[]` with no nulls.
+    Jobs,
+    /// An `Object[]` of a list's items, or of the first tasks.
+    Items,
+    /// An `Object[]` for a map's results, or for a reduction's if they are objects.
+    Results,
+    /// An `Object[]` that holds the array to scan.
+    Values,
+    /// A reduction's combiner, or its merger.
+    Combiner,
+    Factory,
+    /// The `TaskQueue`.
+    Queue,
+}
+
+impl Role {
+    /// By the numbers that stand for them in the IR.
+    pub const ALL: [Role; 8] = [
+        Role::Kernel,
+        Role::Jobs,
+        Role::Items,
+        Role::Results,
+        Role::Values,
+        Role::Combiner,
+        Role::Factory,
+        Role::Queue,
+    ];
+}
+
+/// The method of `Device` that a kernel serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Operation {
-    /// The `IndexKernel`.
     ForEachIndex,
-    /// The `PointKernel`.
     ForEachPoint,
-    /// The `ItemKernel`, and an `Object[]` of the items.
     ForEachItem,
-    /// The `ItemFunction`, an `Object[]` of the items, and an `Object[]` for the results.
     MapItems,
-    /// The `IndexFunction`, and an `Object[]` for the results.
     MapRange,
-    /// The `IndexTerm`, the `Combiner`, an `Object[]` for a result that is an object, and the items or null.
     ReduceRange,
     ReduceRangeToInt,
     ReduceRangeToLong,
     ReduceRangeToFloat,
     ReduceRangeToDouble,
-    /// Likewise, with an `ItemTerm`.
     ReduceItems,
     ReduceItemsToInt,
     ReduceItemsToLong,
     ReduceItemsToFloat,
     ReduceItemsToDouble,
-    /// The accumulator, the merger, an `Object[]` for the result, the items or null, and the factory.
     CollectRange,
     CollectItems,
-    /// The operator, and an `Object[]` that holds the array.
     ScanInts,
     ScanLongs,
     ScanFloats,
     ScanDoubles,
-    /// The `TaskKernel`, an `Object[]` of the first tasks, and the `TaskQueue`.
     Drain,
-    /// A `Kernel[]` with no nulls.
     Run,
-    /// The `Kernel`, and the `Grid`.
     Launch,
 }
 

@@ -1,6 +1,6 @@
 //! What a kernel needs from the host and may change there: the roots of the graph walk, and what it follows.
 
-use crate::TypeIndex;
+use crate::{Role, TypeIndex};
 use serde::{Deserialize, Serialize};
 
 /// An index into `Kernel::array_uses`.
@@ -9,9 +9,9 @@ pub type ArrayUseIndex = u32;
 /// Eight bytes of the launch block. A narrow value lies in the low bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Slot {
-    /// One of the operation's arguments.
+    /// One of the launch's arguments.
     Argument {
-        index: u8,
+        role: Role,
         array_use: Option<ArrayUseIndex>,
     },
     /// A static field; its offset means nothing.

@@ -52,7 +52,7 @@ fn kernel(name: &str) -> Kernel {
         instance_sizes: vec![(1, 24)],
         initialized: vec![],
         slots: vec![
-            Slot::Argument { index: 0, array_use: None },
+            Slot::Argument { role: Role::Kernel, array_use: None },
             Slot::Static(field.clone()),
             Slot::String(vec![0x41, 0xd800]),
             Slot::Class(0),

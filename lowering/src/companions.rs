@@ -9,10 +9,11 @@ use crate::discovery::{KernelSpec, api_type};
 use crate::flow::Flow;
 use crate::flow::facts::{Fact, Root};
 use crate::java::captures::instructions;
+use kernel_image::Role;
 use ssa::{Function, Inst, Op, Place, TypeName, Value};
 
-/// What the launch's argument at `index` may be.
-pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, index: usize, interface: TypeName) -> Fact {
+/// What the launch's argument in this role may be.
+pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, role: Role, interface: TypeName) -> Fact {
     let listed = spec.options.types.iter().copied().filter(|&class| {
         flow.hierarchy.is_subtype(class, interface)
             && flow.hierarchy.class(class).is_ok_and(|class| class.is_concrete())
@@ -29,7 +30,7 @@ pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, index: usize
             (flow.facts.host(interface, false, Root::Untracked), classes.to_vec())
         }
     };
-    flow.companions.push((index as u8, classes));
+    flow.companions.push((role, classes));
     fact
 }
 

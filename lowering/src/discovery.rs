@@ -4,7 +4,7 @@ use crate::java::hierarchy::{Hierarchy, LinkedClass};
 use crate::java::runtime::{self, element, integer_element};
 use crate::{Diagnostic, Program, carriers};
 use frontend_jvm::{Annotation, AnnotationValue, Source};
-use kernel_image::Operation;
+use kernel_image::{Operation, Role};
 use ssa::{FieldRef, MethodRef, Shape, TypeName};
 use std::sync::Arc;
 
@@ -15,20 +15,7 @@ pub(crate) struct Launcher {
     pub interface: &'static str,
     driver: &'static str,
     pub shape: Shape,
-    pub arguments: &'static [Argument],
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Argument {
-    Subject,
-    /// An array of the subjects.
-    Subjects,
-    /// An `Object[]` that the launch made.
-    Objects,
-    /// Another function of the user's, which implements this interface of the API.
-    Companion(&'static str),
-    /// An instance of this class of the API.
-    Instance(&'static str),
+    pub roles: &'static [Role],
 }
 
 pub(crate) fn api_type(name: &str) -> TypeName {
@@ -40,102 +27,57 @@ const fn launcher(
     interface: &'static str,
     driver: &'static str,
     shape: Shape,
-    arguments: &'static [Argument],
+    roles: &'static [Role],
 ) -> Launcher {
-    Launcher { operation, interface, driver, shape, arguments }
+    Launcher { operation, interface, driver, shape, roles }
 }
 
 const LAUNCHERS: &[Launcher] = {
-    use Argument::*;
     use Operation::*;
+    use Role::*;
     use Shape::*;
-    const COLLECTING: &[Argument] =
-        &[Subject, Companion("Collect$Merger"), Objects, Objects, Companion("Collect$Factory")];
+    const OF_RANGE: &[Role] = &[Kernel, Combiner, Results];
+    const OF_ITEMS: &[Role] = &[Kernel, Combiner, Results, Items];
+    const COLLECTING: &[Role] = &[Kernel, Combiner, Results, Items, Factory];
     &[
-        launcher(ForEachIndex, "IndexKernel", "forEachIndex", Line, &[Subject]),
-        launcher(ForEachPoint, "PointKernel", "forEachPoint", Plane, &[Subject]),
-        launcher(ForEachItem, "ItemKernel", "forEachItem", Line, &[Subject, Objects]),
-        launcher(MapItems, "ItemFunction", "mapItems", Line, &[Subject, Objects, Objects]),
-        launcher(MapRange, "IndexFunction", "mapRange", Line, &[Subject, Objects]),
-        launcher(ReduceRange, "IndexTerm", "PassDrivers.reduceRange", Line, &[Subject, Companion("Combiner"), Objects]),
-        launcher(
-            ReduceRangeToInt,
-            "IndexTerm$OfInt",
-            "PassDrivers.reduceRangeToInt",
-            Line,
-            &[Subject, Companion("Combiner$OfInt"), Objects],
-        ),
-        launcher(
-            ReduceRangeToLong,
-            "IndexTerm$OfLong",
-            "PassDrivers.reduceRangeToLong",
-            Line,
-            &[Subject, Companion("Combiner$OfLong"), Objects],
-        ),
-        launcher(
-            ReduceRangeToFloat,
-            "IndexTerm$OfFloat",
-            "PassDrivers.reduceRangeToFloat",
-            Line,
-            &[Subject, Companion("Combiner$OfFloat"), Objects],
-        ),
-        launcher(
-            ReduceRangeToDouble,
-            "IndexTerm$OfDouble",
-            "PassDrivers.reduceRangeToDouble",
-            Line,
-            &[Subject, Companion("Combiner$OfDouble"), Objects],
-        ),
-        launcher(
-            ReduceItems,
-            "ItemTerm",
-            "PassDrivers.reduceItems",
-            Line,
-            &[Subject, Companion("Combiner"), Objects, Objects],
-        ),
-        launcher(
-            ReduceItemsToInt,
-            "ItemTerm$OfInt",
-            "PassDrivers.reduceItemsToInt",
-            Line,
-            &[Subject, Companion("Combiner$OfInt"), Objects, Objects],
-        ),
-        launcher(
-            ReduceItemsToLong,
-            "ItemTerm$OfLong",
-            "PassDrivers.reduceItemsToLong",
-            Line,
-            &[Subject, Companion("Combiner$OfLong"), Objects, Objects],
-        ),
-        launcher(
-            ReduceItemsToFloat,
-            "ItemTerm$OfFloat",
-            "PassDrivers.reduceItemsToFloat",
-            Line,
-            &[Subject, Companion("Combiner$OfFloat"), Objects, Objects],
-        ),
-        launcher(
-            ReduceItemsToDouble,
-            "ItemTerm$OfDouble",
-            "PassDrivers.reduceItemsToDouble",
-            Line,
-            &[Subject, Companion("Combiner$OfDouble"), Objects, Objects],
-        ),
+        launcher(ForEachIndex, "IndexKernel", "forEachIndex", Line, &[Kernel]),
+        launcher(ForEachPoint, "PointKernel", "forEachPoint", Plane, &[Kernel]),
+        launcher(ForEachItem, "ItemKernel", "forEachItem", Line, &[Kernel, Items]),
+        launcher(MapItems, "ItemFunction", "mapItems", Line, &[Kernel, Items, Results]),
+        launcher(MapRange, "IndexFunction", "mapRange", Line, &[Kernel, Results]),
+        launcher(ReduceRange, "IndexTerm", "PassDrivers.reduceRange", Line, OF_RANGE),
+        launcher(ReduceRangeToInt, "IndexTerm$OfInt", "PassDrivers.reduceRangeToInt", Line, OF_RANGE),
+        launcher(ReduceRangeToLong, "IndexTerm$OfLong", "PassDrivers.reduceRangeToLong", Line, OF_RANGE),
+        launcher(ReduceRangeToFloat, "IndexTerm$OfFloat", "PassDrivers.reduceRangeToFloat", Line, OF_RANGE),
+        launcher(ReduceRangeToDouble, "IndexTerm$OfDouble", "PassDrivers.reduceRangeToDouble", Line, OF_RANGE),
+        launcher(ReduceItems, "ItemTerm", "PassDrivers.reduceItems", Line, OF_ITEMS),
+        launcher(ReduceItemsToInt, "ItemTerm$OfInt", "PassDrivers.reduceItemsToInt", Line, OF_ITEMS),
+        launcher(ReduceItemsToLong, "ItemTerm$OfLong", "PassDrivers.reduceItemsToLong", Line, OF_ITEMS),
+        launcher(ReduceItemsToFloat, "ItemTerm$OfFloat", "PassDrivers.reduceItemsToFloat", Line, OF_ITEMS),
+        launcher(ReduceItemsToDouble, "ItemTerm$OfDouble", "PassDrivers.reduceItemsToDouble", Line, OF_ITEMS),
         launcher(CollectRange, "Collect$IndexAccumulator", "PassDrivers.collectRange", Line, COLLECTING),
         launcher(CollectItems, "Collect$ItemAccumulator", "PassDrivers.collectItems", Line, COLLECTING),
-        launcher(ScanInts, "PrefixOperator$OfInt", "PassDrivers.scanInts", Line, &[Subject, Objects]),
-        launcher(ScanLongs, "PrefixOperator$OfLong", "PassDrivers.scanLongs", Line, &[Subject, Objects]),
-        launcher(ScanFloats, "PrefixOperator$OfFloat", "PassDrivers.scanFloats", Line, &[Subject, Objects]),
-        launcher(ScanDoubles, "PrefixOperator$OfDouble", "PassDrivers.scanDoubles", Line, &[Subject, Objects]),
-        launcher(Drain, "TaskKernel", "PassDrivers.drain", Line, &[Subject, Objects, Instance("TaskQueue")]),
-        launcher(Run, "Kernel", "run", Line, &[Subjects]),
-        launcher(Launch, "Kernel", "launch", Grid, &[Subject]),
+        launcher(ScanInts, "PrefixOperator$OfInt", "PassDrivers.scanInts", Line, &[Kernel, Values]),
+        launcher(ScanLongs, "PrefixOperator$OfLong", "PassDrivers.scanLongs", Line, &[Kernel, Values]),
+        launcher(ScanFloats, "PrefixOperator$OfFloat", "PassDrivers.scanFloats", Line, &[Kernel, Values]),
+        launcher(ScanDoubles, "PrefixOperator$OfDouble", "PassDrivers.scanDoubles", Line, &[Kernel, Values]),
+        launcher(Drain, "TaskKernel", "PassDrivers.drain", Line, &[Kernel, Items, Queue]),
+        launcher(Run, "Kernel", "run", Line, &[Jobs]),
+        launcher(Launch, "Kernel", "launch", Grid, &[Kernel]),
     ]
 };
 
 impl Launcher {
     pub fn interface(&self) -> TypeName {
         api_type(self.interface)
+    }
+
+    /// The interface that combines what this one's functions give: `IndexTerm$OfInt` has `Combiner$OfInt`.
+    pub fn combiner(&self) -> TypeName {
+        match self.interface.split_once("Term") {
+            Some((_, of_type)) => api_type(&format!("Combiner{of_type}")),
+            None => api_type("Collect$Merger"),
+        }
     }
 
     pub fn driver(&self) -> MethodRef {

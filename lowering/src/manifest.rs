@@ -8,7 +8,9 @@ use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
-use kernel_image::{ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, Slot, Type, TypeIndex, Variant};
+use kernel_image::{
+    ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, Role, Slot, Type, TypeIndex, Variant,
+};
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
 
@@ -161,9 +163,10 @@ impl<'a> Manifest<'a> {
             array_use: arrays.index(Origin::from(root)),
         };
         let slots = self.slots.iter().map(|slot| match slot {
-            SlotKey::Literal(Literal::Argument(index)) => {
-                Slot::Argument { index: *index, array_use: arrays.index(Root::Argument(*index).into()) }
-            }
+            SlotKey::Literal(Literal::Argument(index)) => Slot::Argument {
+                role: Role::ALL[usize::from(*index)],
+                array_use: arrays.index(Root::Argument(*index).into()),
+            },
             SlotKey::Literal(Literal::String(units)) => Slot::String(units.to_vec()),
             SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
@@ -183,8 +186,8 @@ impl<'a> Manifest<'a> {
             |base, known: &[TypeName]| ClosedType { base: self.type_index(base), known: indices(&mut known.iter()) };
         let early = flow.initialized.iter().filter(|&&class| !initialization::is_observable(self.hierarchy, class));
         let companions = flow.companions.iter();
-        let companions = companions
-            .map(|(argument, classes)| Companion { argument: *argument, classes: indices(&mut classes.iter()) });
+        let companions =
+            companions.map(|(role, classes)| Companion { role: *role, classes: indices(&mut classes.iter()) });
         let mut kernel = Kernel {
             name: spec.name.clone(),
             operation: spec.launcher.operation,

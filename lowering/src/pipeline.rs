@@ -1,8 +1,8 @@
 //! The stages that one kernel goes through, in order.
 
-use crate::discovery::{Argument, KernelSpec, api_type};
+use crate::discovery::{KernelSpec, api_type};
 use crate::draft::Draft;
-use crate::flow::facts::{Origin, Root};
+use crate::flow::facts::{Fact, Origin, Root};
 use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
@@ -10,7 +10,7 @@ use crate::stack::{self, Overflow};
 use crate::{
     Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, tiles,
 };
-use kernel_image::{Kernel, Operation, Variant};
+use kernel_image::{Kernel, Operation, Role, Variant};
 use optimizer::{Statistics, Tiling};
 use ssa::{Level, Module};
 
@@ -35,19 +35,20 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
     let subjects = spec.carrier.map_or(subjects, |field| crate::carriers::admit(&mut flow, field, subjects));
-    for (index, argument) in spec.launcher.arguments.iter().enumerate() {
-        let origin = Origin::from(Root::Argument(index as u8));
-        let fact = match argument {
-            Argument::Subject => subjects,
-            Argument::Objects => flow.facts.host(*OBJECT_ARRAY, true, origin),
-            Argument::Companion(interface) => companions::admit(program, &mut flow, spec, index, api_type(interface)),
-            Argument::Instance(class) => flow.facts.host(api_type(class), true, origin),
-            Argument::Subjects => {
+    flow.arguments = vec![Fact::NULL; Role::ALL.len()];
+    for &role in spec.launcher.roles {
+        let origin = Origin::from(Root::Argument(role as u8));
+        flow.arguments[role as usize] = match role {
+            Role::Kernel => subjects,
+            Role::Items | Role::Results | Role::Values => flow.facts.host(*OBJECT_ARRAY, true, origin),
+            Role::Combiner => companions::admit(program, &mut flow, spec, role, spec.launcher.combiner()),
+            Role::Factory => companions::admit(program, &mut flow, spec, role, api_type("Collect$Factory")),
+            Role::Queue => flow.facts.host(api_type("TaskQueue"), true, origin),
+            Role::Jobs => {
                 flow.known_elements.insert(origin, subjects);
                 flow.facts.host(spec.launcher.interface().array_of(), true, origin)
             }
         };
-        flow.arguments.push(fact);
     }
     let root = flow.run(program.bodies.body(spec.launcher.driver()).map_err(|problem| vec![(*problem).clone()])?);
     if flow.is_over_limit() {

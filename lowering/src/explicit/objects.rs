@@ -33,7 +33,8 @@ impl Lowering<'_, '_> {
                 builder.binary(BinaryOp::And, length, mask)
             }
             Op::Literal(ref literal) => {
-                self.manifest.footprint.fetches_subject |= *literal == ssa::Literal::Argument(0);
+                self.manifest.footprint.fetches_subject |=
+                    *literal == ssa::Literal::Argument(kernel_image::Role::Kernel as u8);
                 load_slot(builder, Storage::Ref, self.manifest.literal_slot(literal))
             }
             Op::New(class) => {

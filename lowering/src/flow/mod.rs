@@ -99,10 +99,10 @@ pub struct Flow<'a> {
     side: Side<'a>,
     pub facts: Facts<'a>,
     pub instances: PrimaryMap<InstanceId, Instance>,
-    /// What the launch's arguments are.
+    /// What the launch's arguments are, by the numbers of their roles.
     pub arguments: Vec<Fact>,
     /// For each argument that is a further function, its place and the classes that it may have.
-    pub companions: Vec<(u8, Vec<TypeName>)>,
+    pub companions: Vec<(kernel_image::Role, Vec<TypeName>)>,
     /// The elements of arrays whose contents are known better than their type says.
     pub known_elements: FxHashMap<Origin, Fact>,
     /// Likewise for fields.

@@ -2,6 +2,7 @@
 
 use super::runtime::RAW;
 use super::{atomics, blocks};
+use kernel_image::Role;
 use ssa::{
     Access, AtomicOp, BinaryOp, Builder, Check, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space,
     Storage, Type, UnaryOp, Value,
@@ -96,11 +97,14 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "copyInstance" => Op::Clone,
         "newReferenceArray" => Op::NewArrayOfTypeId(Storage::Ref),
         "classTable" => Op::Literal(Literal::ClassTable),
-        "firstArgument" => Op::Literal(Literal::Argument(0)),
-        "secondArgument" => Op::Literal(Literal::Argument(1)),
-        "thirdArgument" => Op::Literal(Literal::Argument(2)),
-        "fourthArgument" => Op::Literal(Literal::Argument(3)),
-        "fifthArgument" => Op::Literal(Literal::Argument(4)),
+        "kernel" => Op::Literal(Literal::Argument(Role::Kernel as u8)),
+        "jobs" => Op::Literal(Literal::Argument(Role::Jobs as u8)),
+        "items" => Op::Literal(Literal::Argument(Role::Items as u8)),
+        "results" => Op::Literal(Literal::Argument(Role::Results as u8)),
+        "values" => Op::Literal(Literal::Argument(Role::Values as u8)),
+        "combiner" => Op::Literal(Literal::Argument(Role::Combiner as u8)),
+        "factory" => Op::Literal(Literal::Argument(Role::Factory as u8)),
+        "queue" => Op::Literal(Literal::Argument(Role::Queue as u8)),
         name @ ("site" | "path") => {
             let both = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
             return Some(Some(both[usize::from(name == "path")]));

@@ -4,12 +4,15 @@ import dev.sassafras.internal.Abandoned;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Backends;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Grids;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.Uncopied;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Items;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.Scan;
+import dev.sassafras.internal.launch.ValueType;
 import dev.sassafras.internal.tasks.Rounds;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
@@ -144,8 +147,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if the count is negative
      */
     public LaunchStats forEach(int count, IndexKernel kernel) {
-        LaunchStats repeated = repeat(Operation.FOR_EACH_INDEX, count, 1, null, kernel);
-        return repeated != null ? repeated : execute(Launch.forEach(count, kernel));
+        return execute(new Loop.EachIndex(kernel, count));
     }
 
     /**
@@ -158,8 +160,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if a side is negative, or there are more than 2<sup>31</sup> - 1 points
      */
     public LaunchStats forEach(int width, int height, PointKernel kernel) {
-        LaunchStats repeated = repeat(Operation.FOR_EACH_POINT, width, height, null, kernel);
-        return repeated != null ? repeated : execute(Launch.forEach(width, height, kernel));
+        return execute(new Loop.EachPoint(kernel, width, height));
     }
 
     /**
@@ -171,7 +172,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public <T> LaunchStats forEach(List<? extends T> items, ItemKernel<? super T> kernel) {
-        return execute(Launch.forEach(items, kernel));
+        return execute(new Loop.EachItem(kernel, Items.of(items)));
     }
 
     /**
@@ -184,7 +185,7 @@ public final class Device implements AutoCloseable {
      * @return a new {@link ArrayList} of the results, in the order of the items
      */
     public <T, R> List<R> map(List<? extends T> items, ItemFunction<? super T, ? extends R> function) {
-        return collect(Launch.map(items, function));
+        return collect(new Loop.MapItems(function, Items.of(items)));
     }
 
     /**
@@ -197,7 +198,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if the count is negative
      */
     public <R> List<R> map(int count, IndexFunction<? extends R> function) {
-        return collect(Launch.map(count, function));
+        return collect(new Loop.MapRange(function, count));
     }
 
     /**
@@ -207,7 +208,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public LaunchStats run(List<? extends Kernel> jobs) {
-        return execute(Launch.run(jobs));
+        return execute(new Loop.Jobs(jobs.toArray(new Kernel[0])));
     }
 
     /**
@@ -221,8 +222,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException with the limit, if the device cannot take the shape or the shared arrays
      */
     public LaunchStats launch(Grid grid, Kernel kernel) {
-        LaunchStats repeated = repeat(Operation.LAUNCH, Grids.threadCount(grid), 1, grid, kernel);
-        return repeated != null ? repeated : execute(Grids.launch(grid, kernel));
+        return execute(new GridLaunch(kernel, grid));
     }
 
     /**
@@ -236,7 +236,7 @@ public final class Device implements AutoCloseable {
     public int maxConcurrentBlocks(Grid grid, Kernel kernel) {
         backend.enter();
         try {
-            return backend.maxConcurrentBlocks(Grids.oneBlock(grid, kernel));
+            return backend.maxConcurrentBlocks(GridLaunch.oneBlock(kernel, grid));
         } finally {
             leave();
         }
@@ -252,7 +252,7 @@ public final class Device implements AutoCloseable {
      * @return the combination of all terms
      */
     public int reduceInt(int count, int identity, IndexTerm.OfInt term, Combiner.OfInt combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_INT, count, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.INT, term, combiner, count), identity);
     }
 
     /**
@@ -265,7 +265,7 @@ public final class Device implements AutoCloseable {
      * @return the combination of all terms
      */
     public long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_LONG, count, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.LONG, term, combiner, count), identity);
     }
 
     /**
@@ -278,7 +278,7 @@ public final class Device implements AutoCloseable {
      * @return the combination of all terms
      */
     public float reduceFloat(int count, float identity, IndexTerm.OfFloat term, Combiner.OfFloat combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_FLOAT, count, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.FLOAT, term, combiner, count), identity);
     }
 
     /**
@@ -291,7 +291,7 @@ public final class Device implements AutoCloseable {
      * @return the combination of all terms
      */
     public double reduceDouble(int count, double identity, IndexTerm.OfDouble term, Combiner.OfDouble combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_RANGE_TO_DOUBLE, count, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.DOUBLE, term, combiner, count), identity);
     }
 
     /**
@@ -306,7 +306,7 @@ public final class Device implements AutoCloseable {
      * @return the combination of all terms
      */
     public <R> R reduce(int count, R identity, IndexTerm<? extends R> term, Combiner<R> combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_RANGE, count, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.OBJECT, term, combiner, count), identity);
     }
 
     /**
@@ -321,7 +321,7 @@ public final class Device implements AutoCloseable {
      */
     public <T> int reduceInt(
             List<? extends T> items, int identity, ItemTerm.OfInt<? super T> term, Combiner.OfInt combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_INT, items, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.INT, term, combiner, Items.of(items)), identity);
     }
 
     /**
@@ -336,7 +336,7 @@ public final class Device implements AutoCloseable {
      */
     public <T> long reduceLong(
             List<? extends T> items, long identity, ItemTerm.OfLong<? super T> term, Combiner.OfLong combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_LONG, items, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.LONG, term, combiner, Items.of(items)), identity);
     }
 
     /**
@@ -351,7 +351,7 @@ public final class Device implements AutoCloseable {
      */
     public <T> float reduceFloat(
             List<? extends T> items, float identity, ItemTerm.OfFloat<? super T> term, Combiner.OfFloat combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_FLOAT, items, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.FLOAT, term, combiner, Items.of(items)), identity);
     }
 
     /**
@@ -366,7 +366,7 @@ public final class Device implements AutoCloseable {
      */
     public <T> double reduceDouble(
             List<? extends T> items, double identity, ItemTerm.OfDouble<? super T> term, Combiner.OfDouble combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS_TO_DOUBLE, items, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.DOUBLE, term, combiner, Items.of(items)), identity);
     }
 
     /**
@@ -382,7 +382,7 @@ public final class Device implements AutoCloseable {
      */
     public <T, R> R reduce(
             List<? extends T> items, R identity, ItemTerm<? super T, ? extends R> term, Combiner<R> combiner) {
-        return reduced(Reductions.reduce(Operation.REDUCE_ITEMS, items, term, combiner), identity);
+        return reduced(new Reduction.OfTerms(ValueType.OBJECT, term, combiner, Items.of(items)), identity);
     }
 
     /**
@@ -398,7 +398,7 @@ public final class Device implements AutoCloseable {
      */
     public <A> A collect(
             int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger) {
-        return collected(Reductions.collect(count, factory, accumulator, merger), factory);
+        return collected(new Reduction.OfContainers(factory, accumulator, merger, count, null), factory);
     }
 
     /**
@@ -418,7 +418,8 @@ public final class Device implements AutoCloseable {
             Collect.Factory<A> factory,
             Collect.ItemAccumulator<A, ? super T> accumulator,
             Collect.Merger<A> merger) {
-        return collected(Reductions.collect(items, factory, accumulator, merger), factory);
+        Items all = Items.of(items);
+        return collected(new Reduction.OfContainers(factory, accumulator, merger, all.size(), all), factory);
     }
 
     /**
@@ -430,7 +431,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public LaunchStats scan(int[] values, PrefixOperator.OfInt operator) {
-        return execute(Reductions.scan(Operation.SCAN_INTS, values, values.length, operator));
+        return execute(new Scan(ValueType.INT, operator, values, values.length));
     }
 
     /**
@@ -441,7 +442,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public LaunchStats scan(long[] values, PrefixOperator.OfLong operator) {
-        return execute(Reductions.scan(Operation.SCAN_LONGS, values, values.length, operator));
+        return execute(new Scan(ValueType.LONG, operator, values, values.length));
     }
 
     /**
@@ -452,7 +453,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public LaunchStats scan(float[] values, PrefixOperator.OfFloat operator) {
-        return execute(Reductions.scan(Operation.SCAN_FLOATS, values, values.length, operator));
+        return execute(new Scan(ValueType.FLOAT, operator, values, values.length));
     }
 
     /**
@@ -463,7 +464,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      */
     public LaunchStats scan(double[] values, PrefixOperator.OfDouble operator) {
-        return execute(Reductions.scan(Operation.SCAN_DOUBLES, values, values.length, operator));
+        return execute(new Scan(ValueType.DOUBLE, operator, values, values.length));
     }
 
     /**
@@ -571,26 +572,12 @@ public final class Device implements AutoCloseable {
         Reference.reachabilityFence(opened);
     }
 
-    /** Returns null, with nothing done, unless the launch is a sound one and like an earlier one. */
-    private LaunchStats repeat(Operation operation, int width, int height, Grid grid, Object kernel) {
-        if (kernel == null || width <= 0 || height <= 0 || (long) width * height > Integer.MAX_VALUE) {
-            return null;
-        }
-        LaunchStats stats;
-        backend.enter();
-        try {
-            stats = backend.repeat(operation, width, height, grid, kernel, deadline);
-        } finally {
-            leave();
-        }
-        return stats == null ? null : reported(stats);
-    }
-
     private LaunchStats execute(Launch launch) {
         LaunchStats stats;
         backend.enter();
         try {
-            stats = launch.size() == 0 ? Measurements.NONE : backend.execute(launch, deadline);
+            stats = launch.size() == 0 ? Measurements.NONE : backend.repeat(launch, deadline);
+            stats = stats != null ? stats : backend.execute(launch, deadline);
         } finally {
             leave();
         }
@@ -613,7 +600,7 @@ public final class Device implements AutoCloseable {
     @SuppressWarnings("unchecked") // The combiner's type says what the result is.
     private <R> R reduced(Launch launch, R identity) {
         execute(launch);
-        return launch.size() == 0 ? identity : (R) Reductions.result(launch)[0];
+        return launch.size() == 0 ? identity : (R) launch.results()[0];
     }
 
     private <A> A collected(Launch launch, Collect.Factory<A> factory) {

@@ -15,38 +15,38 @@ final class Drivers {
 
     static void forEachIndex(int x, int y, int width, int height) {
         ThreadState.index(x);
-        ((IndexKernel) Raw.firstArgument()).run(x);
+        ((IndexKernel) Raw.kernel()).run(x);
     }
 
     static void forEachPoint(int x, int y, int width, int height) {
         ThreadState.index(y * width + x);
-        ((PointKernel) Raw.firstArgument()).run(x, y);
+        ((PointKernel) Raw.kernel()).run(x, y);
     }
 
     static void forEachItem(int x, int y, int width, int height) {
         ThreadState.index(x);
-        ((ItemKernel<Object>) Raw.firstArgument()).run(((Object[]) Raw.secondArgument())[x]);
+        ((ItemKernel<Object>) Raw.kernel()).run(((Object[]) Raw.items())[x]);
     }
 
     static void mapItems(int x, int y, int width, int height) {
         ThreadState.index(x);
-        Object item = ((Object[]) Raw.secondArgument())[x];
-        ((Object[]) Raw.thirdArgument())[x] = ((ItemFunction<Object, ?>) Raw.firstArgument()).apply(item);
+        Object item = ((Object[]) Raw.items())[x];
+        ((Object[]) Raw.results())[x] = ((ItemFunction<Object, ?>) Raw.kernel()).apply(item);
     }
 
     static void mapRange(int x, int y, int width, int height) {
         ThreadState.index(x);
-        ((Object[]) Raw.secondArgument())[x] = ((IndexFunction<?>) Raw.firstArgument()).apply(x);
+        ((Object[]) Raw.results())[x] = ((IndexFunction<?>) Raw.kernel()).apply(x);
     }
 
     static void run(int x, int y, int width, int height) {
         ThreadState.index(x);
-        ((Kernel[]) Raw.firstArgument())[x].gpuMethod();
+        ((Kernel[]) Raw.jobs())[x].gpuMethod();
     }
 
     static void launch(int x, int y, int width, int height) {
         ThreadState.index(x);
-        ((Kernel) Raw.firstArgument()).gpuMethod();
+        ((Kernel) Raw.kernel()).gpuMethod();
         Blocks.leave();
     }
 

@@ -28,7 +28,7 @@ final class Functions {
 
     static long term(int kind, int index) {
         ThreadState.index(index);
-        Object term = Raw.firstArgument();
+        Object term = Raw.kernel();
         return switch (kind) {
             case INT -> ((IndexTerm.OfInt) term).apply(index);
             case FLOAT -> bits(((IndexTerm.OfFloat) term).apply(index));
@@ -43,7 +43,7 @@ final class Functions {
 
     static long combine(int kind, long left, long right) {
         if ((kind & SCANNING) != 0) {
-            Object operator = Raw.firstArgument();
+            Object operator = Raw.kernel();
             return switch (kind & TYPE_MASK) {
                 case INT -> ((PrefixOperator.OfInt) operator).combine((int) left, (int) right);
                 case FLOAT -> bits(((PrefixOperator.OfFloat) operator).combine(asFloat(left), asFloat(right)));
@@ -51,7 +51,7 @@ final class Functions {
                 default -> bits(((PrefixOperator.OfDouble) operator).combine(asDouble(left), asDouble(right)));
             };
         }
-        Object combiner = Raw.secondArgument();
+        Object combiner = Raw.combiner();
         return switch (kind & TYPE_MASK) {
             case INT -> ((Combiner.OfInt) combiner).combine((int) left, (int) right);
             case FLOAT -> bits(((Combiner.OfFloat) combiner).combine(asFloat(left), asFloat(right)));
@@ -63,27 +63,27 @@ final class Functions {
     static Object objectTerm(int kind, int index) {
         ThreadState.index(index);
         return (kind & OVER_ITEMS) == 0
-                ? ((IndexTerm<?>) Raw.firstArgument()).apply(index)
-                : ((ItemTerm<Object, ?>) Raw.firstArgument()).apply(item(index));
+                ? ((IndexTerm<?>) Raw.kernel()).apply(index)
+                : ((ItemTerm<Object, ?>) Raw.kernel()).apply(item(index));
     }
 
     static Object combineObjects(int kind, Object left, Object right) {
         if ((kind & COLLECTING) == 0) {
-            return ((Combiner<Object>) Raw.secondArgument()).combine(left, right);
+            return ((Combiner<Object>) Raw.combiner()).combine(left, right);
         }
-        ((Collect.Merger<Object>) Raw.secondArgument()).merge(left, right);
+        ((Collect.Merger<Object>) Raw.combiner()).merge(left, right);
         return left;
     }
 
     /** A new container with a stretch of indices in it. */
     static Object collect(int kind, int first, int count) {
-        Object container = ((Collect.Factory<?>) Raw.fifthArgument()).create();
+        Object container = ((Collect.Factory<?>) Raw.factory()).create();
         for (int index = first, end = first + count; index < end; index++) {
             ThreadState.index(index);
             if ((kind & OVER_ITEMS) == 0) {
-                ((Collect.IndexAccumulator<Object>) Raw.firstArgument()).add(container, index);
+                ((Collect.IndexAccumulator<Object>) Raw.kernel()).add(container, index);
             } else {
-                ((Collect.ItemAccumulator<Object, Object>) Raw.firstArgument()).add(container, item(index));
+                ((Collect.ItemAccumulator<Object, Object>) Raw.kernel()).add(container, item(index));
             }
         }
         return container;
@@ -106,6 +106,6 @@ final class Functions {
     }
 
     private static Object item(int index) {
-        return ((Object[]) Raw.fourthArgument())[index];
+        return ((Object[]) Raw.items())[index];
     }
 }

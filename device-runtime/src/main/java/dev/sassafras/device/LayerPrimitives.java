@@ -11,7 +11,7 @@ final class LayerPrimitives {
     @AlwaysInline
     @Replaces("dev/sassafras/spi/Primitives.kernel()Ldev/sassafras/Kernel;")
     static Kernel kernel() {
-        return (Kernel) Raw.firstArgument();
+        return (Kernel) Raw.kernel();
     }
 
     @AlwaysInline

@@ -117,15 +117,22 @@ public final class Raw {
 
     public static native long path();
 
-    public static native Object firstArgument();
+    /** This and the following are the launch's arguments, by their roles. */
+    public static native Object kernel();
 
-    public static native Object secondArgument();
+    public static native Object jobs();
 
-    public static native Object thirdArgument();
+    public static native Object items();
 
-    public static native Object fourthArgument();
+    public static native Object results();
 
-    public static native Object fifthArgument();
+    public static native Object values();
+
+    public static native Object combiner();
+
+    public static native Object factory();
+
+    public static native Object queue();
 
     /** Stores a reference outside any object. To the flow analysis, all such places are one. */
     public static native void handOver(long address, long offset, Object value);

@@ -17,11 +17,11 @@ final class Tasks {
         ThreadState.index(PassDrivers.word(Abi.PASS_FIRST_TASK) + thread);
         long record = record(running());
         if (PassDrivers.word(Abi.PASS_FIRST_TASK) == 0) {
-            fill(record, ((Object[]) Raw.secondArgument())[thread], ~thread, 0);
+            fill(record, ((Object[]) Raw.items())[thread], ~thread, 0);
         }
         if (Raw.loadInt(record, Abi.TASK_IS_FOR_HOST) == 0) {
             Object task = Raw.loadHandedOver(record, Abi.TASK_OBJECT);
-            ((TaskKernel<Object>) Raw.firstArgument()).run(task, (TaskQueue<Object>) Raw.thirdArgument());
+            ((TaskKernel<Object>) Raw.kernel()).run(task, (TaskQueue<Object>) Raw.queue());
             if (Raw.loadLong(record, Abi.TASK_PENDING) == 0) {
                 finish(record);
             }

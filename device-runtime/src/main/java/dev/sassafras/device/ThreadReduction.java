@@ -45,7 +45,7 @@ final class ThreadReduction {
         }
         long total = (thread & -1 << levels) * stackBytes;
         if (hasObjects(kind)) {
-            ((Object[]) Raw.thirdArgument())[first >>> nodeShift] = Raw.loadHandedOver(stacks, total);
+            ((Object[]) Raw.results())[first >>> nodeShift] = Raw.loadHandedOver(stacks, total);
         } else {
             Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, Raw.loadLong(stacks, total));
         }

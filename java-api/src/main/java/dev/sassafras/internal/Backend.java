@@ -1,7 +1,7 @@
 package dev.sassafras.internal;
 
-import dev.sassafras.Grid;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Launch;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -28,16 +28,13 @@ public abstract class Backend {
     /**
      * As {@link #execute}, for a kernel that has just run in the same way. It allocates nothing but its result, which is
      * null, with nothing done, for any other launch.
-     *
-     * @param grid null for a line or a plane
      */
-    public Measurements repeat(
-            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
+    public Measurements repeat(Launch launch, Deadline deadline) {
         return null;
     }
 
     /** For a grid's kernel and blocks, between {@link #enter} and {@link #leave}. */
-    public abstract int maxConcurrentBlocks(Launch launch);
+    public abstract int maxConcurrentBlocks(GridLaunch launch);
 
     /** Keeps the graphs of these roots, between {@link #enter} and {@link #leave}. */
     public abstract Residence keep(List<Object> roots);

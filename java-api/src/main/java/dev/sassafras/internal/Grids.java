@@ -2,46 +2,10 @@ package dev.sassafras.internal;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
-import dev.sassafras.Kernel;
-import dev.sassafras.internal.jni.Operation;
 
-/** The limits of a grid, and the words in which every device refuses one. */
+/** The sizes of a grid, and the words in which every device refuses one. */
 public final class Grids {
-    // These are the same on every card.
-    private static final int MAX_BLOCK_SIZE = 1024;
-    private static final int MAX_BLOCK_DEPTH = 64;
-    private static final int MAX_GRID_SIDE = 65535;
-
     private Grids() {}
-
-    public static Launch launch(Grid grid, Kernel kernel) {
-        // Doubles are exact near the limits, and six factors cannot overflow one.
-        double blockSize = (double) grid.threadsX() * grid.threadsY() * grid.threadsZ();
-        double threads = blockSize * grid.blocksX() * grid.blocksY() * grid.blocksZ();
-        if (threads > Integer.MAX_VALUE) {
-            throw new IllegalArgumentException("A launch has at most 2147483647 threads, but this is a " + grid);
-        }
-        if (threads > 0) {
-            requireAtMost(MAX_BLOCK_SIZE, (int) blockSize, "threads in a block");
-            requireAtMost(MAX_BLOCK_DEPTH, grid.threadsZ(), "threads along a block's z");
-            requireAtMost(MAX_GRID_SIDE, grid.blocksY(), "blocks along y");
-            requireAtMost(MAX_GRID_SIDE, grid.blocksZ(), "blocks along z");
-        }
-        return new Launch(Operation.LAUNCH, (int) threads, 1, new Object[] {kernel, grid});
-    }
-
-    /** A launch of one of the grid's blocks, to ask how many would fit. */
-    public static Launch oneBlock(Grid grid, Kernel kernel) {
-        Launch launch = launch(Grid.blocks(1).threads(grid.threadsX(), grid.threadsY(), grid.threadsZ()), kernel);
-        if (launch.size() == 0) {
-            throw new IllegalArgumentException("The blocks have no threads: " + grid);
-        }
-        return launch;
-    }
-
-    public static Grid of(Launch launch) {
-        return (Grid) launch.arguments()[1];
-    }
 
     public static int blockSize(Grid grid) {
         return grid.threadsX() * grid.threadsY() * grid.threadsZ();
@@ -51,7 +15,6 @@ public final class Grids {
         return grid.blocksX() * grid.blocksY() * grid.blocksZ();
     }
 
-    /** Meaningless for a grid that {@link #launch} refuses. */
     public static int threadCount(Grid grid) {
         return blockCount(grid) * blockSize(grid);
     }
@@ -73,11 +36,5 @@ public final class Grids {
 
     public static DeviceException deadlock(String waits) {
         return new DeviceException("A barrier or a Warp call can never be reached by all its threads: " + waits);
-    }
-
-    private static void requireAtMost(int limit, int number, String what) {
-        if (number > limit) {
-            throw new DeviceException("A device takes at most " + limit + " " + what + ", but the grid has " + number);
-        }
     }
 }

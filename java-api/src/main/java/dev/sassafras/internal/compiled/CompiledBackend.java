@@ -1,11 +1,9 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.Grid;
 import dev.sassafras.internal.Abandoned;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.events.Events;
@@ -14,9 +12,10 @@ import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.NativeLibrary;
-import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.kept.KeptUse;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
@@ -87,9 +86,8 @@ public final class CompiledBackend extends Backend {
     }
 
     @Override
-    public Measurements repeat(
-            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
-        return replays.repeat(operation, width, height, grid, kernel, deadline);
+    public Measurements repeat(Launch launch, Deadline deadline) {
+        return replays.repeat(launch, deadline);
     }
 
     /** An {@link UnfitKernel} is thrown only for a part of a launch, and means that all parts must start again. */
@@ -128,7 +126,7 @@ public final class CompiledBackend extends Backend {
     }
 
     @Override
-    public int maxConcurrentBlocks(Launch launch) {
+    public int maxConcurrentBlocks(GridLaunch launch) {
         while (true) {
             LinkedKernel linked = KernelFinder.find(launch);
             try {
@@ -142,7 +140,7 @@ public final class CompiledBackend extends Backend {
     private int concurrentBlocks(Launch launch, LoadedKernel kernel) {
         // The kernel's objects choose its variant and size its shared arrays.
         try (LaunchResources resources = new LaunchResources(device, heaps);
-                KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, kept, resources)) {
+                KeptUse use = KeptUse.begin(launch, kernel.plan, kept, resources)) {
             StagedGraph staged = new StagedGraph(use.graph, resources);
             int variant = kernel.chooseVariant(staged);
             List<Parameter> parameters =

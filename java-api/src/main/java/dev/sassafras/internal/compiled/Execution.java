@@ -1,7 +1,6 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.commit.Arrivals;
@@ -17,6 +16,7 @@ import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.kept.KeptUse;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.walk.KeptData;
@@ -96,7 +96,7 @@ final class Execution {
         passes = Passes.of(launch, resources);
         prepareNanos += lap();
         enter(Phase.UPLOAD);
-        try (KeptUse kept = KeptUse.begin(launch.arguments(), kernel.plan, keptData, resources)) {
+        try (KeptUse kept = KeptUse.begin(launch, kernel.plan, keptData, resources)) {
             StagedGraph staged = new StagedGraph(kept.graph, resources);
             kept.check(staged, launch.width(), launch.height());
             kernel.isRepeatable = Replay.suits(launch, kernel, staged);

@@ -1,12 +1,11 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Grids;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.jni.BlockNeeds;
 import dev.sassafras.internal.jni.NativeDevice;
-import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TransferPlan;
@@ -84,11 +83,11 @@ final class LoadedKernel {
 
     /** Returns null unless the launch has a grid. */
     GridPlan planGrid(Launch launch, int variant, long[] parameters) {
-        if (launch.operation() != Operation.LAUNCH) {
+        if (!(launch instanceof GridLaunch shaped)) {
             return null;
         }
         BlockNeeds needs = linked.compiled().variants().get(variant).blocks();
-        return new GridPlan(Grids.of(launch), program(variant, false), needs, parameters, sharedLengths);
+        return new GridPlan(shaped.grid(), program(variant, false), needs, parameters, sharedLengths);
     }
 
     synchronized void unload() {

@@ -1,10 +1,10 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Daemons;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.LargeArrays;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;

@@ -1,12 +1,15 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.launch.Drain;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.Scan;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.StagedGraph;
 
@@ -32,23 +35,12 @@ class Passes {
     }
 
     static Passes of(Launch launch, LaunchResources resources) {
-        return switch (launch.operation()) {
-            case REDUCE_RANGE,
-                    REDUCE_RANGE_TO_INT,
-                    REDUCE_RANGE_TO_LONG,
-                    REDUCE_RANGE_TO_FLOAT,
-                    REDUCE_RANGE_TO_DOUBLE,
-                    REDUCE_ITEMS,
-                    REDUCE_ITEMS_TO_INT,
-                    REDUCE_ITEMS_TO_LONG,
-                    REDUCE_ITEMS_TO_FLOAT,
-                    REDUCE_ITEMS_TO_DOUBLE,
-                    COLLECT_RANGE,
-                    COLLECT_ITEMS -> new ReductionPass(launch, resources);
-            case SCAN_INTS, SCAN_LONGS, SCAN_FLOATS, SCAN_DOUBLES -> new ScanPasses(launch, resources);
-            case DRAIN -> new TaskPasses(launch, resources);
-            default -> new Passes(launch, resources);
-        };
+        if (launch instanceof Reduction reduction) {
+            return new ReductionPass(reduction, resources);
+        } else if (launch instanceof Drain drain) {
+            return new TaskPasses(drain, resources);
+        }
+        return launch instanceof Scan ? new ScanPasses(launch, resources) : new Passes(launch, resources);
     }
 
     /** Runs the kernel's rows from one on, up to a width and a height, and fetches the outcome's launch block. */

@@ -1,7 +1,7 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.StagedGraph;
 
 /** Which rows of a launch one device runs. By default it runs them all. */

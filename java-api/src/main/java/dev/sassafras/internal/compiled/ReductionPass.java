@@ -1,12 +1,12 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.ValueType;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,6 +30,8 @@ final class ReductionPass extends Passes {
     /** A warp keeps the total of one block in each lane. */
     private static final int MAX_WARP_SHIFT = BLOCK_SHIFT + ROW_SHIFT;
 
+    private final Reduction reduction;
+    private final ValueType type;
     private final boolean usesWarps;
     /** The totals of the nodes that this device has reduced, if they are numbers. */
     private final Map<Integer, Object> totals = new HashMap<>();
@@ -41,9 +43,11 @@ final class ReductionPass extends Passes {
     private long scratch;
     private long scratchBytes;
 
-    ReductionPass(Launch launch, LaunchResources resources) {
+    ReductionPass(Reduction launch, LaunchResources resources) {
         super(launch, resources);
-        this.usesWarps = resources.isGpu() && box(0) != null;
+        this.reduction = launch;
+        this.type = launch.type();
+        this.usesWarps = resources.isGpu() && type.isNumber();
     }
 
     @Override
@@ -64,7 +68,7 @@ final class ReductionPass extends Passes {
     /** A worker's total is the first word of its stack, until both it and its left neighbour have arrived. */
     @Override
     void findRoots(Survivors survivors, int done) {
-        if (box(0) != null) {
+        if (type.isNumber()) {
             return;
         }
         BitSet combined = new BitSet();
@@ -81,14 +85,14 @@ final class ReductionPass extends Passes {
     @Override
     void fetch(Arrivals arrivals) {
         for (Map.Entry<Integer, Object> total : totals.entrySet()) {
-            Reductions.result(launch)[total.getKey()] = total.getValue();
+            launch.results()[total.getKey()] = total.getValue();
         }
     }
 
     private boolean reduce(int first, int size) {
         int nodeShift = portion().nodeShift();
         shift = Math.min(nodeShift, shiftFor(size));
-        workers = Reductions.stretches(size, shift);
+        workers = Reduction.stretches(size, shift);
         long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
         if (scratchBytes < workers * (Long.BYTES + workerBytes)) {
             scratchBytes = workers * (Long.BYTES + workerBytes);
@@ -103,15 +107,15 @@ final class ReductionPass extends Passes {
         if (!run(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers)) {
             return false;
         }
-        if (box(0) != null) {
-            fetchTotals(first >>> nodeShift, Reductions.stretches(size, nodeShift), workerBytes << nodeShift - shift);
+        if (type.isNumber()) {
+            fetchTotals(first >>> nodeShift, Reduction.stretches(size, nodeShift), workerBytes << nodeShift - shift);
         }
         return true;
     }
 
     private void fetchTotals(int firstNode, int nodes, long nodeBytes) {
         if (nodes == 1) {
-            totals.put(firstNode, box(outcome().getLong(Abi.LAUNCH_RESULT)));
+            totals.put(firstNode, type.box(outcome().getLong(Abi.LAUNCH_RESULT)));
             return;
         }
         long bytes = (nodes - 1) * nodeBytes + Long.BYTES;
@@ -119,35 +123,21 @@ final class ReductionPass extends Passes {
         resources.stream().download(copy, scratch + (long) workers * Long.BYTES, bytes);
         resources.stream().finish();
         for (int node = 0; node < nodes; node++) {
-            totals.put(firstNode + node, box(Raw.getLong(null, copy + node * nodeBytes)));
+            totals.put(firstNode + node, type.box(Raw.getLong(null, copy + node * nodeBytes)));
         }
     }
 
     private int shiftFor(int size) {
-        int cpuThreads = box(0) != null ? CPU_THREADS : CPU_THREADS_FOR_OBJECTS;
-        return switch (launch.operation()) {
-            case COLLECT_RANGE, COLLECT_ITEMS -> Reductions.containerShift(size);
-            default ->
+        int cpuThreads = type.isNumber() ? CPU_THREADS : CPU_THREADS_FOR_OBJECTS;
+        return reduction.shift(
                 usesWarps
                         ? warpShift(size)
-                        : Reductions.stretchShift(size, resources.isGpu() ? GPU_THREADS : cpuThreads);
-        };
+                        : Reduction.stretchShift(size, resources.isGpu() ? GPU_THREADS : cpuThreads));
     }
 
     private static int warpShift(int size) {
-        int byRows = Math.max(ROW_SHIFT, Reductions.stretchShift(size, WARPS_WITH_FEW_TERMS));
-        int byBlocks = Math.min(Reductions.stretchShift(size, WARPS), MAX_WARP_SHIFT);
+        int byRows = Math.max(ROW_SHIFT, Reduction.stretchShift(size, WARPS_WITH_FEW_TERMS));
+        int byBlocks = Math.min(Reduction.stretchShift(size, WARPS), MAX_WARP_SHIFT);
         return Math.max(Math.min(byRows, BLOCK_SHIFT), byBlocks);
-    }
-
-    /** Returns null if the terms are objects. */
-    private Object box(long bits) {
-        return switch (launch.operation()) {
-            case REDUCE_RANGE_TO_INT, REDUCE_ITEMS_TO_INT -> (int) bits;
-            case REDUCE_RANGE_TO_LONG, REDUCE_ITEMS_TO_LONG -> bits;
-            case REDUCE_RANGE_TO_FLOAT, REDUCE_ITEMS_TO_FLOAT -> Float.intBitsToFloat((int) bits);
-            case REDUCE_RANGE_TO_DOUBLE, REDUCE_ITEMS_TO_DOUBLE -> Double.longBitsToDouble(bits);
-            default -> null;
-        };
     }
 }

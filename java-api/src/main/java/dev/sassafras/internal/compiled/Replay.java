@@ -2,8 +2,6 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.Grid;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Grids;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.commit.Arrivals;
@@ -12,12 +10,14 @@ import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
-import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.kept.KeptUse;
 import dev.sassafras.internal.kept.Retrace;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.walk.KeptData;
@@ -43,7 +43,7 @@ final class Replay {
 
     final LoadedKernel kernel;
 
-    private final Operation operation;
+    private final Class<?> kind;
     /** Null for a line or a plane. */
     private final Grid grid;
 
@@ -64,9 +64,9 @@ final class Replay {
 
     /** It owns the resources, and starts out claimed. */
     Replay(Launch launch, LoadedKernel kernel, LaunchResources resources) {
-        this.operation = launch.operation();
-        this.grid = operation == Operation.LAUNCH ? Grids.of(launch) : null;
-        this.subjectClass = new WeakReference<>(launch.arguments()[0].getClass());
+        this.kind = launch.getClass();
+        this.grid = gridOf(launch);
+        this.subjectClass = new WeakReference<>(launch.kernel().getClass());
         this.choice = KernelFinder.choiceFor(launch);
         this.kernel = kernel;
         this.resources = resources;
@@ -75,12 +75,10 @@ final class Replay {
     /** Whether the launch is a single pass that is never run again, and leaves its block as it found it. */
     static boolean suits(Launch launch, LoadedKernel kernel, StagedGraph staged) {
         Variant variant = kernel.linked.compiled().variants().get(kernel.chooseVariant(staged));
-        boolean isOnePass = switch (launch.operation()) {
-            case FOR_EACH_INDEX, FOR_EACH_POINT -> true;
-            // A carrier's class does not tell its code.
-            case LAUNCH -> variant.blocks().areForeseeable() && !(launch.arguments()[0] instanceof Carrier);
-            default -> false;
-        };
+        boolean isOnePass = launch instanceof GridLaunch
+                // A carrier's class does not tell its code.
+                ? variant.blocks().areForeseeable() && !(launch.kernel() instanceof Carrier)
+                : launch instanceof Loop.EachIndex || launch instanceof Loop.EachPoint;
         return isOnePass
                 && !staged.mayStartAgain()
                 && !variant.allocates()
@@ -90,11 +88,15 @@ final class Replay {
                 && Retrace.suits(staged);
     }
 
+    private static Grid gridOf(Launch launch) {
+        return launch instanceof GridLaunch shaped ? shaped.grid() : null;
+    }
+
     /** Fails if it is in use, or has not the code that such a launch needs. */
-    boolean claim(Operation wanted, Grid wantedGrid, Object subject) {
-        return subjectClass.refersTo(subject.getClass())
-                && operation == wanted
-                && Objects.equals(grid, wantedGrid)
+    boolean claim(Launch launch) {
+        return subjectClass.refersTo(launch.kernel().getClass())
+                && kind == launch.getClass()
+                && Objects.equals(grid, gridOf(launch))
                 && choice.is(kernel.linked)
                 && state.compareAndSet(State.IDLE, State.CLAIMED);
     }
@@ -102,7 +104,7 @@ final class Replay {
     /** Runs the first launch, and ends the claim. Returns null, with nothing done, if that does not suit. */
     Measurements record(Launch launch, KeptData data, Deadline deadline, long start) {
         Measurements figures = null;
-        try (KeptUse use = KeptUse.begin(launch.arguments(), kernel.plan, data, resources)) {
+        try (KeptUse use = KeptUse.begin(launch, kernel.plan, data, resources)) {
             use.leaveGraphOpen();
             kept = use;
             staged = new StagedGraph(use.graph, resources);

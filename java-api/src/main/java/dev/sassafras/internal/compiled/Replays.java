@@ -1,11 +1,9 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.Grid;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.jni.NativeDevice;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.walk.KeptData;
@@ -35,17 +33,16 @@ final class Replays {
     }
 
     /** Returns null if none of them has run the launch. */
-    Measurements repeat(Operation operation, int width, int height, Grid grid, Object subject, Deadline deadline) {
+    Measurements repeat(Launch launch, Deadline deadline) {
         for (Replay replay : known) {
             try {
-                Measurements figures = replay.claim(operation, grid, subject)
-                        ? replay.repeat(deviceName, width, height, subject, deadline)
+                Measurements figures = replay.claim(launch)
+                        ? replay.repeat(deviceName, launch.width(), launch.height(), launch.kernel(), deadline)
                         : null;
                 if (figures != null) {
                     return figures;
                 }
             } catch (UnfitKernel refusal) {
-                Launch launch = new Launch(operation, width, height, new Object[] {subject});
                 KernelFinder.mend(launch, replay.kernel.linked, refusal);
                 return null;
             }

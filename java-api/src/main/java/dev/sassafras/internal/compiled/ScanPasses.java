@@ -1,7 +1,7 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.launch.Launch;
 
 /** Scans each tile, then the tiles' totals in the same way, and then spreads those over the tiles that follow. */
 final class ScanPasses extends Passes {

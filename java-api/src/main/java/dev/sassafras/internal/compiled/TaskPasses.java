@@ -1,11 +1,10 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.tasks.Round;
+import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.tasks.TaskNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,7 +16,7 @@ final class TaskPasses extends Passes {
     private static final int FIRST_CAPACITY = 1 << 20;
     private static final int GROWTH = 4;
 
-    private final Round round;
+    private final Drain round;
     private long capacity;
     private long records;
     /** How many tasks the last attempt had, or wanted. */
@@ -27,9 +26,9 @@ final class TaskPasses extends Passes {
     /** The address of a copy of the records, if any task is for the host. */
     private long copy;
 
-    TaskPasses(Launch launch, LaunchResources resources) {
+    TaskPasses(Drain launch, LaunchResources resources) {
         super(launch, resources);
-        this.round = Round.of(launch);
+        this.round = launch;
         this.count = launch.size();
     }
 

@@ -1,17 +1,16 @@
 package dev.sassafras.internal.group;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Initialisers;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.compiled.UninitializedClass;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.GridLaunch;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
@@ -59,14 +58,13 @@ public final class DeviceGroup extends Backend {
 
     /** Only launches on resident data repeat, and that lies on the first device. */
     @Override
-    public Measurements repeat(
-            Operation operation, int width, int height, Grid grid, Object kernel, Deadline deadline) {
-        Measurements figures = devices.get(0).repeat(operation, width, height, grid, kernel, deadline);
-        return figures == null ? null : onOne(figures, 0, width * height, devices.size() == 1 ? NO_OTHER : HOLDS_DATA);
+    public Measurements repeat(Launch launch, Deadline deadline) {
+        Measurements figures = devices.get(0).repeat(launch, deadline);
+        return figures == null ? null : onOne(figures, 0, launch.size(), devices.size() == 1 ? NO_OTHER : HOLDS_DATA);
     }
 
     @Override
-    public int maxConcurrentBlocks(Launch launch) {
+    public int maxConcurrentBlocks(GridLaunch launch) {
         return devices.get(0).maxConcurrentBlocks(launch);
     }
 
@@ -90,7 +88,7 @@ public final class DeviceGroup extends Backend {
             return NO_OTHER;
         } else if (devices.get(0).keepsData()) {
             return HOLDS_DATA;
-        } else if (launch.operation() == Operation.LAUNCH) {
+        } else if (launch instanceof GridLaunch) {
             return "a grid is shaped for the first device";
         }
         String obstacle = kernel.compiled().footprint().obstacle();

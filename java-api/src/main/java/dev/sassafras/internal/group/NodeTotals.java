@@ -1,9 +1,6 @@
 package dev.sassafras.internal.group;
 
-import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.Reductions;
-import dev.sassafras.internal.jni.Operation;
-import java.util.function.BinaryOperator;
+import dev.sassafras.internal.launch.Reduction;
 
 /** A split reduction: the devices reduce whole nodes of its tree, and the host joins those by the top of that tree. */
 final class NodeTotals {
@@ -16,22 +13,21 @@ final class NodeTotals {
 
     final int nodeShift;
     /** The launch, with room for a result for each node. */
-    final Launch launch;
+    final Reduction launch;
 
     final boolean areObjects;
 
-    NodeTotals(Launch whole) {
+    NodeTotals(Reduction.OfTerms whole) {
         int size = whole.size();
-        this.areObjects = whole.operation() == Operation.REDUCE_RANGE || whole.operation() == Operation.REDUCE_ITEMS;
+        this.areObjects = !whole.type().isNumber();
         this.nodeShift = areObjects
-                ? Reductions.stretchShift(size, OBJECTS)
-                : Math.max(WARP_SHIFT, Reductions.stretchShift(size, NUMBERS));
-        this.launch = Reductions.withResults(whole, Reductions.stretches(size, nodeShift));
+                ? Reduction.stretchShift(size, OBJECTS)
+                : Math.max(WARP_SHIFT, Reduction.stretchShift(size, NUMBERS));
+        this.launch = whole.withNodes(Reduction.stretches(size, nodeShift));
     }
 
     Object join() {
-        Object[] totals = Reductions.result(launch);
-        BinaryOperator<Object> combiner = Reductions.combiner(launch);
-        return Reductions.tree(combiner, node -> totals[node], 0, totals.length);
+        Object[] totals = launch.results();
+        return launch.tree(node -> totals[node], 0, totals.length);
     }
 }

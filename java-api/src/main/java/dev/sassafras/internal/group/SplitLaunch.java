@@ -3,14 +3,14 @@ package dev.sassafras.internal.group;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Deputy;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.compiled.Portion;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.jni.DeviceInfo;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.stage.Independence;
 import dev.sassafras.internal.stage.StagedGraph;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ final class SplitLaunch {
     /** The speeds are in indices a nanosecond, or 0. */
     SplitLaunch(Launch whole, Deadline deadline, List<CompiledBackend> devices, int firstDevice, double[] speeds) {
         this.whole = whole;
-        this.totals = Reductions.isReduce(whole.operation()) ? new NodeTotals(whole) : null;
+        this.totals = whole instanceof Reduction.OfTerms terms ? new NodeTotals(terms) : null;
         this.launch = totals == null ? whole : totals.launch;
         this.deadline = deadline;
         long rows = launch.rows().length();
@@ -95,8 +95,7 @@ final class SplitLaunch {
         }
         if (totals != null) {
             boolean isJoined = obstacle == null && !totals.areObjects;
-            Reductions.result(whole)[0] =
-                    isJoined ? result : obstacle == null ? totals.join() : Reductions.result(launch)[0];
+            whole.results()[0] = isJoined ? result : obstacle == null ? totals.join() : launch.results()[0];
         }
         if (obstacle != null) {
             return first.figures;

@@ -38,8 +38,8 @@ public record CompiledKernel(
         List<Companion> companions,
         Footprint footprint) {
 
-    /** The launch's argument at this place is a function, and the code is right only if it is of one of these classes. */
-    public record Companion(int argument, int[] classes) {}
+    /** The launch's argument in this role is a function, and the code is right only if it is of one of these classes. */
+    public record Companion(Role role, int[] classes) {}
 
     /** An object of a subtype of {@code base} that is not among {@code known} is refused before the launch. */
     public record ClosedType(int base, int[] known) {}

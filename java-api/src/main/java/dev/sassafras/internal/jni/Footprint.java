@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param assurance null if the kernel may fail or run for long, whatever its parameters are
  * @param obstacle why its indices cannot run on several devices, whatever they write; or null
- * @param fetchesSubject whether the code fetches the launch's first argument, rather than only taking parameters from it
+ * @param fetchesSubject whether the code fetches the kernel object, rather than only taking parameters from it
  */
 public record Footprint(
         List<Parameter> parameters,

@@ -2,8 +2,8 @@ package dev.sassafras.internal.jni;
 
 /** Eight bytes of the launch block. A narrow value lies in the low bytes. */
 public sealed interface Slot {
-    /** One of the operation's arguments. {@code arrayUse} may be {@link Image#NONE}. */
-    record ArgumentSlot(int index, int arrayUse) implements Slot {}
+    /** One of the launch's arguments. {@code arrayUse} may be {@link Image#NONE}. */
+    record ArgumentSlot(Role role, int arrayUse) implements Slot {}
 
     /** A static field; its offset means nothing. */
     record StaticSlot(FieldUse field) implements Slot {}

@@ -1,7 +1,6 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.PrefixOperator;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.reflect.Array;
 
@@ -9,11 +8,7 @@ import java.lang.reflect.Array;
 record JvmScan(Object operator, Loops loops) {
     private static final int ROW = 32;
 
-    static void run(Launch launch, Loops loops) {
-        new JvmScan(launch.arguments()[0], loops).scan(((Object[]) launch.arguments()[1])[0], launch.size());
-    }
-
-    private void scan(Object values, int size) {
+    void scan(Object values, int size) {
         int tiles = (size - 1) / Abi.SCAN_TILE + 1;
         Object totals = Array.newInstance(values.getClass().getComponentType(), tiles);
         loops.run(tiles, tile -> {

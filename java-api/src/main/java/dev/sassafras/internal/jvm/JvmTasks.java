@@ -2,8 +2,7 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
-import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.tasks.Round;
+import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.tasks.TaskNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +12,13 @@ final class JvmTasks {
     private JvmTasks() {}
 
     @SuppressWarnings("unchecked") // Device's signatures tie the kernel to its tasks and its queue.
-    static void run(Launch launch, Loops loops) {
-        TaskKernel<Object> kernel = (TaskKernel<Object>) launch.arguments()[0];
-        Object[] tasks = (Object[]) launch.arguments()[1];
-        TaskQueue<Object> queue = (TaskQueue<Object>) launch.arguments()[2];
-        Round round = Round.of(launch);
+    static void run(Drain launch, Loops loops) {
+        TaskKernel<Object> kernel = (TaskKernel<Object>) launch.kernel();
+        Object[] tasks = launch.items().array();
+        TaskQueue<Object> queue = (TaskQueue<Object>) launch.queue();
         List<TaskNode> next = new ArrayList<>();
         for (int i = 0; i < tasks.length; i++) {
-            next.add(round.firstWave().get(i).child(tasks[i], false));
+            next.add(launch.firstWave().get(i).child(tasks[i], false));
         }
         int started = 0;
         while (!next.isEmpty()) {
@@ -30,10 +28,10 @@ final class JvmTasks {
             started += wave.size();
             loops.runRenumbered(wave.size(), (thread, i) -> {
                 thread.index = first + i;
-                wave.get(i).run(task -> kernel.run(task, queue), round.hasHandler());
+                wave.get(i).run(task -> kernel.run(task, queue), launch.hasHandler());
             });
             for (TaskNode node : wave) {
-                node.settle(ready -> (ready.isForHost() ? round.forHost() : next).add(ready));
+                node.settle(ready -> (ready.isForHost() ? launch.forHost() : next).add(ready));
             }
         }
     }

@@ -5,6 +5,7 @@ import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.resident.Claims;
 import dev.sassafras.internal.resident.Copier;
 import dev.sassafras.internal.resident.KeptHeap;
@@ -60,9 +61,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     /** Walks the arguments, and waits until nothing else uses their kept objects in a way that conflicts. */
-    public static KeptUse begin(Object[] arguments, TransferPlan plan, KeptData data, LaunchMemory memory) {
+    public static KeptUse begin(Launch launch, TransferPlan plan, KeptData data, LaunchMemory memory) {
         if (data.heap.isEmpty()) {
-            return new KeptUse(Walk.from(arguments, plan), data.heap, memory, 0);
+            return new KeptUse(Walk.from(launch, plan), data.heap, memory, 0);
         }
         Lock structure = data.heap.structure.readLock();
         Claims held = Claims.NONE;
@@ -74,7 +75,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
             try {
                 Claims.lockForLaunch(structure);
                 isLocked = true;
-                graph = Walk.from(arguments, plan, data);
+                graph = Walk.from(launch, plan, data);
                 needed = graph.reach == null ? Claims.NONE : graph.reach.claims;
                 if (!held.locks().equals(needed.locks())) {
                     held.release();

@@ -2,9 +2,10 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.spi.Carrier;
 import java.util.Map;
 import java.util.Set;
@@ -73,7 +74,7 @@ public final class KernelFinder {
                 if (kernel == null) {
                     kernel = adopt(choice, StoredKernels.find(Subjects.of(launch)));
                 }
-                kernel.requireCompanions(launch.arguments());
+                kernel.requireCompanions(launch);
                 kernel.prepare();
                 return kernel;
             } catch (UnfitKernel refusal) {
@@ -102,7 +103,7 @@ public final class KernelFinder {
             if (choice.kernel != refused) {
                 return;
             }
-            Request request = new Request(Subjects.of(launch), launch.arguments(), refusal);
+            Request request = new Request(launch, refusal);
             if (!request.isPossible() || choice.hasTried(request)) {
                 throw refusal.unmended();
             }
@@ -145,8 +146,8 @@ public final class KernelFinder {
     }
 
     public static Choice choiceFor(Launch launch) {
-        Object kernel = launch.arguments()[0];
-        if (launch.operation() != Operation.RUN && !(kernel instanceof Carrier)) {
+        Object kernel = launch.kernel();
+        if (!(launch instanceof Loop.Jobs) && !(kernel instanceof Carrier)) {
             return choicesOf(kernel.getClass()).alone[launch.operation().ordinal()];
         }
         Subjects subjects = Subjects.of(launch);

@@ -8,6 +8,7 @@ import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Traces;
+import dev.sassafras.internal.launch.Launch;
 
 /** A kernel of an image, together with the class loader that gives its names their meaning. */
 public final class LinkedKernel {
@@ -116,9 +117,9 @@ public final class LinkedKernel {
     }
 
     /** The code may have a combiner compiled in and never look at the object, so the walk cannot check this. */
-    void requireCompanions(Object[] arguments) {
+    void requireCompanions(Launch launch) {
         for (CompiledKernel.Companion companion : compiled.companions()) {
-            Class<?> type = arguments[companion.argument()].getClass();
+            Class<?> type = launch.argument(companion.role()).getClass();
             if (!KernelTypes.contains(companion.classes(), types.indexOf(type))) {
                 throw new UnfitKernel(
                         "The kernel " + compiled.name() + " was not compiled together with " + Subjects.describe(type)

@@ -1,10 +1,11 @@
 package dev.sassafras.internal.link;
 
-import dev.sassafras.Collect;
-import dev.sassafras.Combiner;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.LoadedClasses;
+import dev.sassafras.internal.jni.Role;
+import dev.sassafras.internal.launch.Items;
+import dev.sassafras.internal.launch.Launch;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,14 +14,6 @@ import java.util.TreeSet;
 /** What to compile for a launch, in the words of {@code cli/src/at_launch.rs}. */
 final class Request {
     private static final String SEPARATOR = "\0";
-    private static final List<Class<?>> COMPANIONS = List.of(
-            Combiner.class,
-            Combiner.OfInt.class,
-            Combiner.OfLong.class,
-            Combiner.OfFloat.class,
-            Combiner.OfDouble.class,
-            Collect.Factory.class,
-            Collect.Merger.class);
 
     final Subjects subjects;
     final ClassLoader loader;
@@ -31,23 +24,21 @@ final class Request {
 
     private final UnfitKernel refusal;
 
-    Request(Subjects subjects, Object[] arguments, UnfitKernel refusal) {
-        this.subjects = subjects;
+    Request(Launch launch, UnfitKernel refusal) {
+        this.subjects = Subjects.of(launch);
         this.loader = ClassResources.loaderOf(subjects.first());
         this.refusal = refusal;
         for (Class<?> type : refusal.unlikeTheirFiles()) {
             running.add(type.getName());
         }
-        for (int i = 1; i < arguments.length; i++) {
-            for (Class<?> companion : COMPANIONS) {
-                if (companion.isInstance(arguments[i])) {
-                    types.add(word(arguments[i].getClass()));
-                }
+        for (Role companion : List.of(Role.COMBINER, Role.FACTORY)) {
+            if (launch.argument(companion) != null) {
+                types.add(word(launch.argument(companion).getClass()));
             }
         }
         if (refusal.unknownType() != null) {
             types.add(word(refusal.unknownType()));
-            addItemTypes(arguments);
+            addItemTypes(launch.items());
         }
     }
 
@@ -90,13 +81,11 @@ final class Request {
     }
 
     /** Where one item's class is unknown, the others' often are too, and each would cost a compilation. */
-    private void addItemTypes(Object[] arguments) {
+    private void addItemTypes(Items items) {
         Set<Class<?>> seen = new HashSet<>();
-        for (Object argument : arguments) {
-            for (Object item : argument instanceof Object[] items ? items : new Object[0]) {
-                if (item != null && seen.add(item.getClass()) && isWithinReach(item.getClass())) {
-                    types.add(word(item.getClass()));
-                }
+        for (Object item : items == null ? List.of() : items.list()) {
+            if (item != null && seen.add(item.getClass()) && isWithinReach(item.getClass())) {
+                types.add(word(item.getClass()));
             }
         }
     }

@@ -1,8 +1,9 @@
 package dev.sassafras.internal.link;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.spi.Carrier;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,11 +16,11 @@ import java.util.Set;
  */
 record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier) {
     static Subjects of(Launch launch) {
-        Object kernel = launch.arguments()[0];
-        boolean hasCarrier = kernel instanceof Carrier;
+        Object kernel = launch.kernel();
+        boolean hasCarrier = !(launch instanceof Loop.Jobs) && kernel instanceof Carrier;
         Object[] objects = hasCarrier
                 ? ((Carrier) kernel).carriedObjects()
-                : launch.operation() == Operation.RUN ? (Object[]) kernel : new Object[] {kernel};
+                : launch instanceof Loop.Jobs run ? run.jobs() : new Object[] {kernel};
         Set<Class<?>> classes = new LinkedHashSet<>();
         Class<?> last = null;
         for (Object object : objects) {

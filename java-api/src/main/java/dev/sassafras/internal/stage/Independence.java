@@ -1,19 +1,18 @@
 package dev.sassafras.internal.stage;
 
-import dev.sassafras.internal.Launch;
-import dev.sassafras.internal.Reductions;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.Span;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.jni.Role;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.types.FieldPlan;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
 import dev.sassafras.internal.walk.Refusals;
 import java.util.Arrays;
-import java.util.EnumSet;
-import java.util.Set;
 
 /**
  * Proves that no row of a launch can see what another writes, so that its rows may run on copies of the data.
@@ -23,13 +22,6 @@ import java.util.Set;
  * writes that nobody reads count, since their order shows in the result.
  */
 public final class Independence {
-    private static final Set<Operation> SPLITTABLE = EnumSet.of(
-            Operation.FOR_EACH_INDEX,
-            Operation.FOR_EACH_POINT,
-            Operation.FOR_EACH_ITEM,
-            Operation.MAP_ITEMS,
-            Operation.MAP_RANGE,
-            Operation.RUN);
     private static final int UNREACHED = 0;
     private static final int SHARED = -1;
 
@@ -53,12 +45,7 @@ public final class Independence {
         this.touches = new Touches(staged, launch);
         this.usesMonitors = graph.plan.kernel.compiled().usesMonitors();
         this.mayConflict = staged.mayConflict();
-        this.items = argument(
-                switch (launch.operation()) {
-                    case RUN -> 0;
-                    case FOR_EACH_ITEM, MAP_ITEMS -> 1;
-                    default -> 3;
-                });
+        this.items = argument(launch instanceof Loop.Jobs ? Role.JOBS : Role.ITEMS);
     }
 
     /** Returns why the launch cannot be split, or null if it can. */
@@ -68,7 +55,7 @@ public final class Independence {
 
     private String findObstacle() {
         String compilers = graph.plan.kernel.compiled().footprint().obstacle();
-        if (!SPLITTABLE.contains(launch.operation()) && !Reductions.isReduce(launch.operation())) {
+        if (!(launch instanceof Loop || launch instanceof Reduction.OfTerms)) {
             return "only forEach, map, run and reduce are split";
         } else if (compilers != null) {
             return compilers;
@@ -77,7 +64,7 @@ public final class Independence {
         }
         // The host joins the parts' objects, and must not have to change its own before that has succeeded.
         boolean allowsWrites =
-                launch.operation() != Operation.REDUCE_RANGE && launch.operation() != Operation.REDUCE_ITEMS;
+                !(launch instanceof Reduction reduction) || reduction.type().isNumber();
         for (Root root : graph.plan.roots) {
             if (root instanceof Root.Static field
                     && field.use().written()
@@ -87,7 +74,7 @@ public final class Independence {
                         + field.use().name();
             }
         }
-        int results = allowsWrites ? 0 : argument(2);
+        int results = allowsWrites ? 0 : argument(Role.RESULTS);
         for (int entry = 1; entry < graph.size(); entry++) {
             if (!isWritten(entry) || entry == results || isCache(graph.object(entry))) {
                 continue;
@@ -179,9 +166,9 @@ public final class Independence {
     }
 
     /** Returns 0 if the kernel does not take that argument. */
-    private int argument(int index) {
+    private int argument(Role role) {
         for (int slot = 0; slot < graph.plan.roots.length; slot++) {
-            if (graph.plan.roots[slot] instanceof Root.Argument argument && argument.index() == index) {
+            if (graph.plan.roots[slot] instanceof Root.Argument argument && argument.role() == role) {
                 return graph.rootEntries[slot];
             }
         }

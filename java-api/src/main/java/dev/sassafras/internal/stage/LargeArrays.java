@@ -1,12 +1,12 @@
 package dev.sassafras.internal.stage;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.footprint.SpanSet;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.launch.Launch;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.sassafras.internal.stage;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.types.ArrayAccesses;
 import dev.sassafras.internal.walk.HostGraph;
 import java.lang.reflect.Array;

@@ -4,9 +4,10 @@ import dev.sassafras.LaunchStats;
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.Drain;
+import dev.sassafras.internal.launch.Items;
+import dev.sassafras.internal.launch.Launch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,18 +60,17 @@ public final class Rounds<T> {
     }
 
     private LaunchStats launch() {
-        Round round = new Round(forDevice, handler != null, new ArrayList<>());
+        List<TaskNode> wave = forDevice;
         forDevice = new ArrayList<>();
-        Object[] tasks = new Object[round.firstWave().size()];
+        Object[] tasks = new Object[wave.size()];
         for (int i = 0; i < tasks.length; i++) {
-            TaskNode node = round.firstWave().get(i);
-            tasks[i] = node.task;
-            node.hold();
+            tasks[i] = wave.get(i).task;
+            wave.get(i).hold();
         }
-        LaunchStats stats =
-                device.apply(new Launch(Operation.DRAIN, tasks.length, 1, new Object[] {kernel, tasks, queue, round}));
-        forHost.addAll(round.forHost());
-        for (TaskNode node : round.firstWave()) {
+        Drain launch = new Drain(kernel, queue, Items.of(tasks), wave, handler != null, new ArrayList<>());
+        LaunchStats stats = device.apply(launch);
+        forHost.addAll(launch.forHost());
+        for (TaskNode node : wave) {
             node.release(this::schedule);
         }
         return stats;

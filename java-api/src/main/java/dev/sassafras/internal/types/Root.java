@@ -6,13 +6,14 @@ import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.lang.ref.WeakReference;
 
 /** A slot of the launch block, with everything looked up that is the same for each launch. */
 public sealed interface Root {
-    record Argument(int index, int access) implements Root {}
+    record Argument(Role role, int access) implements Root {}
 
     record Text(String interned) implements Root {}
 
@@ -55,7 +56,7 @@ public sealed interface Root {
     static Root of(Slot slot, TransferPlan plan) {
         LinkedKernel kernel = plan.kernel;
         if (slot instanceof Slot.ArgumentSlot argument) {
-            return new Argument(argument.index(), plan.accesses.of(argument.arrayUse()));
+            return new Argument(argument.role(), plan.accesses.of(argument.arrayUse()));
         } else if (slot instanceof Slot.StringSlot string) {
             return new Text(string.value().intern());
         } else if (slot instanceof Slot.ClassSlot named) {

@@ -6,12 +6,12 @@ import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
 import java.util.ArrayDeque;
+import java.util.Locale;
 
 /** Says why a host object cannot be used, where in the graph it is, and what to do. */
 public final class Refusals {
@@ -115,7 +115,7 @@ public final class Refusals {
         if (root instanceof Root.Static field) {
             return kernel.types().name(field.use().owner()) + "." + field.use().name();
         } else if (root instanceof Root.Argument argument) {
-            return kernel.compiled().operation() == Operation.RUN ? "jobs" : argument.index() == 0 ? "kernel" : "items";
+            return argument.role().name().toLowerCase(Locale.ROOT);
         }
         return root instanceof Root.Text ? "(a string literal)" : "(a class)";
     }

@@ -8,6 +8,7 @@ import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Footprint;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.jni.Type;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -22,7 +23,7 @@ final class Description {
     /** Shared, so that tests meet buffers that others have used. */
     private static final Scratch SCRATCH = new Scratch();
 
-    final List<Slot> slots = new ArrayList<>(List.of(new Slot.ArgumentSlot(0, Image.NONE)));
+    final List<Slot> slots = new ArrayList<>(List.of(new Slot.ArgumentSlot(Role.KERNEL, Image.NONE)));
     final List<FieldUse> fields = new ArrayList<>();
 
     private final List<Type> types = new ArrayList<>();

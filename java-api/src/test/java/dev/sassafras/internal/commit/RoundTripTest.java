@@ -216,7 +216,7 @@ class RoundTripTest {
     }
 
     private DeviceException refusal(Object argument) {
-        return assertThrows(DeviceException.class, () -> Walk.from(new Object[] {argument}, kernel.plan()));
+        return assertThrows(DeviceException.class, () -> Walk.from(Trip.launchOf(argument), kernel.plan()));
     }
 
     private static void assertMentions(DeviceException refusal, String text) {

@@ -1,11 +1,12 @@
 package dev.sassafras.internal.commit;
 
-import dev.sassafras.internal.Launch;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
-import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Scan;
+import dev.sassafras.internal.launch.ValueType;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.Placement;
@@ -28,15 +29,20 @@ final class Trip implements LaunchMemory, AutoCloseable {
     private long heapUsed;
 
     Trip(Description kernel, Object argument) {
-        graph = Walk.from(new Object[] {argument}, kernel.plan());
+        Launch launch = launchOf(argument);
+        graph = Walk.from(launch, kernel.plan());
         staged = new StagedGraph(graph, this);
         stream.zero(heap, HEAP_BYTES);
-        Launch launch = new Launch(Operation.FOR_EACH_INDEX, 1, 1, new Object[] {argument});
         largeArrays = new LargeArrays(staged, launch, true);
         largeArrays.upload(stream, launch.rows());
         largeArrays.noteRun(launch.rows());
         bytesUploaded = staged.upload() + largeArrays.bytesUploaded();
         stream.finish();
+    }
+
+    /** The walk takes any object for the kernel. */
+    static Launch launchOf(Object kernel) {
+        return new Scan(ValueType.INT, kernel, new int[1], 1);
     }
 
     long slot(int slot) {

@@ -19,6 +19,7 @@ import dev.sassafras.PointKernel;
 import dev.sassafras.Resident;
 import dev.sassafras.Shared;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.Launcher;
 import dev.sassafras.tests.OnCompiledDevices;
@@ -36,7 +37,7 @@ class RepeatedLaunchTest {
 
     private static int bias;
     /** So that the JIT cannot leave it out. */
-    static LaunchStats lastResult;
+    static Object lastResult;
 
     private record Both(int[] values) implements IndexKernel, PointKernel {
         @Override
@@ -160,10 +161,12 @@ class RepeatedLaunchTest {
 
     /** Takes the least of many, since the first launches record and link. */
     private static long bytesBesideTheResult(Supplier<LaunchStats> launch) {
-        return leastBytesMade(launch) - leastBytesMade(() -> new Measurements(0, 0, 0, 0, 0, 0, 0));
+        long request = leastBytesMade(() -> new Loop.EachIndex(i -> {}, 1));
+        return Math.max(
+                0, leastBytesMade(launch) - request - leastBytesMade(() -> new Measurements(0, 0, 0, 0, 0, 0, 0)));
     }
 
-    private static long leastBytesMade(Supplier<LaunchStats> work) {
+    private static long leastBytesMade(Supplier<?> work) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
         for (int round = 0; round < ROUNDS; round++) {

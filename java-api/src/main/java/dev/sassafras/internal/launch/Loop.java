@@ -1,0 +1,169 @@
+package dev.sassafras.internal.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sassafras.IndexFunction;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.ItemFunction;
+import dev.sassafras.ItemKernel;
+import dev.sassafras.Kernel;
+import dev.sassafras.PointKernel;
+import dev.sassafras.internal.jni.Operation;
+import dev.sassafras.internal.jni.Role;
+import java.util.function.IntConsumer;
+
+/** A launch that is one call for each index, in any order. */
+@SuppressWarnings("unchecked") // Device's signatures tie each kernel to the type of its items.
+public sealed interface Loop extends Launch {
+    /** Does the work of an index in plain Java. */
+    IntConsumer body();
+
+    record EachIndex(IndexKernel kernel, int size) implements Loop {
+        public EachIndex {
+            Launch.checked(size, "count");
+            requireNonNull(kernel, "kernel");
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.FOR_EACH_INDEX;
+        }
+
+        @Override
+        public IntConsumer body() {
+            return kernel::run;
+        }
+    }
+
+    record EachPoint(PointKernel kernel, int width, int height) implements Loop {
+        public EachPoint {
+            long points = (long) Launch.checked(width, "width") * Launch.checked(height, "height");
+            if (points > Integer.MAX_VALUE) {
+                throw new IllegalArgumentException(
+                        "A launch has at most 2147483647 indices, but " + width + " by " + height + " is " + points);
+            }
+            requireNonNull(kernel, "kernel");
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.FOR_EACH_POINT;
+        }
+
+        @Override
+        public int size() {
+            return width * height;
+        }
+
+        @Override
+        public boolean isPlane() {
+            return true;
+        }
+
+        @Override
+        public IntConsumer body() {
+            return i -> kernel.run(i % width, i / width);
+        }
+    }
+
+    record EachItem(ItemKernel<?> kernel, Items items) implements Loop {
+        public EachItem {
+            requireNonNull(kernel, "kernel");
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.FOR_EACH_ITEM;
+        }
+
+        @Override
+        public int size() {
+            return items.size();
+        }
+
+        @Override
+        public IntConsumer body() {
+            Object[] all = items.array();
+            return i -> ((ItemKernel<Object>) kernel).run(all[i]);
+        }
+    }
+
+    record MapRange(IndexFunction<?> kernel, Object[] results) implements Loop {
+        public MapRange(IndexFunction<?> kernel, int count) {
+            this(requireNonNull(kernel, "kernel"), new Object[Launch.checked(count, "count")]);
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.MAP_RANGE;
+        }
+
+        @Override
+        public int size() {
+            return results.length;
+        }
+
+        @Override
+        public IntConsumer body() {
+            return i -> results[i] = kernel.apply(i);
+        }
+    }
+
+    record MapItems(ItemFunction<?, ?> kernel, Items items, Object[] results) implements Loop {
+        public MapItems(ItemFunction<?, ?> kernel, Items items) {
+            this(requireNonNull(kernel, "kernel"), items, new Object[items.size()]);
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.MAP_ITEMS;
+        }
+
+        @Override
+        public int size() {
+            return items.size();
+        }
+
+        @Override
+        public IntConsumer body() {
+            Object[] all = items.array();
+            return i -> results[i] = ((ItemFunction<Object, ?>) kernel).apply(all[i]);
+        }
+    }
+
+    /** Each job is a kernel object of its own. */
+    record Jobs(Kernel[] jobs) implements Loop {
+        public Jobs {
+            for (int i = 0; i < jobs.length; i++) {
+                if (jobs[i] == null) {
+                    throw new NullPointerException("Job " + i + " is null");
+                }
+            }
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.RUN;
+        }
+
+        @Override
+        public Kernel kernel() {
+            return jobs[0];
+        }
+
+        @Override
+        public int size() {
+            return jobs.length;
+        }
+
+        @Override
+        public Object argument(Role role) {
+            return role == Role.JOBS ? jobs : null;
+        }
+
+        @Override
+        public IntConsumer body() {
+            return i -> jobs[i].gpuMethod();
+        }
+    }
+}
