@@ -332,7 +332,7 @@ constants! {
     COLUMN_BYTES = 48;
     /// Values that need no memory.
     KIND_SERIES = 16;
-    /// Addresses. An odd one is replaced by the word of a table whose index it holds above that bit.
+    /// Addresses. A negative one is the complement of an index in a table, whose word takes its place.
     KIND_REFERENCES = 17;
 
     /// 32 bits: the kernel's number for the type.

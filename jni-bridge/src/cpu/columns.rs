@@ -40,10 +40,9 @@ unsafe fn run_column(columns: &Columns, number: usize) {
                 fields.for_each(|(index, field)| *(field as *mut u64) = values + index as u64 * step);
             }
             _ => fields.for_each(|(index, field)| {
-                let value = *(values as *const u64).add(index);
-                let is_listed = value & 1 != 0;
-                *(field as *mut u64) =
-                    if is_listed { *(columns.table as *const u64).add(value as usize / 2) } else { value };
+                let value = *(values as *const i64).add(index);
+                *(field as *mut i64) =
+                    if value < 0 { *(columns.table as *const i64).add(!value as usize) } else { value };
             }),
         }
     }

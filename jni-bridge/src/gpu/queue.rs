@@ -45,7 +45,7 @@ impl Shared {
 }
 
 /// The bridge's own kernels are loaded late, since many programs never need them.
-fn loaded<'a>(cell: &'a OnceLock<Function>, load: impl FnOnce() -> Result<Function>) -> Result<&'a Function> {
+fn loaded(cell: &OnceLock<Function>, load: impl FnOnce() -> Result<Function>) -> Result<&Function> {
     if let Some(function) = cell.get() {
         return Ok(function);
     }

@@ -6,6 +6,7 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TypePlan;
+import dev.sassafras.internal.walk.Placed;
 import java.util.Arrays;
 
 /**
@@ -65,6 +66,11 @@ public final class Survivors {
         Arrays.fill(isFetched, false);
         bytes = 0;
         addRoots(staged.device + Abi.LAUNCH_SLOTS, staged.placement.writtenBytes - Abi.LAUNCH_SLOTS);
+        for (Placed placed : staged.graph.placed) {
+            if (placed != null) {
+                placed.forEachRoots(this::addRoots);
+            }
+        }
         if (staged.graph.reach != null) {
             staged.graph.reach.rewirable.forEachRange(this::addRoots);
         }

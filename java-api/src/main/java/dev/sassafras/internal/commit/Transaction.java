@@ -125,7 +125,7 @@ public final class Transaction {
         if (offset >= staged.placement.stagedBytes) {
             return;
         } else if (type.isArray()) {
-            if (!isContainer(entry) && graph.access(entry).needsElements()) {
+            if (!graph.isContainer(entry) && graph.access(entry).needsElements()) {
                 addElements(entry, type, object, offset + Abi.ARRAY_DATA);
             }
             return;
@@ -201,11 +201,6 @@ public final class Transaction {
     /** The address of the copy of what the kernel left at an offset in the launch's block. */
     private long left(long at) {
         return (at < staged.placement.writtenBytes ? after : staged.staging) + at;
-    }
-
-    /** Whether it is an array that the launch has made for its own items or results. */
-    private boolean isContainer(int entry) {
-        return graph.parent(entry) < 0 && graph.plan.roots[~graph.parent(entry)] instanceof Root.Argument;
     }
 
     /** Has the JVM link and generate all that a commit needs, while that is safe. */

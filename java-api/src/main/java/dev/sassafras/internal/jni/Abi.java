@@ -492,7 +492,7 @@ public final class Abi {
     /** Values that need no memory. */
     public static final int KIND_SERIES = 16;
 
-    /** Addresses. An odd one is replaced by the word of a table whose index it holds above that bit. */
+    /** Addresses. A negative one is the complement of an index in a table, whose word takes its place. */
     public static final int KIND_REFERENCES = 17;
 
     /** 32 bits: the kernel's number for the type. */

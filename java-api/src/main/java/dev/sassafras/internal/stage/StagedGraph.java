@@ -190,7 +190,7 @@ public final class StagedGraph {
     private void stageSlots() {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
-            long word = address(graph.rootEntries[slot]);
+            long word = graph.placed[slot] != null ? graph.placed[slot].address() : address(graph.rootEntries[slot]);
             if (roots[slot] instanceof Root.TypeId type && type.plan() != null) {
                 word = type.plan().id;
             } else if (roots[slot] instanceof Root.Initialized) {

@@ -3,12 +3,14 @@ package dev.sassafras.internal.walk;
 import dev.sassafras.internal.host.OffHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The host objects of one launch and the references among them, as the walk found them.
@@ -31,6 +33,12 @@ public final class HostGraph implements AutoCloseable {
     public final TransferPlan plan;
     /** For each slot, the entry that it refers to. */
     public final int[] rootEntries;
+    /** For each slot, null or what it refers to instead of an entry. */
+    public final Placed[] placed;
+
+    /** The entries of the objects that those leave to the walk, in their order. */
+    public final IntStream.Builder sharedEntries = IntStream.builder();
+
     /** The slots of the classes that threads may use, as of before any static field was read. */
     public final BitSet usableClasses = new BitSet();
     /** Whether a thread might come to a class whose initialiser has not ended. */
@@ -57,6 +65,7 @@ public final class HostGraph implements AutoCloseable {
         this.rows = plan.scratch.take(plan.lastGraphSize * ROW);
         this.edges = plan.scratch.take(plan.lastEdgeBytes);
         this.rootEntries = new int[plan.roots.length];
+        this.placed = new Placed[plan.roots.length];
         rows.extend(ROW);
         setPlace(0, 0);
     }
@@ -132,6 +141,15 @@ public final class HostGraph implements AutoCloseable {
             scout = new Scout(this, objects);
         }
         return scout;
+    }
+
+    /** Whether it is an array that the launch has made for its own items or results. */
+    public boolean isContainer(int entry) {
+        int slot = ~parent(entry);
+        return slot >= 0
+                && placed[slot] == null
+                && !(plan.roots[slot] instanceof Root.Static)
+                && type(entry).isArray();
     }
 
     /** Frees what only the walk needs. */

@@ -73,7 +73,9 @@ public final class Refusals {
                 }
             }
         }
-        StringBuilder path = new StringBuilder(root(graph, ~graph.parent(current)));
+        int slot = ~graph.parent(current);
+        StringBuilder path = new StringBuilder(root(graph, slot));
+        path.append(graph.placed[slot] == null ? "" : graph.placed[slot].pathTo(graph.object(current)));
         for (int step : nearRoot) {
             path.append(step(graph, step));
         }

@@ -131,6 +131,15 @@ public final class Walk {
         return 0;
     }
 
+    private int visitPlaced(Placed placed, int parent) {
+        graph.placed[~parent] = placed;
+        for (TypePlan type : placed.types()) {
+            notePresent(type);
+        }
+        placed.forEachShared((object, access) -> graph.sharedEntries.add(visit(object, access, parent)));
+        return 0;
+    }
+
     private int visit(Object object, int access, int parent) {
         if (object == null) {
             return 0;
@@ -174,17 +183,13 @@ public final class Walk {
         if (gate != null) {
             graph.addGate(entry, gate);
         }
-        if (type.isUnexpected && !isContainer(object, graph.parent(entry))) {
+        // The arrays that the bridge itself supplies never receive a call.
+        if (type.isUnexpected && !graph.isContainer(entry)) {
             throw Refusals.unknownType(graph, entry);
         }
         if (type.fields.managedField != null) {
             throw Refusals.managedField(plan.kernel, object, type, Refusals.path(graph, entry));
         }
-    }
-
-    /** The arrays that the bridge itself supplies never receive a call. */
-    private boolean isContainer(Object object, int parent) {
-        return parent < 0 && object.getClass().isArray() && !(plan.roots[~parent] instanceof Root.Static);
     }
 
     void widen(int entry, int access) {
