@@ -14,7 +14,6 @@ mod jvmti;
 mod pages;
 mod pool;
 mod stream;
-mod switches;
 mod tiles;
 mod transfer;
 

@@ -1,7 +1,7 @@
 //! Decides whether a launch is large enough for its threads to take tiles of indices.
 
-use crate::switches::ALWAYS_TILE;
 use kernel_image::Tile;
+use switches::ALWAYS_TILE;
 
 /// `fewest` whole tiles keep the device busy.
 pub fn pay(tile: &Tile, extent: [u32; 2], fewest: u32) -> bool {

@@ -136,7 +136,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         modules.push(module);
         all_statistics.extend(statistics);
     }
-    if std::env::var_os("SASSAFRAS_STATISTICS").is_some() {
+    if *switches::STATISTICS {
         eprintln!("{}: {all_statistics:?}", spec.name);
     }
     let kernel = manifest.finish(&mut flow, root, spec, described).map_err(one)?;
@@ -161,7 +161,7 @@ fn is_small(module: &Module) -> bool {
 }
 
 fn verify(module: &Module, level: Level, stage: &str) {
-    if std::env::var_os("SASSAFRAS_VERIFY").is_some()
+    if *switches::VERIFY
         && let Err(error) = ssa::verify_module(module, level)
     {
         panic!("the module is malformed after {stage}: {error}");

@@ -11,7 +11,7 @@ pub struct Context<'t> {
 
 impl<'t> Context<'t> {
     pub fn new(types: &'t dyn Types) -> Context<'t> {
-        let verifies = cfg!(test) || (cfg!(debug_assertions) && std::env::var_os("SASSAFRAS_VERIFY").is_some());
+        let verifies = cfg!(test) || (cfg!(debug_assertions) && *switches::VERIFY);
         Context { types, statistics: Statistics::default(), verifies }
     }
 

@@ -5,11 +5,11 @@ use super::driver::Context;
 use super::function::Function;
 use super::tuning::{Side, Tuning};
 use super::{constants, jit};
-use crate::switches::{ALWAYS_SPECIALISE, STATISTICS};
 use crate::{Result, lock};
 use kernel_image::{Mapping, Variant};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
+use switches::{ALWAYS_SPECIALISE, STATISTICS};
 
 /// Roughly what the driver takes to compile: for any module, and for each byte of it.
 const COMPILING: Duration = Duration::from_millis(20);

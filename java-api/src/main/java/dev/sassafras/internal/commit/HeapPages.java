@@ -1,8 +1,8 @@
 package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.stage.LaunchMemory;
-import dev.sassafras.internal.stage.Placement;
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The used part of a launch's heap, fetched as it is needed, so that garbage stays on the device. Thread-safe. */
@@ -44,7 +44,7 @@ final class HeapPages {
 
     /** Fills a primitive array. */
     void copyElements(long source, Object array, long hostElements, long length) {
-        if (length >= Placement.LARGE_ARRAY_BYTES) {
+        if (length >= TestSwitches.LARGE_ARRAY_BYTES) {
             download(array, source, length);
             return;
         }

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.math.BigInteger;
 import java.util.Locale;
@@ -16,14 +17,13 @@ record HeapSettings(long maxBytes, boolean isStressed) {
     static final String MAX_PROPERTY = "sassafras.heap.max";
     static final long LEAST_BYTES = 1 << 20;
 
-    private static final String STRESS_PROPERTY = "sassafras.heap.stress";
     private static final long UNLIMITED = 1L << 48;
     private static final Pattern SIZE = Pattern.compile("([0-9]+)([kmgt]?)");
 
     /** A bad value is no {@code DeviceException}, since the next device would then be tried, with no limit. */
     static HeapSettings fromProperties() {
         String max = System.getProperty(MAX_PROPERTY, "");
-        return new HeapSettings(max.isBlank() ? UNLIMITED : parseSize(max), Boolean.getBoolean(STRESS_PROPERTY));
+        return new HeapSettings(max.isBlank() ? UNLIMITED : parseSize(max), TestSwitches.stressesHeap());
     }
 
     /** As for {@code -Xmx}. */

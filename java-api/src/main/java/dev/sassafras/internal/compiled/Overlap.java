@@ -3,6 +3,7 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.LargeArrays;
@@ -14,9 +15,6 @@ import java.util.function.Predicate;
  * fail, nothing is left to take back, and finished elements come down meanwhile too.
  */
 final class Overlap {
-    /** For tests, whose arrays are small and whose device may be the processor. */
-    private static final String ALWAYS_PROPERTY = "sassafras.test.alwaysOverlap";
-
     /** Each piece costs the copies about a millisecond to reach their speed, and the kernel a tail. */
     private static final int PIECES = 4;
 
@@ -69,7 +67,7 @@ final class Overlap {
         boolean pays = resources.isGpu()
                 && launch.size() >= PIECES * MIN_PIECE_INDICES
                 && overlap.gainNanos((long) (nanosAnIndex * launch.size())) >= LEAST_GAIN_NANOS;
-        return pays || Boolean.getBoolean(ALWAYS_PROPERTY) ? overlap : null;
+        return pays || TestSwitches.alwaysOverlaps() ? overlap : null;
     }
 
     /** The kernel runs some rows, waits for them, and says whether they succeeded. */

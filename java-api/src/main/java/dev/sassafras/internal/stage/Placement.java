@@ -2,6 +2,7 @@ package dev.sassafras.internal.stage;
 
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.types.ArrayAccesses;
@@ -21,9 +22,6 @@ import java.util.List;
  * third holds the large primitive arrays, which are copied straight from the Java heap.
  */
 public final class Placement {
-    /** From this size on, a primitive array is worth a transfer of its own. Tests lower it. */
-    public static final long LARGE_ARRAY_BYTES = Long.getLong("sassafras.test.largeArrayBytes", 256 << 10);
-
     /** From this size on, elements start on a cache line, so that a warp's accesses coalesce. */
     private static final int ALIGNED_ARRAY_BYTES = 1024;
 
@@ -140,7 +138,7 @@ public final class Placement {
             long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
             sharings |= access.sharing.bit();
             // The host needs the old elements of an array that other threads may change.
-            if (bytes >= LARGE_ARRAY_BYTES
+            if (bytes >= TestSwitches.LARGE_ARRAY_BYTES
                     && type.kind == TypePlan.Kind.PRIMITIVE_ARRAY
                     && access.sharing == Sharing.PLAIN) {
                 LargeArray array = new LargeArray(entry, bytes, access.written);

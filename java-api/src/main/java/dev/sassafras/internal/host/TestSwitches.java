@@ -1,0 +1,22 @@
+package dev.sassafras.internal.host;
+
+/**
+ * The system properties that make small tests take the paths of large programs. {@code docs/development.md} lists them
+ * with the environment variables, which the crate {@code switches} declares. A method reads its property at each call.
+ */
+public final class TestSwitches {
+    /** From this size on, a primitive array is worth a transfer of its own. */
+    public static final long LARGE_ARRAY_BYTES = Long.getLong("sassafras.test.largeArrayBytes", 256 << 10);
+
+    private TestSwitches() {}
+
+    /** Whether copies overlap the kernel even where that does not pay, as on the processor. */
+    public static boolean alwaysOverlaps() {
+        return Boolean.getBoolean("sassafras.test.alwaysOverlap");
+    }
+
+    /** Whether a device that is opened now collects at every allocation, and poisons what is freed. */
+    public static boolean stressesHeap() {
+        return Boolean.getBoolean("sassafras.heap.stress");
+    }
+}
