@@ -32,7 +32,11 @@ fn data(kernel: &Kernel) -> impl Iterator<Item = String> {
         Slot::Static(field) => Some(format!("static {}", field_use(kernel, field))),
         _ => None,
     });
-    arguments.chain(kernel.fields.iter().map(|field| field_use(kernel, field)))
+    let identities = kernel.observed_types.iter().map(|observed| {
+        let name = if observed.name.starts_with('[') { type_name(&observed.name) } else { observed.name.clone() };
+        format!("the identity of {} {name}", if observed.exact { "each" } else { "any kind of" })
+    });
+    arguments.chain(kernel.fields.iter().map(|field| field_use(kernel, field))).chain(identities)
 }
 
 fn field_use(kernel: &Kernel, field: &FieldUse) -> String {

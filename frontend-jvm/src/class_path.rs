@@ -1,6 +1,7 @@
 //! Finds classes by name, and caches what is made from them.
 
 use crate::dynamic::lambda::{self, Lambdas};
+use crate::dynamic::records;
 use crate::storage::{Found, Storage};
 use crate::{Class, Error, ErrorKind, Source, Summary, declarations, translate};
 use class_file::Fingerprints;
@@ -156,6 +157,11 @@ impl ClassPath {
         let fields = found.class.field_references().map_err(|error| found.error(error))?;
         let methods = methods.into_iter().map(declarations::method_ref).collect();
         Ok((methods, fields.into_iter().map(declarations::field_ref).collect()))
+    }
+
+    /// Whether the class is a record whose `equals` just compares its components.
+    pub fn has_generated_equals(&self, class: TypeName) -> bool {
+        !class.is_array() && self.require(class).is_ok_and(|loaded| records::has_generated_equals(&loaded.found.class))
     }
 
     /// See [`class_file::ClassFile::fingerprints`]. A lambda's class has no file, and so has none.

@@ -40,6 +40,9 @@ pub struct Kernel {
     pub array_uses: Vec<ArrayUse>,
     /// Whether it may enter a monitor, which writes to the header of an object that it otherwise only reads.
     pub uses_monitors: bool,
+    /// The host's objects whose identity it may observe. Any other that it does not write may lie on the device twice,
+    /// and without its identity hash.
+    pub observed_types: Vec<ObservedType>,
 
     /// The best first. The last has no requirement.
     pub variants: Vec<Variant>,
@@ -157,6 +160,13 @@ pub struct Lambda {
 pub struct ClosedType {
     pub base: TypeIndex,
     pub known: Vec<TypeIndex>,
+}
+
+/// The objects of one class or, unless it is `exact`, of any subtype.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObservedType {
+    pub name: String,
+    pub exact: bool,
 }
 
 /// One compilation of a kernel, for the launches that meet its requirement.

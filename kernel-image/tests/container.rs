@@ -62,6 +62,7 @@ fn kernel(name: &str) -> Kernel {
         fields: vec![field],
         array_uses: vec![ArrayUse { read: true, written: true, sharing: 1, elements: None }],
         uses_monitors: false,
+        observed_types: vec![ObservedType { name: "java.lang.Class".into(), exact: true }],
         variants: vec![Variant {
             separate_arrays: true,
             mapping: Default::default(),

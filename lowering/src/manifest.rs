@@ -2,6 +2,7 @@
 
 use crate::discovery::KernelSpec;
 use crate::flow::facts::{Origin, Root};
+use crate::flow::identity::Observed;
 use crate::flow::sharing::Sharing;
 use crate::flow::{Flow, InstanceId, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
@@ -9,7 +10,7 @@ use crate::java::layout::Layout;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{
-    ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, Role, Slot, Type, TypeIndex, Variant,
+    ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, ObservedType, Role, Slot, Type, TypeIndex, Variant,
 };
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
@@ -207,6 +208,7 @@ impl<'a> Manifest<'a> {
             fields: fields.collect(),
             array_uses: arrays.describe(sharing),
             uses_monitors: flow.instances.values().any(|instance| instance.body.method == *runtime::MONITOR_ENTER),
+            observed_types: flow.observed_identities(root).into_iter().map(|each| self.observed(each)).collect(),
             variants,
             messages: self.messages.iter().cloned().collect(),
             dependencies: provenance::dependencies(flow, spec)?,
@@ -223,6 +225,15 @@ impl<'a> Manifest<'a> {
         let holder = |&subject: &TypeName| Some(self.hierarchy.class(subject).ok()?.lambda.as_ref()?.holder);
         let first = holder(spec.subjects.first()?)?;
         spec.subjects.iter().all(|subject| holder(subject) == Some(first)).then_some(first)
+    }
+
+    /// A lambda's class has no lasting name, so its interface stands for it.
+    fn observed(&self, Observed { ty, exact }: Observed) -> ObservedType {
+        let interface = self.hierarchy.class(ty).ok().and_then(|class| {
+            let factory = class.lambda.as_ref()?.factory;
+            TypeName::of_descriptor(factory.rsplit_once(')')?.1)
+        });
+        ObservedType { name: interface.unwrap_or(ty).binary_name(), exact: exact && interface.is_none() }
     }
 
     fn describe(&self, ty: TypeName) -> Type {

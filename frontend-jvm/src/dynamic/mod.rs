@@ -3,7 +3,7 @@
 mod concat;
 mod conversions;
 pub(crate) mod lambda;
-mod records;
+pub(crate) mod records;
 mod switches;
 
 use crate::emitter::Emitter;
@@ -34,7 +34,7 @@ const EXPANSIONS: [(&str, &str, Expansion); 7] = [
     (lambda::FACTORY, "altMetafactory", lambda::instantiate),
     ("java/lang/invoke/StringConcatFactory", "makeConcat", concat::without_recipe),
     ("java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", concat::with_recipe),
-    ("java/lang/runtime/ObjectMethods", "bootstrap", records::object_method),
+    (records::FACTORY, "bootstrap", records::object_method),
     ("java/lang/runtime/SwitchBootstraps", "typeSwitch", switches::type_switch),
     ("java/lang/runtime/SwitchBootstraps", "enumSwitch", switches::enum_switch),
 ];

@@ -5,9 +5,10 @@ use super::concat::{self, Piece};
 use super::conversions::Primitive;
 use crate::declarations::field_ref;
 use crate::emitter::Emitter;
-use class_file::{Constant, Handle};
+use class_file::{ClassFile, Constant, Handle, Instruction};
 use ssa::{BinaryOp, Condition, Dispatch, Edge, FieldRef, MethodRef, Type, TypeName, Value};
 
+pub(super) const FACTORY: &str = "java/lang/runtime/ObjectMethods";
 const OBJECTS: &str = "java/util/Objects";
 const GET_FIELD: u8 = 1;
 
@@ -32,25 +33,37 @@ pub(super) fn object_method(out: &mut Emitter, site: &Site) -> Option<Value> {
     }
 }
 
+/// Whether a class's `equals` is the one that `javac` generates for a record.
+pub(crate) fn has_generated_equals(class: &ClassFile) -> bool {
+    let equals = class.methods.iter().find(|each| each.name == "equals" && each.descriptor == "(Ljava/lang/Object;)Z");
+    let Some(Ok(Some(code))) = equals.map(|method| class.code(method)) else { return false };
+    let [Instruction::Load(_, 0), Instruction::Load(_, 1), Instruction::InvokeDynamic(site), Instruction::Return(_)] =
+        &code.instructions[..]
+    else {
+        return false;
+    };
+    (site.bootstrap.member.owner, site.name) == (FACTORY, "equals")
+}
+
 fn equals(out: &mut Emitter, record: TypeName, fields: &[FieldRef], this: Value, other: Value) -> Value {
     let done = out.function.add_block(&[Type::I32]);
     let (no, yes) = (out.i32(0), out.i32(1));
-    let require = |out: &mut Emitter, condition: Value, answer_otherwise: Value| {
+    let require = |out: &mut Emitter, condition: Value| {
         let next = out.function.add_block(&[]);
-        out.branch(condition, next, Edge::new(done, &[answer_otherwise]));
+        out.branch(condition, next, Edge::new(done, &[no]));
         out.block = next;
     };
-    let is_another = out.compare(Condition::Ne, this, other);
-    require(out, is_another, yes);
+    // The JDK first tests `this == other`. That changes no result, since each component is equal to itself, and it would
+    // count as observing the record's identity.
     let is_alike = out.instance_of(other, record);
-    require(out, is_alike, no);
+    require(out, is_alike);
     let other = out.cast(other, record);
     out.never_null.insert(other);
     // The JDK compares the last component first, which a component's own `equals` can notice.
     for &field in fields.iter().rev() {
         let (left, right) = (out.get_field(this, field), out.get_field(other, field));
         let are_equal = components_equal(out, field, left, right);
-        require(out, are_equal, no);
+        require(out, are_equal);
     }
     out.jump(done, &[yes]);
     out.block = done;

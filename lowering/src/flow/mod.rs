@@ -11,9 +11,11 @@ mod early_statics;
 pub mod facts;
 mod heap;
 pub mod host;
+pub mod identity;
 mod interpret;
 mod recursion;
 pub mod sharing;
+mod shortcuts;
 
 pub use calls::{CallSite, Callee, Target};
 pub use heap::{Location, Use};

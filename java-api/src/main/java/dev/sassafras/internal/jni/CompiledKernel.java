@@ -31,6 +31,7 @@ public record CompiledKernel(
         List<FieldUse> fields,
         List<ArrayUse> arrayUses,
         boolean usesMonitors,
+        List<ObservedType> observedTypes,
         List<Variant> variants,
         List<String> messages,
         List<Dependency> dependencies,
@@ -43,6 +44,9 @@ public record CompiledKernel(
 
     /** An object of a subtype of {@code base} that is not among {@code known} is refused before the launch. */
     public record ClosedType(int base, int[] known) {}
+
+    /** The kernel may observe the identity of the objects of this class or, unless it is exact, of any subtype. */
+    public record ObservedType(String name, boolean exact) {}
 
     /** A class that the kernel makes instances of. */
     public record InstanceSize(int type, int bytes) {}

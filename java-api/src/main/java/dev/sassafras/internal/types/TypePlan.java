@@ -35,6 +35,11 @@ public final class TypePlan {
     public final boolean isUnexpected;
     /** Whether a call may find that out only while it runs. */
     public final boolean mayLackCode;
+    /**
+     * Whether the kernel may tell such an object of the host from a copy. If not, one that it does not write may lie on
+     * the device twice, and without its identity hash.
+     */
+    public final boolean isIdentityObserved;
     /** Why an object of this class that was made on a device cannot come to the host, or null. */
     public final String returnRefusal;
 
@@ -47,6 +52,7 @@ public final class TypePlan {
         this.fields = new FieldPlan(type, kernel, accesses);
         this.isUnexpected = isOutside(kernel.compiled().closedTypes(), type, kernel);
         this.mayLackCode = !type.isArray() && isOutside(kernel.compiled().openTypes(), type, kernel);
+        this.isIdentityObserved = isAmong(kernel.compiled().observedTypes(), type);
         if (type.isArray()) {
             Class<?> element = type.getComponentType();
             this.kind = element.isPrimitive() ? Kind.PRIMITIVE_ARRAY : Kind.REFERENCE_ARRAY;
@@ -72,6 +78,17 @@ public final class TypePlan {
 
     public boolean isArray() {
         return kind == Kind.PRIMITIVE_ARRAY || kind == Kind.REFERENCE_ARRAY;
+    }
+
+    private static boolean isAmong(List<CompiledKernel.ObservedType> observedTypes, Class<?> type) {
+        for (CompiledKernel.ObservedType observed : observedTypes) {
+            for (Class<?> candidate : observed.exact() ? List.of(type) : TypeTable.supertypes(type)) {
+                if (candidate.getName().equals(observed.name())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private boolean isOutside(List<CompiledKernel.ClosedType> sets, Class<?> type, LinkedKernel kernel) {

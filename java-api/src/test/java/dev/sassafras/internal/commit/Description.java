@@ -25,6 +25,7 @@ final class Description {
 
     final List<Slot> slots = new ArrayList<>(List.of(new Slot.ArgumentSlot(Role.KERNEL, Image.NONE)));
     final List<FieldUse> fields = new ArrayList<>();
+    final List<CompiledKernel.ObservedType> observed = new ArrayList<>();
 
     private final List<Type> types = new ArrayList<>();
     private final List<ArrayUse> arrayUses = new ArrayList<>();
@@ -94,6 +95,7 @@ final class Description {
                 fields,
                 arrayUses,
                 false,
+                observed,
                 List.of(),
                 List.of(),
                 List.of(),

@@ -1,11 +1,15 @@
 package dev.sassafras.internal.commit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Traces;
+import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypeTable;
 import dev.sassafras.internal.walk.IdentityTable;
 import java.io.Serializable;
@@ -69,6 +73,21 @@ class TablesTest {
                         TypeTable.supertypes(type).contains(target),
                         type + " to " + target);
             }
+        }
+    }
+
+    @Test
+    void identityIsObservedOfExactClassesAndOfSubtypes() {
+        Description kernel = new Description();
+        kernel.observed.add(new CompiledKernel.ObservedType("java.lang.Object", true));
+        kernel.observed.add(new CompiledKernel.ObservedType("java.util.List", false));
+        kernel.observed.add(new CompiledKernel.ObservedType("[Ljava.lang.Number;", false));
+        TransferPlan plan = kernel.plan();
+        for (Class<?> type : List.of(Object.class, ArrayList.class, Number[].class, Long[].class)) {
+            assertTrue(plan.of(type).isIdentityObserved, type.getName());
+        }
+        for (Class<?> type : List.of(String.class, Long.class, Object[].class, List[].class, long[].class)) {
+            assertFalse(plan.of(type).isIdentityObserved, type.getName());
         }
     }
 
