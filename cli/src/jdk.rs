@@ -35,7 +35,7 @@ pub fn library(name: &str) -> Result<PathBuf, Failure> {
 pub fn device_lister(home: &Path) -> Result<Command, Failure> {
     let mut list = Command::new(home.join("bin/java"));
     list.args(["--enable-native-access=ALL-UNNAMED", "-cp"]).arg(library(RUNTIME_JAR)?);
-    list.arg("dev.sassafras.internal.ListDevices");
+    list.arg("dev.sassafras.internal.device.ListDevices");
     Ok(list)
 }
 

@@ -1,24 +1,7 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.Abandoned;
-import dev.sassafras.internal.Backend;
-import dev.sassafras.internal.Backends;
-import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.Uncopied;
-import dev.sassafras.internal.launch.GridLaunch;
-import dev.sassafras.internal.launch.Items;
-import dev.sassafras.internal.launch.Launch;
-import dev.sassafras.internal.launch.Loop;
-import dev.sassafras.internal.launch.Reduction;
-import dev.sassafras.internal.launch.Scan;
-import dev.sassafras.internal.launch.ValueType;
-import dev.sassafras.internal.tasks.Rounds;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -42,31 +25,9 @@ import java.util.function.Supplier;
  * <p>Interrupting the calling thread ends a launch with a {@link DeviceException} whose cause is an {@link
  * InterruptedException}. The thread stays interrupted.
  */
-public final class Device implements AutoCloseable {
-    private final Backend backend;
-    private final Deadline deadline;
-    private final Consumer<? super LaunchStats> listener;
-
-    /** The one that was opened, which its views keep reachable. */
-    private final Device opened;
-
-    private final Cleaner.Cleanable closing;
-
-    private Device(Backend backend) {
-        this.backend = backend;
-        this.deadline = new Deadline(null);
-        this.listener = null;
-        this.opened = this;
-        this.closing = Abandoned.closeAfter(this, backend);
-    }
-
-    private Device(Device viewed, Deadline deadline, Consumer<? super LaunchStats> listener) {
-        this.backend = viewed.backend;
-        this.deadline = deadline;
-        this.listener = listener;
-        this.opened = viewed.opened;
-        this.closing = viewed.closing;
-    }
+public abstract class Device implements AutoCloseable {
+    /** For implementations. A program gets a device from {@link #open()}. */
+    protected Device() {}
 
     /**
      * Opens the device that the system property {@code sassafras.device} names, or else the environment variable {@code
@@ -77,7 +38,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if a device was named and cannot be opened
      */
     public static Device open() {
-        return new Device(Backends.openDefault());
+        return Implementation.PROVIDER.openDefault();
     }
 
     /**
@@ -90,7 +51,7 @@ public final class Device implements AutoCloseable {
      * @throws DeviceException if there is no such device, or it cannot be opened
      */
     public static Device open(String name) {
-        return new Device(Backends.open(Objects.requireNonNull(name, "name")));
+        return Implementation.PROVIDER.open(Objects.requireNonNull(name, "name"));
     }
 
     /**
@@ -99,7 +60,7 @@ public final class Device implements AutoCloseable {
      * @return an unmodifiable list, which always holds {@code jvm}
      */
     public static List<Info> list() {
-        return Backends.list();
+        return Implementation.PROVIDER.list();
     }
 
     /**
@@ -107,9 +68,7 @@ public final class Device implements AutoCloseable {
      *
      * @return a name that {@link #open(String)} takes
      */
-    public String name() {
-        return backend.name();
-    }
+    public abstract String name();
 
     /**
      * Returns a view of this device on which a launch that takes longer than the timeout ends with a {@link
@@ -119,12 +78,7 @@ public final class Device implements AutoCloseable {
      * @return the view
      * @throws IllegalArgumentException unless the timeout is positive
      */
-    public Device withTimeout(Duration timeout) {
-        if (timeout.isNegative() || timeout.isZero()) {
-            throw new IllegalArgumentException("The timeout must be positive, but is " + timeout);
-        }
-        return new Device(this, new Deadline(timeout), listener);
-    }
+    public abstract Device withTimeout(Duration timeout);
 
     /**
      * Returns a view of this device that reports what each of its launches cost, whatever the launch returns. Closing
@@ -134,9 +88,7 @@ public final class Device implements AutoCloseable {
      *     view has. What it throws is logged, since the launch has taken effect
      * @return the view
      */
-    public Device withListener(Consumer<? super LaunchStats> listener) {
-        return new Device(this, deadline, Objects.requireNonNull(listener, "listener"));
-    }
+    public abstract Device withListener(Consumer<? super LaunchStats> listener);
 
     /**
      * Runs a kernel for each index from 0 up to, but not including, {@code count}.
@@ -146,9 +98,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      * @throws IllegalArgumentException if the count is negative
      */
-    public LaunchStats forEach(int count, IndexKernel kernel) {
-        return execute(new Loop.EachIndex(kernel, count));
-    }
+    public abstract LaunchStats forEach(int count, IndexKernel kernel);
 
     /**
      * Runs a kernel for each point of a rectangle.
@@ -159,9 +109,7 @@ public final class Device implements AutoCloseable {
      * @return what the launch cost
      * @throws IllegalArgumentException if a side is negative, or there are more than 2<sup>31</sup> - 1 points
      */
-    public LaunchStats forEach(int width, int height, PointKernel kernel) {
-        return execute(new Loop.EachPoint(kernel, width, height));
-    }
+    public abstract LaunchStats forEach(int width, int height, PointKernel kernel);
 
     /**
      * Runs a kernel for each item of a list.
@@ -171,9 +119,7 @@ public final class Device implements AutoCloseable {
      * @param kernel the work of one item
      * @return what the launch cost
      */
-    public <T> LaunchStats forEach(List<? extends T> items, ItemKernel<? super T> kernel) {
-        return execute(new Loop.EachItem(kernel, Items.of(items)));
-    }
+    public abstract <T> LaunchStats forEach(List<? extends T> items, ItemKernel<? super T> kernel);
 
     /**
      * Applies a function to each item of a list.
@@ -184,9 +130,7 @@ public final class Device implements AutoCloseable {
      * @param function computes one result
      * @return a new {@link ArrayList} of the results, in the order of the items
      */
-    public <T, R> List<R> map(List<? extends T> items, ItemFunction<? super T, ? extends R> function) {
-        return collect(new Loop.MapItems(function, Items.of(items)));
-    }
+    public abstract <T, R> List<R> map(List<? extends T> items, ItemFunction<? super T, ? extends R> function);
 
     /**
      * Applies a function to each index from 0 up to, but not including, {@code count}.
@@ -197,9 +141,7 @@ public final class Device implements AutoCloseable {
      * @return a new {@link ArrayList} of the results, in the order of the indices
      * @throws IllegalArgumentException if the count is negative
      */
-    public <R> List<R> map(int count, IndexFunction<? extends R> function) {
-        return collect(new Loop.MapRange(function, count));
-    }
+    public abstract <R> List<R> map(int count, IndexFunction<? extends R> function);
 
     /**
      * Runs each job of a list in a thread of its own. The jobs may be of different classes.
@@ -207,9 +149,7 @@ public final class Device implements AutoCloseable {
      * @param jobs the jobs, none of them null
      * @return what the launch cost
      */
-    public LaunchStats run(List<? extends Kernel> jobs) {
-        return execute(new Loop.Jobs(jobs.toArray(new Kernel[0])));
-    }
+    public abstract LaunchStats run(List<? extends Kernel> jobs);
 
     /**
      * Runs one kernel in every thread of a grid. Only here can it use coordinates, barriers, {@link Shared} and {@link
@@ -221,9 +161,7 @@ public final class Device implements AutoCloseable {
      * @throws IllegalArgumentException if there are more than 2<sup>31</sup> - 1 threads
      * @throws DeviceException with the limit, if the device cannot take the shape or the shared arrays
      */
-    public LaunchStats launch(Grid grid, Kernel kernel) {
-        return execute(new GridLaunch(kernel, grid));
-    }
+    public abstract LaunchStats launch(Grid grid, Kernel kernel);
 
     /**
      * Returns how many blocks of a kernel can run at once, which is the most that {@link Gpu#gridBarrier} allows.
@@ -233,14 +171,7 @@ public final class Device implements AutoCloseable {
      * @return the number of blocks
      * @throws DeviceException with the limit, if the device cannot take even one
      */
-    public int maxConcurrentBlocks(Grid grid, Kernel kernel) {
-        backend.enter();
-        try {
-            return backend.maxConcurrentBlocks(GridLaunch.oneBlock(kernel, grid));
-        } finally {
-            leave();
-        }
-    }
+    public abstract int maxConcurrentBlocks(Grid grid, Kernel kernel);
 
     /**
      * Combines the {@code int} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -251,9 +182,7 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public int reduceInt(int count, int identity, IndexTerm.OfInt term, Combiner.OfInt combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.INT, term, combiner, count), identity);
-    }
+    public abstract int reduceInt(int count, int identity, IndexTerm.OfInt term, Combiner.OfInt combiner);
 
     /**
      * Combines the {@code long} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -264,9 +193,7 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.LONG, term, combiner, count), identity);
-    }
+    public abstract long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner);
 
     /**
      * Combines the {@code float} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -277,9 +204,7 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public float reduceFloat(int count, float identity, IndexTerm.OfFloat term, Combiner.OfFloat combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.FLOAT, term, combiner, count), identity);
-    }
+    public abstract float reduceFloat(int count, float identity, IndexTerm.OfFloat term, Combiner.OfFloat combiner);
 
     /**
      * Combines the {@code double} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -290,9 +215,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public double reduceDouble(int count, double identity, IndexTerm.OfDouble term, Combiner.OfDouble combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.DOUBLE, term, combiner, count), identity);
-    }
+    public abstract double reduceDouble(
+            int count, double identity, IndexTerm.OfDouble term, Combiner.OfDouble combiner);
 
     /**
      * Combines the terms of a range, in the order of their indices. Neighbours are combined in pairs, then pairs of
@@ -305,9 +229,7 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <R> R reduce(int count, R identity, IndexTerm<? extends R> term, Combiner<R> combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.OBJECT, term, combiner, count), identity);
-    }
+    public abstract <R> R reduce(int count, R identity, IndexTerm<? extends R> term, Combiner<R> combiner);
 
     /**
      * Combines the {@code int} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -319,10 +241,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <T> int reduceInt(
-            List<? extends T> items, int identity, ItemTerm.OfInt<? super T> term, Combiner.OfInt combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.INT, term, combiner, Items.of(items)), identity);
-    }
+    public abstract <T> int reduceInt(
+            List<? extends T> items, int identity, ItemTerm.OfInt<? super T> term, Combiner.OfInt combiner);
 
     /**
      * Combines the {@code long} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -334,10 +254,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <T> long reduceLong(
-            List<? extends T> items, long identity, ItemTerm.OfLong<? super T> term, Combiner.OfLong combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.LONG, term, combiner, Items.of(items)), identity);
-    }
+    public abstract <T> long reduceLong(
+            List<? extends T> items, long identity, ItemTerm.OfLong<? super T> term, Combiner.OfLong combiner);
 
     /**
      * Combines the {@code float} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -349,10 +267,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <T> float reduceFloat(
-            List<? extends T> items, float identity, ItemTerm.OfFloat<? super T> term, Combiner.OfFloat combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.FLOAT, term, combiner, Items.of(items)), identity);
-    }
+    public abstract <T> float reduceFloat(
+            List<? extends T> items, float identity, ItemTerm.OfFloat<? super T> term, Combiner.OfFloat combiner);
 
     /**
      * Combines the {@code double} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -364,10 +280,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <T> double reduceDouble(
-            List<? extends T> items, double identity, ItemTerm.OfDouble<? super T> term, Combiner.OfDouble combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.DOUBLE, term, combiner, Items.of(items)), identity);
-    }
+    public abstract <T> double reduceDouble(
+            List<? extends T> items, double identity, ItemTerm.OfDouble<? super T> term, Combiner.OfDouble combiner);
 
     /**
      * Combines the terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
@@ -380,10 +294,8 @@ public final class Device implements AutoCloseable {
      * @param combiner an associative function
      * @return the combination of all terms
      */
-    public <T, R> R reduce(
-            List<? extends T> items, R identity, ItemTerm<? super T, ? extends R> term, Combiner<R> combiner) {
-        return reduced(new Reduction.OfTerms(ValueType.OBJECT, term, combiner, Items.of(items)), identity);
-    }
+    public abstract <T, R> R reduce(
+            List<? extends T> items, R identity, ItemTerm<? super T, ? extends R> term, Combiner<R> combiner);
 
     /**
      * Gathers a range in a mutable container. Each stretch of indices fills a container of its own, in order, and
@@ -396,10 +308,8 @@ public final class Device implements AutoCloseable {
      * @param merger adds its second container to its first
      * @return the container that holds all
      */
-    public <A> A collect(
-            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger) {
-        return collected(new Reduction.OfContainers(factory, accumulator, merger, count, null), factory);
-    }
+    public abstract <A> A collect(
+            int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger);
 
     /**
      * Gathers a list in a mutable container, as {@link #collect(int, Collect.Factory, Collect.IndexAccumulator,
@@ -413,14 +323,11 @@ public final class Device implements AutoCloseable {
      * @param merger adds its second container to its first
      * @return the container that holds all
      */
-    public <T, A> A collect(
+    public abstract <T, A> A collect(
             List<? extends T> items,
             Collect.Factory<A> factory,
             Collect.ItemAccumulator<A, ? super T> accumulator,
-            Collect.Merger<A> merger) {
-        Items all = Items.of(items);
-        return collected(new Reduction.OfContainers(factory, accumulator, merger, all.size(), all), factory);
-    }
+            Collect.Merger<A> merger);
 
     /**
      * Replaces each value with the combination of all values up to it, itself included. The grouping depends on the
@@ -430,9 +337,7 @@ public final class Device implements AutoCloseable {
      * @param operator an associative function
      * @return what the launch cost
      */
-    public LaunchStats scan(int[] values, PrefixOperator.OfInt operator) {
-        return execute(new Scan(ValueType.INT, operator, values, values.length));
-    }
+    public abstract LaunchStats scan(int[] values, PrefixOperator.OfInt operator);
 
     /**
      * Scans {@code long} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
@@ -441,9 +346,7 @@ public final class Device implements AutoCloseable {
      * @param operator an associative function
      * @return what the launch cost
      */
-    public LaunchStats scan(long[] values, PrefixOperator.OfLong operator) {
-        return execute(new Scan(ValueType.LONG, operator, values, values.length));
-    }
+    public abstract LaunchStats scan(long[] values, PrefixOperator.OfLong operator);
 
     /**
      * Scans {@code float} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
@@ -452,9 +355,7 @@ public final class Device implements AutoCloseable {
      * @param operator an associative function
      * @return what the launch cost
      */
-    public LaunchStats scan(float[] values, PrefixOperator.OfFloat operator) {
-        return execute(new Scan(ValueType.FLOAT, operator, values, values.length));
-    }
+    public abstract LaunchStats scan(float[] values, PrefixOperator.OfFloat operator);
 
     /**
      * Scans {@code double} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
@@ -463,9 +364,7 @@ public final class Device implements AutoCloseable {
      * @param operator an associative function
      * @return what the launch cost
      */
-    public LaunchStats scan(double[] values, PrefixOperator.OfDouble operator) {
-        return execute(new Scan(ValueType.DOUBLE, operator, values, values.length));
-    }
+    public abstract LaunchStats scan(double[] values, PrefixOperator.OfDouble operator);
 
     /**
      * Runs tasks, and those that they add, in waves until none is left. All waves are one launch: the data stays on the
@@ -476,9 +375,7 @@ public final class Device implements AutoCloseable {
      * @param kernel runs one task
      * @return what the launch cost
      */
-    public <T> LaunchStats drain(List<? extends T> tasks, TaskKernel<T> kernel) {
-        return new Rounds<>(kernel, null, new TaskQueue<>(), this::execute).drain(tasks);
-    }
+    public abstract <T> LaunchStats drain(List<? extends T> tasks, TaskKernel<T> kernel);
 
     /**
      * Runs tasks as {@link #drain(List, TaskKernel)} does, with a handler for those that are {@linkplain
@@ -492,11 +389,8 @@ public final class Device implements AutoCloseable {
      * @param handler runs one task on the host
      * @return what the launches cost together
      */
-    public <T> LaunchStats drain(
-            List<? extends T> tasks, TaskKernel<T> kernel, BiConsumer<? super T, TaskQueue<T>> handler) {
-        Objects.requireNonNull(handler, "handler");
-        return new Rounds<>(kernel, handler, new TaskQueue<>(), this::execute).drain(tasks);
-    }
+    public abstract <T> LaunchStats drain(
+            List<? extends T> tasks, TaskKernel<T> kernel, BiConsumer<? super T, TaskQueue<T>> handler);
 
     /**
      * Puts an object and all that it leads to on the device, where it stays between launches.
@@ -505,9 +399,7 @@ public final class Device implements AutoCloseable {
      * @return the data, which the caller closes
      * @throws DeviceException if it leads to a mutable object that this device keeps already
      */
-    public Resident keep(Object root) {
-        return new Resident(this, backend, List.of(root));
-    }
+    public abstract Resident keep(Object root);
 
     /**
      * Keeps several graphs together, as {@link #keep(Object)} does one. They may overlap.
@@ -517,9 +409,7 @@ public final class Device implements AutoCloseable {
      * @param more any others
      * @return the data, which the caller closes
      */
-    public Resident keep(Object first, Object second, Object... more) {
-        return new Resident(this, backend, Resident.listOf(first, second, more));
-    }
+    public abstract Resident keep(Object first, Object second, Object... more);
 
     /**
      * Makes launches, or transfers of resident data, on another thread, where they overlap with others.
@@ -537,13 +427,7 @@ public final class Device implements AutoCloseable {
      * @param work ordinary host code that uses this device
      * @return the work's result, or what it throws
      */
-    public <T> CompletableFuture<T> async(Supplier<? extends T> work) {
-        try {
-            return backend.async(Objects.requireNonNull(work, "work"));
-        } finally {
-            Reference.reachabilityFence(opened);
-        }
-    }
+    public abstract <T> CompletableFuture<T> async(Supplier<? extends T> work);
 
     /**
      * Waits for launches and asynchronous work that are under way, closes any {@link Resident}, then frees what the
@@ -554,67 +438,21 @@ public final class Device implements AutoCloseable {
      * of it.
      */
     @Override
-    public void close() {
-        try {
-            backend.close();
-        } finally {
-            closing.clean();
-        }
-    }
+    public abstract void close();
 
     @Override
     public String toString() {
         return name();
     }
 
-    private void leave() {
-        backend.leave();
-        Reference.reachabilityFence(opened);
-    }
-
-    private LaunchStats execute(Launch launch) {
-        LaunchStats stats;
-        backend.enter();
-        try {
-            stats = launch.size() == 0 ? Measurements.NONE : backend.repeat(launch, deadline);
-            stats = stats != null ? stats : backend.execute(launch, deadline);
-        } finally {
-            leave();
-        }
-        return reported(stats);
-    }
-
-    /** The launch has taken effect, so the call must not look as if it had failed. */
-    private LaunchStats reported(LaunchStats stats) {
-        if (listener != null) {
-            try {
-                listener.accept(stats);
-            } catch (Throwable e) {
-                System.getLogger("dev.sassafras")
-                        .log(System.Logger.Level.WARNING, "A listener threw after a launch on " + name(), e);
-            }
-        }
-        return stats;
-    }
-
-    @SuppressWarnings("unchecked") // The combiner's type says what the result is.
-    private <R> R reduced(Launch launch, R identity) {
-        execute(launch);
-        return launch.size() == 0 ? identity : (R) launch.results()[0];
-    }
-
-    private <A> A collected(Launch launch, Collect.Factory<A> factory) {
-        return reduced(launch, launch.size() == 0 ? factory.create() : null);
-    }
-
-    @SuppressWarnings("unchecked") // The function's type says what it put in the array.
-    private <R> List<R> collect(Launch launch) {
-        // Once the launch has stored, a lack of memory must not fail the call.
-        List<R> results = new ArrayList<>(launch.size());
-        Collection<?> filled = new Uncopied(launch.results());
-        execute(launch);
-        results.addAll((Collection<R>) filled);
-        return results;
+    /**
+     * For implementations of {@code drain}.
+     *
+     * @param <T> the type of the tasks
+     * @return the queue that their tasks are given
+     */
+    protected static <T> TaskQueue<T> newTaskQueue() {
+        return new TaskQueue<>();
     }
 
     /**

@@ -1,7 +1,7 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.jvm.GridThread;
-import dev.sassafras.internal.jvm.KernelContext;
+import dev.sassafras.internal.context.GridPlace;
+import dev.sassafras.internal.context.KernelContext;
 
 /**
  * What a kernel can ask about the thread that runs it, and how threads wait for each other. All but {@link
@@ -27,7 +27,7 @@ public final class Gpu {
      * @throws IllegalStateException outside a kernel
      */
     public static int threadId() {
-        return KernelContext.currentIndex();
+        return KernelContext.current("Gpu.threadId").index;
     }
 
     /**
@@ -36,7 +36,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int threadIdxX() {
-        return GridThread.current("Gpu.threadIdxX").threadIndex(0);
+        return GridPlace.current("Gpu.threadIdxX").threadIndex(0);
     }
 
     /**
@@ -45,7 +45,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int threadIdxY() {
-        return GridThread.current("Gpu.threadIdxY").threadIndex(1);
+        return GridPlace.current("Gpu.threadIdxY").threadIndex(1);
     }
 
     /**
@@ -54,7 +54,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int threadIdxZ() {
-        return GridThread.current("Gpu.threadIdxZ").threadIndex(2);
+        return GridPlace.current("Gpu.threadIdxZ").threadIndex(2);
     }
 
     /**
@@ -63,7 +63,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int blockIdxX() {
-        return GridThread.current("Gpu.blockIdxX").blockIndex(0);
+        return GridPlace.current("Gpu.blockIdxX").blockIndex(0);
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int blockIdxY() {
-        return GridThread.current("Gpu.blockIdxY").blockIndex(1);
+        return GridPlace.current("Gpu.blockIdxY").blockIndex(1);
     }
 
     /**
@@ -81,7 +81,7 @@ public final class Gpu {
      * @return the place, from 0
      */
     public static int blockIdxZ() {
-        return GridThread.current("Gpu.blockIdxZ").blockIndex(2);
+        return GridPlace.current("Gpu.blockIdxZ").blockIndex(2);
     }
 
     /**
@@ -90,7 +90,7 @@ public final class Gpu {
      * @return the number
      */
     public static int blockDimX() {
-        return GridThread.current("Gpu.blockDimX").grid().threadsX();
+        return GridPlace.current("Gpu.blockDimX").threads(0);
     }
 
     /**
@@ -99,7 +99,7 @@ public final class Gpu {
      * @return the number
      */
     public static int blockDimY() {
-        return GridThread.current("Gpu.blockDimY").grid().threadsY();
+        return GridPlace.current("Gpu.blockDimY").threads(1);
     }
 
     /**
@@ -108,7 +108,7 @@ public final class Gpu {
      * @return the number
      */
     public static int blockDimZ() {
-        return GridThread.current("Gpu.blockDimZ").grid().threadsZ();
+        return GridPlace.current("Gpu.blockDimZ").threads(2);
     }
 
     /**
@@ -117,7 +117,7 @@ public final class Gpu {
      * @return the number
      */
     public static int gridDimX() {
-        return GridThread.current("Gpu.gridDimX").grid().blocksX();
+        return GridPlace.current("Gpu.gridDimX").blocks(0);
     }
 
     /**
@@ -126,7 +126,7 @@ public final class Gpu {
      * @return the number
      */
     public static int gridDimY() {
-        return GridThread.current("Gpu.gridDimY").grid().blocksY();
+        return GridPlace.current("Gpu.gridDimY").blocks(1);
     }
 
     /**
@@ -135,7 +135,7 @@ public final class Gpu {
      * @return the number
      */
     public static int gridDimZ() {
-        return GridThread.current("Gpu.gridDimZ").grid().blocksZ();
+        return GridPlace.current("Gpu.gridDimZ").blocks(2);
     }
 
     /**
@@ -143,7 +143,7 @@ public final class Gpu {
      * sees what the others wrote before. If a thread of the block has failed, the block ends here.
      */
     public static void barrier() {
-        GridThread.current("Gpu.barrier").barrier();
+        GridPlace.current("Gpu.barrier").barrier();
     }
 
     /**
@@ -151,7 +151,7 @@ public final class Gpu {
      * if the grid has more blocks than {@link Device#maxConcurrentBlocks}.
      */
     public static void gridBarrier() {
-        GridThread.current("Gpu.gridBarrier").gridBarrier();
+        GridPlace.current("Gpu.gridBarrier").gridBarrier();
     }
 
     /**
@@ -163,7 +163,7 @@ public final class Gpu {
      * @throws IllegalArgumentException if there is no such barrier, or the block has fewer threads
      */
     public static void arrive(int barrier, int threads) {
-        GridThread.current("Gpu.arrive").arrive(barrier, threads, false);
+        GridPlace.current("Gpu.arrive").arrive(barrier, threads, false);
     }
 
     /**
@@ -175,6 +175,6 @@ public final class Gpu {
      * @throws IllegalArgumentException if there is no such barrier, or the block has fewer threads
      */
     public static void arriveAndWait(int barrier, int threads) {
-        GridThread.current("Gpu.arriveAndWait").arrive(barrier, threads, true);
+        GridPlace.current("Gpu.arriveAndWait").arrive(barrier, threads, true);
     }
 }

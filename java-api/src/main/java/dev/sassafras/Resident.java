@@ -1,12 +1,5 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.Backend;
-import dev.sassafras.internal.Residence;
-import java.lang.ref.Reference;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-
 /**
  * Object graphs that stay on a device between launches. Any kernel may use them, and none moves them.
  *
@@ -30,32 +23,16 @@ import java.util.List;
  * they wait for half a second more, and then throw {@link DeviceException} with nothing done. All but {@code close}
  * throw {@link IllegalStateException} once it is closed.
  */
-public final class Resident implements AutoCloseable {
-    /** A device that the program cannot reach is closed. */
-    private final Device device;
-
-    private final Backend backend;
-    private final Residence residence;
-
-    Resident(Device device, Backend backend, List<Object> roots) {
-        this.device = device;
-        this.backend = backend;
-        backend.enter();
-        try {
-            this.residence = backend.keep(roots);
-        } finally {
-            backend.leave();
-        }
-    }
+public abstract class Resident implements AutoCloseable {
+    /** For implementations. A program gets one from {@link Device#keep(Object)}. */
+    protected Resident() {}
 
     /**
      * Copies to the host all that kernels have changed.
      *
      * @throws DeviceException for a forgotten upload, after copying all that does not conflict with it
      */
-    public void download() {
-        onDevice(() -> residence.download(List.of()));
-    }
+    public abstract void download();
 
     /**
      * Copies to the host what kernels have changed in a kept object, and in all that it leads to on the device.
@@ -64,9 +41,7 @@ public final class Resident implements AutoCloseable {
      * @throws IllegalArgumentException if this does not keep it
      * @throws DeviceException for a forgotten upload of any of this data, after copying all that does not conflict
      */
-    public void download(Object object) {
-        onDevice(() -> residence.download(List.of(object)));
-    }
+    public abstract void download(Object object);
 
     /**
      * Copies several kept objects to the host, as {@link #download(Object)} does.
@@ -75,14 +50,10 @@ public final class Resident implements AutoCloseable {
      * @param second another
      * @param more any others
      */
-    public void download(Object first, Object second, Object... more) {
-        onDevice(() -> residence.download(listOf(first, second, more)));
-    }
+    public abstract void download(Object first, Object second, Object... more);
 
     /** Copies everything to the device, as {@link #upload(Object)} does with each root. */
-    public void upload() {
-        onDevice(() -> residence.upload(List.of()));
-    }
+    public abstract void upload();
 
     /**
      * Copies a kept object to the device, with all that it leads to on the host. This replaces what kernels have
@@ -92,9 +63,7 @@ public final class Resident implements AutoCloseable {
      * @throws IllegalArgumentException if this does not keep it
      * @throws DeviceException if it now leads to a mutable object that another {@code Resident} keeps
      */
-    public void upload(Object object) {
-        onDevice(() -> residence.upload(List.of(object)));
-    }
+    public abstract void upload(Object object);
 
     /**
      * Copies several kept objects to the device, as {@link #upload(Object)} does.
@@ -103,9 +72,7 @@ public final class Resident implements AutoCloseable {
      * @param second another
      * @param more any others
      */
-    public void upload(Object first, Object second, Object... more) {
-        onDevice(() -> residence.upload(listOf(first, second, more)));
-    }
+    public abstract void upload(Object first, Object second, Object... more);
 
     /**
      * Downloads, then frees the device's copy. Closing the device does this too, and closing twice does no harm.
@@ -113,30 +80,5 @@ public final class Resident implements AutoCloseable {
      * @throws DeviceException for a forgotten upload, after storing all that does not conflict with it, and freeing
      */
     @Override
-    public void close() {
-        if (!residence.isClosed()) {
-            onDevice(residence::close);
-        }
-    }
-
-    /** Java passes a third and last argument that is an array of references as the varargs array itself. */
-    static List<Object> listOf(Object first, Object second, Object[] more) {
-        List<Object> all = new ArrayList<>(Arrays.asList(first, second));
-        if (more.getClass() == Object[].class) {
-            all.addAll(Arrays.asList(more));
-        } else {
-            all.add(more);
-        }
-        return List.copyOf(all);
-    }
-
-    private void onDevice(Runnable action) {
-        backend.enter();
-        try {
-            action.run();
-        } finally {
-            backend.leave();
-            Reference.reachabilityFence(device);
-        }
-    }
+    public abstract void close();
 }

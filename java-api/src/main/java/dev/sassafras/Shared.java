@@ -1,6 +1,6 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.jvm.GridThread;
+import dev.sassafras.internal.context.GridPlace;
 
 /**
  * Ordinary arrays in a block's shared memory, under {@link Device#launch}.
@@ -18,7 +18,7 @@ public final class Shared {
      * @return the array
      */
     public static byte[] bytes(int length) {
-        return GridThread.current("Shared.bytes").sharedArray(byte[].class, Byte.BYTES, length);
+        return GridPlace.current("Shared.bytes").sharedArray(byte[].class, Byte.BYTES, length);
     }
 
     /**
@@ -28,7 +28,7 @@ public final class Shared {
      * @return the array
      */
     public static int[] ints(int length) {
-        return GridThread.current("Shared.ints").sharedArray(int[].class, Integer.BYTES, length);
+        return GridPlace.current("Shared.ints").sharedArray(int[].class, Integer.BYTES, length);
     }
 
     /**
@@ -38,7 +38,7 @@ public final class Shared {
      * @return the array
      */
     public static long[] longs(int length) {
-        return GridThread.current("Shared.longs").sharedArray(long[].class, Long.BYTES, length);
+        return GridPlace.current("Shared.longs").sharedArray(long[].class, Long.BYTES, length);
     }
 
     /**
@@ -48,7 +48,7 @@ public final class Shared {
      * @return the array
      */
     public static float[] floats(int length) {
-        return GridThread.current("Shared.floats").sharedArray(float[].class, Float.BYTES, length);
+        return GridPlace.current("Shared.floats").sharedArray(float[].class, Float.BYTES, length);
     }
 
     /**
@@ -58,6 +58,6 @@ public final class Shared {
      * @return the array
      */
     public static double[] doubles(int length) {
-        return GridThread.current("Shared.doubles").sharedArray(double[].class, Double.BYTES, length);
+        return GridPlace.current("Shared.doubles").sharedArray(double[].class, Double.BYTES, length);
     }
 }

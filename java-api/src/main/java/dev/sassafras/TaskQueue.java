@@ -1,6 +1,6 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.tasks.TaskNode;
+import dev.sassafras.internal.context.TaskNode;
 
 /**
  * Takes further tasks from the task that is running. A task is <i>done</i> when it has returned, and its children and

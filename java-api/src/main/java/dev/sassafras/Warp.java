@@ -1,6 +1,6 @@
 package dev.sassafras;
 
-import dev.sassafras.internal.jvm.GridThread;
+import dev.sassafras.internal.context.GridPlace;
 
 /**
  * Exchanges within a warp, which is 32 consecutive threads of a block, under {@link Device#launch}.
@@ -20,7 +20,7 @@ public final class Warp {
      * @return from 0 to 31
      */
     public static int lane() {
-        return GridThread.current("Warp.lane").lane();
+        return GridPlace.current("Warp.lane").lane();
     }
 
     /**
@@ -30,7 +30,7 @@ public final class Warp {
      * @return a bit for each lane, lane 0 in the lowest
      */
     public static int ballot(boolean vote) {
-        return GridThread.current("Warp.ballot").ballot(vote);
+        return GridPlace.current("Warp.ballot").ballot(vote);
     }
 
     /**
@@ -41,7 +41,7 @@ public final class Warp {
      * @return what that lane offers
      */
     public static int shuffle(int value, int lane) {
-        return (int) GridThread.current("Warp.shuffle").shuffle("int", value, lane);
+        return (int) GridPlace.current("Warp.shuffle").shuffle("int", value, lane);
     }
 
     /**
@@ -52,7 +52,7 @@ public final class Warp {
      * @return what that lane offers
      */
     public static long shuffle(long value, int lane) {
-        return GridThread.current("Warp.shuffle").shuffle("long", value, lane);
+        return GridPlace.current("Warp.shuffle").shuffle("long", value, lane);
     }
 
     /**

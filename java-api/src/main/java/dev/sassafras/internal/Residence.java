@@ -67,7 +67,7 @@ public abstract class Residence {
     public static boolean isHostResource(Class<?> type) {
         String name = type.getPackageName();
         if (type.getClassLoader() != null && type.getClassLoader() != ClassLoader.getPlatformClassLoader()) {
-            return type == Device.class || type == Resident.class;
+            return Device.class.isAssignableFrom(type) || Resident.class.isAssignableFrom(type);
         }
         return Executor.class.isAssignableFrom(type)
                 || name.equals("java.util.logging")

@@ -2,8 +2,8 @@ package dev.sassafras.spi;
 
 import dev.sassafras.Atomics;
 import dev.sassafras.Kernel;
-import dev.sassafras.internal.jvm.GridThread;
-import dev.sassafras.internal.jvm.KernelContext;
+import dev.sassafras.internal.context.GridPlace;
+import dev.sassafras.internal.context.KernelContext;
 
 /** Operations that compiled code has in another form. The bodies here serve the host and the {@code jvm} device. */
 public final class Primitives {
@@ -24,7 +24,7 @@ public final class Primitives {
      * @return the object that was given to {@code launch}
      */
     public static Kernel kernel() {
-        return GridThread.current("spi.Primitives.kernel").kernel();
+        return (Kernel) GridPlace.current("spi.Primitives.kernel").kernel();
     }
 
     /**

@@ -17,6 +17,7 @@ public final class StackTraces {
     private static final int MAX_FRAMES = 1024;
 
     private static final String DEVICE_RUNTIME = "dev.sassafras.device.";
+    private static final String IMPLEMENTATION = "dev.sassafras.internal.device.";
 
     private final LinkedKernel kernel;
     private final Map<Key, StackTraceElement[]> known = new HashMap<>();
@@ -99,7 +100,7 @@ public final class StackTraces {
         return type != null && (type.getName().equals(name) || isOrExtends(type.getSuperclass(), name));
     }
 
-    /** From the method of {@link Device} that was called, outwards. */
+    /** From the method of {@link Device} that was called, outwards. That frame has the name that the program knows. */
     private List<StackTraceElement> callerFrames() {
         if (callerFrames == null) {
             StackTraceElement[] all = Deputy.launchingStack();
@@ -110,12 +111,16 @@ public final class StackTraces {
             while (first + 1 < all.length && isDevice(all[first + 1])) {
                 first++;
             }
+            if (first < all.length) {
+                all[first] =
+                        new StackTraceElement(Device.class.getName(), all[first].getMethodName(), "Device.java", -1);
+            }
             callerFrames = Arrays.asList(all).subList(first, all.length);
         }
         return callerFrames;
     }
 
     private static boolean isDevice(StackTraceElement frame) {
-        return frame.getClassName().equals(Device.class.getName());
+        return frame.getClassName().startsWith(IMPLEMENTATION);
     }
 }

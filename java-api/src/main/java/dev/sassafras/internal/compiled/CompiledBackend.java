@@ -1,11 +1,11 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.Abandoned;
-import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.backend.Abandoned;
+import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Scratch;

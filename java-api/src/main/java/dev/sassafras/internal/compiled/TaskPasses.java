@@ -2,10 +2,10 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.Survivors;
+import dev.sassafras.internal.context.TaskNode;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Drain;
-import dev.sassafras.internal.tasks.TaskNode;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

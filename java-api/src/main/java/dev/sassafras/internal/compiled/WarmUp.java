@@ -21,7 +21,7 @@ final class WarmUp implements Runnable {
             types.TypeTable stage.Placement host.Slices kept.Retrace stage.LargeArrays commit.Outcome commit.Arrivals
             commit.HostAddresses commit.HeapPages commit.StackTraces commit.WriteBack commit.MadeObjects
             resident.KeptHeap resident.Chunks
-            resident.Contents jni.DeviceStream jni.Program events.Events AsyncWork launch.Launch Deadline Measurements""";
+            resident.Contents jni.DeviceStream jni.Program events.Events backend.AsyncWork launch.Launch Deadline Measurements""";
 
     static void start() {
         if (!HAS_STARTED.getAndSet(true)) {

@@ -2,11 +2,11 @@ package dev.sassafras.internal.group;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.LaunchStats;
-import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.compiled.UninitializedClass;
 import dev.sassafras.internal.launch.GridLaunch;

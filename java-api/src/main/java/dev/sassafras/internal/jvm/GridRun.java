@@ -61,7 +61,7 @@ final class GridRun {
         this.grid = grid;
         this.kernel = kernel;
         this.carriers = carriers;
-        this.gridBarrier = new Meeting(this, "at the grid's barrier", Grids.blockCount(grid) * Grids.blockSize(grid));
+        this.gridBarrier = new Meeting(this, "at the grid's barrier", Grids.threadCount(grid));
     }
 
     static int maxConcurrentBlocks(Grid grid) {
@@ -201,7 +201,7 @@ final class GridRun {
 
     /** Runs threads of the block while it has some, and goes on with a new block if it ends the last. */
     private void carryLocked(Block first) {
-        try (KernelContext carrier = KernelContext.open(contextLoader)) {
+        try (JvmContext carrier = new JvmContext(contextLoader)) {
             Block block = first;
             for (GridThread thread; !isDismissed && (thread = block.startNext()) != null; ) {
                 running.add(thread);
@@ -216,7 +216,7 @@ final class GridRun {
         }
     }
 
-    private Throwable runUnlocked(KernelContext carrier, GridThread thread) {
+    private Throwable runUnlocked(JvmContext carrier, GridThread thread) {
         carrier.index = thread.index();
         carrier.inGrid = thread;
         try {

@@ -1,14 +1,14 @@
 package dev.sassafras.internal.jvm;
 
-import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
 import dev.sassafras.Kernel;
 import dev.sassafras.Warp;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.context.GridPlace;
 import dev.sassafras.internal.jni.Abi;
 
-/** One thread of a grid on the {@code jvm} device: what {@code Gpu}, {@code Shared} and {@code Warp} stand on. */
-public final class GridThread {
+/** One thread of a grid on the {@code jvm} device. */
+final class GridThread implements GridPlace {
     final Block block;
     /** Its linear place in the block. */
     final int place;
@@ -26,48 +26,51 @@ public final class GridThread {
         this.place = place;
     }
 
-    /** Takes the name of the method that needs it, such as {@code Gpu.barrier}. */
-    public static GridThread current(String method) {
-        KernelContext thread = KernelContext.current();
-        if (thread == null) {
-            throw new IllegalStateException(method + "() was called outside a kernel");
-        }
-        if (thread.inGrid == null) {
-            throw new DeviceException(
-                    "dev.sassafras." + method + " works only under Device.launch, where you choose the grid");
-        }
-        return thread.inGrid;
-    }
-
-    public Grid grid() {
+    Grid grid() {
         return block.run.grid;
     }
 
+    @Override
     public Kernel kernel() {
         return block.run.kernel;
     }
 
-    /** The axis is from 0 to 2. */
+    @Override
     public int threadIndex(int axis) {
         return coordinate(place, grid().threadsX(), grid().threadsY(), axis);
     }
 
+    @Override
     public int blockIndex(int axis) {
         return coordinate(block.number, grid().blocksX(), grid().blocksY(), axis);
     }
 
+    @Override
+    public int threads(int axis) {
+        return axis == 0 ? grid().threadsX() : axis == 1 ? grid().threadsY() : grid().threadsZ();
+    }
+
+    @Override
+    public int blocks(int axis) {
+        return axis == 0 ? grid().blocksX() : axis == 1 ? grid().blocksY() : grid().blocksZ();
+    }
+
+    @Override
     public int lane() {
         return place % Warp.SIZE;
     }
 
+    @Override
     public void barrier() {
         meet(() -> block.barrier.attend(this));
     }
 
+    @Override
     public void gridBarrier() {
         meet(() -> block.run.attendGridBarrier(this));
     }
 
+    @Override
     public void arrive(int barrier, int threads, boolean waits) {
         if (barrier < 0 || barrier >= Abi.NAMED_BARRIERS || threads < 1 || threads > Grids.blockSize(grid())) {
             throw new IllegalArgumentException(
@@ -80,6 +83,7 @@ public final class GridThread {
         }
     }
 
+    @Override
     public int ballot(boolean vote) {
         long[] votes = exchange("ballot", vote ? 1 : 0).values();
         int bits = 0;
@@ -89,12 +93,13 @@ public final class GridThread {
         return bits;
     }
 
-    /** The call's name tells whether all lanes make the same one. */
+    @Override
     public long shuffle(String call, long value, int source) {
         Lanes.Exchange exchange = exchange(call, value);
         return source >= 0 && source < Warp.SIZE && exchange.present()[source] ? exchange.values()[source] : value;
     }
 
+    @Override
     public <T> T sharedArray(Class<T> type, int elementBytes, int length) {
         return type.cast(block.sharedArrays.get(type.getComponentType(), elementBytes, length));
     }

@@ -1,10 +1,11 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.Device;
-import dev.sassafras.internal.Backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.backend.Backend;
+import dev.sassafras.internal.context.KernelThread;
 import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;

@@ -2,8 +2,8 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
+import dev.sassafras.internal.context.TaskNode;
 import dev.sassafras.internal.launch.Drain;
-import dev.sassafras.internal.tasks.TaskNode;
 import java.util.ArrayList;
 import java.util.List;
 

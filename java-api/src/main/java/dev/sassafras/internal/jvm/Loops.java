@@ -2,6 +2,7 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Initialisers;
+import dev.sassafras.internal.context.KernelContext;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
@@ -42,7 +43,7 @@ final class Loops {
 
     private static void runHere(int size, IntConsumer body, Deadline deadline) {
         long start = System.nanoTime();
-        try (KernelContext context = KernelContext.open(Thread.currentThread().getContextClassLoader())) {
+        try (KernelContext context = new JvmContext(Thread.currentThread().getContextClassLoader())) {
             for (int i = 0; i < size; i++) {
                 deadline.check(deadline.isUnlimited() ? 0 : System.nanoTime() - start);
                 context.index = i;

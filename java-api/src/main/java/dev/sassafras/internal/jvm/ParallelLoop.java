@@ -2,6 +2,7 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.context.KernelContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -104,7 +105,7 @@ final class ParallelLoop {
             synchronized (ParallelLoop.this) {
                 thread = Thread.currentThread();
             }
-            KernelContext current = KernelContext.open(contextLoader);
+            KernelContext current = new JvmContext(contextLoader);
             Throwable thrown = null;
             try (current) {
                 runChunks(current);

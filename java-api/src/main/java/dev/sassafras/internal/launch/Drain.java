@@ -2,9 +2,9 @@ package dev.sassafras.internal.launch;
 
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
+import dev.sassafras.internal.context.TaskNode;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
-import dev.sassafras.internal.tasks.TaskNode;
 import java.util.List;
 import java.util.Objects;
 

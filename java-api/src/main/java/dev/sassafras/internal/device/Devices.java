@@ -1,8 +1,10 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.device;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.compiled.CompiledBackend;
+import dev.sassafras.internal.context.Provider;
 import dev.sassafras.internal.group.DeviceGroup;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
@@ -13,12 +15,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Finds devices by name. */
-public final class Backends {
+public final class Devices implements Provider<Device, Device.Info> {
     private static final AtomicBoolean WARNED = new AtomicBoolean();
 
-    private Backends() {}
+    /** {@code Device} makes one by its name. */
+    public Devices() {}
 
-    public static Backend openDefault() {
+    @Override
+    public Device openDefault() {
         for (String name : new String[] {System.getProperty("sassafras.device"), System.getenv("SASSAFRAS_DEVICE")}) {
             if (name != null && !name.isEmpty()) {
                 return open(name);
@@ -30,21 +34,26 @@ public final class Backends {
         } catch (DeviceException e) {
             reasons = e.getMessage();
         }
-        Backend backend;
+        Device device;
         try {
-            backend = open("cpu");
+            device = open("cpu");
         } catch (DeviceException e) {
             reasons += ". " + e.getMessage();
-            backend = open("jvm");
+            device = open("jvm");
         }
         if (!WARNED.getAndSet(true)) {
             System.getLogger("dev.sassafras")
-                    .log(System.Logger.Level.WARNING, "Sassafras uses the device " + backend.name() + ". " + reasons);
+                    .log(System.Logger.Level.WARNING, "Sassafras uses the device " + device.name() + ". " + reasons);
         }
-        return backend;
+        return device;
     }
 
-    public static Backend open(String name) {
+    @Override
+    public Device open(String name) {
+        return new OpenDevice(backend(name));
+    }
+
+    private Backend backend(String name) {
         if (name.equals("jvm")) {
             return new JvmBackend();
         } else if (name.equals("all")) {
@@ -86,7 +95,7 @@ public final class Backends {
     }
 
     /** With none, the processor's, so that opening it gives the reason. */
-    private static List<String> compiledNames() {
+    private List<String> compiledNames() {
         List<String> names = list().stream()
                 .map(Device.Info::name)
                 .filter(name -> !name.equals("jvm"))
@@ -94,7 +103,8 @@ public final class Backends {
         return names.isEmpty() ? List.of("cpu") : names;
     }
 
-    public static List<Device.Info> list() {
+    @Override
+    public List<Device.Info> list() {
         List<Device.Info> devices = new ArrayList<>();
         List<DeviceInfo> gpus = orNone(NativeDevice::gpus);
         for (int ordinal = 0; ordinal < gpus.size(); ordinal++) {

@@ -1,4 +1,4 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.backend;
 
 import java.lang.ref.Cleaner;
 

@@ -1,4 +1,4 @@
-package dev.sassafras.internal.tasks;
+package dev.sassafras.internal.context;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +9,9 @@ import java.util.function.Consumer;
 public final class TaskNode {
     private static final ThreadLocal<TaskNode> RUNNING = new ThreadLocal<>();
 
-    final Object task;
-    final TaskNode parent;
-    final boolean isForHost;
+    private final Object task;
+    private final TaskNode parent;
+    private final boolean isForHost;
 
     private Object continuation;
     /** How many children are not done. */
@@ -26,7 +26,7 @@ public final class TaskNode {
         this.isForHost = isForHost;
     }
 
-    static TaskNode root(Object task) {
+    public static TaskNode root(Object task) {
         return new TaskNode(task, null, false);
     }
 
@@ -60,6 +60,10 @@ public final class TaskNode {
         return new TaskNode(task, this, isForHost);
     }
 
+    public Object task() {
+        return task;
+    }
+
     public boolean isForHost() {
         return isForHost;
     }
@@ -85,11 +89,11 @@ public final class TaskNode {
     }
 
     /** Keeps it from finishing until {@link #release}, as a child would. */
-    void hold() {
+    public void hold() {
         pending++;
     }
 
-    void release(Consumer<TaskNode> ready) {
+    public void release(Consumer<TaskNode> ready) {
         pending--;
         finishIfFree(ready);
     }

@@ -1,10 +1,11 @@
-package dev.sassafras.internal.tasks;
+package dev.sassafras.internal.device;
 
 import dev.sassafras.LaunchStats;
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.context.TaskNode;
 import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
@@ -28,7 +29,7 @@ public final class Rounds<T> {
     private List<TaskNode> forDevice = new ArrayList<>();
 
     /** The handler may be null. */
-    public Rounds(
+    Rounds(
             TaskKernel<T> kernel,
             BiConsumer<? super T, TaskQueue<T>> handler,
             TaskQueue<T> queue,
@@ -39,7 +40,7 @@ public final class Rounds<T> {
         this.device = device;
     }
 
-    public LaunchStats drain(List<? extends T> tasks) {
+    LaunchStats drain(List<? extends T> tasks) {
         for (T task : tasks) {
             if (task == null) {
                 throw new NullPointerException("Task " + forDevice.size() + " is null");
@@ -64,7 +65,7 @@ public final class Rounds<T> {
         forDevice = new ArrayList<>();
         Object[] tasks = new Object[wave.size()];
         for (int i = 0; i < tasks.length; i++) {
-            tasks[i] = wave.get(i).task;
+            tasks[i] = wave.get(i).task();
             wave.get(i).hold();
         }
         Drain launch = new Drain(kernel, queue, Items.of(tasks), wave, handler != null, new ArrayList<>());
@@ -82,6 +83,6 @@ public final class Rounds<T> {
     }
 
     private void schedule(TaskNode node) {
-        (node.isForHost ? forHost : forDevice).add(node);
+        (node.isForHost() ? forHost : forDevice).add(node);
     }
 }

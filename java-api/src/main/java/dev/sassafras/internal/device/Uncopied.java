@@ -1,4 +1,4 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.device;
 
 import java.util.AbstractList;
 
@@ -6,7 +6,7 @@ import java.util.AbstractList;
 public final class Uncopied extends AbstractList<Object> {
     private final Object[] elements;
 
-    public Uncopied(Object[] elements) {
+    Uncopied(Object[] elements) {
         this.elements = elements;
     }
 

@@ -1,37 +1,35 @@
-package dev.sassafras.internal.jvm;
+package dev.sassafras.internal.context;
 
 /** Which index a Java thread is running for the {@code jvm} device. */
-public final class KernelContext implements AutoCloseable {
+public abstract class KernelContext implements AutoCloseable {
     /** Those of the program's own threads, which run kernels only under a static initialiser. */
     private static final ThreadLocal<KernelContext> BORROWED = new ThreadLocal<>();
 
-    int index;
-    /** Null unless it runs a thread of a grid. */
-    GridThread inGrid;
+    public int index;
 
     private final KernelContext outer = current();
     private final ClassLoader outerLoader = Thread.currentThread().getContextClassLoader();
 
-    private KernelContext() {}
-
-    /** It is this thread's until it is closed. */
-    static KernelContext open(ClassLoader contextLoader) {
-        KernelContext context = new KernelContext();
-        install(context, contextLoader);
-        return context;
+    @SuppressWarnings("this-escape") // Only this thread can see it.
+    protected KernelContext(ClassLoader contextLoader) {
+        install(this, contextLoader);
     }
+
+    /** Throws unless it runs a thread of a grid, which the method of this name needs. */
+    protected abstract GridPlace inGrid(String method);
 
     /** Null outside a kernel. */
     public static KernelContext current() {
         return Thread.currentThread() instanceof KernelThread thread ? thread.context : BORROWED.get();
     }
 
-    public static int currentIndex() {
+    /** Takes the name of the method that needs it. */
+    public static KernelContext current(String method) {
         KernelContext context = current();
         if (context == null) {
-            throw new IllegalStateException("Gpu.threadId() was called outside a kernel");
+            throw new IllegalStateException(method + "() was called outside a kernel");
         }
-        return context.index;
+        return context;
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.device;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;

@@ -1,5 +1,8 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.backend;
 
+import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import java.util.List;

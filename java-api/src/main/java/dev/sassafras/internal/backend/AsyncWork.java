@@ -1,5 +1,6 @@
-package dev.sassafras.internal;
+package dev.sassafras.internal.backend;
 
+import dev.sassafras.internal.Initialisers;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
