@@ -16,6 +16,7 @@ CARGO_OUT := target/$(call cargo-folder,$(PROFILE))
 COMPILER := dist/bin/sassafras
 RUNTIME := dist/lib/sassafras-runtime.jar
 ROOTBEER := dist/lib/sassafras-rootbeer.jar
+GENERATED := build/generated/java-api
 NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
 # The Rust tests that need a GPU are the only ones that are marked as ignored.
@@ -80,7 +81,7 @@ test-integrations: tools-jars cargo-build
 test-packages: tools-jars
 	scripts/check-packages PROFILE=$(PROFILE)
 
-lint: tools-test
+lint: tools-test $(GENERATED)
 	cargo fmt --all --check
 	scripts/format-java --check
 	clang-format-22 --dry-run --Werror $(CUDA_SOURCES)
@@ -102,14 +103,19 @@ tools-build tools-jars tools-test tools-portable: tools-%:
 	@scripts/install-tools $*
 
 ifeq ($(PORTABLE),yes)
-cargo-build: tools-portable
+cargo-build: tools-portable $(GENERATED)
 	cargo rustc --profile $(PROFILE) --package jni-bridge --lib -- -C "linker=$$PWD/scripts/portable-linker"
 	cargo rustc --profile $(PROFILE) --package cli --bin sassafras -- -C "linker=$$PWD/scripts/portable-linker"
 	scripts/check-portable $(CARGO_OUT)/libsassafras.so $(CARGO_OUT)/sassafras
 else
-cargo-build: tools-build
+cargo-build: tools-build $(GENERATED)
 	cargo build --profile $(PROFILE) --package cli --package jni-bridge
 endif
+
+$(GENERATED): $(wildcard java-mirror/src/* kernel-image/src/* class-file/src/*.rs) jni-bridge/src/info.rs | tools-build
+	@rm -rf $@ $@.partial
+	cargo run --quiet --package java-mirror -- $@.partial
+	@mv $@.partial $@
 
 # Cargo alone knows when its outputs are stale. Each copy keeps its date until its bytes change, with the profile too.
 $(COMPILER): cargo-build
@@ -143,12 +149,12 @@ $(ROOTBEER): build/classes/rootbeer
 define compile-java
 	@rm -rf $@ $@.partial
 	@echo javac $@
-	@$(JAVAC) -cp 'build/classes/java-api:build/classes/rootbeer:$1' -d $@.partial $(filter %.java,$^)
+	@$(JAVAC) -cp 'build/classes/java-api:build/classes/rootbeer:$1' -d $@.partial $(filter %.java,$^) $2
 	@mv $@.partial $@
 endef
 
-build/classes/java-api: $(call java-sources,java-api/src/main) | tools-build
-	$(compile-java)
+build/classes/java-api: $(call java-sources,java-api/src/main) $(GENERATED) | tools-build
+	$(call compile-java,,$$(find $(GENERATED) -name '*.java'))
 
 build/classes/rootbeer: $(call java-sources,integrations/rootbeer/src/main) build/classes/java-api
 	$(compile-java)

@@ -11,30 +11,20 @@ const API_SOURCES: &str = "../java-api/src/main/java";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let classes = out.join("classes");
-    if classes.exists() {
-        fs::remove_dir_all(&classes)?;
-    }
+    let (classes, generated) = (out.join("classes"), out.join("generated"));
+    [&classes, &generated].into_iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
+    java_mirror::write_java(&generated)?;
     let packages = ["dev/sassafras", "dev/sassafras/spi"];
     let api = packages.map(|package| files(&Path::new(API_SOURCES).join(package), 1, "java")).concat();
     for watched in api.iter().map(PathBuf::as_path).chain([Path::new(SOURCES)]) {
         println!("cargo::rerun-if-changed={}", watched.display());
     }
-    println!("cargo::rerun-if-changed={API_SOURCES}/dev/sassafras/internal/jni/Abi.java");
     println!("cargo::rerun-if-changed={API_SOURCES}/dev/sassafras/internal/jni/CopyMessages.java");
 
     let status = Command::new("javac")
-        .args([
-            "--release",
-            "17",
-            "-encoding",
-            "UTF-8",
-            "-implicit:none",
-            "-proc:none",
-            "-sourcepath",
-            API_SOURCES,
-            "-d",
-        ])
+        .args(["--release", "17", "-encoding", "UTF-8", "-implicit:none", "-proc:none", "-sourcepath"])
+        .arg(env::join_paths([Path::new(API_SOURCES), &generated])?)
+        .arg("-d")
         .arg(&classes)
         .args(api)
         .args(files(Path::new(SOURCES), usize::MAX, "java"))

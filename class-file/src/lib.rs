@@ -21,7 +21,7 @@ pub use class::{ClassFile, Declaration};
 pub use code::{Code, Handler};
 pub use fingerprint::{CodeFingerprints, Fingerprints};
 pub use instruction::{Arithmetic, Element, Instruction, Invocation, Kind, Operands, Shuffle, Test};
-pub use loaded::{LoadedClass, LoadedMember};
+pub use loaded::{LoadedClass, LoadedMember, texts_of_pool};
 pub use pool::{Constant, Dynamic, Handle, Member, Text};
 
 /// The latest release of Java whose class files can be read.

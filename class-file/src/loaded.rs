@@ -53,3 +53,24 @@ impl LoadedClass {
         })
     }
 }
+
+/// The texts of a constant pool, and the owner, name and descriptor of each member that it refers to, in its order.
+pub fn texts_of_pool(count: u16, bytes: &[u8]) -> Result<Vec<String>> {
+    let pool = parser::lone_pool(count, bytes)?;
+    let mut texts = Vec::new();
+    for (index, entry) in (0..=u16::MAX).zip(&pool.entries) {
+        match *entry {
+            Entry::Text { .. } => texts.push(index),
+            Entry::Field { class, signature } | Entry::Method { class, signature } => {
+                let (&Entry::Class(owner), &Entry::Signature { name, descriptor }) =
+                    (pool.entry(class), pool.entry(signature))
+                else {
+                    return Err(invalid("a reference to a member is malformed"));
+                };
+                texts.extend([owner, name, descriptor]);
+            }
+            _ => {}
+        }
+    }
+    texts.into_iter().map(|index| pool.text(index).map(str::to_owned)).collect()
+}

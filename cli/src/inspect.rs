@@ -74,7 +74,7 @@ pub fn title(kernel: &Kernel) -> String {
     // A grid's kernel has several subjects only if the last is a carrier.
     let last = kernel.subjects.last().filter(|_| kernel.operation == Operation::Launch && kernel.subjects.len() > 1);
     match last.map(|&subject| &kernel.types[subject as usize]) {
-        Some(Type::Named(carrier)) => format!("{}{purpose} of {carrier}", kernel.name),
+        Some(Type::Named { name: carrier }) => format!("{}{purpose} of {carrier}", kernel.name),
         _ => format!("{}{purpose}", kernel.name),
     }
 }

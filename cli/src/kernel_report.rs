@@ -29,7 +29,7 @@ fn data(kernel: &Kernel) -> impl Iterator<Item = String> {
         Slot::Argument { role, array_use: array @ Some(_) } => {
             Some(format!("the launch's {}{}", format!("{role:?}").to_lowercase(), elements(kernel, *array)))
         }
-        Slot::Static(field) => Some(format!("static {}", field_use(kernel, field))),
+        Slot::Static { field } => Some(format!("static {}", field_use(kernel, field))),
         _ => None,
     });
     let identities = kernel.observed_types.iter().map(|observed| {
@@ -41,8 +41,10 @@ fn data(kernel: &Kernel) -> impl Iterator<Item = String> {
 
 fn field_use(kernel: &Kernel, field: &FieldUse) -> String {
     let name = match &kernel.types[field.owner as usize] {
-        Type::Named(class) => format!("{class}.{}", field.name),
-        Type::Lambda(lambda) => format!("capture {} of {}", field.name.trim_start_matches("arg$"), lambda.target_name),
+        Type::Named { name: class } => format!("{class}.{}", field.name),
+        Type::Lambda { lambda } => {
+            format!("capture {} of {}", field.name.trim_start_matches("arg$"), lambda.target_name)
+        }
     };
     format!(
         "{} {name}: {}{}",

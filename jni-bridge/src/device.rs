@@ -8,10 +8,9 @@ pub use traffic::RunningKernel;
 use crate::backend::{Backend, Memory, Program, Queue};
 use crate::pool::Pool;
 use crate::transfer::{self, Lane};
-use crate::{Error, Result, cpu, gpu, lock};
+use crate::{DeviceInfo, Error, Result, cpu, gpu, lock};
 use kernel_image::Variant;
 use rayon::ThreadPool;
-use serde::Serialize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use traffic::Traffic;
@@ -20,19 +19,6 @@ use traffic::Traffic;
 pub enum Target {
     Cpu,
     Gpu(u32),
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct DeviceInfo {
-    pub name: String,
-    /// 90 for sm_90; 0 for the processor.
-    pub compute_capability: u32,
-    pub memory_bytes: usize,
-    /// Multiprocessors or cores.
-    pub processors: u32,
-    pub resident_threads: u32,
-    /// Why it cannot be opened.
-    pub refusal: Option<String>,
 }
 
 impl Target {

@@ -26,8 +26,8 @@ pub enum Error {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Image(#[from] kernel_image::ImageError),
-    #[error("cannot fingerprint a class file: {0}")]
-    ClassFile(String),
+    #[error("cannot read a running class: {0}")]
+    ClassFile(class_file::Error),
     #[error("a call into the JVM failed: {0}")]
     Jni(#[from] jni::errors::Error),
 }

@@ -9,6 +9,7 @@ mod device;
 mod error;
 mod gpu;
 mod grid;
+mod info;
 mod java;
 mod jvmti;
 mod pages;
@@ -18,10 +19,11 @@ mod tiles;
 mod transfer;
 
 pub use backend::{Launch, Memory, Program};
-pub use device::{Device, DeviceInfo, Target};
+pub use device::{Device, Target};
 pub use error::{Error, Result};
 pub use gpu::count as gpu_count;
 pub use grid::{Grid, GridLimits};
+pub use info::DeviceInfo;
 pub use stream::Stream;
 pub use transfer::{HostArray, RawArray};
 

@@ -10,12 +10,12 @@
 //! **Parts.** The upper half of the height's word holds the first column of a line, or the first row of a plane. With
 //! a lower width or height too, the entry runs any part of a launch. It must run no index outside that part.
 
-/// Defines each constant for Rust, and lists it in `CONSTANTS`, from which the Java side's copy is made.
+use std::cmp::Reverse;
+
+/// `java-mirror` makes `Abi.java` of the same lines.
 macro_rules! constants {
-    ($($(#[doc = $doc:literal])* $name:ident = $value:expr;)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident = $value:literal;)*) => {
         $($(#[doc = $doc])* pub const $name: u32 = $value;)*
-        /// Each constant's name, value and lines of comment.
-        pub const CONSTANTS: &[(&str, u32, &[&str])] = &[$((stringify!($name), $name, &[$($doc),*])),*];
     };
 }
 
@@ -348,6 +348,24 @@ constants! {
     ROW_SUPERTYPES = 12;
     /// A byte for each tested type: 1 if this one is assignable to it. The row is then padded to a multiple of 4.
     ROW_TESTS = 16;
+}
+
+/// Places a class's own instance fields, each a name and a descriptor, after its superclass's, which end at `start`.
+/// `place` gets each one's index and offset, by ascending offset. Returns where they end.
+pub fn lay_out(start: u32, fields: &[(&str, &str)], mut place: impl FnMut(usize, u32)) -> u32 {
+    let width = |index: usize| match fields[index].1 {
+        "Z" | "B" => 1,
+        "C" | "S" => 2,
+        "I" | "F" => 4,
+        _ => 8,
+    };
+    let mut order: Vec<_> = (0..fields.len()).collect();
+    order.sort_by_key(|&index| (Reverse(width(index)), fields[index]));
+    order.into_iter().fold(start, |end, index| {
+        let offset = end.next_multiple_of(width(index));
+        place(index, offset);
+        offset + width(index)
+    })
 }
 
 pub fn type_row_bytes(tested_types: usize) -> u32 {

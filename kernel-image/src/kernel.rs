@@ -30,8 +30,8 @@ pub struct Kernel {
     pub closed_types: Vec<ClosedType>,
     /// Likewise, but a call tests for other classes, and fails with `abi::FAILURE_UNKNOWN_TYPE`.
     pub open_types: Vec<ClosedType>,
-    /// The classes that it makes instances of, with their size in bytes.
-    pub instance_sizes: Vec<(TypeIndex, u32)>,
+    /// The classes that it makes instances of.
+    pub instance_sizes: Vec<InstanceSize>,
     /// The classes that the host initialises before a launch: the JDK's, and those for which nobody can tell.
     pub initialized: Vec<TypeIndex>,
 
@@ -53,6 +53,12 @@ pub struct Kernel {
     pub assumptions: Vec<Assumption>,
     pub companions: Vec<Companion>,
     pub footprint: Footprint,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InstanceSize {
+    pub ty: TypeIndex,
+    pub bytes: u32,
 }
 
 /// A function that a launch takes beside its kernel object, such as a reduction's combiner.
@@ -130,8 +136,12 @@ pub enum Operation {
 #[expect(clippy::large_enum_variant, reason = "a kernel names some hundreds of types at most")]
 pub enum Type {
     /// A class, an interface or an array type.
-    Named(String),
-    Lambda(Lambda),
+    Named {
+        name: String,
+    },
+    Lambda {
+        lambda: Lambda,
+    },
 }
 
 /// A lambda's class has no lasting name, so it is described by the arguments of `LambdaMetafactory` that made it.

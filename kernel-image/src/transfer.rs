@@ -15,14 +15,22 @@ pub enum Slot {
         array_use: Option<ArrayUseIndex>,
     },
     /// A static field; its offset means nothing.
-    Static(FieldUse),
+    Static {
+        field: FieldUse,
+    },
     /// The interned string with these UTF-16 units.
-    String(Vec<u16>),
-    Class(TypeIndex),
+    String {
+        value: Vec<u16>,
+    },
+    Class {
+        ty: TypeIndex,
+    },
     /// A `Class[]` indexed by type id, with an entry for every class that an object of this launch may have.
     ClassTable,
     /// The device's id of a type.
-    TypeId(TypeIndex),
+    TypeId {
+        ty: TypeIndex,
+    },
     /// 1 if threads may use the class, and 0 if it has yet to be initialised.
     Initialized {
         owner: TypeIndex,

@@ -10,7 +10,8 @@ use crate::java::layout::Layout;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{
-    ArrayUse, ClosedType, Companion, FieldUse, Footprint, Kernel, ObservedType, Role, Slot, Type, TypeIndex, Variant,
+    ArrayUse, ClosedType, Companion, FieldUse, Footprint, InstanceSize, Kernel, ObservedType, Role, Slot, Type,
+    TypeIndex, Variant,
 };
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
@@ -168,8 +169,8 @@ impl<'a> Manifest<'a> {
                 role: Role::ALL[usize::from(*index)],
                 array_use: arrays.index(Root::Argument(*index).into()),
             },
-            SlotKey::Literal(Literal::String(units)) => Slot::String(units.to_vec()),
-            SlotKey::Literal(Literal::Class(ty)) => Slot::Class(self.type_index(*ty)),
+            SlotKey::Literal(Literal::String(units)) => Slot::String { value: units.to_vec() },
+            SlotKey::Literal(Literal::Class(ty)) => Slot::Class { ty: self.type_index(*ty) },
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
             SlotKey::Static(field) if initialization::is_flag(*field) => {
                 let early = flow.static_used_before(root, field.owner);
@@ -177,9 +178,11 @@ impl<'a> Manifest<'a> {
                     early.map(|early| format!("{}.{}", early.owner.as_str().replace('/', "."), early.name));
                 Slot::Initialized { owner: self.type_index(field.owner), early_static }
             }
-            SlotKey::Static(field) => Slot::Static(field_use(*field, 0, flow.statics[field], Root::Static(*field))),
+            SlotKey::Static(field) => {
+                Slot::Static { field: field_use(*field, 0, flow.statics[field], Root::Static(*field)) }
+            }
             SlotKey::SharedArray(_) => Slot::SharedArray,
-            SlotKey::TypeId(ty) => Slot::TypeId(self.type_index(*ty)),
+            SlotKey::TypeId(ty) => Slot::TypeId { ty: self.type_index(*ty) },
         });
         let fields = self.fields.iter().map(|(&f, &usage)| field_use(f, self.field_offset(f), usage, Root::Field(f)));
         let indices = |types: &mut dyn Iterator<Item = &TypeName>| types.map(|&ty| self.type_index(ty)).collect();
@@ -201,7 +204,7 @@ impl<'a> Manifest<'a> {
             instance_sizes: self
                 .instance_sizes
                 .iter()
-                .map(|(&class, &bytes)| (self.type_index(class), bytes))
+                .map(|(&class, &bytes)| InstanceSize { ty: self.type_index(class), bytes })
                 .collect(),
             initialized: indices(&mut early.chain(&self.only_holder(spec))),
             slots: slots.collect(),
@@ -239,22 +242,24 @@ impl<'a> Manifest<'a> {
     fn describe(&self, ty: TypeName) -> Type {
         let class = self.hierarchy.class(ty);
         let Some(lambda) = class.as_ref().ok().and_then(|class| class.lambda.as_ref()) else {
-            return Type::Named(ty.binary_name());
+            return Type::Named { name: ty.binary_name() };
         };
-        Type::Lambda(kernel_image::Lambda {
-            holder: lambda.holder.binary_name(),
-            factory: lambda.factory.to_string(),
-            method_name: lambda.method_name.to_string(),
-            erased_descriptor: lambda.erased_descriptor.to_string(),
-            instantiated_descriptor: lambda.instantiated_descriptor.to_string(),
-            target_kind: lambda.target_kind,
-            target_owner: lambda.target.owner.binary_name(),
-            target_name: lambda.target.name.to_string(),
-            target_descriptor: lambda.target.descriptor.to_string(),
-            serializable: lambda.serializable,
-            marker_interfaces: lambda.marker_interfaces.iter().map(|ty| ty.binary_name()).collect(),
-            bridge_descriptors: lambda.bridge_descriptors.iter().map(|descriptor| descriptor.to_string()).collect(),
-        })
+        Type::Lambda {
+            lambda: kernel_image::Lambda {
+                holder: lambda.holder.binary_name(),
+                factory: lambda.factory.to_string(),
+                method_name: lambda.method_name.to_string(),
+                erased_descriptor: lambda.erased_descriptor.to_string(),
+                instantiated_descriptor: lambda.instantiated_descriptor.to_string(),
+                target_kind: lambda.target_kind,
+                target_owner: lambda.target.owner.binary_name(),
+                target_name: lambda.target.name.to_string(),
+                target_descriptor: lambda.target.descriptor.to_string(),
+                serializable: lambda.serializable,
+                marker_interfaces: lambda.marker_interfaces.iter().map(|ty| ty.binary_name()).collect(),
+                bridge_descriptors: lambda.bridge_descriptors.iter().map(|descriptor| descriptor.to_string()).collect(),
+            },
+        }
     }
 }
 

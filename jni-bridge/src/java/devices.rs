@@ -3,7 +3,7 @@
 use super::handles::Handles;
 use super::{images, native, to_java, unsigned};
 use crate::{Device, Error, Memory, Program, Target};
-use jni::objects::JByteArray;
+use jni::objects::{JByteArray, JObject};
 use jni::sys::{jboolean, jint, jlong};
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ native!(fn NativeDevice.countGpus(_) -> jint {
     Ok(crate::gpu_count()? as jint)
 });
 
-native!(fn NativeDevice.infoOf(env, ordinal: jint) -> JByteArray<'a> {
+native!(fn NativeDevice.infoOf(env, ordinal: jint) -> JObject<'a> {
     to_java(env, &target(ordinal).describe()?)
 });
 

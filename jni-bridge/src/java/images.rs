@@ -2,14 +2,10 @@
 
 use super::{native, to_java, unsigned};
 use crate::{Error, Result};
-use ciborium::Value;
 use jni::Env;
-use jni::objects::{JByteArray, JString};
+use jni::objects::{JByteArray, JObject, JString};
 use jni::sys::jint;
-use kernel_image::{Kernel, StoredImage, Traces, Variant};
-
-/// The fields of a variant that its Java record lacks.
-const KEPT_NATIVE: [&str; 4] = ["mapping", "traces", "ptx", "cpu_object"];
+use kernel_image::{Kernel, StoredImage, Variant};
 
 native!(fn Image.resourceNameOf(env, holder: JString<'a>) -> JString<'a> {
     let name = kernel_image::resource_name(&holder.try_to_string(env)?);
@@ -21,17 +17,17 @@ native!(fn Image.migratedResourceNameOf(env, holder: JString<'a>) -> JString<'a>
     Ok(env.new_string(name)?)
 });
 
-native!(fn Image.contentsOf(env, image: JByteArray<'a>) -> JByteArray<'a> {
+native!(fn Image.contentsOf(env, image: JByteArray<'a>) -> JObject<'a> {
     let bytes = env.convert_byte_array(image)?;
     to_java(env, StoredImage::open(&bytes)?.contents())
 });
 
-native!(fn Image.kernelOf(env, image: JByteArray<'a>, kernel: jint) -> JByteArray<'a> {
+native!(fn Image.kernelOf(env, image: JByteArray<'a>, kernel: jint) -> JObject<'a> {
     let kernel = read_kernel(env, &image, kernel)?;
-    to_java(env, &without_code(kernel))
+    to_java(env, &kernel)
 });
 
-native!(fn Image.tracesOf(env, image: JByteArray<'a>, kernel: jint, variant: jint) -> JByteArray<'a> {
+native!(fn Image.tracesOf(env, image: JByteArray<'a>, kernel: jint, variant: jint) -> JObject<'a> {
     let variant = read_variant(env, &image, kernel, variant)?;
     to_java(env, &variant.traces)
 });
@@ -50,19 +46,4 @@ pub fn siblings(env: &Env, image: &JByteArray, of: &Variant) -> Result<Vec<Varia
 
 fn read_kernel(env: &Env, image: &JByteArray, kernel: jint) -> Result<Kernel> {
     Ok(StoredImage::open(&env.convert_byte_array(image)?)?.kernel(unsigned(kernel)?)?)
-}
-
-fn without_code(mut kernel: Kernel) -> Value {
-    for variant in &mut kernel.variants {
-        // They would be slow to turn into values.
-        variant.traces = Traces::default();
-    }
-    let mut kernel = Value::serialized(&kernel).expect("plain data is a value");
-    let fields = kernel.as_map_mut().into_iter().flatten();
-    let variants =
-        fields.filter(|(name, _)| name.as_text() == Some("variants")).filter_map(|(_, it)| it.as_array_mut());
-    for fields in variants.flatten().filter_map(Value::as_map_mut) {
-        fields.retain(|(name, _)| !name.as_text().is_some_and(|name| KEPT_NATIVE.contains(&name)));
-    }
-    kernel
 }

@@ -5,16 +5,17 @@ mod classes;
 mod devices;
 mod handles;
 mod images;
+mod mirror;
 mod streams;
 
 use crate::pages::prefer_huge_pages;
 use crate::{Error, Result, jvmti};
 use jni::errors::ErrorPolicy;
-use jni::objects::{JByteArray, JClass, JLongArray, JObject, JObjectArray};
+use jni::objects::JObject;
 use jni::strings::JNIString;
-use jni::sys::{jboolean, jlong, jvalue};
+use jni::sys::{jboolean, jlong};
 use jni::{Env, jni_sig, jni_str};
-use serde::Serialize;
+use mirror::to_java;
 use std::any::Any;
 
 /// Exports a static native method. Its first parameter names the `Env`, and its body gives a `Result`.
@@ -59,33 +60,6 @@ native!(fn NativeLibrary.adviseHugePages(_, address: jlong, bytes: jlong) -> () 
 native!(fn OtherThreads.runAlone(env, step: JObject<'a>) -> jboolean {
     jvmti::threads::alone(env, |env| Ok(env.call_method(&step, jni_str!("getAsBoolean"), jni_sig!("()Z"), &[])?.z()?))
 });
-
-native!(fn RecordReader.construct(
-    env, class: JClass<'a>, constructor: JObject<'a>, references: JObjectArray<'a>, primitives: JLongArray<'a>,
-) -> JObject<'a> {
-    let mut words = vec![0; primitives.len(env)?];
-    primitives.get_region(env, 0, &mut words)?;
-    env.ensure_local_capacity(words.len() + 1)?;
-    let mut arguments = Vec::new();
-    for (index, word) in words.into_iter().enumerate() {
-        let reference = references.get_element(env, index)?;
-        // The union's narrower members are the word's low bytes.
-        arguments.push(if reference.is_null() { jvalue { j: word } } else { jvalue { l: reference.into_raw() } });
-    }
-    // SAFETY: the constructor is the class's own, and the reader made each argument for its parameter's type.
-    unsafe {
-        let method = call!(env.get_raw(), v1_2.FromReflectedMethod(constructor.as_raw()));
-        let record = call!(env.get_raw(), v1_1.NewObjectA(class.as_raw(), method, arguments.as_ptr()));
-        Ok(JObject::from_raw(env, record))
-    }
-});
-
-/// Encodes a value for `RecordReader`.
-fn to_java<'a>(env: &mut Env<'a>, value: &impl Serialize) -> Result<JByteArray<'a>> {
-    let mut cbor = Vec::new();
-    ciborium::into_writer(value, &mut cbor).expect("plain data can be written to memory");
-    Ok(env.byte_array_from_slice(&cbor)?)
-}
 
 /// Takes a size or an index from Java.
 fn unsigned<T: TryFrom<i64>>(value: impl Into<i64>) -> Result<T> {

@@ -60,7 +60,7 @@ pub fn read(env: &mut Env, class: &JClass, with_code: &[String]) -> Result<Optio
             Some(superclass) => Some(name(tool, superclass.as_raw())?),
             None => (modifiers & INTERFACE != 0).then(|| "java/lang/Object".to_owned()),
         };
-        let pool = if with_code.is_empty() { None } else { Some(pool(tool, raw)?) };
+        let pool = if with_code.is_empty() { None } else { Some(read_pool(env, class)?) };
         Ok(Some(LoadedClass { modifiers, name: name(tool, raw)?, superclass, interfaces, fields, methods, pool }))
     }
 }
@@ -115,11 +115,11 @@ unsafe fn field(tool: Tool, class: jclass, id: Id) -> Result<LoadedMember> {
     }
 }
 
-/// # Safety
-/// The class is live.
-unsafe fn pool(tool: Tool, class: jclass) -> Result<(u16, Vec<u8>)> {
+/// `constant_pool_count` and `constant_pool`, as in a class file.
+pub fn read_pool(env: &Env, class: &JClass) -> Result<(u16, Vec<u8>)> {
+    let (tool, class) = (reader(env)?, class.as_raw());
     let (mut count, mut length, mut bytes) = (0, 0, null_mut());
-    // SAFETY: it writes two counts, and allocates the bytes.
+    // SAFETY: the class is live. It writes two counts, and allocates the bytes.
     unsafe {
         let status = function!(tool, 146(
             class => jclass, &mut count => *mut i32, &mut length => *mut i32, &mut bytes => *mut *mut u8,

@@ -1,9 +1,8 @@
 //! Where an instance's fields lie, by the rule in [`kernel_image::abi`].
 
 use super::hierarchy::LinkedClass;
-use kernel_image::abi::{HEADER_BYTES, OBJECT_ALIGNMENT};
+use kernel_image::abi::{HEADER_BYTES, OBJECT_ALIGNMENT, lay_out};
 use ssa::FieldRef;
-use std::cmp::Reverse;
 
 pub struct Layout {
     /// Inherited fields too.
@@ -14,13 +13,9 @@ pub struct Layout {
 impl Layout {
     pub fn of(class: &LinkedClass) -> Layout {
         let mut layout = class.parent.as_deref().map_or(Layout { fields: Vec::new(), end: HEADER_BYTES }, Layout::of);
-        let mut own = class.declared_instance_fields();
-        own.sort_by_key(|field| (Reverse(field.storage().bytes()), field.name, field.descriptor));
-        for field in own {
-            let offset = layout.end.next_multiple_of(field.storage().bytes());
-            layout.fields.push((field, offset));
-            layout.end = offset + field.storage().bytes();
-        }
+        let own = class.declared_instance_fields();
+        let texts: Vec<_> = own.iter().map(|field| (field.name.as_str(), field.descriptor.as_str())).collect();
+        layout.end = lay_out(layout.end, &texts, |index, offset| layout.fields.push((own[index], offset)));
         layout
     }
 

@@ -64,7 +64,7 @@ final class GridPlan {
             List<BlockNeeds.Term> formula = arrays.get(i).length();
             for (int place = 0; place < formula.size(); place++) {
                 BlockNeeds.Term term = formula.get(place);
-                if (term.kind() == BlockNeeds.Kind.PARAMETER && others[term.value()] != parameters[term.value()]) {
+                if (term.kind() == BlockNeeds.TermKind.PARAMETER && others[term.value()] != parameters[term.value()]) {
                     return false;
                 }
             }
@@ -161,5 +161,15 @@ final class GridPlan {
             bytes += Abi.SHARED_DATA + elements + Abi.SHARED_ALIGNMENT - 1 & -Abi.SHARED_ALIGNMENT;
         }
         return bytes;
+    }
+
+    /** Whether the host can work out all of shared memory, and the blocks never meet. */
+    static boolean isForeseeable(BlockNeeds needs) {
+        for (BlockNeeds.SizedArray array : needs.sizedArrays()) {
+            if (array.length().isEmpty()) {
+                return false;
+            }
+        }
+        return !needs.cooperative();
     }
 }

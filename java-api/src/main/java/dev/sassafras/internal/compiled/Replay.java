@@ -77,7 +77,7 @@ final class Replay {
         Variant variant = kernel.linked.compiled().variants().get(kernel.chooseVariant(staged));
         boolean isOnePass = launch instanceof GridLaunch
                 // A carrier's class does not tell its code.
-                ? variant.blocks().areForeseeable() && !(launch.kernel() instanceof Carrier)
+                ? GridPlan.isForeseeable(variant.blocks()) && !(launch.kernel() instanceof Carrier)
                 : launch instanceof Loop.EachIndex || launch instanceof Loop.EachPoint;
         return isOnePass
                 && !staged.mayStartAgain()

@@ -11,7 +11,7 @@ final class WarmUp implements Runnable {
     private static final AtomicBoolean HAS_STARTED = new AtomicBoolean();
 
     private static final String CLASSES = """
-            host.ConstantPools host.LambdaClasses host.ClassResources host.ClassFacts host.ThrowableFields
+            host.LambdaClasses host.ClassResources host.ClassFacts host.ThrowableFields
             compiled.HeapPool compiled.Replay compiled.LoadedKernel compiled.LaunchResources compiled.Execution
             compiled.Passes compiled.Overlap compiled.Printed compiled.NumberSymbols compiled.Portion
             link.KernelFinder link.Subjects link.StoredKernels link.LinkedKernel link.KernelTypes link.Freshness

@@ -31,7 +31,7 @@ public final class Formulas {
         return stack[0];
     }
 
-    private static int apply(BlockNeeds.Kind operator, int left, int right) {
+    private static int apply(BlockNeeds.TermKind operator, int left, int right) {
         return switch (operator) {
             case ADD -> left + right;
             case SUBTRACT -> left - right;

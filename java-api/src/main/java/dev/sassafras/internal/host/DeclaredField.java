@@ -3,6 +3,7 @@ package dev.sassafras.internal.host;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.jni.Classes;
+import dev.sassafras.internal.jni.LoadedMember;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -28,7 +29,7 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
             reflected = reflect(owner);
         } catch (LinkageError e) {
             // Reflection loads the type of every field, and one may belong to an absent library.
-            List<Classes.Field> declared = Classes.fields(owner);
+            List<LoadedMember> declared = Classes.fields(owner);
             if (declared == null) {
                 throw e;
             }
@@ -71,10 +72,10 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
     }
 
     /** Without its type, only a field's name can tell where it lies. */
-    private static List<DeclaredField> byName(Class<?> owner, List<Classes.Field> declared) {
+    private static List<DeclaredField> byName(Class<?> owner, List<LoadedMember> declared) {
         List<DeclaredField> fields = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        for (Classes.Field field : declared) {
+        for (LoadedMember field : declared) {
             if (!names.add(field.name())) {
                 throw new DeviceException(owner.getName() + " has two fields named " + field.name()
                         + ", and a field whose class is absent. Put that class on the class path");

@@ -2,6 +2,7 @@ package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.jni.Classes;
 import dev.sassafras.internal.jni.Lambda;
 import java.lang.invoke.LambdaConversionException;
 import java.lang.invoke.LambdaMetafactory;
@@ -23,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Integer.valueOf} is there both when it is the target and when it boxes the target's result.
  */
 public final class LambdaClasses {
-    static final String NAME_MARK = "$$Lambda";
+    private static final String NAME_MARK = "$$Lambda";
 
     /** The holder keeps its lambdas alive. The values are all of the JDK's types, so they pin no loader of ours. */
     private static final ClassValue<Map<String, Class<?>>> MADE = new ClassValue<>() {
@@ -45,9 +46,16 @@ public final class LambdaClasses {
         return name.substring(0, name.lastIndexOf(NAME_MARK));
     }
 
-    /** The texts in the constant pool of a lambda's class. They are the same in every run. */
+    /** The texts in the constant pool of a lambda's class, but for its own name. They are the same in every run. */
     public static List<String> constants(Class<?> lambdaClass) {
-        return ConstantPools.describe(lambdaClass);
+        String ownName = holderName(lambdaClass).replace('.', '/').concat(NAME_MARK);
+        List<String> texts = new ArrayList<>();
+        for (String text : Classes.constants(lambdaClass)) {
+            if (!text.contains(ownName)) {
+                texts.add(text);
+            }
+        }
+        return texts;
     }
 
     /**
@@ -58,7 +66,7 @@ public final class LambdaClasses {
      */
     public static List<Integer> match(Class<?> lambdaClass, List<Lambda> candidates) {
         String holder = holderName(lambdaClass);
-        List<String> pool = ConstantPools.describe(lambdaClass);
+        List<String> pool = constants(lambdaClass);
         List<Integer> fitting = new ArrayList<>();
         for (int i = 0; i < candidates.size(); i++) {
             Lambda lambda = candidates.get(i);
@@ -69,7 +77,7 @@ public final class LambdaClasses {
                 continue;
             }
             Class<?> twin = classFor(lambda, lambdaClass.getClassLoader());
-            if (twin != null && ConstantPools.describe(twin).equals(pool)) {
+            if (twin != null && constants(twin).equals(pool)) {
                 // A pool says which classes are cast to, but not which argument is cast to which.
                 if (!fitting.isEmpty() && !casts(candidates.get(fitting.get(0))).equals(casts(lambda))) {
                     return List.of();

@@ -1,28 +1,34 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.Classes;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * Where the instance fields that one class declares lie, here and on a device. The rule is the kernel image's.
+ * Where the instance fields that one class declares lie, here and on a device. The bridge places them.
  *
  * @param end where a subclass's fields start on a device
  */
 public record Layout(List<Member> members, int end) {
     private static final Layout ROOT = new Layout(List.of(), Abi.HEADER_BYTES);
     private static final ClassMap<Layout> CACHE = new ClassMap<>();
-    private static final Comparator<DeclaredField> ORDER = (a, b) -> {
-        int byWidth = DeclaredField.width(b.descriptor()) - DeclaredField.width(a.descriptor());
-        int byName = byWidth != 0 ? byWidth : byCodePoints(a.name(), b.name());
-        return byName != 0 ? byName : byCodePoints(a.descriptor(), b.descriptor());
-    };
 
     /** One field. Those of {@code Class} exist only on a device, and have no host offset. */
     public record Member(
-            String name, String descriptor, boolean isReference, int width, long hostOffset, int deviceOffset) {}
+            String name, String descriptor, boolean isReference, int width, long hostOffset, int deviceOffset) {
+        Member(DeclaredField field, int deviceOffset) {
+            this(
+                    field.name(),
+                    field.descriptor(),
+                    DeclaredField.isReference(field.descriptor()),
+                    DeclaredField.width(field.descriptor()),
+                    field.offset(),
+                    deviceOffset);
+        }
+    }
 
     public static Layout of(Class<?> type) {
         return type.getSuperclass() == null ? ROOT : CACHE.get(type, Layout::compute);
@@ -48,10 +54,6 @@ public record Layout(List<Member> members, int end) {
         return (offset + alignment - 1) & -alignment;
     }
 
-    private static int byCodePoints(String a, String b) {
-        return Arrays.compare(a.codePoints().toArray(), b.codePoints().toArray());
-    }
-
     private static Layout compute(Class<?> type) {
         List<DeclaredField> fields = new ArrayList<>();
         if (type == Class.class) {
@@ -65,16 +67,15 @@ public record Layout(List<Member> members, int end) {
                 }
             }
         }
-        fields.sort(ORDER);
-        List<Member> members = new ArrayList<>();
-        int end = of(type.getSuperclass()).end();
+        StringBuilder texts = new StringBuilder();
         for (DeclaredField field : fields) {
-            int width = DeclaredField.width(field.descriptor());
-            int offset = (int) align(end, width);
-            boolean isReference = DeclaredField.isReference(field.descriptor());
-            members.add(new Member(field.name(), field.descriptor(), isReference, width, field.offset(), offset));
-            end = offset + width;
+            texts.append(field.name()).append('.').append(field.descriptor()).append('.');
         }
-        return new Layout(List.copyOf(members), end);
+        int[] offsets = Classes.layOut(of(type.getSuperclass()).end(), texts.toString());
+        Map<Integer, Member> byOffset = new TreeMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            byOffset.put(offsets[i], new Member(fields.get(i), offsets[i]));
+        }
+        return new Layout(List.copyOf(byOffset.values()), offsets[fields.size()]);
     }
 }

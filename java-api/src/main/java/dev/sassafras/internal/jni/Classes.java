@@ -4,49 +4,44 @@ import java.util.List;
 
 /** Reads class files, and classes as the JVM is running them. */
 public final class Classes {
-    /** A field that a class declares. */
-    public record Field(String name, String descriptor, int modifiers) {}
-
-    record Fields(List<Field> all) {}
+    static {
+        NativeLibrary.load();
+    }
 
     private Classes() {}
 
     /** Returns null if the file cannot be read as a class. */
     public static Fingerprints fingerprints(byte[] classFile, CompiledKernel.Dependency wanted) {
-        NativeLibrary.load();
-        long[] values = fingerprintsOfFile(classFile, String.join(".", wanted.members()), methods(wanted));
-        return values == null ? null : new Fingerprints(values);
+        return fingerprintsOfFile(classFile, String.join(".", wanted.members()), methods(wanted));
     }
 
     /** Returns null until the class is linked. */
     public static Fingerprints fingerprints(Class<?> type, CompiledKernel.Dependency wanted) {
-        NativeLibrary.load();
-        long[] values = fingerprintsOfLoaded(type, String.join(".", wanted.members()), methods(wanted));
-        return values == null ? null : new Fingerprints(values);
+        return fingerprintsOfLoaded(type, String.join(".", wanted.members()), methods(wanted));
     }
 
     /** Returns null until the class is linked. Unlike reflection, it loads no field's type. */
-    public static List<Field> fields(Class<?> type) {
-        NativeLibrary.load();
-        byte[] fields = fieldsOf(type);
-        return fields == null ? null : RecordReader.read(fields, Fields.class).all();
-    }
+    public static native List<LoadedMember> fields(Class<?> type);
+
+    /** Returns the texts in a class's constant pool, and the parts of its references to members, in order. */
+    public static native List<String> constants(Class<?> type);
 
     /**
      * Returns the class file that the JVM would run if the class were retransformed now, or null if it cannot be. That is
      * the running code, unless an agent has changed its mind or the JVM has kept older bytes for one.
      */
-    public static byte[] classFile(Class<?> type) {
-        NativeLibrary.load();
-        return classFileOf(type);
-    }
+    public static native byte[] classFile(Class<?> type);
 
     /** Returns the internal names of the classes that a class file refers to; none if it cannot be read. */
-    public static List<String> mentionedIn(byte[] classFile) {
-        NativeLibrary.load();
-        String names = mentionsOf(classFile);
-        return names.isEmpty() ? List.of() : List.of(names.split(";"));
-    }
+    public static native List<String> mentionedIn(byte[] classFile);
+
+    /**
+     * Returns where each of a class's own instance fields lies on a device, and then where they end.
+     *
+     * @param start where its superclass's fields end
+     * @param fields each one's name and descriptor, with a dot after either
+     */
+    public static native int[] layOut(int start, String fields);
 
     private static String methods(CompiledKernel.Dependency dependency) {
         StringBuilder methods = new StringBuilder();
@@ -56,13 +51,7 @@ public final class Classes {
         return methods.toString();
     }
 
-    private static native long[] fingerprintsOfFile(byte[] classFile, String members, String methods);
+    private static native Fingerprints fingerprintsOfFile(byte[] classFile, String members, String methods);
 
-    private static native long[] fingerprintsOfLoaded(Class<?> type, String members, String methods);
-
-    private static native byte[] fieldsOf(Class<?> type);
-
-    private static native byte[] classFileOf(Class<?> type);
-
-    private static native String mentionsOf(byte[] classFile);
+    private static native Fingerprints fingerprintsOfLoaded(Class<?> type, String members, String methods);
 }

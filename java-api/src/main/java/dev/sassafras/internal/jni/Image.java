@@ -7,22 +7,13 @@ public final class Image {
     /** Stands for an absent index or line. */
     public static final int NONE = -1;
 
-    /**
-     * Enough of a kernel to choose it without decoding it.
-     *
-     * @param subjects the classes of the kernel objects that it serves
-     */
-    public record Entry(String name, Operation operation, List<Type> subjects) {}
-
-    record Contents(String holder, List<Entry> entries) {}
-
     private final byte[] bytes;
-    private final Contents contents;
+    private final ImageContents contents;
     private final CompiledKernel[] kernels;
 
     private Image(byte[] bytes) {
         this.bytes = bytes;
-        this.contents = RecordReader.read(contentsOf(bytes), Contents.class);
+        this.contents = contentsOf(bytes);
         this.kernels = new CompiledKernel[contents.entries().size()];
     }
 
@@ -54,40 +45,42 @@ public final class Image {
     }
 
     /** Returns an entry for each kernel. A kernel's index is its place here. */
-    public List<Entry> entries() {
+    public List<ImageContents.Entry> entries() {
         return contents.entries();
     }
 
     /** Returns a kernel, the same object every time. */
     public synchronized CompiledKernel kernel(int kernel) {
         if (kernels[kernel] == null) {
-            kernels[kernel] = RecordReader.read(kernelOf(bytes, kernel), CompiledKernel.class);
+            kernels[kernel] = kernelOf(bytes, kernel);
         }
         return kernels[kernel];
     }
 
     /** Decodes a variant's traces, anew at each call. They are large, and only exceptions need them. */
     public Traces traces(int kernel, int variant) {
-        return RecordReader.read(tracesOf(bytes, kernel, variant), Traces.class);
+        return tracesOf(bytes, kernel, variant);
     }
 
     byte[] bytes() {
         return bytes;
     }
 
-    /** Does ahead what the first image to be read would have to. */
+    /** Loads the classes of the records ahead. */
     public static void prepareReading() {
-        RecordReader.prepare(Contents.class);
-        RecordReader.prepare(CompiledKernel.class);
+        for (Class<?> outer :
+                List.of(ImageContents.class, CompiledKernel.class, Type.class, Slot.class, Footprint.class)) {
+            outer.getNestMembers();
+        }
     }
 
     private static native String resourceNameOf(String holder);
 
     private static native String migratedResourceNameOf(String holder);
 
-    private static native byte[] contentsOf(byte[] image);
+    private static native ImageContents contentsOf(byte[] image);
 
-    private static native byte[] kernelOf(byte[] image, int kernel);
+    private static native CompiledKernel kernelOf(byte[] image, int kernel);
 
-    private static native byte[] tracesOf(byte[] image, int kernel, int variant);
+    private static native Traces tracesOf(byte[] image, int kernel, int variant);
 }

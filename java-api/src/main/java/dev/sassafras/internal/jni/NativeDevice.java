@@ -155,12 +155,12 @@ public final class NativeDevice implements AutoCloseable {
 
     private static DeviceInfo describe(int ordinal) {
         NativeLibrary.load();
-        return RecordReader.read(infoOf(ordinal), DeviceInfo.class);
+        return infoOf(ordinal);
     }
 
     private static native int countGpus();
 
-    private static native byte[] infoOf(int ordinal);
+    private static native DeviceInfo infoOf(int ordinal);
 
     private static native int attributeOf(int ordinal, int attribute);
 

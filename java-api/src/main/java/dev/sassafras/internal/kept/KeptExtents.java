@@ -91,10 +91,8 @@ final class KeptExtents {
         for (Footprint.TrackedArray name : names) {
             access = known.union(
                     access,
-                    known.of(footprint
-                            .parameters()
-                            .get(name.parameter())
-                            .arrayUse(staged.graph.plan.kernel.compiled())));
+                    known.of(staged.graph.plan.kernel.arrayUse(
+                            footprint.parameters().get(name.parameter()))));
         }
         return access;
     }

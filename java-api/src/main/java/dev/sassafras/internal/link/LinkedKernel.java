@@ -7,6 +7,8 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.jni.Traces;
 import dev.sassafras.internal.launch.Launch;
 
@@ -97,6 +99,16 @@ public final class LinkedKernel {
             throw stale("the fields of " + owner.getName() + " have changed");
         }
         return member;
+    }
+
+    /** How the kernel uses the array that a parameter leads to. */
+    public int arrayUse(Parameter parameter) {
+        int[] fields = parameter.fields();
+        if (fields.length > 0) {
+            return compiled.fields().get(fields[fields.length - 1]).arrayUse();
+        }
+        Slot root = compiled.slots().get(parameter.slot());
+        return root instanceof Slot.StaticSlot named ? named.field().arrayUse() : ((Slot.ArgumentSlot) root).arrayUse();
     }
 
     /** Finds a static field; a null descriptor matches any. */

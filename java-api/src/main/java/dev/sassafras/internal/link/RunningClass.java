@@ -14,6 +14,9 @@ import dev.sassafras.internal.jni.Fingerprints;
  * file, so a method that has them is also looked up in one whose bytecode is the running one.
  */
 final class RunningClass {
+    /** Stands for one of the JDK's methods that a tool has rebuilt to do the same as before. */
+    private static final long WRAPPED = 0;
+
     private final Class<?> type;
     private final Dependency dependency;
     private Fingerprints onDisk;
@@ -40,9 +43,10 @@ final class RunningClass {
         }
         for (int i = 0; i < dependency.methods().size(); i++) {
             MethodCode code = dependency.methods().get(i);
-            if (running.isWrapped(i)
+            long instructions = running.methods().get(i).instructions();
+            if (instructions == WRAPPED
                     ? !agrees(onDisk(), i)
-                    : running.instructions(i) != code.instructions()
+                    : instructions != code.instructions()
                             || code.whole() != code.instructions() && !agrees(withTablesOf(i), i)) {
                 return type.getName() + "."
                         + code.method().substring(0, code.method().indexOf('('));
@@ -74,12 +78,15 @@ final class RunningClass {
             reconstituted = read(Classes.classFile(type));
         }
         long instructions = dependency.methods().get(method).instructions();
-        return reconstituted != null && reconstituted.instructions(method) == instructions ? reconstituted : onDisk();
+        return reconstituted != null && reconstituted.methods().get(method).instructions() == instructions
+                ? reconstituted
+                : onDisk();
     }
 
     private boolean agrees(Fingerprints file, int method) {
         return file != null
-                && file.whole(method) == dependency.methods().get(method).whole();
+                && file.methods().get(method).whole()
+                        == dependency.methods().get(method).whole();
     }
 
     private Fingerprints read(byte[] classFile) {

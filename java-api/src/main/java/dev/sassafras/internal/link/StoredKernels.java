@@ -4,6 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.ImageContents;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Type;
 import java.util.ArrayList;
@@ -71,7 +72,7 @@ final class StoredKernels {
         boolean isLambda = LambdaClasses.isLambda(subject);
         String holder = Subjects.holderName(subject);
         OpenImage open = require(subject);
-        List<Image.Entry> entries = open.image.entries();
+        List<ImageContents.Entry> entries = open.image.entries();
         List<Type> subjects = new ArrayList<>();
         List<Integer> owners = new ArrayList<>();
         for (int i = 0; i < entries.size(); i++) {

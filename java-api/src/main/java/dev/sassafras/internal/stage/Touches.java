@@ -34,7 +34,8 @@ final class Touches {
         for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
             if (parameters[array.parameter()] == staged.address(entry)) {
                 accesses.addAll(array.accesses());
-                int use = kernel.footprint().parameters().get(array.parameter()).arrayUse(kernel);
+                int use = graph.plan.kernel.arrayUse(
+                        kernel.footprint().parameters().get(array.parameter()));
                 trackedUses = graph.plan.accesses.union(trackedUses, graph.plan.accesses.of(use));
             }
         }

@@ -40,8 +40,8 @@ class ClassesTest {
             assertEquals(stored.declarations(), running.declarations(), file);
             for (int i = 0; i < everything.methods().size(); i++) {
                 assertEquals(
-                        stored.instructions(i),
-                        running.instructions(i),
+                        stored.methods().get(i).instructions(),
+                        running.methods().get(i).instructions(),
                         file + " " + everything.members().get(i));
             }
         }
@@ -54,9 +54,10 @@ class ClassesTest {
         Fingerprints stored = Classes.fingerprints(ClassResources.classFile(ClassesTest.class), everything);
         Fingerprints running = Classes.fingerprints(Classes.classFile(ClassesTest.class), everything);
         for (int i = 0; i < everything.methods().size(); i++) {
-            assertEquals(stored.whole(i), running.whole(i));
+            assertEquals(
+                    stored.methods().get(i).whole(), running.methods().get(i).whole());
         }
-        assertNotEquals(stored.whole(0), stored.whole(1));
+        assertNotEquals(stored.methods().get(0).whole(), stored.methods().get(1).whole());
         assertEquals(redefinitions, LoadedClasses.redefinitions(ClassesTest.class));
     }
 
