@@ -91,7 +91,7 @@ public final class Suite {
                             file.getParent().getFileName().toString(),
                             file.getFileName().toString().replace(".cu", ""))));
         }
-        Stream.of("Allocation", "SmallObjects", "ObjectCalls", "Together", "RootbeerProduct")
+        Stream.of("Allocation", "SmallObjects", "ObjectCalls", "ResidentCosts", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("Garbage", "Scripts", "Endurance").forEach(name -> entries.add(new Entry(RATES, name)));

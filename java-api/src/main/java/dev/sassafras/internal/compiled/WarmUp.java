@@ -17,7 +17,7 @@ final class WarmUp implements Runnable {
             link.KernelFinder link.Subjects link.StoredKernels link.LinkedKernel link.KernelTypes link.Freshness
             link.Redefinitions link.RunningClass host.LoadedClasses jni.Classes jni.Fingerprints
             walk.KeptData kept.KeptUse types.TransferPlan types.ArrayAccesses types.TypePlan types.FieldPlan
-            walk.Walk walk.HostGraph walk.IdentityTable walk.ObjectList host.OffHeap stage.StagedGraph
+            walk.Walk walk.HostGraph host.IdentityTable host.ObjectList host.OffHeap stage.StagedGraph
             types.TypeTable stage.Placement host.Slices kept.Retrace stage.LargeArrays commit.Outcome commit.Arrivals
             commit.HostAddresses commit.HeapPages commit.StackTraces commit.WriteBack commit.MadeObjects
             resident.KeptHeap resident.Chunks

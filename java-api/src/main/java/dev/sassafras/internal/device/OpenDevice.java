@@ -112,7 +112,7 @@ final class OpenDevice extends Device {
 
     @Override
     public LaunchStats run(List<? extends Kernel> jobs) {
-        return execute(new Loop.Jobs(jobs.toArray(new Kernel[0])));
+        return execute(new Loop.Jobs(Items.ofJobs(jobs)));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.BiConsumer;
@@ -68,7 +69,8 @@ public final class Rounds<T> {
             tasks[i] = wave.get(i).task();
             wave.get(i).hold();
         }
-        Drain launch = new Drain(kernel, queue, Items.of(tasks), wave, handler != null, new ArrayList<>());
+        Drain launch =
+                new Drain(kernel, queue, Items.of(Arrays.asList(tasks)), wave, handler != null, new ArrayList<>());
         LaunchStats stats = device.apply(launch);
         forHost.addAll(launch.forHost());
         for (TaskNode node : wave) {

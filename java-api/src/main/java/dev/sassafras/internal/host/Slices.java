@@ -1,8 +1,14 @@
 package dev.sassafras.internal.host;
 
+import java.util.Collections;
+import java.util.ArrayList;
+import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.List;
 import dev.sassafras.internal.Throwables;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 
@@ -51,6 +57,51 @@ public final class Slices implements Runnable {
         run(
                 (int) ((bytes + BYTES - 1) / BYTES),
                 slice -> work.accept(slice * BYTES, Math.min(bytes, (slice + 1) * BYTES)));
+    }
+
+    /** Takes a range of indices. */
+    public interface RangeWork {
+        void accept(int first, int end);
+    }
+
+    public interface RangeTest {
+        boolean test(int first, int end);
+    }
+
+    public static void over(int size, RangeWork work) {
+        run(covering(size), slice -> work.accept(slice << BITS, end(slice, size)));
+    }
+
+    /** Whether the test holds for each slice of so many indices. It ends soon after one has failed. */
+    public static boolean all(int size, RangeTest test) {
+        AtomicBoolean holds = new AtomicBoolean(true);
+        over(size, (first, end) -> {
+            if (holds.get() && !test.test(first, end)) {
+                holds.set(false);
+            }
+        });
+        return holds.get();
+    }
+
+    public static <T> void forEach(List<T> list, Consumer<T> work) {
+        over(list.size(), (first, end) -> {
+            for (int i = first; i < end; i++) {
+                work.accept(list.get(i));
+            }
+        });
+    }
+
+    /** Returns a new list, in the same order. */
+    public static <T> List<T> filter(List<T> list, Predicate<T> test) {
+        List<List<T>> parts = new ArrayList<>(Collections.nCopies(covering(list.size()), null));
+        over(list.size(), (first, end) -> {
+            List<T> part = new ArrayList<>(list.subList(first, end));
+            part.removeIf(test.negate());
+            parts.set(first >> BITS, part);
+        });
+        List<T> all = new ArrayList<>(parts.stream().mapToInt(List::size).sum());
+        parts.forEach(all::addAll);
+        return all;
     }
 
     public static void run(int count, IntConsumer work) {

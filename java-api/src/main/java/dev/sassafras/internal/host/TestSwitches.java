@@ -7,6 +7,8 @@ package dev.sassafras.internal.host;
 public final class TestSwitches {
     /** From this size on, a primitive array is worth a transfer of its own. */
     public static final long LARGE_ARRAY_BYTES = Long.getLong("sassafras.test.largeArrayBytes", 256 << 10);
+    /** From this size on, a list of kept items is worth an array that stays on the device. */
+    public static final int LEAST_KEPT_ITEMS = Integer.getInteger("sassafras.test.leastKeptItems", 512);
 
     private TestSwitches() {}
 

@@ -41,6 +41,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     private long ticket;
     private Copier copier;
     private long snapshot;
+    private long listBytes;
     private Rewiring rewiring;
     private KeptExtents extents;
     private long start;
@@ -65,6 +66,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
         if (data.heap.isEmpty()) {
             return new KeptUse(Walk.from(launch, plan), data.heap, memory, 0);
         }
+        long listBytes = launch.items() == null ? 0 : data.heap.lists.keep(launch.items());
         Lock structure = data.heap.structure.readLock();
         Claims held = Claims.NONE;
         while (true) {
@@ -84,6 +86,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 if (held != Claims.NONE || needed.tryAcquire(0)) {
                     held = needed;
                     KeptUse use = new KeptUse(graph, data.heap, memory, start);
+                    use.listBytes = listBytes;
                     graph = null;
                     held = Claims.NONE;
                     return use;
@@ -190,7 +193,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     public long bytesUploaded() {
-        return copier == null ? 0 : copier.bytesUploaded();
+        return listBytes + (copier == null ? 0 : copier.bytesUploaded());
     }
 
     public long bytesDownloaded() {

@@ -1,8 +1,12 @@
 package dev.sassafras.internal.launch;
 
+import dev.sassafras.Kernel;
+import dev.sassafras.internal.host.Slices;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.ConcurrentModificationException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -17,22 +21,26 @@ public final class Items {
 
     private final List<?> list;
     private final int size;
-    private Object[] array;
+    /** An empty array of the type that compiled code takes them in. */
+    private final Object[] none;
 
-    private Items(List<?> list, Object[] array) {
-        this.list = list;
-        this.size = list.size();
-        this.array = array;
-    }
+    private Object[] array;
+    private Set<Class<?>> classes;
 
     /** Any other list is copied at once, and in one call, which is atomic for a concurrent or synchronised one. */
-    public static Items of(List<?> list) {
-        return PLAIN.contains(list.getClass()) ? new Items(list, null) : of(list.toArray(new Object[0]));
+    private Items(List<?> list, Object[] none) {
+        this.array = PLAIN.contains(list.getClass()) ? null : list.toArray(none);
+        this.list = array == null ? list : Arrays.asList(array);
+        this.size = this.list.size();
+        this.none = none;
     }
 
-    /** It keeps the array. */
-    public static Items of(Object[] array) {
-        return new Items(Arrays.asList(array), array);
+    public static Items of(List<?> list) {
+        return new Items(list, new Object[0]);
+    }
+
+    public static Items ofJobs(List<? extends Kernel> jobs) {
+        return new Items(jobs, new Kernel[0]);
     }
 
     /** As it was when the launch was made. */
@@ -45,14 +53,64 @@ public final class Items {
         return list;
     }
 
+    /** The items' classes in the order in which they first occur, with null for a null item. */
+    public synchronized Set<Class<?>> classes() {
+        if (classes == null) {
+            List<Set<Class<?>>> parts = new ArrayList<>(Collections.nCopies(Slices.covering(size), null));
+            Slices.over(size, (first, end) -> parts.set(first >> Slices.BITS, classesOf(first, end)));
+            classes = new LinkedHashSet<>();
+            parts.forEach(classes::addAll);
+        }
+        return classes;
+    }
+
+    /** If an earlier copy has the same items in the same order, makes that the {@link #array}. Nobody may write it. */
+    public boolean shareIfSame(Object[] earlier) {
+        // Another list tends to differ at an end, which is seen before any thread is woken.
+        boolean isSame = earlier.length == size
+                && earlier.getClass() == none.getClass()
+                && list.size() == size
+                && agrees(earlier, 0, 1)
+                && agrees(earlier, size - 1, size)
+                && Slices.all(size, (first, end) -> agrees(earlier, first, end));
+        if (isSame) {
+            synchronized (this) {
+                array = earlier;
+            }
+        }
+        return isSame;
+    }
+
+    private Set<Class<?>> classesOf(int first, int end) {
+        Set<Class<?>> found = new LinkedHashSet<>();
+        Class<?> last = void.class;
+        for (int i = first; i < end; i++) {
+            Object item = list.get(i);
+            Class<?> type = item == null ? null : item.getClass();
+            if (type != last) {
+                found.add(last = type);
+            }
+        }
+        return found;
+    }
+
+    private boolean agrees(Object[] earlier, int first, int end) {
+        for (int i = first; i < end; i++) {
+            if (list.get(i) != earlier[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /**
-     * The same array every time.
+     * The same items every time.
      *
      * @throws ConcurrentModificationException if the list no longer has its size
      */
     public synchronized Object[] array() {
         if (array == null) {
-            Object[] copy = list.toArray();
+            Object[] copy = list.toArray(none);
             if (copy.length != size) {
                 throw new ConcurrentModificationException(
                         "The list had " + size + " items when the launch began, and now has " + copy.length);

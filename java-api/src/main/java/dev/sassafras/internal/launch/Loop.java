@@ -10,6 +10,7 @@ import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /** A launch that is one call for each index, in any order. */
@@ -132,12 +133,11 @@ public sealed interface Loop extends Launch {
     }
 
     /** Each job is a kernel object of its own. */
-    record Jobs(Kernel[] jobs) implements Loop {
+    record Jobs(Items items) implements Loop {
         public Jobs {
-            for (int i = 0; i < jobs.length; i++) {
-                if (jobs[i] == null) {
-                    throw new NullPointerException("Job " + i + " is null");
-                }
+            if (items.classes().contains(null)) {
+                throw new NullPointerException(
+                        "Job " + Arrays.asList(items.array()).indexOf(null) + " is null");
             }
         }
 
@@ -148,21 +148,22 @@ public sealed interface Loop extends Launch {
 
         @Override
         public Kernel kernel() {
-            return jobs[0];
+            return (Kernel) items.list().get(0);
         }
 
         @Override
         public int size() {
-            return jobs.length;
+            return items.size();
         }
 
         @Override
         public Object argument(Role role) {
-            return role == Role.JOBS ? jobs : null;
+            return role == Role.JOBS ? items.array() : null;
         }
 
         @Override
         public IntConsumer body() {
+            Kernel[] jobs = (Kernel[]) items.array();
             return i -> jobs[i].gpuMethod();
         }
     }

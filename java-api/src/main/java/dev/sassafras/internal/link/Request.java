@@ -6,7 +6,6 @@ import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -82,10 +81,9 @@ final class Request {
 
     /** Where one item's class is unknown, the others' often are too, and each would cost a compilation. */
     private void addItemTypes(Items items) {
-        Set<Class<?>> seen = new HashSet<>();
-        for (Object item : items == null ? List.of() : items.list()) {
-            if (item != null && seen.add(item.getClass()) && isWithinReach(item.getClass())) {
-                types.add(word(item.getClass()));
+        for (Class<?> type : items == null ? Set.<Class<?>>of() : items.classes()) {
+            if (type != null && isWithinReach(type)) {
+                types.add(word(type));
             }
         }
     }

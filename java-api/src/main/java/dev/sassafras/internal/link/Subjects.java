@@ -18,15 +18,12 @@ record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier)
     static Subjects of(Launch launch) {
         Object kernel = launch.kernel();
         boolean hasCarrier = !(launch instanceof Loop.Jobs) && kernel instanceof Carrier;
-        Object[] objects = hasCarrier
-                ? ((Carrier) kernel).carriedObjects()
-                : launch instanceof Loop.Jobs run ? run.jobs() : new Object[] {kernel};
         Set<Class<?>> classes = new LinkedHashSet<>();
-        Class<?> last = null;
-        for (Object object : objects) {
-            if (object.getClass() != last) {
-                last = object.getClass();
-                classes.add(last);
+        if (launch instanceof Loop.Jobs) {
+            classes.addAll(launch.items().classes());
+        } else {
+            for (Object object : hasCarrier ? ((Carrier) kernel).carriedObjects() : new Object[] {kernel}) {
+                classes.add(object.getClass());
             }
         }
         if (hasCarrier) {

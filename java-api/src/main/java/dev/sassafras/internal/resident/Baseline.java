@@ -30,23 +30,21 @@ abstract class Baseline {
 
     /** An array of primitives is copied up to this size, and digested above it. The result is still blank. */
     static Baseline of(KeptObject object, long mostCopiedBytes) {
-        if (!object.type.isArray) {
-            return new FieldBaseline(object);
-        } else if (!object.type.isPrimitiveArray) {
-            return new ReferenceBaseline(object);
-        }
-        return object.elementBytes() <= mostCopiedBytes ? new CopiedBaseline(object) : new DigestedBaseline(object);
+        return object.type.isPrimitiveArray && object.elementBytes() > mostCopiedBytes
+                ? new DigestedBaseline(object)
+                : new CopiedBaseline(object);
     }
 
-    int pieces() {
-        return 1;
-    }
+    abstract int pieces();
 
     /** What it costs to check these fields or all elements, or the largest {@code long} if that cannot be exact. */
     abstract long checkedBytes(BitSet fields);
 
-    /** Takes the host's numbers. References need no record while they are the mirror's. */
-    abstract void record(int piece);
+    /**
+     * Takes the host's numbers, and returns false if they are surely the same as before. References need no record while
+     * they are the mirror's.
+     */
+    abstract boolean record(int piece);
 
     /** Returns one of these places in the piece that the host has changed, or {@link #NO_CHANGE}. Allocates nothing. */
     abstract int findChange(int piece, BitSet fields, int first, int end);
@@ -78,6 +76,7 @@ abstract class Baseline {
             doubtedFields = object.type.union(doubtedFields, fields);
             doubtedFirst = isDoubted() ? Math.min(doubtedFirst, first) : first;
             doubtedEnd = Math.max(doubtedEnd, end);
+            object.chunk.noteDoubt();
         }
     }
 
@@ -94,9 +93,8 @@ abstract class Baseline {
         doubtedEnd = 0;
     }
 
-    final void endWritten() {
+    void endWritten() {
         writtenFirst = 0;
         writtenEnd = 0;
-        object.agreeWithMirror();
     }
 }

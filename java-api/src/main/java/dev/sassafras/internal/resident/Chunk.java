@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * A block of device memory with objects that were kept at one time. It is freed when the last of them goes, or moves.
+ * A block of device memory with objects that were kept at one time, and have one home. It is freed when the last of them goes, or moves.
  */
 final class Chunk {
     final long start;
@@ -16,19 +16,21 @@ final class Chunk {
     long wastedBytes;
 
     long liveBytes;
-    /** Whether objects of several graphs lie here, so that one graph must not write between its own. */
-    boolean isMixed;
 
     private final long[] addresses;
     private final KeptObject[] objects;
+    private final KeptGraph home;
     private int alive;
-    private KeptGraph firstHolder;
+    private int lastRemoved = -1;
+    /** Whether its home lists it as doubted. */
+    private volatile boolean isDoubted;
 
     /** The objects' addresses are ascending offsets until now. */
     Chunk(long start, long bytes, List<KeptObject> members) {
         this.start = start;
         this.objects = members.toArray(KeptObject.NO_EDGES);
         this.addresses = new long[objects.length];
+        this.home = objects[0].home;
         this.alive = objects.length;
         for (int i = 0; i < objects.length; i++) {
             objects[i].chunk = this;
@@ -49,16 +51,46 @@ final class Chunk {
         return Arrays.stream(objects).filter(Objects::nonNull);
     }
 
-    void noteHolder(KeptGraph holder) {
-        if (firstHolder == null) {
-            firstHolder = holder;
-        }
-        isMixed |= holder != firstHolder;
+    /** Its part in whether {@link Compaction} pays. */
+    long excessBytes() {
+        return wastedBytes - liveBytes * 3 / 2;
     }
 
-    /** Returns whether that was the last object. */
+    void noteDoubt() {
+        if (!isDoubted) {
+            home.doubted.add(this);
+            isDoubted = true;
+        }
+    }
+
+    /** Adds those of a graph's members that are in doubt. The home must be claimed for writing. */
+    void addDoubted(KeptGraph graph, List<KeptObject> found) {
+        boolean hasAny = false;
+        for (KeptObject object : objects) {
+            if (object != null && object.baseline.isDoubted()) {
+                hasAny = true;
+                if (graph.holds(object)) {
+                    found.add(object);
+                }
+            }
+        }
+        if (!hasAny) {
+            endDoubt();
+        }
+    }
+
+    void endDoubt() {
+        if (isDoubted) {
+            isDoubted = false;
+            home.doubted.remove(this);
+        }
+    }
+
+    /** Returns whether that was the last object. They tend to go in the order in which they came. */
     boolean remove(KeptObject object) {
-        objects[Arrays.binarySearch(addresses, object.address)] = null;
+        boolean isNext = ++lastRemoved < objects.length && objects[lastRemoved] == object;
+        lastRemoved = isNext ? lastRemoved : Arrays.binarySearch(addresses, object.address);
+        objects[lastRemoved] = null;
         if (!object.isLarge()) {
             liveBytes -= object.bytes();
             wastedBytes += object.bytes();

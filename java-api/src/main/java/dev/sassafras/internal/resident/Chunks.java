@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import java.util.LinkedHashMap;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.NativeDevice;
@@ -36,6 +37,8 @@ public final class Chunks {
 
     private int running;
     private long lastTicket;
+    /** The sum of the chunks' {@link Chunk#excessBytes}. */
+    private long excessBytes;
     /** Whether objects have been removed since {@link #needCompaction} last looked. */
     private boolean hasNewWaste;
 
@@ -67,17 +70,19 @@ public final class Chunks {
         freeUnused();
     }
 
-    /** Gives each object an address, or none of them. Frozen ones lie apart, where nothing is ever rewritten. */
+    /**
+     * Gives each object an address. Those of each home lie apart, so that whoever has claimed it may write between them;
+     * and so do the frozen ones. If it throws, some may have one.
+     */
     void place(List<KeptObject> objects) {
-        try {
-            place(objects, true);
-            place(objects, false);
-        } catch (OutOfMemoryError e) {
-            drop(objects.stream().filter(object -> object.chunk != null).toList());
-            throw e;
+        Map<KeptGraph, Filling> byHome = new LinkedHashMap<>();
+        for (KeptObject object : objects) {
+            byHome.computeIfAbsent(object.home, home -> new Filling()).add(object);
         }
+        byHome.values().forEach(Filling::allocate);
     }
 
+    /** Those that have no address are passed over. */
     synchronized void drop(List<KeptObject> objects) {
         dropped.add(new Dropped(lastTicket, objects));
         freeUnused();
@@ -88,11 +93,7 @@ public final class Chunks {
         if (!hasNewWaste || running > 0) {
             return false;
         }
-        long excess = 0;
-        for (Chunk chunk : byStart.values()) {
-            excess += chunk.wastedBytes - chunk.liveBytes * 3 / 2;
-        }
-        hasNewWaste = excess > TOLERATED_WASTE_BYTES;
+        hasNewWaste = excessBytes > TOLERATED_WASTE_BYTES;
         return hasNewWaste;
     }
 
@@ -110,6 +111,7 @@ public final class Chunks {
         try {
             place(objects);
         } catch (RuntimeException | OutOfMemoryError e) {
+            drop(objects);
             for (int i = 0; i < chunks.length; i++) {
                 objects.get(i).chunk = chunks[i];
                 objects.get(i).address = addresses[i];
@@ -118,22 +120,51 @@ public final class Chunks {
         }
     }
 
-    void free(Chunk chunk) {
+    synchronized void free(Chunk chunk) {
+        excessBytes -= chunk.excessBytes();
+        chunk.endDoubt();
         byStart.remove(chunk.start);
         device.free(chunk.start);
     }
 
-    private void place(List<KeptObject> objects, boolean frozen) {
-        List<KeptObject> members = new ArrayList<>();
-        long end = 0;
-        for (KeptObject object : objects) {
-            if (object.isFrozen != frozen) {
-                continue;
+    private void allocate(List<KeptObject> members, long bytes) {
+        Chunk chunk = new Chunk(allocator.applyAsLong(bytes), bytes, members);
+        synchronized (this) {
+            byStart.put(chunk.start, chunk);
+            excessBytes += chunk.excessBytes();
+        }
+    }
+
+    private void freeUnused() {
+        while (!dropped.isEmpty() && (running == 0 || tickets[0] > dropped.peek().lastTicket())) {
+            for (KeptObject object : dropped.remove().objects()) {
+                if (object.chunk != null) {
+                    remove(object, object.chunk);
+                }
             }
+            hasNewWaste = true;
+        }
+    }
+
+    private void remove(KeptObject object, Chunk chunk) {
+        excessBytes -= chunk.excessBytes();
+        boolean isEmpty = chunk.remove(object);
+        excessBytes += chunk.excessBytes();
+        if (isEmpty) {
+            free(chunk);
+        }
+    }
+
+    /** The objects for one home's next chunk. */
+    private final class Filling {
+        private final List<KeptObject> members = new ArrayList<>();
+        private long end;
+
+        void add(KeptObject object) {
             if (object.isLarge()) {
                 object.address = NativeDevice.ALIGNMENT - Abi.ARRAY_DATA;
-                allocate(List.of(object), object.address + object.bytes());
-                continue;
+                Chunks.this.allocate(List.of(object), object.address + object.bytes());
+                return;
             }
             object.address = object.elementBytes() < ALIGNED_ARRAY_BYTES
                     ? end
@@ -141,30 +172,16 @@ public final class Chunks {
             end = object.address + object.bytes();
             members.add(object);
             if (end >= CHUNK_BYTES) {
-                allocate(members, end);
+                allocate();
+            }
+        }
+
+        void allocate() {
+            if (end > 0) {
+                Chunks.this.allocate(members, end);
                 members.clear();
                 end = 0;
             }
-        }
-        if (end > 0) {
-            allocate(members, end);
-        }
-    }
-
-    private void allocate(List<KeptObject> members, long bytes) {
-        Chunk chunk = new Chunk(allocator.applyAsLong(bytes), bytes, members);
-        byStart.put(chunk.start, chunk);
-    }
-
-    private void freeUnused() {
-        while (!dropped.isEmpty()
-                && (running == 0 || tickets[0] > dropped.peek().lastTicket())) {
-            for (KeptObject object : dropped.remove().objects()) {
-                if (object.chunk.remove(object)) {
-                    free(object.chunk);
-                }
-            }
-            hasNewWaste = true;
         }
     }
 }

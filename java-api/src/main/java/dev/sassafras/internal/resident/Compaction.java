@@ -17,7 +17,7 @@ final class Compaction {
     private Compaction() {}
 
     /** Throws {@link OutOfMemoryError} only before anything has changed. */
-    static void run(Chunks chunks, Collection<KeptObject> all, Copier copier) {
+    static void run(Chunks chunks, KeptIndex all, Copier copier) {
         List<Chunk> sparse = chunks.sparse();
         List<KeptObject> moving = sparse.stream().flatMap(Chunk::members).toList();
         Map<KeptObject, byte[]> contents = new IdentityHashMap<>();
@@ -31,18 +31,18 @@ final class Compaction {
                         && Arrays.stream(object.edges).anyMatch(contents::containsKey))
                 .toList();
         copier.reserveFor(referrers);
-        Headroom.require(Headroom.bytesFor(referrers.size(), moving.size(), 0, 0));
+        Headroom.require(Headroom.bytesFor(referrers.size(), moving.size(), 0));
         chunks.placeAnew(moving);
         for (KeptObject object : moving) {
-            if (!object.isFrozen) {
-                object.holders.forEach(object.chunk::noteHolder);
+            if (!object.isFrozen && object.baseline.isDoubted()) {
+                object.chunk.noteDoubt();
             }
         }
         copier.visit(Spans.whole(moving), Copier.Mode.CREATE, (object, copy) -> {
             Raw.copyMemory(contents.get(object), BYTE_ARRAY_ELEMENTS, null, copy, object.bytes());
             object.stageEdges(copy);
         });
-        copier.visit(Spans.staged(referrers, true), Copier.Mode.PATCH, KeptObject::stageEdges);
+        copier.visit(Spans.staged(referrers), Copier.Mode.PATCH, KeptObject::stageEdges);
         sparse.forEach(chunks::free);
     }
 }

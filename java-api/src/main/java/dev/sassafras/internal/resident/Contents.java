@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -31,27 +32,32 @@ final class Contents {
         while (limit > ALWAYS_COPIED_BYTES && bytesOfCopies(created, limit) > MOST_BYTES_OF_COPIES) {
             limit /= 2;
         }
-        for (KeptObject object : created) {
-            object.baseline = object.isFrozen ? null : Baseline.of(object, limit);
-        }
+        long mostCopied = limit;
+        Slices.forEach(created, object -> object.baseline = object.isFrozen ? null : Baseline.of(object, mostCopied));
     }
 
-    void send(Copier copier, List<KeptObject> objects, Copier.Mode mode) {
-        List<KeptObject> mutable = select(objects, baseline -> true);
-        // First, so that a host thread's write during the copy counts as one that was not uploaded.
-        new Pieces(mutable).forEach(Baseline::record);
-        for (KeptObject object : mutable) {
-            object.endDoubt();
-            object.baseline.endWritten();
-        }
-        Stager stager = new Stager();
-        copier.visit(Spans.staged(objects, true), mode, stager::stage);
-        for (KeptObject object : objects) {
-            if (object.bypassesStaging()) {
-                copier.stream.uploadArray(object.address + Abi.ARRAY_DATA, object.host);
-                copier.bytesUploaded += object.elementBytes();
+    /**
+     * Sends objects that are new to the device. Here and in {@link #refresh} the record comes first, so that a host
+     * thread's write during the copy counts as one that was not uploaded.
+     */
+    void create(Copier copier, List<KeptObject> objects) {
+        new Pieces(select(objects, baseline -> true)).forEach(Baseline::record);
+        send(copier, objects, Copier.Mode.CREATE);
+    }
+
+    /** Sends those again that either side may have changed. They are not frozen. */
+    void refresh(Copier copier, List<KeptObject> objects) {
+        new Pieces(objects).forEach((baseline, piece) -> {
+            if (baseline.record(piece) && !baseline.isWritten()) {
+                baseline.noteWritten(0, baseline.object.length());
             }
-        }
+        });
+        List<KeptObject> outdated = select(objects, Baseline::isWritten);
+        Slices.forEach(objects, object -> {
+            object.baseline.endDoubt();
+            object.baseline.endWritten();
+        });
+        send(copier, outdated, Copier.Mode.OVERWRITE);
     }
 
     /** Looks for the host's changes in all that is in doubt, and ends the doubt if there are none. */
@@ -63,40 +69,78 @@ final class Contents {
                 faults.add(baseline.object, place);
             }
         });
-        for (KeptObject object : objects) {
-            if (object.baseline instanceof DigestedBaseline digested) {
-                digested.checkEdgesOfDoubt(copier, faults);
-            }
+        for (KeptObject object : select(objects, baseline -> baseline instanceof DigestedBaseline)) {
+            ((DigestedBaseline) object.baseline).checkEdgesOfDoubt(copier, faults);
         }
         if (faults.culprit() == null) {
-            objects.forEach(KeptObject::endDoubt);
+            Slices.forEach(objects, object -> object.baseline.endDoubt());
         }
     }
 
     /** Stores what kernels have changed into the host's objects, and nothing else. */
     static void fetch(Copier copier, List<KeptObject> candidates, Faults faults) {
         List<KeptObject> objects = select(candidates, Baseline::isWritten);
-        List<KeptObject> staged = objects.stream()
-                .filter(object -> !object.bypassesStaging() && !(object.host instanceof Object[]))
-                .toList();
-        copier.readInParallel(Spans.staged(staged, false), (object, copy) -> object.baseline.merge(copy, faults));
-        for (KeptObject object : objects) {
-            if (object.bypassesStaging()) {
-                ((DigestedBaseline) object.baseline).mergeFromDevice(copier, faults);
-            } else if (object.host instanceof Object[]) {
+        Predicate<KeptObject> isUnstaged = object -> object.bypassesStaging() || object.type.isReferenceArray;
+        copier.visitInParallel(
+                Spans.staged(Slices.filter(objects, isUnstaged.negate())),
+                Copier.Mode.READ,
+                (object, copy) -> object.baseline.merge(copy, faults));
+        for (KeptObject object : Slices.filter(objects, isUnstaged)) {
+            if (object.baseline instanceof DigestedBaseline digested) {
+                digested.mergeFromDevice(copier, faults);
+            } else {
                 object.baseline.merge(0, faults);
             }
-            if (!faults.hasConflict(object)) {
+        }
+        Slices.forEach(objects, object -> {
+            if (faults.conflicting.isEmpty() || !faults.conflicting.contains(object)) {
                 object.baseline.endWritten();
             }
-        }
+        });
         VarHandle.fullFence();
     }
 
+    private void send(Copier copier, List<KeptObject> objects, Copier.Mode mode) {
+        copier.visitInParallel(Spans.staged(objects), mode, this::stage);
+        for (KeptObject object : Slices.filter(objects, KeptObject::bypassesStaging)) {
+            copier.stream.uploadArray(object.address + Abi.ARRAY_DATA, object.host);
+            copier.bytesUploaded += object.elementBytes();
+        }
+    }
+
+    private void stage(KeptObject object, long copy) {
+        KeptType type = object.type;
+        for (int offset = 0; offset < (type.isArray ? Abi.ARRAY_DATA : type.bytes); offset += Long.BYTES) {
+            Raw.putLong(null, copy + offset, 0);
+        }
+        Raw.putInt(null, copy + Abi.HEADER_TYPE, typeIds.applyAsInt(object.host.getClass()));
+        Raw.putInt(null, copy + Abi.HEADER_HASH, System.identityHashCode(object.host));
+        if (type.isArray) {
+            Raw.putInt(null, copy + Abi.ARRAY_LENGTH, Array.getLength(object.host));
+        }
+        if (type.isPrimitiveArray && !object.isLarge()) {
+            Raw.copyMemory(object.host, type.hostElements, null, copy + Abi.ARRAY_DATA, object.elementBytes());
+        }
+        object.stageEdges(copy);
+        for (int i = type.references; i < type.fields.length; i++) {
+            Member field = type.fields[i];
+            Raw.putBits(null, copy + field.deviceOffset(), field.width(), bits(object.host, field));
+        }
+    }
+
+    private long bits(Object host, Member field) {
+        if (!(host instanceof Class<?> subject)) {
+            return Raw.getBits(host, field.hostOffset(), field.width());
+        }
+        return switch (field.name()) {
+            case "id" -> typeIds.applyAsInt(subject);
+            case "arrayId" -> ClassFacts.hasArrayType(subject) ? typeIds.applyAsInt(subject.arrayType()) : 0;
+            default -> ClassFacts.primitive(subject, field.name());
+        };
+    }
+
     private static List<KeptObject> select(List<KeptObject> objects, Predicate<Baseline> test) {
-        return objects.stream()
-                .filter(object -> !object.isFrozen && test.test(object.baseline))
-                .toList();
+        return Slices.filter(objects, object -> !object.isFrozen && test.test(object.baseline));
     }
 
     private static long bytesOfCopies(List<KeptObject> objects, long limit) {
@@ -107,46 +151,5 @@ final class Contents {
             }
         }
         return bytes;
-    }
-
-    /** Remembers the last id, since neighbours tend to be of one class. */
-    private final class Stager {
-        private KeptType lastType;
-        private int lastId;
-
-        void stage(KeptObject object, long copy) {
-            KeptType type = object.type;
-            if (type != lastType) {
-                lastType = type;
-                lastId = typeIds.applyAsInt(object.host.getClass());
-            }
-            for (int offset = 0; offset < (type.isArray ? Abi.ARRAY_DATA : type.bytes); offset += Long.BYTES) {
-                Raw.putLong(null, copy + offset, 0);
-            }
-            Raw.putInt(null, copy + Abi.HEADER_TYPE, lastId);
-            Raw.putInt(null, copy + Abi.HEADER_HASH, System.identityHashCode(object.host));
-            if (type.isArray) {
-                Raw.putInt(null, copy + Abi.ARRAY_LENGTH, Array.getLength(object.host));
-            }
-            if (type.isPrimitiveArray && !object.isLarge()) {
-                Raw.copyMemory(object.host, type.hostElements, null, copy + Abi.ARRAY_DATA, object.elementBytes());
-            }
-            object.stageEdges(copy);
-            for (int i = type.references; i < type.fields.length; i++) {
-                Member field = type.fields[i];
-                Raw.putBits(null, copy + field.deviceOffset(), field.width(), bits(object.host, field));
-            }
-        }
-
-        private long bits(Object host, Member field) {
-            if (!(host instanceof Class<?> subject)) {
-                return Raw.getBits(host, field.hostOffset(), field.width());
-            }
-            return switch (field.name()) {
-                case "id" -> typeIds.applyAsInt(subject);
-                case "arrayId" -> ClassFacts.hasArrayType(subject) ? typeIds.applyAsInt(subject.arrayType()) : 0;
-                default -> ClassFacts.primitive(subject, field.name());
-            };
-        }
     }
 }

@@ -83,9 +83,9 @@ public final class Copier implements AutoCloseable {
         visit(spans, mode, false, visitor);
     }
 
-    /** As {@link #visit} for reading, with a visitor that several threads may call at once. */
-    void readInParallel(Spans spans, ObjLongConsumer<KeptObject> visitor) {
-        visit(spans, Mode.READ, spans.totalBytes >= LEAST_SHARED_BYTES, visitor);
+    /** As {@link #visit}, with a visitor that several threads may call at once. */
+    void visitInParallel(Spans spans, Mode mode, ObjLongConsumer<KeptObject> visitor) {
+        visit(spans, mode, spans.totalBytes >= LEAST_SHARED_BYTES, visitor);
     }
 
     /** Shows a range in parts of whole kilobytes but for the last. The next arrives while one is looked at. */
@@ -125,15 +125,15 @@ public final class Copier implements AutoCloseable {
                 for (KeptObject object : spans.objects.subList(span.first(), span.end())) {
                     visitor.accept(object, copies[number] + object.address - span.address());
                 }
-                if (mode != Mode.READ) {
-                    stream.upload(span.address(), copies[number], span.bytes());
-                    bytesUploaded += span.bytes();
-                }
             };
             if (isParallel) {
                 Slices.run(batch.size(), visitSpan);
             } else {
                 IntStream.range(0, batch.size()).forEach(visitSpan);
+            }
+            for (int number = 0; mode != Mode.READ && number < copies.length; number++) {
+                stream.upload(batch.get(number).address(), copies[number], batch.get(number).bytes());
+                bytesUploaded += batch.get(number).bytes();
             }
             stream.finish();
         }

@@ -35,8 +35,9 @@ final class DigestedBaseline extends Baseline {
     }
 
     @Override
-    void record(int stretch) {
+    boolean record(int stretch) {
         digests[stretch] = hostDigest(stretch);
+        return true;
     }
 
     /** It passes over a stretch of which the range has only a part. */

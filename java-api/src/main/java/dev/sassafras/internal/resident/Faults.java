@@ -11,7 +11,9 @@ import java.util.Set;
 
 /** The forgotten uploads that one transfer finds, on any of its threads. The one at the lowest address is reported. */
 final class Faults {
-    private final Set<KeptObject> conflicting = new HashSet<>();
+    /** The objects in which a kernel's work could not be stored. */
+    final Set<KeptObject> conflicting = new HashSet<>();
+
     private KeptObject culprit;
     private int place;
 
@@ -24,14 +26,9 @@ final class Faults {
         }
     }
 
-    /** For a place at which a kernel's work could not be stored. */
     synchronized void addConflict(KeptObject object, int changed) {
         conflicting.add(object);
         add(object, changed);
-    }
-
-    synchronized boolean hasConflict(KeptObject object) {
-        return conflicting.contains(object);
     }
 
     /** Null if there is no fault. */

@@ -11,18 +11,14 @@ final class Headroom {
     private static final long BYTES_A_MEMBER = 32;
     /** For the lists of a transfer, and a weak reference in a set. */
     private static final long BYTES_A_CHANGED_OBJECT = 256;
-    /** For the table of kept objects, if it grows. */
-    private static final long BYTES_AN_ENTRY = 48;
 
     private static final int BLOCK_BYTES = 64 << 10;
 
     private Headroom() {}
 
-    /** For graphs of so many members that gain and lose so many, on a device that keeps so many objects. */
-    static long bytesFor(long members, long gained, long lost, long kept) {
-        return (members + gained) * BYTES_A_MEMBER
-                + (gained + lost) * BYTES_A_CHANGED_OBJECT
-                + (gained == 0 ? 0 : (kept + gained) * BYTES_AN_ENTRY);
+    /** For graphs of so many members that gain and lose so many. */
+    static long bytesFor(long members, long gained, long lost) {
+        return (members + gained) * BYTES_A_MEMBER + (gained + lost) * BYTES_A_CHANGED_OBJECT;
     }
 
     /** Whether it is there even without a collection. */

@@ -1,168 +1,182 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.Residence;
+import java.util.ArrayDeque;
+import java.math.BigInteger;
 import dev.sassafras.internal.host.ClassFacts;
 import java.lang.reflect.Array;
-import java.math.BigInteger;
-import java.util.ArrayDeque;
+import dev.sassafras.internal.Residence;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-
 /**
- * Walks the host's objects through every field that can travel, and puts them on the device. Nothing that is kept
- * changes before {@link #send}, so a refusal leaves all as it was.
+ * Walks the host's objects through every field that can travel, and puts those on the device that are not there yet.
+ * Nothing that was kept changes, and closing it before {@link #send} drops the new ones, so a refusal leaves all as it
+ * was. The structure must be locked for writing.
  */
-final class Intake {
+final class Intake implements AutoCloseable {
     /** The class of {@code List.of} that holds its items in an array, and nothing else. */
     private static final Class<?> UNMODIFIABLE_LIST = List.of(1, 2, 3).getClass();
 
+    private static final int ROOT = -1;
+
+    final List<KeptObject> created = new ArrayList<>();
+    /** The objects that were kept before and can change, and the references in which the host's differ. */
+    final List<KeptObject> refreshed = new ArrayList<>();
+
+    final Relinks relinks = new Relinks();
+
     private final KeptHeap heap;
     private final KeptGraph graph;
-    private final long visit;
     private final PendingStores stores;
-    private final Map<Object, KeptObject> fresh = new IdentityHashMap<>();
-    private final List<KeptObject> created = new ArrayList<>();
-    private final List<KeptObject> refreshed = new ArrayList<>();
-    private final List<KeptObject[]> refreshedEdges = new ArrayList<>();
-    private final ArrayDeque<Reached> pending = new ArrayDeque<>();
+    private final long visit;
+    /** The note of each is the place here of the one that led to it. */
+    private final List<KeptObject> reached = new ArrayList<>();
+    /** The places of those to which the way leads through something that graphs may share. */
+    private final BitSet inValues = new BitSet();
 
-    /** {@code isInValue} says that the way here leads through something that graphs may share. */
-    private record Reached(KeptObject object, Reached parent, int edge, boolean isInValue) {}
+    private int scanned;
+    private KeptGraph home;
+    private boolean isSent;
 
-    /**
-     * @param graph the graph whose objects are sent again, and which may not take in another's; with null, the walk
-     *     ends at whatever is kept
-     */
+    /** For a graph whose objects are sent again, and which may not take in another's. */
     Intake(KeptHeap heap, KeptGraph graph) {
         this(heap, graph, new PendingStores());
     }
 
-    Intake(KeptHeap heap, KeptGraph graph, PendingStores stores) {
-        this.stores = stores;
+    /** For a walk that ends at whatever is kept. */
+    Intake(KeptHeap heap, PendingStores stores) {
+        this(heap, null, stores);
+    }
+
+    private Intake(KeptHeap heap, KeptGraph graph, PendingStores stores) {
         this.heap = heap;
         this.graph = graph;
+        this.stores = stores;
         this.visit = heap.nextVisit();
     }
 
-    KeptObject take(Object root) {
-        KeptObject object = reach(root, null, 0);
-        while (!pending.isEmpty()) {
-            scan(pending.remove());
+    /** Keeps an array that nobody writes, of objects that are kept. */
+    static KeptObject sendArray(KeptHeap heap, Object[] array, KeptObject[] elements, Copier copier) {
+        try (Intake intake = new Intake(heap, new PendingStores())) {
+            KeptObject object = intake.create(array, KeptType.of(array.getClass()), true);
+            object.edges = elements;
+            intake.place();
+            intake.send(copier);
+            return object;
+        }
+    }
+
+    /** The objects that are new get this home. */
+    KeptObject take(Object root, KeptGraph homeOfNew) {
+        home = homeOfNew;
+        int first = scanned;
+        KeptObject object = reach(root, null, ROOT);
+        for (; scanned < reached.size(); scanned++) {
+            scan(reached.get(scanned));
+        }
+        // Backwards, since an object tends to come before those that it leads to.
+        for (int place = scanned - 1; place >= first; place--) {
+            reached.get(place).noteIfConstant();
         }
         return object;
     }
 
-    /** Returns the objects that were kept before and whose references have changed. */
-    List<KeptObject> send(Copier copier) {
-        place();
-        return sendPlaced(copier);
-    }
-
-    /** The first half of {@link #send}, and the only one that takes device memory. */
+    /** The first half of the work, and the only one that takes device memory. */
     void place() {
         Contents.prepare(created);
         if (!refreshed.isEmpty()) {
-            Headroom.require(Headroom.bytesFor(refreshed.size(), created.size(), 0, heap.size()));
+            Headroom.require(Headroom.bytesFor(refreshed.size(), created.size(), 0));
         }
         heap.chunks.place(created);
     }
 
-    List<KeptObject> sendPlaced(Copier copier) {
-        try {
-            heap.contents.send(copier, created, Copier.Mode.CREATE);
-        } catch (RuntimeException | Error e) {
-            heap.chunks.drop(created);
-            throw e;
+    void send(Copier copier) {
+        heap.contents.create(copier, created);
+        isSent = true;
+    }
+
+    @Override
+    public void close() {
+        if (!isSent) {
+            heap.drop(created);
         }
-        heap.add(created);
-        List<KeptObject> rewired = new ArrayList<>();
-        for (int i = 0; i < refreshed.size(); i++) {
-            KeptObject object = refreshed.get(i);
-            if (!Arrays.equals(object.edges, refreshedEdges.get(i))) {
-                object.edges = refreshedEdges.get(i);
-                rewired.add(object);
-            }
-        }
-        return rewired;
     }
 
-    List<KeptObject> created() {
-        return created;
-    }
-
-    /** The objects that were kept before and must be overwritten. */
-    List<KeptObject> refreshed() {
-        return refreshed;
-    }
-
-    private KeptObject reach(Object host, Reached parent, int edge) {
+    /** The guess is the mirror's target, or null. */
+    private KeptObject reach(Object host, KeptObject guess, int parent) {
         if (host == null) {
             return null;
         }
-        KeptObject object = heap.find(host);
-        if (object == null) {
-            object = fresh.get(host);
-        }
-        if (object != null && object.visit == visit) {
+        KeptObject object = guess != null && guess.host == host ? guess : heap.find(host);
+        if (object != null && (object.visit == visit || graph == null || object.isConstant || host instanceof Class)) {
             return object;
         }
-        boolean isInValue = parent != null && parent.isInValue() || Residence.isValue(host);
+        KeptType type = object != null ? object.type : KeptType.of(host.getClass());
+        boolean isInValue = type.isValue || parent != ROOT && inValues.get(parent);
         if (object == null) {
-            KeptType type = KeptType.of(host.getClass());
-            object = new KeptObject(host, type, type.isArray ? isFrozenArray(host, parent) : type.isFrozen);
-            fresh.put(host, object);
-            created.add(object);
-        } else if (graph == null || host instanceof String || host instanceof Class) {
-            return object;
-        } else if (!object.isFrozen && !object.holders.contains(graph)) {
+            object = create(host, type, type.isArray ? isFrozenArray(host, parent) : type.isFrozen);
+        } else if (!object.isFrozen && !graph.holds(object)) {
             if (isInValue) {
                 return object;
             }
-            throw Residence.keptTwice(host, path(parent, edge));
+            throw Residence.keptTwice(host, path(parent, host));
         }
         object.visit = visit;
-        pending.add(new Reached(object, parent, edge, isInValue));
+        object.note = parent;
+        if (isInValue) {
+            inValues.set(reached.size());
+        }
+        reached.add(object);
         return object;
     }
 
-    private void scan(Reached reached) {
-        KeptObject object = reached.object();
-        int count = object.edgeCount();
-        KeptObject[] edges = count == 0 ? KeptObject.NO_EDGES : new KeptObject[count];
-        for (int edge = 0; edge < count; edge++) {
-            edges[edge] = reach(stores.hostEdge(object, edge), reached, edge);
+    private KeptObject create(Object host, KeptType type, boolean isFrozen) {
+        KeptObject object = new KeptObject(host, type, isFrozen ? null : home);
+        created.add(object);
+        try {
+            heap.index.add(object);
+        } catch (OutOfMemoryError e) {
+            created.remove(created.size() - 1);
+            throw e;
         }
-        if (object.chunk == null) {
-            object.edges = edges;
-        } else if (!object.isFrozen) {
+        return object;
+    }
+
+    private void scan(KeptObject object) {
+        boolean isNew = object.chunk == null;
+        if (isNew && object.edgeCount() > 0) {
+            object.edges = new KeptObject[object.edgeCount()];
+        } else if (!isNew && !object.isFrozen) {
             refreshed.add(object);
-            refreshedEdges.add(edges);
+        }
+        for (int edge = 0; edge < object.edges.length; edge++) {
+            KeptObject target = reach(stores.hostEdge(object, edge), object.edges[edge], scanned);
+            if (isNew) {
+                object.edges[edge] = target;
+            } else if (target != object.edges[edge] && !object.isFrozen) {
+                relinks.add(object, edge, target);
+            }
         }
     }
 
     /** Knows the arrays that the JDK never writes and never gives out. */
-    private static boolean isFrozenArray(Object array, Reached parent) {
+    private boolean isFrozenArray(Object array, int parent) {
         Class<?> element = array.getClass().getComponentType();
         if (Array.getLength(array) == 0
                 || element.isEnum() && ClassFacts.reference(element, "enumConstants") == array) {
             return true;
         }
-        Class<?> owner = parent == null ? null : parent.object().host.getClass();
+        Class<?> owner = parent == ROOT ? null : reached.get(parent).host.getClass();
         return owner == String.class || owner == BigInteger.class || owner == UNMODIFIABLE_LIST;
     }
 
-    private static String path(Reached last, int lastEdge) {
-        if (last == null) {
-            return null;
+    private String path(int parent, Object last) {
+        ArrayDeque<String> steps = new ArrayDeque<>();
+        Object child = last;
+        for (int place = parent; place != ROOT; place = reached.get(place).note) {
+            steps.addFirst(reached.get(place).stepOnHostTo(child));
+            child = reached.get(place).host;
         }
-        ArrayDeque<String> steps = new ArrayDeque<>(List.of(last.object().step(lastEdge)));
-        Reached current = last;
-        for (; current.parent() != null; current = current.parent()) {
-            steps.addFirst(current.parent().object().step(current.edge()));
-        }
-        return Residence.path(current.object().host.getClass().getSimpleName(), steps);
+        return parent == ROOT ? null : Residence.path(child.getClass().getSimpleName(), steps);
     }
 }

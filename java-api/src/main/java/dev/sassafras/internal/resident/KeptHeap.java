@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.host.ClassMap;
@@ -29,7 +30,9 @@ public final class KeptHeap {
     public final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
     public final Chunks chunks;
     public final KnownValues values = new KnownValues();
+    public final KeptLists lists = new KeptLists(this);
 
+    final KeptIndex index = new KeptIndex();
     final Contents contents;
 
     private final NativeDevice device;
@@ -38,9 +41,6 @@ public final class KeptHeap {
     private final AtomicLong visits = new AtomicLong();
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);
-
-    private final ClassMap<AtomicInteger> instances = new ClassMap<>();
-    private Map<Object, KeptObject> objects = new IdentityHashMap<>();
 
     /**
      * @param allocator gives device memory or throws {@link OutOfMemoryError}
@@ -60,13 +60,12 @@ public final class KeptHeap {
 
     /** Returns null for an object that is not kept. The structure must be locked. */
     public KeptObject find(Object host) {
-        return objects.get(host);
+        return index.find(host);
     }
 
     /** Whether any object of exactly this class is kept. It needs no lock, but holds only while the structure is locked. */
     public boolean keepsInstancesOf(Class<?> type) {
-        AtomicInteger count = instances.get(type);
-        return count != null && count.get() > 0;
+        return index.hasInstancesOf(type);
     }
 
     /** A number for {@link KeptObject#visit}, higher than any before. */
@@ -83,17 +82,19 @@ public final class KeptHeap {
     }
 
     public Residence keep(List<Object> roots) {
+        KeptGraph graph = new KeptGraph(this, nextVisit());
         new Claims(List.of(structure.writeLock())).acquire();
-        try (Copier copier = openCopier()) {
-            KeptGraph graph = new KeptGraph(this, nextVisit());
-            Intake intake = new Intake(this, graph);
+        try (Copier copier = openCopier();
+                Intake intake = new Intake(this, graph)) {
             for (Object root : roots) {
-                graph.roots.add(intake.take(root));
+                graph.roots.add(intake.take(root, graph));
             }
+            intake.place();
+            Headroom.require(Headroom.bytesFor(intake.created.size(), 0, 0));
             intake.send(copier);
-            graph.holdReachable();
+            graph.members.gain(graph.roots);
             graphs.add(graph);
-            recount(List.of(), intake.created(), copier);
+            drop(intake.created);
             return graph;
         } finally {
             structure.writeLock().unlock();
@@ -109,9 +110,9 @@ public final class KeptHeap {
         try (Copier copier = openCopier()) {
             // No launch can start now, but one may just have.
             if (chunks.needCompaction()) {
-                graphs.forEach(KeptGraph::changeVersion);
+                index.stream().filter(object -> !object.isFrozen).forEach(object -> object.home.version++);
                 onDrop.run();
-                Compaction.run(chunks, objects.values(), copier);
+                Compaction.run(chunks, index, copier);
             }
         } catch (OutOfMemoryError e) {
             // All is as it was, and the next launch that drops an object tries again.
@@ -139,68 +140,33 @@ public final class KeptHeap {
         }
     }
 
-    void add(List<KeptObject> created) {
-        for (KeptObject object : created) {
-            objects.put(object.host, object);
-            instances.get(object.host.getClass(), type -> new AtomicInteger()).incrementAndGet();
-        }
-    }
-
-    int size() {
-        return objects.size();
-    }
-
-    static Set<KeptGraph> holdersOf(List<KeptObject> objects) {
-        Set<KeptGraph> holders = new LinkedHashSet<>();
-        for (KeptObject object : objects) {
-            holders.addAll(object.holders);
-        }
-        return holders;
-    }
-
     /** Keeps just what the roots lead to, now that some objects' references have changed and others are new. */
-    void recount(List<KeptObject> rewired, List<KeptObject> created, Copier copier) {
-        Map<KeptGraph, List<KeptObject>> lost = new LinkedHashMap<>();
-        for (KeptGraph graph : holdersOf(rewired)) {
-            lost.put(graph, graph.holdReachable());
-        }
+    void recount(Relinks relinks, List<KeptObject> created, Copier copier) {
+        Map<KeptGraph, List<KeptObject>> lost = relinks.recount();
         try {
-            // The host may still refer to them, and must find them as the kernels left them.
-            lost.forEach((graph, objects) -> {
-                List<KeptObject> orphans = orphansAmong(objects.stream());
-                Faults faults = new Faults();
-                Contents.verify(copier, orphans, faults);
-                Contents.fetch(copier, orphans, faults);
-                graph.reportLater(faults);
-            });
+            lost.forEach((graph, objects) -> graph.letGo(objects, copier));
         } finally {
-            drop(orphansAmong(
-                    Stream.concat(created.stream(), lost.values().stream().flatMap(List::stream))
-                            .distinct()));
+            lost.values().forEach(this::drop);
+            drop(created);
         }
     }
 
-    void remove(KeptGraph graph, List<KeptObject> lost) {
+    void remove(KeptGraph graph, List<KeptObject> former) {
         graphs.remove(graph);
-        drop(orphansAmong(lost.stream()));
-        if (graphs.isEmpty()) {
-            objects = new IdentityHashMap<>();
-        }
+        drop(former);
     }
 
-    private static List<KeptObject> orphansAmong(Stream<KeptObject> objects) {
-        return objects.filter(object -> object.holders.isEmpty()).toList();
-    }
-
-    private void drop(List<KeptObject> orphans) {
-        if (!orphans.isEmpty()) {
-            for (KeptObject object : orphans) {
-                objects.remove(object.host);
-                instances.get(object.host.getClass()).decrementAndGet();
-            }
-            values.clear();
-            chunks.drop(orphans);
-            onDrop.run();
+    /** Ceases to keep those of these objects that no graph holds. */
+    void drop(List<KeptObject> candidates) {
+        List<KeptObject> orphans = Slices.filter(candidates, object -> object.holder() == null && !object.isDropped);
+        if (orphans.isEmpty()) {
+            return;
         }
+        orphans.addAll(lists.removeLeadingTo(orphans));
+        Slices.forEach(orphans, object -> object.isDropped = true);
+        index.removeAll(orphans);
+        values.clear();
+        chunks.drop(orphans);
+        onDrop.run();
     }
 }

@@ -1,5 +1,10 @@
 package dev.sassafras.internal.resident;
 
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
+import java.util.List;
+import java.util.Map;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
@@ -21,29 +26,42 @@ public final class KeptObject {
     /** Whether it never changes, so that launches and graphs may share it freely. */
     public final boolean isFrozen;
 
+    /** The graph whose lock guards it, or null if it is frozen. */
+    public final KeptGraph home;
+
+    public final KeptType type;
+
     /** What the references lead to on the device, in the order of the fields or elements. */
     public KeptObject[] edges = NO_EDGES;
-    /** The graphs whose roots lead here. A string may have thousands, so a set of several is changed in place. */
-    public Set<KeptGraph> holders = Set.of();
-
+    /** Whether it has ceased to be kept. */
+    public boolean isDropped;
     /** For one traversal at a time: its number, and what it notes about this object. */
     public long visit;
 
     public int note;
 
-    final KeptType type;
     long address;
     Chunk chunk;
     /** Null if it is frozen. */
     Baseline baseline;
+    /** Whether it is known to be frozen with all that it leads to, and to lead to no cycle. */
+    boolean isConstant;
+    /** A bit for each of the {@link KeptLists} that has it. */
+    int lists;
 
-    /** The baseline of the references. It is null while that is the mirror. */
-    private Object[] agreedTargets;
+    /** A graph whose roots lead here, or null, and how many references to it that has. */
+    private KeptGraph holder;
 
-    KeptObject(Object host, KeptType type, boolean isFrozen) {
+    private int references;
+    /** The same for any further graphs, or null. A string may have thousands. */
+    private Map<KeptGraph, Integer> sharers;
+
+    KeptObject(Object host, KeptType type, KeptGraph home) {
         this.host = host;
         this.type = type;
-        this.isFrozen = isFrozen;
+        this.home = home;
+        this.isFrozen = home == null;
+        this.isConstant = isFrozen && edgeCount() == 0;
     }
 
     public long address() {
@@ -60,18 +78,49 @@ public final class KeptObject {
         return type.isArray ? "[" + edge + "]" : "." + type.fields[edge].name();
     }
 
+    /** One of the graphs that hold it, or null. */
+    public KeptGraph holder() {
+        return holder;
+    }
+
+    /** It must have one. */
+    List<KeptGraph> holders() {
+        return sharers == null
+                ? List.of(holder)
+                : Stream.concat(Stream.of(holder), sharers.keySet().stream()).toList();
+    }
+
+    int referencesIn(KeptGraph graph) {
+        return graph == holder ? references : sharers == null ? 0 : sharers.getOrDefault(graph, 0);
+    }
+
+    /** Returns how many the graph has then. */
+    int addReferences(KeptGraph graph, int more) {
+        int count = referencesIn(graph) + more;
+        if (holder != null && holder != graph) {
+            sharers = sharers != null ? sharers : new LinkedHashMap<>();
+            sharers.compute(graph, (key, before) -> count == 0 ? null : count);
+        } else if (count == 0 && sharers != null && !sharers.isEmpty()) {
+            holder = sharers.keySet().iterator().next();
+            references = sharers.remove(holder);
+        } else {
+            holder = count == 0 ? null : graph;
+            references = count;
+        }
+        return count;
+    }
+
+    void noteIfConstant() {
+        boolean is = isFrozen;
+        for (int edge = 0; is && edge < edges.length; edge++) {
+            is = edges[edge] == null || edges[edge].isConstant;
+        }
+        isConstant = is;
+    }
+
     /** An instance counts as one element. */
     int length() {
         return type.isArray ? Array.getLength(host) : 1;
-    }
-
-    void endDoubt() {
-        if (baseline.isDoubted()) {
-            baseline.endDoubt();
-            for (KeptGraph holder : holders) {
-                holder.doubtsEnded++;
-            }
-        }
     }
 
     long bytes() {
@@ -95,11 +144,6 @@ public final class KeptObject {
         return host instanceof Object[] array ? array.length : type.references;
     }
 
-    /** The distance on the device from the object's start to a reference. */
-    long edgeOffset(int edge) {
-        return type.isArray ? Abi.ARRAY_DATA + (long) edge * Long.BYTES : type.fields[edge].deviceOffset();
-    }
-
     /** A backtrace means something only where, and in the launch in which, it was made. */
     boolean isBacktrace(int edge) {
         return !type.isArray && type.fields[edge] == ThrowableFields.BACKTRACE;
@@ -115,43 +159,25 @@ public final class KeptObject {
         return isBacktrace(edge) ? null : Raw.getReference(host, type.fields[edge].hostOffset());
     }
 
-    /** Call this before the mirror takes a kernel's change to a reference. */
-    void keepAgreedTargets() {
-        if (agreedTargets == null) {
-            Object[] targets = new Object[edges.length];
-            Arrays.setAll(targets, this::deviceEdge);
-            agreedTargets = targets;
+    /** The step by which the host's object leads to another. */
+    String stepOnHostTo(Object child) {
+        return IntStream.range(0, edgeCount())
+                .filter(edge -> hostEdge(edge) == child)
+                .mapToObj(this::step)
+                .findFirst()
+                .orElse(".(since changed)");
+    }
+
+    /** Gives the host's object the mirror's reference. */
+    void storeEdgeOnHost(int edge) {
+        if (host instanceof Object[] array) {
+            array[edge] = deviceEdge(edge);
+        } else {
+            Raw.putReference(host, type.hostOffset(edge), deviceEdge(edge));
         }
     }
 
-    void agreeWithMirror() {
-        agreedTargets = null;
-    }
-
-    boolean hasHostRewired(int edge) {
-        return hostEdge(edge) != (agreedTargets == null ? deviceEdge(edge) : agreedTargets[edge]);
-    }
-
-    boolean hasKernelRewired(int edge) {
-        return agreedTargets != null && deviceEdge(edge) != agreedTargets[edge];
-    }
-
-    /** Stores the references that kernels have changed and the host has not. */
-    void mergeReferences() {
-        for (int edge = 0; agreedTargets != null && edge < edges.length; edge++) {
-            Object target = deviceEdge(edge);
-            if (!hasKernelRewired(edge) || hasHostRewired(edge)) {
-                continue;
-            }
-            if (host instanceof Object[] array) {
-                array[edge] = target;
-            } else {
-                Raw.putReference(host, type.fields[edge].hostOffset(), target);
-            }
-        }
-    }
-
-    private Object deviceEdge(int edge) {
+    Object deviceEdge(int edge) {
         return edges[edge] == null ? null : edges[edge].host;
     }
 
@@ -162,7 +188,7 @@ public final class KeptObject {
     /** Writes the mirror's references into a copy of the object. */
     void stageEdges(long copy) {
         for (int edge = 0; edge < edges.length; edge++) {
-            Raw.putLong(null, copy + edgeOffset(edge), edgeAddress(edge));
+            Raw.putLong(null, copy + type.deviceOffset(edge), edgeAddress(edge));
         }
     }
 }

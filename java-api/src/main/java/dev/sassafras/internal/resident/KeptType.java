@@ -1,5 +1,6 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.ClassMap;
@@ -32,7 +33,10 @@ public final class KeptType {
 
     final boolean isArray;
     final boolean isPrimitiveArray;
+    final boolean isReferenceArray;
     final long hostElements;
+    /** See {@link Residence#isValue}. */
+    final boolean isValue;
     /** Whether no field of an instance ever changes, but for the hash that a string or an enum constant caches. */
     final boolean isFrozen;
 
@@ -63,6 +67,8 @@ public final class KeptType {
                 || Appendable.class.isAssignableFrom(type);
         this.isArray = type.isArray();
         this.isPrimitiveArray = isArray && type.getComponentType().isPrimitive();
+        this.isReferenceArray = isArray && !isPrimitiveArray;
+        this.isValue = Enum.class.isAssignableFrom(type) || Residence.isValueClass(type);
         this.hostElements = isArray ? Raw.arrayBaseOffset(type) : 0;
         this.bytes = isArray
                 ? DeclaredField.width(type.getComponentType().descriptorString())
@@ -92,6 +98,20 @@ public final class KeptType {
             }
         }
         return watched;
+    }
+
+    /** The size on a device of a field or an element. */
+    int width(int place) {
+        return isArray ? bytes : fields[place].width();
+    }
+
+    /** Not for an array of references. */
+    long hostOffset(int place) {
+        return isArray ? hostElements + (long) place * bytes : fields[place].hostOffset();
+    }
+
+    long deviceOffset(int place) {
+        return isArray ? Abi.ARRAY_DATA + (long) place * bytes : fields[place].deviceOffset();
     }
 
     /** Changes neither set, and gives many objects the same result. The first may be null. */

@@ -1,11 +1,10 @@
 package dev.sassafras.internal.resident;
 
+import java.util.Set;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
 import java.util.function.LongFunction;
-
+import java.util.List;
 /**
  * The references that a launch has changed in kept objects. What they lead to may lie in the launch's own memory, which
  * is about to be freed. So it comes to the host as any result does, and is kept from there. Its room on
@@ -17,12 +16,10 @@ public final class Rewiring implements AutoCloseable {
     private final KeptHeap heap;
     private final Copier copier;
     private final List<Change> changes = new ArrayList<>();
-    private final List<KeptObject> targets = new ArrayList<>();
-    private final List<KeptObject> rewired = new ArrayList<>();
-    private boolean isLocked;
+    private final Relinks relinks = new Relinks();
     private boolean isApplied;
-    /** Not null while its objects have room and are not yet sent. */
-    private Intake placed;
+    /** Not null while the structure is locked. */
+    private Intake intake;
 
     private record Change(KeptObject object, int edge, long address, Object target) {}
 
@@ -32,7 +29,7 @@ public final class Rewiring implements AutoCloseable {
         this.copier = copier;
         copier.visit(candidates, Copier.Mode.READ, (object, copy) -> {
             for (int edge = 0; edge < object.edges.length; edge++) {
-                long address = Raw.getLong(null, copy + object.edgeOffset(edge));
+                long address = Raw.getLong(null, copy + object.type.deviceOffset(edge));
                 if (address != object.edgeAddress(edge)) {
                     Object target = object.isBacktrace(edge) ? null : resolve.apply(address);
                     changes.add(new Change(object, edge, address, target));
@@ -47,39 +44,32 @@ public final class Rewiring implements AutoCloseable {
 
     /** Call this when the new objects are filled and the stores known. It locks the structure until {@link #close}. */
     public void place() {
+        intake = new Intake(heap, stores);
         heap.structure.writeLock().lock();
-        isLocked = true;
-        Intake intake = new Intake(heap, null, stores);
         for (Change change : changes) {
-            targets.add(intake.take(change.target()));
+            relinks.add(change.object(), change.edge(), intake.take(change.target(), change.object().home));
         }
-        for (Change change : changes) {
-            addOnce(rewired, change.object());
-        }
-        // Keeping them changes no baseline, so an attempt that is undone leaves no trace.
-        rewired.forEach(KeptObject::keepAgreedTargets);
-        copier.reserveFor(intake.created());
-        copier.reserveFor(rewired);
+        // That changes no baseline, so an attempt that is undone leaves no trace.
+        relinks.objects.forEach(object -> ((CopiedBaseline) object.baseline).copyReferences());
+        copier.reserveFor(intake.created);
+        copier.reserveFor(relinks.objects);
         intake.place();
-        placed = intake;
-        requireHeadroom(intake.created().size());
+        requireHeadroom(intake.created.size());
     }
 
     /** Call this after the write-back, when the host's objects that are not kept are as the kernel left them. */
     public void apply() {
-        Intake intake = placed;
-        placed = null;
-        intake.sendPlaced(copier);
+        intake.send(copier);
         isApplied = true;
-        swapTargets();
+        relinks.apply();
         List<KeptObject> outdated = new ArrayList<>();
         for (Change change : changes) {
             if (change.object().edgeAddress(change.edge()) != change.address()) {
-                addOnce(outdated, change.object());
+                Relinks.addOnce(outdated, change.object());
             }
         }
-        copier.visit(Spans.staged(outdated, true), Copier.Mode.PATCH, KeptObject::stageEdges);
-        heap.recount(rewired, intake.created(), copier);
+        copier.visit(Spans.staged(outdated), Copier.Mode.PATCH, KeptObject::stageEdges);
+        heap.recount(relinks, intake.created, copier);
     }
 
     /** Whether the mirror has the changes, so that they can no longer be undone. */
@@ -89,43 +79,28 @@ public final class Rewiring implements AutoCloseable {
 
     @Override
     public void close() {
-        if (placed != null) {
-            heap.chunks.drop(placed.created());
-        }
-        if (isLocked) {
-            heap.structure.writeLock().unlock();
+        if (intake != null) {
+            try {
+                intake.close();
+            } finally {
+                heap.structure.writeLock().unlock();
+            }
         }
     }
 
     private void requireHeadroom(int gained) {
-        Set<KeptGraph> graphs = KeptHeap.holdersOf(rewired);
-        long members = graphs.stream().mapToLong(KeptGraph::size).sum();
-        if (Headroom.isPlain(Headroom.bytesFor(members, gained, members, heap.size()))) {
+        Set<KeptGraph> graphs = relinks.holders();
+        long members = changes.size() + graphs.stream().mapToLong(graph -> graph.members.size()).sum();
+        if (Headroom.isPlain(Headroom.bytesFor(members, gained, members))) {
             return;
         }
         long lost;
-        swapTargets();
+        relinks.apply();
         try {
-            lost = graphs.stream().mapToLong(KeptGraph::countUnreachable).sum();
+            lost = graphs.stream().mapToLong(graph -> graph.members.countUnreachable()).sum();
         } finally {
-            swapTargets();
+            relinks.undo();
         }
-        Headroom.require(Headroom.bytesFor(members, gained, lost, heap.size()));
-    }
-
-    /** Exchanges the new references with the mirror's. */
-    private void swapTargets() {
-        for (int i = 0; i < changes.size(); i++) {
-            KeptObject[] edges = changes.get(i).object().edges;
-            int edge = changes.get(i).edge();
-            edges[edge] = targets.set(i, edges[edge]);
-        }
-    }
-
-    /** The changes of one object follow each other. */
-    private static void addOnce(List<KeptObject> objects, KeptObject object) {
-        if (objects.isEmpty() || objects.get(objects.size() - 1) != object) {
-            objects.add(object);
-        }
+        Headroom.require(Headroom.bytesFor(members, gained, lost));
     }
 }

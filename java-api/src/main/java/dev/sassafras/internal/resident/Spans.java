@@ -21,18 +21,17 @@ public final class Spans {
     /** It covers the objects from {@code first} up to {@code end}, and with {@code hasGaps} perhaps others. */
     record Span(long address, long bytes, int first, int end, boolean hasGaps) {}
 
-    private Spans(List<KeptObject> unsorted, ToLongFunction<KeptObject> extent, boolean forWriting) {
+    private Spans(List<KeptObject> unsorted, ToLongFunction<KeptObject> extent) {
         objects = new ArrayList<>(unsorted);
         objects.sort(Comparator.comparingLong(KeptObject::address));
         long total = 0;
         for (int first = 0, next; first < objects.size(); first = next) {
             KeptObject head = objects.get(first);
-            long maxGap = forWriting && head.chunk.isMixed ? 0 : MAX_GAP;
             long end = head.address + extent.applyAsLong(head);
             boolean hasGaps = false;
             for (next = first + 1; next < objects.size(); next++) {
                 KeptObject object = objects.get(next);
-                if (object.chunk != head.chunk || object.address - end > maxGap) {
+                if (object.chunk != head.chunk || object.address - end > MAX_GAP) {
                     break;
                 }
                 hasGaps |= object.address != end;
@@ -45,16 +44,16 @@ public final class Spans {
     }
 
     /** All that goes through staging memory, which of a large primitive array is the header alone. */
-    public static Spans staged(List<KeptObject> objects, boolean forWriting) {
-        return new Spans(objects, object -> object.bypassesStaging() ? Abi.ARRAY_DATA : object.bytes(), forWriting);
+    public static Spans staged(List<KeptObject> objects) {
+        return new Spans(objects, object -> object.bypassesStaging() ? Abi.ARRAY_DATA : object.bytes());
     }
 
     public static Spans whole(List<KeptObject> objects) {
-        return new Spans(objects, KeptObject::bytes, true);
+        return new Spans(objects, KeptObject::bytes);
     }
 
     static Spans headers(List<KeptObject> objects) {
-        return new Spans(objects, object -> Abi.HEADER_BYTES, false);
+        return new Spans(objects, object -> Abi.HEADER_BYTES);
     }
 
     public long totalBytes() {

@@ -1,5 +1,7 @@
 package dev.sassafras.internal.resident;
 
+import java.util.Arrays;
+import dev.sassafras.internal.host.Slices;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -41,7 +43,7 @@ public final class UploadWatch {
     /** Something that the host has changed. */
     public record Change(KeptObject object, String step) {}
 
-    /** The objects that are nearest to the kernel come first. The graphs are all that hold any. */
+    /** The objects that are nearest to the kernel come first. The graphs are their homes. */
     public UploadWatch(List<Watched> all, List<KeptGraph> graphs) {
         BitSet isChecked = chooseChecked(all);
         List<Watched> rest = new ArrayList<>(all.size());
@@ -81,16 +83,11 @@ public final class UploadWatch {
         long doubtsEnded = 0;
         for (KeptGraph graph : graphs) {
             doubtsEnded += graph.doubtsEnded;
-            graph.hasDoubt = true;
         }
-        for (int i = 0; doubtsEnded != markedAt && i < sampled.length; i++) {
-            KeptObject object = sampled[i].object();
-            if (Extent.find(extents, object) == null) {
-                object.baseline.doubt(sampled[i].fields(), 0, object.length());
-                noteWrites(sampled[i], null);
-            }
+        if (doubtsEnded != markedAt) {
+            mark(extents);
+            markedAt = doubtsEnded;
         }
-        markedAt = doubtsEnded;
         for (Extent extent : extents) {
             if (!isChecked(extent.array)) {
                 extent.array.baseline.doubt(null, extent.usedFirst, extent.usedEnd);
@@ -103,6 +100,15 @@ public final class UploadWatch {
         if (sampled.length > 0) {
             lastLaunchNanos = System.nanoTime() - start;
         }
+    }
+
+    private void mark(Extent[] extents) {
+        Slices.forEach(Arrays.asList(sampled), watched -> {
+            if (Extent.find(extents, watched.object()) == null) {
+                watched.object().baseline.doubt(watched.fields(), 0, watched.object().length());
+                noteWrites(watched, null);
+            }
+        });
     }
 
     /** It stays at a piece that has changed, so that every launch is refused until the upload. */

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.walk;
 
+import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.host.OffHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.ArrayAccesses;

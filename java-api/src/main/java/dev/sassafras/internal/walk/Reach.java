@@ -52,8 +52,8 @@ public final class Reach {
 
     private final KeptHeap heap;
     private final int[] gateAccesses;
-    private final Map<Class<?>, Use> uses = new HashMap<>();
-    /** Of the holders of the objects that can change. A repeated launch indexes it, and so makes no iterator. */
+    private final Map<KeptType, Use> uses = new HashMap<>();
+    /** Of the homes of the objects that can change. A repeated launch indexes it, and so makes no iterator. */
     private final List<Version> versions = new ArrayList<>();
 
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
@@ -91,7 +91,7 @@ public final class Reach {
         }
         List<KeptObject> withWrittenReferences = new ArrayList<>();
         this.claims = survey(withWrittenReferences);
-        this.rewirable = Spans.staged(withWrittenReferences, false);
+        this.rewirable = Spans.staged(withWrittenReferences);
     }
 
     public boolean serves(HostGraph graph) {
@@ -115,7 +115,7 @@ public final class Reach {
     /** Whether it can never serve again. */
     boolean isObsolete() {
         return !isCurrent()
-                || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.holders.isEmpty());
+                || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.isDropped);
     }
 
     /** Refuses a launch if it finds a forgotten upload, and else notes what the launch may do. It began at {@code start}. */
@@ -239,7 +239,12 @@ public final class Reach {
     }
 
     private Use useOf(KeptObject object) {
-        return uses.computeIfAbsent(object.host.getClass(), this::describe);
+        Use use = uses.get(object.type);
+        if (use == null) {
+            use = describe(object.host.getClass());
+            uses.put(object.type, use);
+        }
+        return use;
     }
 
     private Use describe(Class<?> hostClass) {
@@ -265,7 +270,8 @@ public final class Reach {
     /** Sorts the objects by what is done to them, now that every array's access is known. */
     private Claims survey(List<KeptObject> withWrittenReferences) {
         Set<KeptGraph> writtenGraphs = new HashSet<>();
-        Set<Set<KeptGraph>> distinctHolders = new HashSet<>();
+        Set<KeptGraph> homes = new HashSet<>();
+        Set<KeptGraph> rewiredGraphs = new HashSet<>();
         for (int index = 0; index < objects.size(); index++) {
             KeptObject object = objects.get(index);
             ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
@@ -274,22 +280,21 @@ public final class Reach {
                 continue;
             }
             Use use = useOf(object);
-            distinctHolders.add(object.holders);
+            homes.add(object.home);
             if (access.written || use.type().fields.written.length > 0) {
                 written.add(object);
-                writtenGraphs.addAll(object.holders);
+                writtenGraphs.add(object.home);
                 if (use.writesReferences() || object.host instanceof Object[]) {
                     withWrittenReferences.add(object);
+rewiredGraphs.add(object.holder());
                 }
             }
         }
-        // A writer claims all holders, so a reader needs but one.
-        Set<KeptGraph> readGraphs = new HashSet<>();
-        for (Set<KeptGraph> holders : distinctHolders) {
-            readGraphs.add(holders.iterator().next());
-            holders.forEach(holder -> versions.add(new Version(holder, holder.version())));
-        }
-        return heap.claims(readGraphs, writtenGraphs, plan.kernel.compiled().usesMonitors());
+        // What is unlinked comes down, and any one holder has all that may be.
+        rewiredGraphs.forEach(graph -> writtenGraphs.addAll(graph.homes()));
+        homes.addAll(writtenGraphs);
+        homes.forEach(home -> versions.add(new Version(home, home.version())));
+        return heap.claims(homes, writtenGraphs, plan.kernel.compiled().usesMonitors());
     }
 
     private String path(int index, HostGraph graph) {

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.walk;
 
+import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.host.IdentityTable;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -11,7 +12,6 @@ import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Traces;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypeTable;
-import dev.sassafras.internal.walk.IdentityTable;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,5 @@
-package dev.sassafras.internal.walk;
+package dev.sassafras.internal.host;
 
-import dev.sassafras.internal.host.OffHeap;
-import dev.sassafras.internal.host.Scratch;
-import dev.sassafras.internal.host.Slices;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -28,7 +25,7 @@ public final class IdentityTable implements AutoCloseable {
     private long prefetched;
 
     /** Gives the object that a {@link #claim} was made for. */
-    interface Claimed {
+    public interface Claimed {
         Object by(int claim);
     }
 
@@ -43,24 +40,44 @@ public final class IdentityTable implements AutoCloseable {
     /** Returns the index of an object that is not null. A new object gets the former {@link #size}. */
     public int intern(Object object) {
         int hash = System.identityHashCode(object) * GOLDEN_RATIO;
-        for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
-            long word = cells.getLong(cell);
-            if (word == 0) {
-                int index = objects.add(object);
-                cells.putLong(cell, word(hash, index));
-                if (index > limit) {
-                    grow(index);
-                }
-                return index;
+        long cell = cellOf(object, hash);
+        int index = (int) cells.getLong(cell);
+        if (index == 0) {
+            if (size() > limit) {
+                grow(size());
+                cell = cellOf(object, hash);
             }
-            if ((int) (word >>> Integer.SIZE) == hash && objects.get((int) word) == object) {
-                return (int) word;
+            index = objects.add(object);
+            cells.putLong(cell, word(hash, index));
+        }
+        return index;
+    }
+
+    /** Returns 0 for an object that it lacks. Several threads may ask at once. */
+    public int find(Object object) {
+        return (int) cells.getLong(cellOf(object));
+    }
+
+    /** Returns the index that the object had, which the last object has from now on. */
+    public int remove(Object object) {
+        long hole = cellOf(object);
+        int index = (int) cells.getLong(hole);
+        cells.putInt(cellOf(get(size() - 1)), index);
+        objects.remove(index);
+        // Each later word of the run moves back, unless that would put it before its home.
+        long word;
+        for (long cell = hole + Long.BYTES & mask; (word = cells.getLong(cell)) != 0; cell = cell + Long.BYTES & mask) {
+            if ((cell - home((int) (word >>> Integer.SIZE)) & mask) >= (cell - hole & mask)) {
+                cells.putLong(hole, word);
+                hole = cell;
             }
         }
+        cells.putLong(hole, 0);
+        return index;
     }
 
     /** Makes room for so many claims. */
-    void reserve(int claims) {
+    public void reserve(int claims) {
         if ((long) size() + claims > limit) {
             grow((long) size() + claims);
         }
@@ -70,7 +87,7 @@ public final class IdentityTable implements AutoCloseable {
      * Returns the object's index; or if it has none, the complement of the first claim on it, which may be this one.
      * Several threads may claim at once, and then settle at once.
      */
-    int claim(Object object, int identityHash, int claim, Claimed claimed) {
+    public int claim(Object object, int identityHash, int claim, Claimed claimed) {
         int hash = identityHash * GOLDEN_RATIO;
         for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
             long word = cells.getLong(cell);
@@ -89,12 +106,12 @@ public final class IdentityTable implements AutoCloseable {
     }
 
     /** Adds indices for {@link #settle} to give out. */
-    void addBlanks(int count) {
+    public void addBlanks(int count) {
         objects.addBlanks(count);
     }
 
     /** Puts an index in the place of a claim that was the first. */
-    void settle(Object object, int identityHash, int claim, int index) {
+    public void settle(Object object, int identityHash, int claim, int index) {
         int hash = identityHash * GOLDEN_RATIO;
         long cell = home(hash);
         while (cells.getLong(cell) != word(hash, ~claim)) {
@@ -104,12 +121,12 @@ public final class IdentityTable implements AutoCloseable {
         objects.set(index, object);
     }
 
-    boolean outgrewCache() {
+    public boolean outgrewCache() {
         return bits > CACHED_BITS;
     }
 
     /** Reads the cells of objects with these identity hashes, so that they are in the cache when they are interned. */
-    void prefetch(int[] hashes, int first, int end) {
+    public void prefetch(int[] hashes, int first, int end) {
         long sum = 0;
         for (int i = first; i < end; i++) {
             sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
@@ -127,7 +144,7 @@ public final class IdentityTable implements AutoCloseable {
         objects.set(index, object);
     }
 
-    int size() {
+    public int size() {
         return objects.size();
     }
 
@@ -137,6 +154,20 @@ public final class IdentityTable implements AutoCloseable {
         if (cells != null) {
             scratch.giveBack(cells);
             cells = null;
+        }
+    }
+
+    private long cellOf(Object object) {
+        return cellOf(object, System.identityHashCode(object) * GOLDEN_RATIO);
+    }
+
+    /** The cell that has the object, or else the empty one where it belongs. */
+    private long cellOf(Object object, int hash) {
+        for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
+            long word = cells.getLong(cell);
+            if (word == 0 || (int) (word >>> Integer.SIZE) == hash && objects.get((int) word) == object) {
+                return cell;
+            }
         }
     }
 

@@ -1,10 +1,10 @@
-package dev.sassafras.internal.walk;
+package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
 import java.util.Arrays;
 
 /** A list that grows in small chunks, so that it is never copied and its newest part is cheap to store into. */
-final class ObjectList {
+public final class ObjectList {
     private static final int CHUNK_BITS = 12;
     private static final int CHUNK = 1 << CHUNK_BITS;
     private static final int FIRST_CHUNK = 32;
@@ -13,7 +13,7 @@ final class ObjectList {
     private int size;
 
     /** Returns the object's index. */
-    int add(Object object) {
+    public int add(Object object) {
         int chunk = size >>> CHUNK_BITS;
         int place = size & (CHUNK - 1);
         if (size == FIRST_CHUNK) {
@@ -35,11 +35,17 @@ final class ObjectList {
         }
     }
 
+    /** The last object takes its index. */
+    public void remove(int index) {
+        set(index, get(--size));
+        set(size, null);
+    }
+
     void set(int index, Object object) {
         chunks[index >>> CHUNK_BITS][index & (CHUNK - 1)] = object;
     }
 
-    Object get(int index) {
+    public Object get(int index) {
         return chunks[index >>> CHUNK_BITS][index & (CHUNK - 1)];
     }
 
