@@ -29,6 +29,8 @@ public interface Launcher {
 
     long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner);
 
+    <T> long reduceLong(List<T> items, long identity, ItemTerm.OfLong<T> term, Combiner.OfLong combiner);
+
     <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner);
 
     <A> A collect(

@@ -49,6 +49,11 @@ record OnDevice(Device device) implements Launcher {
     }
 
     @Override
+    public <T> long reduceLong(List<T> items, long identity, ItemTerm.OfLong<T> term, Combiner.OfLong combiner) {
+        return device.reduceLong(items, identity, term, combiner);
+    }
+
+    @Override
     public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
         return device.reduce(items, identity, term, combiner);
     }

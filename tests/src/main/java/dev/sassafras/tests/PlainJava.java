@@ -48,6 +48,11 @@ final class PlainJava implements Launcher {
     }
 
     @Override
+    public <T> long reduceLong(List<T> items, long identity, ItemTerm.OfLong<T> term, Combiner.OfLong combiner) {
+        return items.stream().mapToLong(term::apply).reduce(identity, combiner::combine);
+    }
+
+    @Override
     public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
         return items.stream().map(term::apply).reduce(identity, combiner::combine);
     }
@@ -75,7 +80,7 @@ final class PlainJava implements Launcher {
 
     @Override
     public Kept keep(Object root) {
-        return new Kept(object -> {}, object -> {}, () -> {});
+        return Kept.NOTHING;
     }
 
     @Override

@@ -16,6 +16,9 @@ import java.util.Queue;
  * values to the bit (but for the bits of a NaN), and the same sharing and cycles. Strings and boxes count as values.
  */
 public final class Snapshot {
+    /** A root under which the sharing of strings and boxes counts too. */
+    public record Exact(Object... parts) {}
+
     private record Place(Place parent, Object step) {
         @Override
         public String toString() {
@@ -28,6 +31,9 @@ public final class Snapshot {
     }
 
     private record Entry(Place place, Object value) {}
+
+    /** Its box is only reflection's. */
+    private record Primitive(Object value) {}
 
     /** A copy of an array of primitives. */
     private record Elements(Object array) {
@@ -48,10 +54,14 @@ public final class Snapshot {
     private final Queue<Entry> pending = new ArrayDeque<>();
     private final Map<Object, Place> seen = new IdentityHashMap<>();
 
-    private Snapshot() {}
+    private final boolean isExact;
+
+    private Snapshot(boolean isExact) {
+        this.isExact = isExact;
+    }
 
     public static Snapshot of(Object root) {
-        Snapshot snapshot = new Snapshot();
+        Snapshot snapshot = new Snapshot(root instanceof Exact);
         snapshot.pending.add(new Entry(new Place(null, null), root));
         while (!snapshot.pending.isEmpty()) {
             Entry next = snapshot.pending.remove();
@@ -96,20 +106,20 @@ public final class Snapshot {
     private Object visit(Place place, Object object) {
         if (object == null) {
             return "null";
+        } else if (object instanceof Primitive field) {
+            return field.value();
         }
-        if (object instanceof String text) {
-            return '"' + text + '"';
-        }
-        if (object instanceof Number
+        boolean isValue = object instanceof String
+                || object instanceof Number
                 || object instanceof Boolean
                 || object instanceof Character
                 || object instanceof Enum<?>
-                || object instanceof Class<?>) {
-            return object;
-        }
-        Place first = seen.putIfAbsent(object, place);
+                || object instanceof Class<?>;
+        Place first = isValue && !isExact ? null : seen.putIfAbsent(object, place);
         if (first != null) {
             return "the same object as " + first;
+        } else if (isValue) {
+            return object instanceof String text ? '"' + text + '"' : object;
         }
         if (object instanceof List<?> list) {
             return "List" + queueElements(place, list.toArray());
@@ -154,7 +164,8 @@ public final class Snapshot {
             for (Field field : type.getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
                     try {
-                        queue(place, field.getName(), field.get(object));
+                        Object value = field.get(object);
+                        queue(place, field.getName(), field.getType().isPrimitive() ? new Primitive(value) : value);
                     } catch (IllegalAccessException e) {
                         throw new AssertionError(e);
                     }

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 /** The command behind {@code scripts/random-programs}, which describes it. */
 public final class RandomPrograms {
     private static final String USAGE = "usage: random-programs [--quick] "
-            + "check FIRST LAST | shrink SEED | sweep [FIRST LAST] | show SEED | show sweep NUMBER";
+            + "check [data] FIRST LAST | shrink [data] SEED | sweep [FIRST LAST] | show [data] SEED | show sweep NUMBER";
 
     private RandomPrograms() {}
 
@@ -17,6 +17,7 @@ public final class RandomPrograms {
     public static void main(String[] args) {
         List<String> words = new ArrayList<>(List.of(args).subList(2, args.length));
         Batch batch = new Batch(Path.of(args[0]), List.of(args[1].split(" ")), words.remove("--quick"));
+        Family family = words.remove("data") ? Family.DATA : Family.KERNELS;
         String call = String.join(" ", words).replaceAll("\\b\\d+\\b", "N");
         long[] numbers = words.stream()
                 .filter(word -> word.matches("\\d+"))
@@ -24,15 +25,17 @@ public final class RandomPrograms {
                 .toArray();
         boolean succeeded = switch (call) {
             case "check N N" -> {
-                boolean passed = check(batch, numbers[0], numbers[1], Generator::text);
+                boolean passed = check(batch, numbers[0], numbers[1], family::text);
                 System.out.println("Kernels in which each transformation fired: "
                         + batch.firings().kernels());
+                System.out.println("Programs in which each mechanism of the run time did: "
+                        + batch.firings().programs());
                 yield passed;
             }
             case "sweep" -> check(batch, 1, Sweep.size(), Sweep::text);
             case "sweep N N" -> check(batch, numbers[0], numbers[1], Sweep::text);
-            case "shrink N" -> shrink(batch, numbers[0]);
-            case "show N" -> show(Generator.text(numbers[0]));
+            case "shrink N" -> shrink(batch, family, numbers[0]);
+            case "show N" -> show(family.text(numbers[0]));
             case "show sweep N" -> show(Sweep.text(numbers[0]));
             default -> {
                 System.err.println(USAGE);
@@ -54,14 +57,14 @@ public final class RandomPrograms {
         return true;
     }
 
-    private static boolean shrink(Batch batch, long seed) {
-        Verdict.Kind kind = batch.check(List.of(Generator.text(seed))).get(0).kind();
+    private static boolean shrink(Batch batch, Family family, long seed) {
+        Verdict.Kind kind = batch.check(List.of(family.text(seed))).get(0).kind();
         if (kind == Verdict.Kind.PASSED) {
             System.out.println("Seed " + seed + " passes on " + batch.devices());
             return false;
         }
         String smallest = Shrinker.shrink(
-                Generator.program(seed),
+                family.program(seed),
                 texts -> batch.check(texts).stream()
                         .map(verdict -> verdict.kind() == kind)
                         .toList());

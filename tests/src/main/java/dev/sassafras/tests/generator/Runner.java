@@ -2,13 +2,14 @@ package dev.sassafras.tests.generator;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.LaunchStats;
 import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.Scenario;
 import dev.sassafras.tests.Snapshot;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
@@ -21,14 +22,14 @@ public final class Runner {
     /** The status after the line of a program that may have left a device unusable. */
     static final int DEVICE_FAILED = 75;
 
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final long TIMEOUT_SECONDS = 30;
 
     private final Device device;
     private Device stressed;
     private boolean hasFailed;
 
     private Runner(String name) {
-        device = Device.open(name).withTimeout(TIMEOUT);
+        device = Device.open(name);
     }
 
     static String className(long number) {
@@ -44,6 +45,7 @@ public final class Runner {
             for (Runner runner : runners) {
                 runner.check(program, expected, differences);
             }
+            System.err.println(Firings.takeMechanisms());
             String verdict = differences.isEmpty() ? PASSED : String.join("; ", differences);
             System.out.println(className(number) + ": " + verdict.replace('\n', ' '));
             if (runners.stream().anyMatch(runner -> runner.hasFailed)) {
@@ -58,21 +60,27 @@ public final class Runner {
             throws ReflectiveOperationException {
         boolean isSpecialised = System.getenv(ALWAYS_SPECIALISE) != null;
         String where = isSpecialised ? device.name() + ", specialised" : device.name();
-        AtomicBoolean mayAllocate = new AtomicBoolean(true);
+        // Launches with a timeout all wait, and so does one whose figures are read.
+        List<LaunchStats> launches = new ArrayList<>();
+        CompletableFuture<Void> alarm = CompletableFuture.runAsync(
+                Thread.currentThread()::interrupt,
+                CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS));
         try {
-            Device watched = device.withListener(stats -> mayAllocate.set(stats.bytesAllocated() > 0));
-            Scenario.assertGives(expected, watched, instantiate(program));
+            Scenario.assertGives(expected, device.withListener(launches::add), instantiate(program));
+            boolean mayAllocate = launches.isEmpty() || launches.stream().anyMatch(stats -> stats.bytesAllocated() > 0);
             // A kernel that allocates is never specialised.
-            if (mayAllocate.get() && !isSpecialised && !device.name().equals("jvm")) {
+            if (mayAllocate && !isSpecialised && !device.name().equals("jvm")) {
                 where += ", stressed";
                 if (stressed == null) {
-                    stressed = Heaps.stressed(device.name()).withTimeout(TIMEOUT);
+                    stressed = Heaps.stressed(device.name());
                 }
                 Scenario.assertGives(expected, stressed, instantiate(program));
             }
         } catch (AssertionError | RuntimeException e) {
             hasFailed = e instanceof DeviceException;
             differences.add("[" + where + "] " + e);
+        } finally {
+            alarm.cancel(false);
         }
     }
 

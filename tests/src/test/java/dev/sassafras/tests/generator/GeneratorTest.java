@@ -30,7 +30,14 @@ class GeneratorTest {
         Batch batch = new Batch(folder, List.of(device), false);
         assertEquals(List.of(), Campaign.check(batch, seeds, Generator::text));
         assertEquals(device.equals("jvm"), batch.firings().kernels().isEmpty());
-        assertEquals(List.of(), batch.firings().neverFired());
+        assertEquals(List.of(), Firings.neverFired(batch.firings().kernels()));
+    }
+
+    @OnEveryDevice
+    void listsAndKeptDataGiveTheJvmsAnswer(String device) {
+        List<Long> seeds = LongStream.rangeClosed(1, 60).boxed().toList();
+        Batch batch = new Batch(folder, List.of(device), false);
+        assertEquals(List.of(), Campaign.check(batch, seeds, Family.DATA::text));
     }
 
     @OnCompiledDevices
@@ -53,7 +60,9 @@ class GeneratorTest {
     @Test
     void aSeedAlwaysGivesTheSameProgram() {
         for (long seed = 1; seed <= 20; seed++) {
-            assertEquals(Generator.text(seed), Generator.text(seed));
+            for (Family family : Family.values()) {
+                assertEquals(family.text(seed), family.text(seed));
+            }
         }
     }
 
