@@ -40,8 +40,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A backend, or a view of one with a timeout or a listener. */
-final class OpenDevice extends Device {
+/** A backend, or a view of one with a timeout or a listener. Public, so that reflection can call its methods. */
+public final class OpenDevice extends Device {
     private final Backend backend;
     private final Deadline deadline;
     private final Consumer<? super LaunchStats> listener;

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Keeps its device reachable, since one that the program cannot reach is closed. */
-final class OpenResident extends Resident {
+public final class OpenResident extends Resident {
     private final OpenDevice device;
     private final Residence residence;
 
