@@ -13,8 +13,9 @@ use std::time::Duration;
 /// stops its kernel and waits.
 pub struct Stream {
     queue: ManuallyDrop<Box<dyn Queue>>,
-    /// The program of a kernel that is not known to have ended.
-    running: Option<(Arc<Program>, RunningKernel)>,
+    /// The programs of the kernels that are not known to have ended.
+    programs: Vec<Arc<Program>>,
+    running: Option<RunningKernel>,
     has_timed: bool,
     /// The last launch's, kept for their memory.
     words: Vec<u64>,
@@ -24,7 +25,8 @@ pub struct Stream {
 impl Stream {
     pub fn open(device: &Arc<Device>) -> Result<Self> {
         let queue = ManuallyDrop::new(device.take_queue()?);
-        let stream = Self { queue, running: None, has_timed: false, words: Vec::new(), device: device.clone() };
+        let (programs, words) = Default::default();
+        let stream = Self { queue, programs, running: None, has_timed: false, words, device: device.clone() };
         stream.signal_stop(false);
         Ok(stream)
     }
@@ -106,14 +108,12 @@ impl Stream {
     /// until the work is done.
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result<()> {
         check(launch)?;
-        if self.running.is_some() {
-            self.finish()?;
-        }
         let height = u64::from(launch.first) << 32 | u64::from(launch.height);
         self.words.clear();
         self.words.extend([launch.block, launch.width.into(), height].iter().chain(launch.parameters));
-        self.running = Some((launch.program.clone(), self.device.start_kernel()));
-        // SAFETY: the caller's promise; `running` keeps the program.
+        self.programs.push(launch.program.clone());
+        self.running.get_or_insert_with(|| self.device.start_kernel());
+        // SAFETY: the caller's promise; `programs` keeps the program.
         self.device.making_room(|| unsafe { self.queue.launch(launch, &self.words) })?;
         self.has_timed = launch.timed;
         Ok(())
@@ -124,6 +124,7 @@ impl Stream {
         let done = self.queue.wait(limit)?;
         if done {
             self.running = None;
+            self.programs.clear();
         }
         Ok(done)
     }

@@ -60,11 +60,6 @@ constants! {
     LAUNCH_FAILURE_B = 40;
     /// 32 bits, at first 0: the tick of the device's clock in which a thread last looked at the signals.
     LAUNCH_SIGNALS_TICK = 48;
-    /// 64 bits: 0, or the address of 32 bits in the host's memory that a failure sets to 1. The host then need not
-    /// fetch the block to learn that all went well.
-    LAUNCH_ALARM = 56;
-    /// 64 bits: those of the number that a reduction gave.
-    LAUNCH_RESULT = 64;
     /// 64 bits: how many tasks have been added. A request that fails counts too.
     LAUNCH_ADDED_TASKS = 72;
     /// 32 bits: 1 once a task has been added for the host.
@@ -121,6 +116,10 @@ constants! {
     SIGNAL_BEGUN = 4;
     /// 32 bits: 1 once a thread has obeyed SIGNAL_STOP.
     SIGNAL_OBEYED = 8;
+    /// 32 bits: 1 once an index has failed. The host then need not fetch the block to learn that all went well.
+    SIGNAL_ALARM = 12;
+    /// 64 bits: those of the number that a reduction gave.
+    SIGNAL_RESULT = 16;
     SIGNAL_BYTES = 64;
 
     /// The ways in which a kernel uses a field, or an array's elements, that matter to the host's other threads.

@@ -72,6 +72,8 @@ pub struct Assurance {
     pub bounds: Vec<BoundsCheck>,
     /// The variable of each of its loops.
     pub loops: Vec<u32>,
+    /// How many its code has, with those of each call.
+    pub instructions: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

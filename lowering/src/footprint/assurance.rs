@@ -1,9 +1,10 @@
 //! Finds what the host must check of the parameters to know that no index will fail, or run for long.
 
 use super::indices::Indices;
+use cranelift_entity::SecondaryMap;
 use kernel_image::{Assurance, BoundsCheck, Guard};
 use ssa::analysis::CallGraph;
-use ssa::{Block, Check, Function, INDEX_PARAMS, Inst, Machine, Module, Op, Place, Storage, Terminator};
+use ssa::{Block, Check, FuncId, Function, INDEX_PARAMS, Inst, Machine, Module, Op, Place, Storage, Terminator};
 
 const MAX_BOUNDS_CHECKS: usize = 256;
 
@@ -16,7 +17,7 @@ pub fn find(module: &Module, indices: &mut Indices) -> Option<Assurance> {
         return None;
     }
     let body = indices.body;
-    let mut assurance = Assurance::default();
+    let mut assurance = Assurance { instructions: instructions(module, &calls), ..Assurance::default() };
     for block in body.reverse_postorder() {
         let data = &body.blocks[block];
         if data.terminator == Terminator::Unreachable {
@@ -31,11 +32,22 @@ pub fn find(module: &Module, indices: &mut Indices) -> Option<Assurance> {
     Some(assurance)
 }
 
+fn instructions(module: &Module, calls: &CallGraph) -> u32 {
+    let mut counts = SecondaryMap::<FuncId, u32>::new();
+    for id in calls.bottom_up() {
+        let function = &module.functions[id];
+        let insts = function.reverse_postorder().into_iter().flat_map(|block| &function.blocks[block].insts);
+        let weights = insts.map(|inst| if let Op::Call(callee) = inst.op { counts[callee] } else { 1 });
+        counts[id] = weights.fold(1, u32::saturating_add).min(i32::MAX.cast_unsigned());
+    }
+    counts[module.body]
+}
+
 fn require(assurance: &mut Assurance, indices: &mut Indices, check: &Inst, block: Block) -> Option<()> {
     match check.op {
         Op::Check(Check::NotNull | Check::Divisor | Check::Initialized(_)) => {
             let parameter = indices.body.params()[INDEX_PARAMS..].iter().position(|&param| param == check.args[0])?;
-            assurance.nonzero.push(parameter as u32);
+            assurance.nonzero.push(indices.parameter(parameter));
         }
         Op::Check(Check::Bounds) if assurance.bounds.len() < MAX_BOUNDS_CHECKS => {
             let (index, length) = (indices.at(check.args[0], block)?, indices.formula(check.args[1])?);

@@ -19,6 +19,8 @@ pub struct Indices<'f> {
     pub predecessors: Predecessors,
     pub dominators: Dominators,
     pub loops: Loops,
+    /// The body's parameters that the footprint names, in its order.
+    pub parameters: Vec<usize>,
     definitions: FxHashMap<Value, &'f Inst>,
     /// For each parameter of a loop's header, the loop and its place there.
     recurrences: FxHashMap<Value, (Loop, usize)>,
@@ -47,8 +49,8 @@ impl<'f> Indices<'f> {
             body.blocks[data.header].params.iter().enumerate().map(move |(place, &param)| (param, (id, place)))
         });
         let recurrences = recurrences.collect();
-        let (found, counters) = Default::default();
-        Self { body, predecessors, dominators, loops, definitions, recurrences, found, counters }
+        let (parameters, found, counters) = Default::default();
+        Self { body, predecessors, dominators, loops, parameters, definitions, recurrences, found, counters }
     }
 
     /// The value as a block sees it: outside its loop, a counter may have left its span.
@@ -58,6 +60,15 @@ impl<'f> Indices<'f> {
 
     pub fn formula(&mut self, value: Value) -> Option<Formula> {
         as_uniform(&self.find(value, DEEPEST_EXPRESSION)?).cloned()
+    }
+
+    /// The footprint's number for one of the body's parameters. A change to any other costs a launch nothing.
+    pub fn parameter(&mut self, index: usize) -> u32 {
+        let known = self.parameters.iter().position(|&named| named == index);
+        known.unwrap_or_else(|| {
+            self.parameters.push(index);
+            self.parameters.len() - 1
+        }) as u32
     }
 
     pub fn loop_of(&self, variable: u32) -> Option<CountedLoop> {
@@ -109,7 +120,7 @@ impl<'f> Indices<'f> {
             Some(axis @ (0 | 1)) => Some(variable(axis as u32)),
             Some(place) => place
                 .checked_sub(INDEX_PARAMS)
-                .map(|index| uniform(vec![Term { kind: TermKind::Parameter, value: index as i32 }])),
+                .map(|index| uniform(vec![Term { kind: TermKind::Parameter, value: self.parameter(index) as i32 }])),
             None => match self.definitions.get(&value) {
                 Some(inst) => self.expression(inst, depth),
                 None => self.loop_variable(value, depth),

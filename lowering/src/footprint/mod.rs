@@ -27,12 +27,14 @@ pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], 
     }
     let mut indices = Indices::new(&module.functions[module.body]);
     let tracked = tracking::tracked_parameters(module, parameters, manifest);
-    let describe =
-        |parameter| TrackedArray { parameter: parameter as u32, accesses: accesses(&mut indices, parameter) };
+    let describe = |parameter| TrackedArray {
+        parameter: indices.parameter(parameter),
+        accesses: accesses(&mut indices, parameter),
+    };
     let arrays = tracked.into_iter().map(describe).collect();
     let assurance = assurance::find(module, &mut indices);
-    let counters = indices.into_counters();
-    Footprint { parameters: parameters.to_vec(), counters, arrays, assurance, ..Footprint::default() }
+    let parameters = indices.parameters.iter().map(|&index| parameters[index].clone()).collect();
+    Footprint { parameters, counters: indices.into_counters(), arrays, assurance, ..Footprint::default() }
 }
 
 fn accesses(indices: &mut Indices, parameter: usize) -> Vec<ElementAccess> {

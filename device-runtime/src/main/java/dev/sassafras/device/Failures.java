@@ -25,10 +25,7 @@ public final class Failures {
                 Raw.store(launch, Abi.LAUNCH_FAILURE_PATH, path);
                 Raw.store(launch, Abi.LAUNCH_FAILURE_A, a);
                 Raw.store(launch, Abi.LAUNCH_FAILURE_B, b);
-                long alarm = Raw.loadLong(launch, Abi.LAUNCH_ALARM);
-                if (alarm != 0) {
-                    Raw.store(alarm, 0, 1);
-                }
+                Raw.storeForHost(Raw.loadLong(launch, Abi.LAUNCH_SIGNALS), Abi.SIGNAL_ALARM, 1);
             }
             Raw.fence();
             Raw.storeRelaxed(launch, Abi.LAUNCH_FAILURE_LOCK, 0);

@@ -12,6 +12,11 @@ final class PassDrivers {
         return Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_PASS + offset);
     }
 
+    /** Into the host's memory, which saves a copy. */
+    static void giveResult(long bits) {
+        Raw.store(Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_SIGNALS), Abi.SIGNAL_RESULT, bits);
+    }
+
     static void reduceRange(int x, int y, int width, int height) {
         ThreadReduction.run(Functions.OBJECT, x);
     }

@@ -47,7 +47,7 @@ final class ThreadReduction {
         if (hasObjects(kind)) {
             ((Object[]) Raw.results())[first >>> nodeShift] = Raw.loadHandedOver(stacks, total);
         } else {
-            Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, Raw.loadLong(stacks, total));
+            PassDrivers.giveResult(Raw.loadLong(stacks, total));
         }
     }
 

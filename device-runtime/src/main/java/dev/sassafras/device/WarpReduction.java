@@ -164,6 +164,10 @@ final class WarpReduction {
                 if (WholeWarp.shuffle(Functions.INT, earlier, 0) != members - 1) {
                     return;
                 }
+                // The next launch finds the count at zero again.
+                if (lane == 0) {
+                    Raw.store(arrivals, (long) (group + span) * Long.BYTES, 0L);
+                }
                 Raw.fence();
                 long member = lane < members ? Raw.loadLong(totals, (long) (group + lane * span) * Long.BYTES) : 0;
                 total = acrossLanes(kind, member, members, lane);
@@ -171,7 +175,7 @@ final class WarpReduction {
         }
         if (lane == 0) {
             Raw.store(totals, (long) (warp & -1 << levels) * Long.BYTES, total);
-            Raw.store(Raw.launchBlock(), Abi.LAUNCH_RESULT, total);
+            PassDrivers.giveResult(total);
         }
     }
 }

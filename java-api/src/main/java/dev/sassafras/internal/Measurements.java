@@ -5,139 +5,116 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.Stream;
 
-/** The figures of one launch. */
-public record Measurements(
-        long bytesUploaded,
-        long bytesDownloaded,
-        long prepareNanos,
-        long uploadNanos,
-        long kernelNanos,
-        long downloadNanos,
-        long totalNanos,
-        long bytesAllocated,
-        long peakHeapBytes,
-        long collections,
-        List<Share> shares,
-        Optional<String> whyNotSplit)
-        implements LaunchStats {
-    /** Those of an empty range. */
-    public static final Measurements NONE = new Measurements(0, 0, 0, 0, 0, 0, 0);
+/** The figures of one launch, which its device fills in. */
+public final class Measurements implements LaunchStats {
+    public long bytesUploaded;
+    public long bytesDownloaded;
+    public long bytesAllocated;
+    public long peakHeapBytes;
+    public long collections;
+    public long prepareNanos;
+    public long uploadNanos;
+    public long kernelNanos;
+    public long downloadNanos;
+    /** Of the call. */
+    public long totalNanos;
+    /** Null unless the launch has returned before its kernel ended. It waits for that, and throws any fault. */
+    public Runnable awaitKernel;
 
-    public Measurements(
-            long bytesUploaded,
-            long bytesDownloaded,
-            long prepareNanos,
-            long uploadNanos,
-            long kernelNanos,
-            long downloadNanos,
-            long totalNanos) {
-        this(
-                bytesUploaded,
-                bytesDownloaded,
-                prepareNanos,
-                uploadNanos,
-                kernelNanos,
-                downloadNanos,
-                totalNanos,
-                0,
-                0,
-                0,
-                List.of(),
-                Optional.empty());
+    private List<Share> shares = List.of();
+    private String whyNotSplit;
+
+    /** Returns itself once the kernel has ended. */
+    public Measurements settled() {
+        if (awaitKernel != null) {
+            awaitKernel.run();
+        }
+        return this;
     }
 
-    /** With those of a part that ran at the same time on another device. */
-    public Measurements beside(Measurements other) {
-        return new Measurements(
-                        bytesUploaded + other.bytesUploaded,
-                        bytesDownloaded + other.bytesDownloaded,
-                        Math.max(prepareNanos, other.prepareNanos),
-                        Math.max(uploadNanos, other.uploadNanos),
-                        Math.max(kernelNanos, other.kernelNanos),
-                        Math.max(downloadNanos, other.downloadNanos),
-                        Math.max(totalNanos, other.totalNanos))
-                .withHeap(
-                        bytesAllocated + other.bytesAllocated,
-                        peakHeapBytes + other.peakHeapBytes,
-                        collections + other.collections,
-                        0);
+    /** Adds those of a part that ran at the same time on another device. */
+    public void addBeside(Measurements part) {
+        long peak = peakHeapBytes + part.peakHeapBytes;
+        add(part, Math::max);
+        peakHeapBytes = peak;
     }
 
-    /** The time that the host spent collecting moves from the upload's to the kernel's. */
-    public Measurements withHeap(long allocated, long peak, long collectionCount, long hostNanos) {
-        return new Measurements(
-                bytesUploaded,
-                bytesDownloaded,
-                prepareNanos,
-                Math.max(0, uploadNanos - hostNanos),
-                kernelNanos + hostNanos,
-                downloadNanos,
-                totalNanos,
-                allocated,
-                peak,
-                collectionCount,
-                shares,
-                whyNotSplit);
+    /** Adds those of a launch that ran afterwards. */
+    public void add(LaunchStats later) {
+        add(later, Long::sum);
+        spread(
+                Stream.concat(shares.stream(), later.shares().stream()).toList(),
+                later.whyNotSplit().orElse(null));
     }
 
-    /** For a launch on a list of devices. The reason is null if it was split. */
-    public Measurements spread(long wholeNanos, List<Share> parts, String reason) {
-        return new Measurements(
-                bytesUploaded,
-                bytesDownloaded,
-                prepareNanos,
-                uploadNanos,
-                kernelNanos,
-                downloadNanos,
-                wholeNanos,
-                bytesAllocated,
-                peakHeapBytes,
-                collections,
-                List.copyOf(parts),
-                Optional.ofNullable(reason));
+    /** For a launch on a list of devices. The reason is null if it was split. Returns itself. */
+    public Measurements spread(List<Share> parts, String reason) {
+        shares = List.copyOf(parts);
+        whyNotSplit = reason;
+        return this;
     }
 
-    public Measurements plus(LaunchStats other) {
-        return new Measurements(
-                bytesUploaded + other.bytesUploaded(),
-                bytesDownloaded + other.bytesDownloaded(),
-                prepareNanos + other.prepareTime().toNanos(),
-                uploadNanos + other.uploadTime().toNanos(),
-                kernelNanos + other.kernelTime().toNanos(),
-                downloadNanos + other.downloadTime().toNanos(),
-                totalNanos + other.totalTime().toNanos(),
-                bytesAllocated + other.bytesAllocated(),
-                Math.max(peakHeapBytes, other.peakHeapBytes()),
-                collections + other.collections(),
-                Stream.concat(shares.stream(), other.shares().stream()).toList(),
-                other.whyNotSplit());
+    @Override
+    public long bytesUploaded() {
+        return settled().bytesUploaded;
+    }
+
+    @Override
+    public long bytesDownloaded() {
+        return settled().bytesDownloaded;
+    }
+
+    @Override
+    public long bytesAllocated() {
+        return settled().bytesAllocated;
+    }
+
+    @Override
+    public long peakHeapBytes() {
+        return settled().peakHeapBytes;
+    }
+
+    @Override
+    public long collections() {
+        return settled().collections;
     }
 
     @Override
     public Duration prepareTime() {
-        return Duration.ofNanos(prepareNanos);
+        return Duration.ofNanos(settled().prepareNanos);
     }
 
     @Override
     public Duration uploadTime() {
-        return Duration.ofNanos(uploadNanos);
+        return Duration.ofNanos(settled().uploadNanos);
     }
 
     @Override
     public Duration kernelTime() {
-        return Duration.ofNanos(kernelNanos);
+        return Duration.ofNanos(settled().kernelNanos);
     }
 
     @Override
     public Duration downloadTime() {
-        return Duration.ofNanos(downloadNanos);
+        return Duration.ofNanos(settled().downloadNanos);
     }
 
     @Override
     public Duration totalTime() {
-        return Duration.ofNanos(totalNanos);
+        return Duration.ofNanos(totalNanos + (awaitKernel == null ? 0 : settled().kernelNanos));
+    }
+
+    @Override
+    public List<Share> shares() {
+        return settled().shares;
+    }
+
+    @Override
+    public Optional<String> whyNotSplit() {
+        return Optional.ofNullable(settled().whyNotSplit);
     }
 
     @Override
@@ -145,7 +122,7 @@ public record Measurements(
         return String.format(
                         Locale.ROOT,
                         "%.3f ms: prepare %.3f, upload %.3f (%d bytes), kernel %.3f, download %.3f (%d bytes)",
-                        totalNanos / 1e6,
+                        totalTime().toNanos() / 1e6,
                         prepareNanos / 1e6,
                         uploadNanos / 1e6,
                         bytesUploaded,
@@ -157,6 +134,19 @@ public record Measurements(
                         : "; allocated " + bytesAllocated + " bytes, peak " + peakHeapBytes + ", " + collections
                                 + " collections")
                 + (shares.isEmpty() ? "" : "; " + shares)
-                + whyNotSplit.map(", since "::concat).orElse("");
+                + (whyNotSplit == null ? "" : ", since " + whyNotSplit);
+    }
+
+    private void add(LaunchStats other, LongBinaryOperator times) {
+        bytesUploaded += other.bytesUploaded();
+        bytesDownloaded += other.bytesDownloaded();
+        bytesAllocated += other.bytesAllocated();
+        peakHeapBytes = Math.max(peakHeapBytes, other.peakHeapBytes());
+        collections += other.collections();
+        prepareNanos = times.applyAsLong(prepareNanos, other.prepareTime().toNanos());
+        uploadNanos = times.applyAsLong(uploadNanos, other.uploadTime().toNanos());
+        kernelNanos = times.applyAsLong(kernelNanos, other.kernelTime().toNanos());
+        downloadNanos = times.applyAsLong(downloadNanos, other.downloadTime().toNanos());
+        totalNanos = times.applyAsLong(totalNanos, other.totalTime().toNanos());
     }
 }

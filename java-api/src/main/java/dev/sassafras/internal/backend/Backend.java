@@ -28,14 +28,6 @@ public abstract class Backend {
     /** Runs a launch of at least one index, between {@link #enter} and {@link #leave}. */
     public abstract Measurements execute(Launch launch, Deadline deadline);
 
-    /**
-     * As {@link #execute}, for a kernel that has just run in the same way. It allocates nothing but its result, which is
-     * null, with nothing done, for any other launch.
-     */
-    public Measurements repeat(Launch launch, Deadline deadline) {
-        return null;
-    }
-
     /** For a grid's kernel and blocks, between {@link #enter} and {@link #leave}. */
     public abstract int maxConcurrentBlocks(GridLaunch launch);
 

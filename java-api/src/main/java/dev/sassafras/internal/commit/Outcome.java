@@ -8,29 +8,30 @@ import dev.sassafras.internal.stage.StagedGraph;
 /** What an attempt at a launch left on the device: its launch block and, on demand, the objects that it may write. */
 public final class Outcome {
     /** Up to this size, fetching the objects with the launch block costs less than a second transfer would. */
-    private static final long EAGER_BYTES = 64 << 10;
+    private static final long EAGER_BYTES = 256 << 10;
 
     final StagedGraph staged;
 
     private final long firstBytes;
-    private final long first;
+    /** 0 until the block is needed. One that is never fetched reads as zeros, which is success. */
+    private long first;
+
     private long fetchedBytes;
 
     public Outcome(StagedGraph staged) {
         Placement placement = staged.placement;
         this.staged = staged;
         this.firstBytes = placement.writtenBytes <= EAGER_BYTES ? placement.writtenBytes : placement.launchBlockBytes;
-        this.first = staged.memory.allocateStaging(firstBytes);
     }
 
     /** Call this when an attempt has ended. */
     public void fetchLaunchBlock() {
-        fetch(first, firstBytes);
+        fetch(first(), firstBytes);
     }
 
     /** Or call this when an attempt is queued, and wait for the stream. */
     public void queueLaunchBlock() {
-        staged.memory.stream().download(first, staged.device, firstBytes);
+        staged.memory.stream().download(first(), staged.device, firstBytes);
         fetchedBytes += firstBytes;
     }
 
@@ -41,17 +42,17 @@ public final class Outcome {
 
     /** Reads from the launch block. */
     public int getInt(int offset) {
-        return Raw.getInt(null, first + offset);
+        return first == 0 ? 0 : Raw.getInt(null, first + offset);
     }
 
     /** Reads from the launch block. */
     public long getLong(int offset) {
-        return Raw.getLong(null, first + offset);
+        return first == 0 ? 0 : Raw.getLong(null, first + offset);
     }
 
     /** Abandons the attempt between two kernels, as a thread would with these RERUN_ bits. */
     public void requestRerun(int reasons) {
-        Raw.putInt(null, first + Abi.LAUNCH_RERUN, reasons);
+        Raw.putInt(null, first() + Abi.LAUNCH_RERUN, reasons);
     }
 
     /** Returns the address of a copy of the whole written region. */
@@ -62,6 +63,11 @@ public final class Outcome {
 
     long fetchedBytes() {
         return fetchedBytes;
+    }
+
+    private long first() {
+        first = first != 0 ? first : staged.memory.allocateStaging(firstBytes);
+        return first;
     }
 
     private long fetch(long target, long bytes) {

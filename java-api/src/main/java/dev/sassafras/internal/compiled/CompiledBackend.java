@@ -6,24 +6,18 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Abandoned;
 import dev.sassafras.internal.backend.Backend;
-import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.NativeLibrary;
-import dev.sassafras.internal.jni.Parameter;
-import dev.sassafras.internal.kept.KeptUse;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
-import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypeIds;
-import dev.sassafras.internal.walk.KeptData;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,11 +29,11 @@ public final class CompiledBackend extends Backend {
     /** Its memory is the JVM's and every other program's too. */
     private static final Sizes CPU = new Sizes(16L << 20, memory -> 256L << 20, 1 << 20, 0.5);
 
+    final Plans plans;
+
     private final NativeDevice device;
     private final Sizes sizes;
-    private final HeapPool heaps;
-    private final KeptData kept;
-    private final Replays replays;
+    private final LaunchQueue queue;
     private final Trimmer trimmer;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
@@ -57,17 +51,16 @@ public final class CompiledBackend extends Backend {
         super(name);
         this.device = device;
         this.sizes = sizes;
-        this.heaps = new HeapPool(device, sizes.heapShare(), settings);
-        this.replays = new Replays(name, device, heaps);
-        this.kept = new KeptData(
-                device, bytes -> heaps.allocateBeside(bytes, "A part of the resident data"), ids, replays::clear);
+        HeapPool heaps = new HeapPool(device, sizes.heapShare(), settings);
+        this.queue = new LaunchQueue(device, heaps);
+        this.plans = new Plans(device, heaps, queue, ids);
         try {
             Layout.of(Throwable.class);
         } catch (LinkageError e) {
             device.close();
             throw new DeviceException("The device " + name + " cannot reach this JVM's objects", e);
         }
-        this.trimmer = new Trimmer(device, heaps, scratch);
+        this.trimmer = new Trimmer(device, heaps, scratch, plans, queue);
     }
 
     public static CompiledBackend openGpu(String name, int ordinal) {
@@ -85,44 +78,9 @@ public final class CompiledBackend extends Backend {
         return execute(launch, deadline, Portion.WHOLE);
     }
 
-    @Override
-    public Measurements repeat(Launch launch, Deadline deadline) {
-        return replays.repeat(launch, deadline);
-    }
-
     /** An {@link UnfitKernel} is thrown only for a part of a launch, and means that all parts must start again. */
     public Measurements execute(Launch launch, Deadline deadline, Portion portion) {
-        long start = System.nanoTime();
-        Deadline.checkInterrupt();
-        while (true) {
-            LinkedKernel linked = KernelFinder.find(launch);
-            Object event = Events.beginLaunch();
-            Measurements figures = null;
-            try {
-                figures = attempt(launch, load(linked), deadline, portion, start);
-                return figures;
-            } catch (UnfitKernel refusal) {
-                KernelFinder.mend(launch, linked, refusal);
-                if (!portion.isWhole()) {
-                    throw refusal;
-                }
-            } finally {
-                Events.endLaunch(event, name(), linked.compiled().name(), launch.size(), figures);
-            }
-        }
-    }
-
-    private Measurements attempt(Launch launch, LoadedKernel kernel, Deadline deadline, Portion portion, long start) {
-        Measurements replayed = kernel.isRepeatable ? replays.record(launch, kernel, kept, deadline, start) : null;
-        if (replayed != null) {
-            return replayed;
-        }
-        try (LaunchResources resources = new LaunchResources(device, heaps)) {
-            return new Execution(launch, kernel, resources, deadline, portion).run(start, kept);
-        } finally {
-            // The caches hold the kernel's classes weakly.
-            Reference.reachabilityFence(launch);
-        }
+        return new Execution(this, launch, deadline, portion).run();
     }
 
     @Override
@@ -139,19 +97,19 @@ public final class CompiledBackend extends Backend {
 
     private int concurrentBlocks(Launch launch, LoadedKernel kernel) {
         // The kernel's objects choose its variant and size its shared arrays.
-        try (LaunchResources resources = new LaunchResources(device, heaps);
-                KeptUse use = KeptUse.begin(launch, kernel.plan, kept, resources)) {
-            StagedGraph staged = new StagedGraph(use.graph, resources);
-            int variant = kernel.chooseVariant(staged);
-            List<Parameter> parameters =
-                    kernel.linked.compiled().variants().get(variant).parameters();
-            return kernel.planGrid(launch, variant, staged.evaluate(parameters)).concurrentBlocks();
+        Plan plan = plans.take(launch, kernel);
+        try {
+            plan.stage();
+            plan.choose(launch, kernel.recursesDeeply);
+            return plan.grid.concurrentBlocks();
+        } finally {
+            plan.giveBack(false);
         }
     }
 
     @Override
     public Residence keep(List<Object> roots) {
-        return kept.heap.keep(roots);
+        return plans.kept.heap.keep(roots);
     }
 
     public DeviceInfo info() {
@@ -159,26 +117,27 @@ public final class CompiledBackend extends Backend {
     }
 
     public boolean keepsData() {
-        return !kept.heap.isEmpty();
+        return !plans.kept.heap.isEmpty();
     }
 
     @Override
     protected void release() {
         try {
-            kept.heap.closeAll();
+            plans.kept.heap.closeAll();
         } finally {
             trimmer.stop();
+            queue.close();
             if (Abandoned.isThisThread()) {
                 trimmer.awaitLull();
             }
-            replays.clear();
+            plans.retireUnusedSince(System.nanoTime());
             kernels.clear();
             scratch.close();
             device.close();
         }
     }
 
-    private LoadedKernel load(LinkedKernel linked) {
+    LoadedKernel load(LinkedKernel linked) {
         LoadedKernel loaded = kernels.get(linked);
         if (loaded != null) {
             return loaded;

@@ -3,7 +3,7 @@ package dev.sassafras.internal.compiled;
 import java.util.List;
 
 /** Ends an attempt that relied on an object which another thread has changed, or is changing. Users never see it. */
-final class Conflict extends RuntimeException {
+final class Conflict extends RuntimeException implements Verdict {
     private static final long serialVersionUID = 1L;
 
     /** Those that the kernel entered. */

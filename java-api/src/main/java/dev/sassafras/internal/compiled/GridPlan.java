@@ -58,8 +58,8 @@ final class GridPlan {
         return mayRerun;
     }
 
-    /** Whether the shared arrays have the same lengths with these parameters. */
-    boolean serves(long[] others) {
+    /** Whether a launch with this grid and these parameters would be planned alike. */
+    boolean serves(Grid other, long[] others) {
         for (int i = 0; i < lengths.length; i++) {
             List<BlockNeeds.Term> formula = arrays.get(i).length();
             for (int place = 0; place < formula.size(); place++) {
@@ -69,7 +69,7 @@ final class GridPlan {
                 }
             }
         }
-        return true;
+        return !mayRerun && grid.equals(other);
     }
 
     int concurrentBlocks() {
@@ -107,7 +107,8 @@ final class GridPlan {
     }
 
     /** Follows what an attempt asked for, or throws if that is impossible. */
-    void revise(int rerun, Outcome outcome) {
+    void revise(Outcome outcome) {
+        int rerun = outcome.getInt(Abi.LAUNCH_RERUN);
         if ((rerun & Abi.RERUN_SHARED) != 0) {
             long request = outcome.getLong(Abi.LAUNCH_SHARED_REQUEST);
             int length = (int) (request >>> Integer.SIZE);
@@ -124,7 +125,7 @@ final class GridPlan {
             lastLengths.put(arrays.get(i).slot(), length);
         } else if ((rerun & Abi.RERUN_GRID) != 0) {
             throw Grids.tooManyForBarrier(grid, concurrentBlocks());
-        } else if ((rerun & Abi.RERUN_MIXED_BARRIERS) != 0) {
+        } else {
             throw Grids.deadlock("some of a block's threads wait at its barrier, and others at the grid's barrier");
         }
     }
@@ -161,15 +162,5 @@ final class GridPlan {
             bytes += Abi.SHARED_DATA + elements + Abi.SHARED_ALIGNMENT - 1 & -Abi.SHARED_ALIGNMENT;
         }
         return bytes;
-    }
-
-    /** Whether the host can work out all of shared memory, and the blocks never meet. */
-    static boolean isForeseeable(BlockNeeds needs) {
-        for (BlockNeeds.SizedArray array : needs.sizedArrays()) {
-            if (array.length().isEmpty()) {
-                return false;
-            }
-        }
-        return !needs.cooperative();
     }
 }

@@ -31,7 +31,7 @@ final class HeldMonitors implements AutoCloseable {
     /** Stalls double the patience up to this, for a program that holds its monitors long. */
     private static final long MOST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(32);
 
-    private final Map<Object, Hold> holds = new IdentityHashMap<>();
+    private final Map<Object, Hold> holds = new IdentityHashMap<>(0);
 
     boolean holds(Object monitor) {
         Hold hold = holds.get(monitor);

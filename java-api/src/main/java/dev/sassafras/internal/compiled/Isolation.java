@@ -24,7 +24,7 @@ import java.util.function.BooleanSupplier;
  * holds those monitors from its walk on, and has the <i>turn</i>, which keeps other launches from committing. Only a
  * host thread that takes no lock can then still get in its way.
  */
-final class Isolation implements AutoCloseable {
+final class Isolation {
     /** Commits share it. Nobody who has it waits for long for anything else. */
     private static final ReentrantReadWriteLock TURN = new ReentrantReadWriteLock(true);
 
@@ -64,7 +64,7 @@ final class Isolation implements AutoCloseable {
         shareTurn();
     }
 
-    /** Keeps the monitors until it is closed, so that the launch's other stores come under them too. */
+    /** Keeps the monitors until {@link #release}, so that the launch's other stores come under them too. */
     void commit(Transaction transaction, EnteredMonitors entered) {
         List<Object> monitors = entered.objects();
         boolean isLockFree = transaction.isLockFree() || monitors.size() > FEW_MONITORS;
@@ -96,7 +96,6 @@ final class Isolation implements AutoCloseable {
 
     /** Prepares the next attempt, for which it may wait. The launch must hold nothing else. */
     void recoverFrom(Conflict conflict) {
-        release();
         lostNanos += System.nanoTime() - attemptStart;
         // A launch on jvm takes no turns, but it ends.
         if (JvmBackend.isAnyRunning()) {
@@ -127,11 +126,6 @@ final class Isolation implements AutoCloseable {
             turn.unlock();
             turn = null;
         }
-    }
-
-    @Override
-    public void close() {
-        release();
     }
 
     private boolean shareTurn() {

@@ -82,7 +82,6 @@ final class LaunchHeap {
         return waves == null ? pass : (first, width, height) -> waves.run(first, width, height, pass);
     }
 
-    /** Prepares for the next attempt if this one ran out of heap, or throws {@link OutOfMemoryError}. */
     void endAttempt(Outcome outcome) {
         if (waves == null) {
             demand = outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
@@ -90,17 +89,19 @@ final class LaunchHeap {
         } else {
             markingNanos += waves.markingNanos();
         }
-        int rerun = outcome.getInt(Abi.LAUNCH_RERUN);
-        if (rerun == 0) {
-            // Only a plan that worked is remembered, or one runaway launch would make the next take all memory.
+        // Only a plan that worked is remembered, or one runaway launch would make the next take all memory.
+        if (outcome.getInt(Abi.LAUNCH_RERUN) == 0) {
             kernel.heapPlan = waves == null ? plan : planAfterCollecting();
-        } else if ((rerun & Abi.RERUN_HEAP) != 0) {
-            HeapPlan next = waves == null ? planAfterOverflow() : planAfterCrowding();
-            if (waves != null && isLargest) {
-                plan = next;
-            } else {
-                follow(next);
-            }
+        }
+    }
+
+    /** Prepares for the attempt after one that ran out of heap, or throws {@link OutOfMemoryError}. */
+    void grow() {
+        HeapPlan next = waves == null ? planAfterOverflow() : planAfterCrowding();
+        if (waves != null && isLargest) {
+            plan = next;
+        } else {
+            follow(next);
         }
     }
 
@@ -109,14 +110,12 @@ final class LaunchHeap {
     }
 
     /** Time that the host spent on the collector's work counts as the kernel's. */
-    Measurements complete(Measurements launch) {
-        return waves == null
-                ? launch.withHeap(demand, demand, 0, 0)
-                : launch.withHeap(
-                        waves.arenas.word(Abi.COLLECTOR_ALLOCATED),
-                        waves.peakBytes(),
-                        waves.collections(),
-                        markingNanos);
+    void complete(Measurements figures) {
+        figures.bytesAllocated = waves == null ? demand : waves.arenas.word(Abi.COLLECTOR_ALLOCATED);
+        figures.peakHeapBytes = waves == null ? demand : waves.peakBytes();
+        figures.collections = waves == null ? 0 : waves.collections();
+        figures.uploadNanos = Math.max(0, figures.uploadNanos - markingNanos);
+        figures.kernelNanos += markingNanos;
     }
 
     private void follow(HeapPlan wanted) {

@@ -3,6 +3,8 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.stage.LaunchMemory;
@@ -10,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** What one launch has borrowed from its device. Closing stops the kernel, then gives everything back. */
+/** What a plan has borrowed from its device. Closing stops the kernel and gives everything back, and it stays usable. */
 final class LaunchResources implements LaunchMemory, AutoCloseable {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
@@ -19,22 +21,37 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
 
     private final NativeDevice device;
     private final HeapPool heaps;
-    private final DeviceStream stream;
-    private final Watch watch;
-    private final List<Long> blocks = new ArrayList<>();
-    private final List<Long> stagingBlocks = new ArrayList<>();
+    private final List<Block> blocks = new ArrayList<>();
+    /** So many of the first blocks outlast a launch. */
+    private int lastingBlocks;
+
+    private DeviceStream stream;
+    /** Null unless a kernel may be queued. */
+    private Watch watch;
+
     private HeapPool.Heap heap;
+    private long counters;
+    private long counterBytes;
+
+    private record Block(long address, boolean isStaging) {}
 
     LaunchResources(NativeDevice device, HeapPool heaps) {
         this.device = device;
         this.heaps = heaps;
-        this.stream = device.openStream();
-        this.watch = new Watch(stream.signals());
     }
 
     @Override
     public DeviceStream stream() {
+        if (stream == null) {
+            stream = device.openStream();
+            Raw.putInt(null, stream.signals() + Abi.SIGNAL_ALARM, 0);
+        }
         return stream;
+    }
+
+    /** Whether any of its stream's kernels has failed. */
+    boolean isAlarmed() {
+        return Raw.getInt(null, stream.signals() + Abi.SIGNAL_ALARM) != 0;
     }
 
     /** The caller closes it. */
@@ -45,7 +62,8 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     /** Call this before queueing a kernel, for a launch whose kernels have run for so long already. */
     void watch(Deadline deadline, long spentNanos) {
         deadline.check(spentNanos);
-        watch.begin(deadline, spentNanos);
+        watch = new Watch(stream.signals(), deadline, spentNanos);
+        Watchdog.add(watch);
     }
 
     /**
@@ -65,6 +83,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         if (watch.wasObeyed()) {
             throw watch.failure();
         }
+        watch = null;
         return nanos;
     }
 
@@ -72,6 +91,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     long stopKernel() {
         long nanos = watch.end();
         stream.stop();
+        watch = null;
         return nanos;
     }
 
@@ -90,7 +110,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     @Override
     public long allocate(long bytes) {
         long address = heaps.allocateBeside(bytes, "The launch's data");
-        blocks.add(address);
+        blocks.add(new Block(address, false));
         return address;
     }
 
@@ -100,8 +120,44 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         if (address == 0) {
             throw new OutOfMemoryError("The host cannot spare " + bytes + " bytes for copies to and from the device");
         }
-        stagingBlocks.add(address);
+        blocks.add(new Block(address, true));
         return address;
+    }
+
+    /** So many zero bytes and then as many others, for a kernel that leaves the zeros as it found them. */
+    long counters(long bytes) {
+        if (bytes != counterBytes) {
+            giveBackCounters();
+            counters = heaps.allocateBeside(2 * bytes, "The launch's data");
+            counterBytes = bytes;
+            stream.zero(counters, bytes);
+        }
+        return counters;
+    }
+
+    void giveBackCounters() {
+        if (counterBytes != 0) {
+            device.free(counters);
+            counterBytes = 0;
+        }
+    }
+
+    /** Has {@link #rest} keep what has been allocated up to now. */
+    void keepBlocksSoFar() {
+        lastingBlocks = blocks.size();
+    }
+
+    /** Gives back what only the last launch needed. No unfinished work may use it. */
+    void rest() {
+        giveBackHeap();
+        while (blocks.size() > lastingBlocks) {
+            Block block = blocks.remove(blocks.size() - 1);
+            if (block.isStaging) {
+                device.freeStaging(block.address);
+            } else {
+                device.free(block.address);
+            }
+        }
     }
 
     /** Gives back any heap that it had, and does as {@link HeapPool#take}. No kernel may be running. */
@@ -122,30 +178,15 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     /** A queued kernel cannot be taken back from a GPU. It uses only the launch's own memory, so another thread waits. */
     @Override
     public void close() {
-        boolean mayBeQueued = watch.isOn();
-        watch.end();
-        if (!mayBeQueued || stopsSoon()) {
-            stream.close();
-            giveBackMemory();
-            return;
+        if (watch == null || stopsSoon()) {
+            giveBackAll();
+        } else {
+            Daemons.of("sassafras-reaper", this::giveBackAll).start();
         }
-        Daemons.of("sassafras-reaper", this::closeLate).start();
-    }
-
-    /** No unfinished work may use it. */
-    void giveBackMemory() {
-        giveBackHeap();
-        for (long address : blocks) {
-            device.free(address);
-        }
-        for (long address : stagingBlocks) {
-            device.freeStaging(address);
-        }
-        blocks.clear();
-        stagingBlocks.clear();
     }
 
     private boolean stopsSoon() {
+        watch.end();
         try {
             stream.askToStop();
             return stream.await(STOPPING_NANOS);
@@ -154,13 +195,15 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         }
     }
 
-    private void closeLate() {
-        stream.close();
-        try {
-            giveBackMemory();
-        } catch (DeviceException closed) {
-            // The device has been closed meanwhile, which frees it all.
+    private void giveBackAll() {
+        if (stream != null) {
+            stream.close();
         }
+        stream = null;
+        watch = null;
+        lastingBlocks = 0;
+        giveBackCounters();
+        rest();
     }
 
     void giveBackHeap() {

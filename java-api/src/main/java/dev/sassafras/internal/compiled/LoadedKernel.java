@@ -1,11 +1,9 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.jni.BlockNeeds;
+import dev.sassafras.Grid;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
-import dev.sassafras.internal.launch.GridLaunch;
-import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TransferPlan;
@@ -26,8 +24,6 @@ final class LoadedKernel {
     volatile int stackBytes;
     /** Whether its recursion has outgrown the stack in a launch that went on to succeed. */
     volatile boolean recursesDeeply;
-    /** Whether its last launch would have suited a {@link Replay}. */
-    volatile boolean isRepeatable;
     /** In its last launch. */
     volatile double nanosAnIndex;
 
@@ -59,10 +55,6 @@ final class LoadedKernel {
     }
 
     /** The index of the best variant whose requirement is met. */
-    int chooseVariant(StagedGraph staged) {
-        return chooseVariant(staged, recursesDeeply);
-    }
-
     int chooseVariant(StagedGraph staged, boolean needsHeapFrames) {
         List<Variant> variants = linked.compiled().variants();
         int variant = 0;
@@ -81,13 +73,8 @@ final class LoadedKernel {
         return programs[place];
     }
 
-    /** Returns null unless the launch has a grid. */
-    GridPlan planGrid(Launch launch, int variant, long[] parameters) {
-        if (!(launch instanceof GridLaunch shaped)) {
-            return null;
-        }
-        BlockNeeds needs = linked.compiled().variants().get(variant).blocks();
-        return new GridPlan(shaped.grid(), program(variant, false), needs, parameters, sharedLengths);
+    GridPlan planGrid(Grid grid, int variant, long[] parameters) {
+        return new GridPlan(grid, program(variant, false), variant(variant).blocks(), parameters, sharedLengths);
     }
 
     synchronized void unload() {

@@ -83,6 +83,11 @@ class Passes {
         return false;
     }
 
+    /** How many bytes of PASS_ words go up before each pass. */
+    final int wordBytes() {
+        return getClass() == Passes.class ? 0 : Abi.PASS_BYTES;
+    }
+
     /** How many consecutive threads must run at once. */
     int threadsTogether() {
         return 1;
@@ -110,11 +115,6 @@ class Passes {
     final boolean run(int step, int threads) {
         bring(launch.rows());
         set(Abi.PASS_STEP, step);
-        resources.stream()
-                .upload(
-                        staged.launchBlock() + Abi.LAUNCH_PASS,
-                        staged.stagedLaunchBlock() + Abi.LAUNCH_PASS,
-                        Abi.PASS_BYTES);
         kernel.run(0, threads, 1);
         return outcome.hasSucceeded();
     }

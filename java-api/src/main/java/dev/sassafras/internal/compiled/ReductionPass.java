@@ -1,6 +1,5 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
@@ -8,8 +7,6 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.launch.ValueType;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Shares out the terms of a reduction. Only for a {@code collect} does the result depend on how. */
 final class ReductionPass extends Passes {
@@ -33,9 +30,6 @@ final class ReductionPass extends Passes {
     private final Reduction reduction;
     private final ValueType type;
     private final boolean usesWarps;
-    /** The totals of the nodes that this device has reduced, if they are numbers. */
-    private final Map<Integer, Object> totals = new HashMap<>();
-
     /** These are for the terms that are being reduced. */
     private int shift;
 
@@ -81,30 +75,27 @@ final class ReductionPass extends Passes {
         });
     }
 
-    /** An object comes with the write-back instead. */
-    @Override
-    void fetch(Arrivals arrivals) {
-        for (Map.Entry<Integer, Object> total : totals.entrySet()) {
-            launch.results()[total.getKey()] = total.getValue();
-        }
-    }
-
     private boolean reduce(int first, int size) {
         int nodeShift = portion().nodeShift();
         shift = Math.min(nodeShift, shiftFor(size));
         workers = Reduction.stretches(size, shift);
         long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
-        if (scratchBytes < workers * (Long.BYTES + workerBytes)) {
-            scratchBytes = workers * (Long.BYTES + workerBytes);
-            scratch = resources.allocate(scratchBytes);
+        if (usesWarps) {
+            scratch = resources.counters((long) workers * Long.BYTES);
+        } else {
+            if (scratchBytes < workers * (Long.BYTES + workerBytes)) {
+                scratchBytes = workers * (Long.BYTES + workerBytes);
+                scratch = resources.allocate(scratchBytes);
+            }
+            resources.stream().zero(scratch, (long) workers * Long.BYTES);
         }
-        resources.stream().zero(scratch, (long) workers * Long.BYTES);
         set(Abi.PASS_SCRATCH, scratch);
         set(Abi.PASS_SIZE, size);
         set(Abi.PASS_FIRST_TERM, first);
         set(Abi.PASS_TERMS_SHIFT, shift);
         set(Abi.PASS_NODE_SHIFT, nodeShift);
         if (!run(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers)) {
+            resources.giveBackCounters();
             return false;
         }
         if (type.isNumber()) {
@@ -113,9 +104,11 @@ final class ReductionPass extends Passes {
         return true;
     }
 
+    /** The array of results is the launch's own. An object comes with the write-back instead. */
     private void fetchTotals(int firstNode, int nodes, long nodeBytes) {
         if (nodes == 1) {
-            totals.put(firstNode, type.box(outcome().getLong(Abi.LAUNCH_RESULT)));
+            launch.results()[firstNode] =
+                    type.box(Raw.getLong(null, resources.stream().signals() + Abi.SIGNAL_RESULT));
             return;
         }
         long bytes = (nodes - 1) * nodeBytes + Long.BYTES;
@@ -123,7 +116,7 @@ final class ReductionPass extends Passes {
         resources.stream().download(copy, scratch + (long) workers * Long.BYTES, bytes);
         resources.stream().finish();
         for (int node = 0; node < nodes; node++) {
-            totals.put(firstNode + node, type.box(Raw.getLong(null, copy + node * nodeBytes)));
+            launch.results()[firstNode + node] = type.box(Raw.getLong(null, copy + node * nodeBytes));
         }
     }
 

@@ -21,10 +21,14 @@ final class Trimmer implements Runnable {
     private final NativeDevice device;
     private final HeapPool heaps;
     private final Scratch scratch;
+    private final Plans plans;
+    private final LaunchQueue queue;
     private final Thread thread = Daemons.of("sassafras-trim", this);
     private volatile boolean isStopped;
 
-    Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch) {
+    Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch, Plans plans, LaunchQueue queue) {
+        this.plans = plans;
+        this.queue = queue;
         this.device = device;
         this.heaps = heaps;
         this.scratch = scratch;
@@ -50,6 +54,8 @@ final class Trimmer implements Runnable {
         try {
             while (!isStopped) {
                 long now = System.nanoTime();
+                // Its kernels count as running until someone sees that they have ended.
+                queue.poll(0);
                 if (device.wasBusy()) {
                     lastUse = now;
                     isBare = false;
@@ -57,6 +63,10 @@ final class Trimmer implements Runnable {
                 if (!isBare) {
                     boolean isQuiet = now - lastUse >= QUIET_NANOS;
                     long unneededSince = isQuiet ? now : now - UNNEEDED_NANOS;
+                    if (isQuiet) {
+                        queue.trim();
+                    }
+                    plans.retireUnusedSince(unneededSince);
                     heaps.freeUnneededSince(unneededSince);
                     scratch.freeIdleSince(unneededSince);
                     isBare = device.trim(isQuiet) && isQuiet;

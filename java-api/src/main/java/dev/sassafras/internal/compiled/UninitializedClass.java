@@ -6,7 +6,7 @@ import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.link.LinkedKernel;
 
 /** Ends an attempt in which a thread came to a class that is not initialised yet. Users never see it. */
-public final class UninitializedClass extends RuntimeException {
+public final class UninitializedClass extends RuntimeException implements Verdict {
     private static final long serialVersionUID = 1L;
 
     private final transient Class<?> type;
@@ -17,17 +17,18 @@ public final class UninitializedClass extends RuntimeException {
     }
 
     /** The initialiser runs before the next attempt, which is too early if it shares a field with the kernel. */
-    static RuntimeException orRefusal(LinkedKernel kernel, Class<?> type) {
+    static Verdict orRefusal(LinkedKernel kernel, Class<?> type) {
         for (Slot slot : kernel.compiled().slots()) {
             if (slot instanceof Slot.InitializedSlot flag
                     && flag.earlyStatic() != null
                     && kernel.types().load(flag.owner()) == type
                     && !Initialization.isUsable(type)) {
-                return new DeviceException(
-                        "The kernel " + kernel.compiled().name() + " would initialise "
-                                + type.getName() + " after it has used " + flag.earlyStatic()
-                                + ", which the initialiser uses"
-                                + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first");
+                return new Verdict.Failed(
+                        new DeviceException(
+                                "The kernel " + kernel.compiled().name() + " would initialise "
+                                        + type.getName() + " after it has used " + flag.earlyStatic()
+                                        + ", which the initialiser uses"
+                                        + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first"));
             }
         }
         return new UninitializedClass(type);

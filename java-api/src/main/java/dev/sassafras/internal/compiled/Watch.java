@@ -10,48 +10,28 @@ import dev.sassafras.internal.jni.Abi;
  * in the driver, behind another that waits for this very kernel, so the {@link Watchdog} looks too.
  */
 final class Watch {
-    /** Its neighbours in the watchdog's list, which guards them. */
-    Watch previous;
-
-    Watch next;
-
     private final long signals;
-    /** Null while no kernel is watched. */
-    private Thread launcher;
-
-    private Deadline deadline;
-    private long earlierNanos;
+    private final Thread launcher = Thread.currentThread();
+    private final Deadline deadline;
+    private final long earlierNanos;
     /** When the kernel was last known not to have begun. */
-    private long since;
+    private long since = System.nanoTime();
 
     private boolean hasSignalled;
 
-    Watch(long signals) {
+    /** For a kernel that is about to be queued, of a launch whose kernels have run for so long already. */
+    Watch(long signals, Deadline deadline, long spentNanos) {
         this.signals = signals;
-    }
-
-    /** Call this before queueing a kernel, for a launch whose kernels have run for so long already. */
-    void begin(Deadline limit, long spentNanos) {
-        synchronized (this) {
-            Raw.putInt(null, signals + Abi.SIGNAL_BEGUN, 0);
-            Raw.putInt(null, signals + Abi.SIGNAL_OBEYED, 0);
-            launcher = Thread.currentThread();
-            deadline = limit;
-            earlierNanos = spentNanos;
-            since = System.nanoTime();
-            hasSignalled = false;
-        }
-        Watchdog.add(this);
-    }
-
-    synchronized boolean isOn() {
-        return launcher != null;
+        this.deadline = deadline;
+        this.earlierNanos = spentNanos;
+        Raw.putInt(null, signals + Abi.SIGNAL_BEGUN, 0);
+        Raw.putInt(null, signals + Abi.SIGNAL_OBEYED, 0);
     }
 
     /** Returns whether the kernel has been told to stop. */
     synchronized boolean look() {
-        if (launcher == null || hasSignalled) {
-            return hasSignalled;
+        if (hasSignalled) {
+            return true;
         }
         long now = System.nanoTime();
         if (Raw.getInt(null, signals + Abi.SIGNAL_BEGUN) == 0) {
@@ -67,11 +47,8 @@ final class Watch {
     /** Returns for how long the kernel has run, without its wait behind others. Ending twice does no harm. */
     long end() {
         Watchdog.remove(this);
-        synchronized (this) {
-            launcher = null;
-            Raw.putInt(null, signals + Abi.SIGNAL_STOP, 0);
-            return System.nanoTime() - since;
-        }
+        Raw.putInt(null, signals + Abi.SIGNAL_STOP, 0);
+        return System.nanoTime() - since;
     }
 
     /** Whether a kernel that has ended left work undone. */
@@ -80,7 +57,7 @@ final class Watch {
     }
 
     /** What the launch's thread throws after a stop. */
-    synchronized DeviceException failure() {
+    DeviceException failure() {
         return Thread.currentThread().isInterrupted() ? Deadline.interrupted() : deadline.timedOut();
     }
 }

@@ -1,6 +1,8 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Daemons;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -9,8 +11,7 @@ final class Watchdog implements Runnable {
     private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
     private static final int IDLE_PERIODS = 50;
 
-    /** The list is linked through its members, so that a repeated launch allocates nothing. */
-    private static Watch first;
+    private static final List<Watch> WATCHES = new ArrayList<>();
 
     private static boolean isRunning;
     private static int idlePeriods;
@@ -22,27 +23,13 @@ final class Watchdog implements Runnable {
             Daemons.of("sassafras-watchdog", new Watchdog()).start();
             isRunning = true;
         }
-        remove(watch);
-        watch.next = first;
-        if (first != null) {
-            first.previous = watch;
-        }
-        first = watch;
+        WATCHES.add(watch);
         idlePeriods = 0;
     }
 
     /** It need not be in the list. */
     static synchronized void remove(Watch watch) {
-        if (watch.previous != null) {
-            watch.previous.next = watch.next;
-        } else if (first == watch) {
-            first = watch.next;
-        }
-        if (watch.next != null) {
-            watch.next.previous = watch.previous;
-        }
-        watch.previous = null;
-        watch.next = null;
+        WATCHES.remove(watch);
     }
 
     @Override
@@ -56,10 +43,8 @@ final class Watchdog implements Runnable {
 
     /** Returns whether it is still needed. */
     private static synchronized boolean lookAtAll() {
-        for (Watch watch = first; watch != null; watch = watch.next) {
-            watch.look();
-        }
-        isRunning = first != null || ++idlePeriods < IDLE_PERIODS;
+        WATCHES.forEach(Watch::look);
+        isRunning = !WATCHES.isEmpty() || ++idlePeriods < IDLE_PERIODS;
         return isRunning;
     }
 }

@@ -273,11 +273,10 @@ public final class OpenDevice extends Device {
     }
 
     private LaunchStats execute(Launch launch) {
-        LaunchStats stats;
+        Measurements stats;
         backend.enter();
         try {
-            stats = launch.size() == 0 ? Measurements.NONE : backend.repeat(launch, deadline);
-            stats = stats != null ? stats : backend.execute(launch, deadline);
+            stats = launch.size() == 0 ? new Measurements() : backend.execute(launch, deadline);
         } finally {
             leave();
         }
@@ -285,8 +284,10 @@ public final class OpenDevice extends Device {
     }
 
     /** The launch has taken effect, so the call must not look as if it had failed. */
-    private LaunchStats reported(LaunchStats stats) {
+    private LaunchStats reported(Measurements stats) {
         if (listener != null) {
+            // It hears only of launches that have succeeded.
+            stats.settled();
             try {
                 listener.accept(stats);
             } catch (Throwable e) {

@@ -48,9 +48,9 @@ public final class Rounds<T> {
             }
             forDevice.add(TaskNode.root(task));
         }
-        Measurements total = Measurements.NONE;
+        Measurements total = new Measurements();
         do {
-            total = total.plus(launch());
+            total.add(launch());
             while (!forHost.isEmpty()) {
                 Deadline.checkInterrupt();
                 TaskNode node = forHost.remove();

@@ -94,10 +94,10 @@ final class Recorder {
         event.indices = indices;
         event.failed = figures == null;
         if (figures != null) {
-            event.prepareTime = figures.prepareNanos();
-            event.uploadTime = figures.uploadNanos();
-            event.kernelTime = figures.kernelNanos();
-            event.downloadTime = figures.downloadNanos();
+            event.prepareTime = figures.prepareTime().toNanos();
+            event.uploadTime = figures.uploadTime().toNanos();
+            event.kernelTime = figures.kernelTime().toNanos();
+            event.downloadTime = figures.downloadTime().toNanos();
             event.bytesUploaded = figures.bytesUploaded();
             event.bytesDownloaded = figures.bytesDownloaded();
         }

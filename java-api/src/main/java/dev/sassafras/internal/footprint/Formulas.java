@@ -9,11 +9,7 @@ public final class Formulas {
 
     /** A division by zero fails in the kernel before the value is used, so any result will do. */
     public static int evaluate(List<BlockNeeds.Term> formula, long[] parameters, int... blockSize) {
-        return evaluate(formula, parameters, blockSize, new int[formula.size()]);
-    }
-
-    /** Allocates nothing. The stack has a place for each term. */
-    static int evaluate(List<BlockNeeds.Term> formula, long[] parameters, int[] blockSize, int[] stack) {
+        int[] stack = new int[formula.size()];
         int top = -1;
         for (int i = 0; i < formula.size(); i++) {
             BlockNeeds.Term term = formula.get(i);

@@ -40,27 +40,37 @@ public final class IndexSpace {
 
     /** Whether every index is certain to succeed, and all together take at most so many trips through loops. */
     public boolean isAssured(double maxTrips) {
+        return assuredTrips() * whole[0].length() * whole[1].length() <= maxTrips;
+    }
+
+    /** At most how many instructions an index takes; infinite unless every index is certain to succeed. */
+    public double assuredWork() {
+        return assuredTrips()
+                * (footprint.assurance() == null ? 1 : footprint.assurance().instructions());
+    }
+
+    private double assuredTrips() {
         Footprint.Assurance assurance = footprint.assurance();
         if (assurance == null) {
-            return false;
+            return Double.POSITIVE_INFINITY;
         }
         for (int parameter : assurance.nonzero()) {
             if (parameters[parameter] == 0) {
-                return false;
+                return Double.POSITIVE_INFINITY;
             }
         }
         for (Footprint.BoundsCheck check : assurance.bounds()) {
             Span[] box = passing(check.guards());
             Span valid = new Span(0, Formulas.evaluate(check.length(), parameters));
             if (!box[0].isEmpty() && !box[1].isEmpty() && !isWithin(check.index(), box, valid)) {
-                return false;
+                return Double.POSITIVE_INFINITY;
             }
         }
-        double trips = whole[0].length() * whole[1].length();
+        double trips = 1;
         for (int loop : assurance.loops()) {
             trips *= whole[loop] == null ? Double.POSITIVE_INFINITY : whole[loop].length();
         }
-        return trips <= maxTrips;
+        return trips;
     }
 
     /** Returns null if it may be any number. */

@@ -56,13 +56,6 @@ public final class DeviceGroup extends Backend {
         }
     }
 
-    /** Only launches on resident data repeat, and that lies on the first device. */
-    @Override
-    public Measurements repeat(Launch launch, Deadline deadline) {
-        Measurements figures = devices.get(0).repeat(launch, deadline);
-        return figures == null ? null : onOne(figures, 0, launch.size(), devices.size() == 1 ? NO_OTHER : HOLDS_DATA);
-    }
-
     @Override
     public int maxConcurrentBlocks(GridLaunch launch) {
         return devices.get(0).maxConcurrentBlocks(launch);
@@ -98,7 +91,7 @@ public final class DeviceGroup extends Backend {
 
     private Measurements onOne(Measurements figures, int device, int indices, String reason) {
         LaunchStats.Share all = new LaunchStats.Share(devices.get(device).name(), indices);
-        return figures.spread(figures.totalNanos(), List.of(all), reason);
+        return figures.spread(List.of(all), reason);
     }
 
     private Costs costsOf(LinkedKernel kernel, Launch launch) {
@@ -187,7 +180,7 @@ public final class DeviceGroup extends Backend {
                 return alone(home, reason, false, true);
             }
             synchronized (running) {
-                costs.noteProof(split.obstacle, split.proofNanos, figures.totalNanos());
+                costs.noteProof(split.obstacle, split.proofNanos, figures.totalNanos);
                 costs.record(split.obstacle == null ? costs.split : home, cost(figures));
                 for (int device = 0; split.obstacle == null && device < devices.size(); device++) {
                     costs.speeds[device] = split.speedOf(device);
@@ -237,7 +230,7 @@ public final class DeviceGroup extends Backend {
         }
 
         private double cost(Measurements figures) {
-            return (double) (figures.totalNanos() - figures.prepareNanos()) / launch.size();
+            return (double) (figures.totalNanos - figures.prepareNanos) / launch.size();
         }
 
         /** Counts this launch as running in that way, or in none, in place of the way before. */

@@ -100,13 +100,14 @@ final class SplitLaunch {
         if (obstacle != null) {
             return first.figures;
         }
-        Measurements figures = Measurements.NONE;
+        Measurements figures = new Measurements();
         List<LaunchStats.Share> shares = new ArrayList<>();
         for (Part part : parts) {
-            figures = figures.beside(part.figures);
+            figures.addBeside(part.figures);
             shares.add(new LaunchStats.Share(part.device.name(), (int) (part.taker.rowsDone() * rowSize())));
         }
-        return figures.spread(System.nanoTime() - start, shares, null);
+        figures.totalNanos = System.nanoTime() - start;
+        return figures.spread(shares, null);
     }
 
     boolean hasBegun() {

@@ -65,7 +65,10 @@ public final class JvmBackend extends Backend {
             runLoops(launch, new Loops(threads, deadline));
         }
         long nanos = System.nanoTime() - start;
-        return new Measurements(0, 0, 0, 0, nanos, 0, nanos);
+        Measurements figures = new Measurements();
+        figures.kernelNanos = nanos;
+        figures.totalNanos = nanos;
+        return figures;
     }
 
     @Override

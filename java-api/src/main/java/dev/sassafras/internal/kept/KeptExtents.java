@@ -1,7 +1,9 @@
 package dev.sassafras.internal.kept;
 
-import dev.sassafras.internal.footprint.Bounds;
+import dev.sassafras.internal.footprint.Elements;
+import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.resident.Chunks;
 import dev.sassafras.internal.resident.Extent;
 import dev.sassafras.internal.resident.KeptObject;
@@ -15,27 +17,27 @@ import java.util.Map;
 
 /**
  * Works out from a kernel's footprint which elements of kept arrays a launch may touch, so that the host's writes to
- * the others are no fault. It serves the launches of one staged graph, and allocates nothing after the first.
+ * the others are no fault; and whether it is certain to succeed. It serves the launches of one staged graph, and
+ * works again only when their numbers change.
  */
 final class KeptExtents {
-    private final StagedGraph staged;
+    final StagedGraph staged;
+    double assuredWork;
+
     private final Footprint footprint;
-    private final Bounds bounds;
     private final long[] parameters;
     private final Extent[] extents;
     /** All accesses to the array of each extent. */
     private final List<List<Footprint.ElementAccess>> accesses = new ArrayList<>();
 
-    private final long[] lastParameters;
+    private long[] lastParameters;
     private int lastWidth;
     private int lastHeight;
 
     KeptExtents(StagedGraph staged, Chunks chunks) {
         this.staged = staged;
         this.footprint = staged.graph.plan.kernel.compiled().footprint();
-        this.bounds = new Bounds(footprint);
         this.parameters = staged.evaluate(footprint.parameters());
-        this.lastParameters = new long[parameters.length];
         Map<KeptObject, List<Footprint.TrackedArray>> names = new LinkedHashMap<>();
         for (Footprint.TrackedArray tracked : footprint.arrays()) {
             KeptObject array = chunks.at(parameters[tracked.parameter()]);
@@ -56,33 +58,22 @@ final class KeptExtents {
     }
 
     /** For the graph as it is staged now. An array that has no extent may be touched anywhere. */
-    Extent[] of(int width, int height) {
-        if (extents.length == 0) {
-            return extents;
-        }
+    Extent[] of(Launch launch) {
         staged.evaluate(footprint.parameters(), parameters);
-        if (width != lastWidth || height != lastHeight || !Arrays.equals(parameters, lastParameters)) {
-            lastWidth = width;
-            lastHeight = height;
-            System.arraycopy(parameters, 0, lastParameters, 0, parameters.length);
-            bounds.enter(parameters, width, height);
+        if (launch.width() != lastWidth
+                || launch.height() != lastHeight
+                || !Arrays.equals(parameters, lastParameters)) {
+            lastWidth = launch.width();
+            lastHeight = launch.height();
+            lastParameters = parameters.clone();
+            IndexSpace space = new IndexSpace(footprint, parameters, lastWidth, lastHeight, launch.isPlane());
+            assuredWork = space.assuredWork();
             for (int i = 0; i < extents.length; i++) {
-                fill(extents[i], accesses.get(i));
+                Elements elements = new Elements(space, extents[i].length(), accesses.get(i));
+                extents[i].set(elements.touched(space.rows()), elements.written(space.rows()));
             }
         }
         return extents;
-    }
-
-    private void fill(Extent extent, List<Footprint.ElementAccess> all) {
-        extent.clear();
-        for (int i = 0; i < all.size(); i++) {
-            Footprint.ElementAccess access = all.get(i);
-            if (bounds.find(access.index())) {
-                extent.add(bounds.least(), bounds.most(), access.writes());
-            } else {
-                extent.add(0, Integer.MAX_VALUE, access.writes());
-            }
-        }
     }
 
     private int accessThrough(List<Footprint.TrackedArray> names) {

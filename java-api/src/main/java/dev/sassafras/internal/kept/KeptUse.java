@@ -2,6 +2,7 @@ package dev.sassafras.internal.kept;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.commit.Arrivals;
+import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Parameter;
@@ -24,8 +25,9 @@ import java.lang.reflect.Array;
 import java.util.concurrent.locks.Lock;
 
 /**
- * One launch's hold on the kept objects that it can reach, if any, from its walk to its end. The launch calls {@link
- * #check}, {@link #prepareAttempt} for each attempt, and {@link #commit} if one succeeds.
+ * A launch's hold on the kept objects that it can reach, if any, from its walk to its end. The launch calls {@link
+ * #check}, {@link #prepareAttempt} for each attempt, and {@link #commit} if one succeeds. Closing leaves the graph open,
+ * for a later launch to {@link #resume}.
  *
  * <p>What an attempt may write is copied first if it may be run again, stores references or takes locks. Closing
  * without a commit undoes such an attempt. Any other can have stored only numbers, and those stand.
@@ -48,8 +50,6 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     private boolean isUndoneOnFailure;
     /** Whether an attempt has begun, and is neither committed nor undone. */
     private boolean isUnsettled;
-
-    private boolean ownsGraph = true;
 
     private KeptUse(HostGraph graph, KeptHeap heap, LaunchMemory memory, long start) {
         this.start = start;
@@ -105,49 +105,59 @@ public final class KeptUse implements KeptValues, AutoCloseable {
         }
     }
 
-    /**
-     * Opens a closed use again with no walk, for a launch whose one argument is the subject. The graph must have been
-     * left open. Returns false if the subject does not fit, or its kept objects are in use.
-     */
-    public boolean resume(Object subject, Retrace retrace, long start) {
-        this.start = start;
+    /** Opens a closed use again with no walk. Returns false if the launch does not fit, or its kept objects are in use. */
+    public boolean resume(Launch launch, Retrace retrace) {
         Lock structure = heap.structure.readLock();
         Claims.lockForLaunch(structure);
         try {
-            if (!retrace.bind(subject, heap) || !reach.claims.tryAcquire(0)) {
-                return false;
+            boolean fits = retrace.bind(launch, heap) && (reach == null || reach.claims.tryAcquire(0));
+            if (fits && reach != null) {
+                start = System.nanoTime();
+                ticket = heap.chunks.launchStarted();
             }
-            ticket = heap.chunks.launchStarted();
-            return true;
+            return fits;
         } finally {
             structure.unlock();
         }
     }
 
-    /** Makes closing the graph the caller's task. */
-    public void leaveGraphOpen() {
-        ownsGraph = false;
+    /** Whether it can never be resumed. */
+    public boolean isObsolete() {
+        return reach != null && reach.isObsolete();
+    }
+
+    public boolean mayBeRewired() {
+        return reach != null && reach.rewirable.totalBytes() > 0;
     }
 
     /** Call this once the graph is staged, before the first attempt. It refuses data that the host has changed. */
-    public void check(StagedGraph staged, int width, int height) {
+    public void check(StagedGraph staged, Launch launch) {
         if (reach == null) {
             return;
         }
-        if (extents == null) {
+        if (extents == null || extents.staged != staged) {
             extents = new KeptExtents(staged, heap.chunks);
             isUndoneOnFailure = reach.plan.kernel.compiled().usesMonitors() || storesReferences(staged);
         }
-        reach.admit(graph, extents.of(width, height), start);
+        reach.admit(graph, extents.of(launch), start);
     }
 
-    /** Call this before each attempt. It undoes the one before. */
-    public void prepareAttempt(boolean again, boolean mayBeRepeated) {
+    /** As {@link IndexSpace#assuredWork} for the launch that was checked; but infinite if it meets no kept object. */
+    public double assuredWork() {
+        return reach == null ? Double.POSITIVE_INFINITY : extents.assuredWork;
+    }
+
+    /** For a kernel that outlasts this use: no kept object's memory is freed until the result is run. */
+    public Runnable outlast() {
+        long held = ticket;
+        ticket = 0;
+        return () -> heap.chunks.launchEnded(held);
+    }
+
+    /** Call this before each attempt that the launch waits for. */
+    public void prepareAttempt(boolean mayBeRepeated) {
         if (reach == null) {
             return;
-        }
-        if (again) {
-            undo();
         }
         if ((mayBeRepeated || isUndoneOnFailure) && snapshot == 0 && !reach.written.isEmpty()) {
             long copy = memory.allocate(reach.writtenSpans().totalBytes());
@@ -175,7 +185,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
 
     /** Call this after a kernel has succeeded, before the write-back. */
     public void findRewiring(Arrivals arrivals) {
-        if (reach != null && reach.rewirable.totalBytes() > 0) {
+        if (mayBeRewired()) {
             Rewiring found = new Rewiring(heap, copier(), reach.rewirable, arrivals::complete);
             rewiring = found.isEmpty() ? null : found;
         }
@@ -202,9 +212,6 @@ public final class KeptUse implements KeptValues, AutoCloseable {
 
     @Override
     public void close() {
-        if (ownsGraph) {
-            graph.close();
-        }
         if (reach == null) {
             return;
         }
@@ -222,8 +229,11 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 copier.close();
                 copier = null;
             }
+            snapshot = 0;
             reach.claims.release();
-            heap.chunks.launchEnded(ticket);
+            if (ticket != 0) {
+                heap.chunks.launchEnded(ticket);
+            }
         }
         if (isRewired) {
             heap.compact();
@@ -247,6 +257,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 return 0;
             } else if (!field.isReference()) {
                 Long known = heap.values.get(object, field);
+                if (known == null) {
+                    heap.awaitQueuedKernels.run();
+                }
                 return known != null ? known : heap.values.put(object, field, copier().read(object, field));
             }
             object = object.edge(field);
@@ -284,7 +297,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     private boolean storesReferences(StagedGraph staged) {
-        boolean stores = reach.rewirable.totalBytes() > 0;
+        boolean stores = mayBeRewired();
         for (int slice = 0; slice < Slices.covering(graph.size()); slice++) {
             stores |= staged.placement.mayRewire(slice);
         }

@@ -1,5 +1,7 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.footprint.Span;
+
 /** The elements of one kept array that a launch may use, and may store to. A repeated launch fills it again. */
 public final class Extent {
     public static final Extent[] NONE = {};
@@ -15,23 +17,16 @@ public final class Extent {
         this.array = array;
     }
 
-    public void clear() {
-        usedFirst = array.length();
-        writtenFirst = usedFirst;
-        usedEnd = 0;
-        writtenEnd = 0;
+    public int length() {
+        return array.length();
     }
 
-    /** Adds the elements from one to another, as far as the array has them. */
-    public void add(long least, long most, boolean isWritten) {
-        int first = (int) Math.max(0, least);
-        int end = (int) Math.min(array.length(), most + 1);
-        if (first < end) {
-            usedFirst = Math.min(usedFirst, first);
-            usedEnd = Math.max(usedEnd, end);
-            writtenFirst = isWritten ? Math.min(writtenFirst, first) : writtenFirst;
-            writtenEnd = isWritten ? Math.max(writtenEnd, end) : writtenEnd;
-        }
+    /** Both lie within the array. */
+    public void set(Span used, Span written) {
+        usedFirst = used.isEmpty() ? length() : (int) used.first();
+        usedEnd = used.isEmpty() ? 0 : (int) used.end();
+        writtenFirst = written.isEmpty() ? length() : (int) written.first();
+        writtenEnd = written.isEmpty() ? 0 : (int) written.end();
     }
 
     /** Returns null if any element of that object may be used. */

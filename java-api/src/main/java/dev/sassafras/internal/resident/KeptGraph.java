@@ -166,6 +166,7 @@ public final class KeptGraph extends Residence {
     private void exclusively(Consumer<Copier> transfer) {
         Claims claims = claimHomes();
         try (Copier copier = heap.openCopier()) {
+            heap.awaitQueuedKernels.run();
             transfer.accept(copier);
         } finally {
             heap.values.clear();

@@ -31,6 +31,8 @@ public final class KeptHeap {
     public final Chunks chunks;
     public final KnownValues values = new KnownValues();
     public final KeptLists lists = new KeptLists(this);
+    /** Launches that do not wait give up their claims early, so run this between claiming and copying. */
+    public final Runnable awaitQueuedKernels;
 
     final KeptIndex index = new KeptIndex();
     final Contents contents;
@@ -47,7 +49,12 @@ public final class KeptHeap {
      * @param onDrop called, with the structure locked, when objects have ceased to be kept
      */
     public KeptHeap(
-            NativeDevice device, LongUnaryOperator allocator, ToIntFunction<Class<?>> typeIds, Runnable onDrop) {
+            NativeDevice device,
+            LongUnaryOperator allocator,
+            ToIntFunction<Class<?>> typeIds,
+            Runnable onDrop,
+            Runnable awaitQueuedKernels) {
+        this.awaitQueuedKernels = awaitQueuedKernels;
         this.device = device;
         this.chunks = new Chunks(device, allocator);
         this.contents = new Contents(typeIds);

@@ -17,6 +17,7 @@ import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.Sharing;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
+import dev.sassafras.internal.walk.Placed;
 import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.List;
@@ -48,8 +49,13 @@ public final class StagedGraph {
         this.placement = new Placement(graph, typeTable.length);
         this.device = memory.allocate(placement.totalBytes);
         this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
-        stageLaunchBlock();
         Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
+        stage();
+    }
+
+    /** Copies the graph's objects, which may be others of the same shape than the last time. */
+    public void stage() {
+        stageLaunchBlock();
         Slices.run(Slices.covering(graph.size()), this::stageSlice);
         for (int i = 0; i < placement.largeArrays.size(); i++) {
             stageArrayHeader(placement.largeArrays.get(i).entry(), staging + largeHeaderOffset(i));
@@ -75,6 +81,21 @@ public final class StagedGraph {
     public boolean mayConflict() {
         return shares(Sharing.UPDATED)
                 || shares(Sharing.GUARDED) && graph.plan.kernel.compiled().usesMonitors();
+    }
+
+    /** Whether the kernel writes none of these objects, not even their locks, and no static field. */
+    public boolean isOnlyRead() {
+        boolean writes = placement.writtenBytes > placement.launchBlockBytes;
+        for (Placement.LargeArray array : placement.largeArrays) {
+            writes |= array.written();
+        }
+        for (Placed placed : graph.placed) {
+            writes |= placed != null;
+        }
+        for (Root root : graph.plan.roots) {
+            writes |= root instanceof Root.Static field && field.use().written();
+        }
+        return !writes && !mayConflict() && !graph.plan.kernel.compiled().usesMonitors();
     }
 
     /** Whether it adds to, or otherwise accumulates in, a counter of the host's. */
@@ -120,12 +141,6 @@ public final class StagedGraph {
         for (int i = 0; i < words.length; i++) {
             words[i] = evaluate(parameters.get(i));
         }
-    }
-
-    /** Stages the slots and the objects of a small graph again. */
-    public void restage() {
-        stageSlots();
-        stageSlice(0);
     }
 
     public long address(int entry) {
@@ -184,10 +199,6 @@ public final class StagedGraph {
         Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
         Raw.putLong(null, staging + Abi.LAUNCH_SIGNALS, memory.stream().signals());
         Raw.putLong(null, staging + Abi.LAUNCH_BLOCK_BYTES, placement.totalBytes);
-        stageSlots();
-    }
-
-    private void stageSlots() {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
             long word = graph.placed[slot] != null ? graph.placed[slot].address() : address(graph.rootEntries[slot]);

@@ -17,11 +17,21 @@ public final class KeptData {
     private final ArrayDeque<Reach> reaches = new ArrayDeque<>();
 
     /** @param onDrop called when objects have ceased to be kept */
-    public KeptData(NativeDevice device, LongUnaryOperator allocator, TypeIds ids, Runnable onDrop) {
-        this.heap = new KeptHeap(device, allocator, ids::assign, () -> {
-            forgetObsolete();
-            onDrop.run();
-        });
+    public KeptData(
+            NativeDevice device,
+            LongUnaryOperator allocator,
+            TypeIds ids,
+            Runnable onDrop,
+            Runnable awaitQueuedKernels) {
+        this.heap = new KeptHeap(
+                device,
+                allocator,
+                ids::assign,
+                () -> {
+                    forgetObsolete();
+                    onDrop.run();
+                },
+                awaitQueuedKernels);
     }
 
     /** The heap's structure must be locked. */

@@ -113,7 +113,7 @@ public final class Reach {
     }
 
     /** Whether it can never serve again. */
-    boolean isObsolete() {
+    public boolean isObsolete() {
         return !isCurrent()
                 || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.isDropped);
     }

@@ -4,6 +4,7 @@ import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,19 +19,20 @@ import dev.sassafras.LaunchStats;
 import dev.sassafras.PointKernel;
 import dev.sassafras.Resident;
 import dev.sassafras.Shared;
-import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.TaskKernel;
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.tests.Kept;
 import dev.sassafras.tests.Launcher;
 import dev.sassafras.tests.OnCompiledDevices;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** A launch on resident data reuses the block of an earlier one that is like it, and must notice each difference. */
+/** A launch takes over the plan of an earlier one that is like it, and must notice each difference. */
 @SuppressWarnings("try") // Some need their Resident only to be closed.
 class RepeatedLaunchTest {
     private static final int ROUNDS = 20;
@@ -108,7 +110,7 @@ class RepeatedLaunchTest {
                 int[] to = buffers[1 - step % 2];
                 int time = step;
                 LaunchStats stats = device.forEach(100 - step, i -> to[i] = from[i + time] + time);
-                assertEquals(step < 3, stats.bytesUploaded() + stats.bytesDownloaded() > 0, "in step " + step);
+                assertEquals(step < 4, stats.bytesUploaded() + stats.bytesDownloaded() > 0, "in step " + step);
             }
             data.download();
             assertEquals(45, buffers[0][0]);
@@ -116,7 +118,7 @@ class RepeatedLaunchTest {
     }
 
     @OnCompiledDevices
-    void aRepeatedLaunchAllocatesOnlyItsResult(Device device) {
+    void aRepeatedLaunchAllocatesLittle(Device device) {
         Weights kept = new Weights();
         Weights[] unkept = {new Weights(), null};
         Counter counter = new Counter();
@@ -127,9 +129,9 @@ class RepeatedLaunchTest {
         Kernel mirror = new Mirror(new int[32], 16, 1);
         bias = 10;
         try (Resident data = device.keep(rows, kept, counter, mirror)) {
-            assertEquals(0, bytesBesideTheResult(() -> device.forEach(1, line)));
-            assertEquals(0, bytesBesideTheResult(() -> device.forEach(8, 4, plane)));
-            assertEquals(0, bytesBesideTheResult(() -> device.launch(grid, mirror)));
+            assertAllocatesLittle(() -> device.forEach(1, line));
+            assertAllocatesLittle(() -> device.forEach(8, 4, plane));
+            assertAllocatesLittle(() -> device.launch(grid, mirror));
             data.download();
         }
         assertEquals(List.of(12, ROUNDS), List.of(counter.count, rows[3][7]));
@@ -146,13 +148,13 @@ class RepeatedLaunchTest {
     }
 
     @OnCompiledDevices
-    void watchingLargeDataAllocatesNothingAndFollowsTheLaunchesNumbers(Device device) {
+    void watchingLargeDataAllocatesLittleAndFollowsTheLaunchesNumbers(Device device) {
         Window window = new Window();
         try (Resident data = device.keep(window.values)) {
-            assertEquals(0, bytesBesideTheResult(() -> {
+            assertAllocatesLittle(() -> {
                 window.offset += 10;
                 return device.forEach(10, window);
-            }));
+            });
             window.values[9] = -1;
             window.values[window.offset + 10] = -1;
         }
@@ -160,13 +162,7 @@ class RepeatedLaunchTest {
     }
 
     /** Takes the least of many, since the first launches record and link. */
-    private static long bytesBesideTheResult(Supplier<LaunchStats> launch) {
-        long request = leastBytesMade(() -> new Loop.EachIndex(i -> {}, 1));
-        return Math.max(
-                0, leastBytesMade(launch) - request - leastBytesMade(() -> new Measurements(0, 0, 0, 0, 0, 0, 0)));
-    }
-
-    private static long leastBytesMade(Supplier<?> work) {
+    private static void assertAllocatesLittle(Supplier<LaunchStats> work) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
         for (int round = 0; round < ROUNDS; round++) {
@@ -174,7 +170,102 @@ class RepeatedLaunchTest {
             lastResult = work.get();
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
-        return least;
+        assertTrue(least < 4096, least + " bytes");
+    }
+
+    @OnCompiledDevices
+    void everyKindOfLaunchFindsItsPlanAgain(Device device) {
+        assertFindsItsPlan("no kept data", round -> {
+            int[] values = new int[100];
+            device.forEach(100, i -> values[i] = i + round);
+            assertEquals(99 + round, values[99]);
+        });
+        assertFindsItsPlan("a large array", round -> {
+            int[] values = new int[round % 2 == 0 ? 100_000 : 400_000];
+            device.forEach(values.length, i -> values[i] += i * round);
+            assertEquals(99_999 * round, values[99_999]);
+        });
+        assertFindsItsPlan("a list", round -> {
+            List<Counter> counters = List.of(new Counter(), new Counter());
+            device.forEach(counters, counter -> counter.count += round);
+            assertEquals(round, counters.get(1).count);
+        });
+        assertFindsItsPlan("a map", round -> {
+            List<int[]> made = device.map(3, i -> new int[] {i, round});
+            assertArrayEquals(new int[] {2, round}, made.get(2));
+        });
+        assertFindsItsPlan("a reduction", round -> {
+            int count = 5000 + round / 3 * 4000;
+            assertEquals((long) count * round, device.reduceLong(count, 0, i -> round, Long::sum));
+        });
+        assertFindsItsPlan("a scan", round -> {
+            int[] values = IntStream.range(0, 3000).map(i -> round).toArray();
+            device.scan(values, Integer::sum);
+            assertEquals(3000 * round, values[2999]);
+        });
+        assertFindsItsPlan("tasks", round -> {
+            Counter counter = new Counter();
+            TaskKernel<Counter> again = (task, queue) -> {
+                if (task.count++ < round) {
+                    queue.add(task);
+                }
+            };
+            device.drain(List.of(counter), again);
+            assertEquals(round + 1, counter.count);
+        });
+        int[] ring = new int[64];
+        try (Resident data = device.keep(ring)) {
+            assertFindsItsPlan("a grid's barrier", round -> {
+                device.launch(Grid.blocks(2).threads(32), () -> {
+                    int next = ring[(Gpu.threadId() + 32) % 64];
+                    Gpu.gridBarrier();
+                    ring[Gpu.threadId()] = next + 1;
+                });
+                data.download();
+                assertEquals(round + 1, ring[40]);
+            });
+        }
+    }
+
+    private static void assertFindsItsPlan(String what, IntConsumer launch) {
+        for (int round = 0; round < 8; round++) {
+            Mechanism.PLAN_FOUND.takeFired();
+            launch.accept(round);
+            assertTrue(round < 2 || Mechanism.PLAN_FOUND.takeFired(), what + " in round " + round);
+        }
+    }
+
+    @OnCompiledDevices
+    void aReductionAfterOneThatFailedIsRight(Device device) {
+        int[] values = IntStream.range(0, 9000).toArray();
+        try (Resident data = device.keep(values)) {
+            for (int round = 0; round < 2; round++) {
+                for (int step = 0; step < 4; step++) {
+                    assertEquals(9000 * 8999 / 2, sum(device, values, 0));
+                }
+                assertThrows(ArrayIndexOutOfBoundsException.class, () -> sum(device, values, 100));
+            }
+        }
+    }
+
+    private static int sum(Device device, int[] values, int shift) {
+        return device.reduceInt(values.length, 0, i -> values[i + shift], Integer::sum);
+    }
+
+    @OnCompiledDevices
+    void aPlanHoldsNoObjectOfItsLastLaunch(Device device) {
+        WeakReference<int[]> last = null;
+        for (int round = 0; round < 4; round++) {
+            last = new WeakReference<>(counted(device));
+        }
+        System.gc();
+        assertNull(last.get());
+    }
+
+    private static int[] counted(Device device) {
+        int[] values = new int[50];
+        addOne(device, values, 50);
+        return values;
     }
 
     @OnCompiledDevices

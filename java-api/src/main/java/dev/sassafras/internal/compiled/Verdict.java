@@ -1,0 +1,47 @@
+package dev.sassafras.internal.compiled;
+
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.link.UnfitKernel;
+
+/**
+ * How one attempt at a launch has ended. After a {@link Shortage} it runs again from what was staged. After a {@link
+ * Conflict}, an {@link UninitializedClass} or an {@link Unfit} kernel it starts again from the host's objects.
+ */
+sealed interface Verdict
+        permits Verdict.Done, Verdict.Failed, Verdict.Shortage, Verdict.Unfit, Conflict, UninitializedClass {
+    Verdict DONE = new Done();
+
+    /** The launch has taken effect, or is queued and certain to. */
+    record Done() implements Verdict {}
+
+    /** With what the JVM would have thrown. */
+    record Failed(Throwable thrown) implements Verdict {}
+
+    /** The kernel must be compiled anew. */
+    record Unfit(UnfitKernel refusal) implements Verdict {}
+
+    /** What the kernel had too little of. */
+    enum Shortage implements Verdict {
+        /** A shared array's length, or blocks that run at once. */
+        GRID(Abi.RERUN_SHARED | Abi.RERUN_GRID | Abi.RERUN_MIXED_BARRIERS),
+        STACK(Abi.RERUN_STACK),
+        HEAP_FRAMES(Abi.RERUN_HEAP_FRAMES),
+        HEAP(Abi.RERUN_HEAP),
+        TASKS(Abi.RERUN_TASKS);
+
+        private final int reasons;
+
+        Shortage(int reasons) {
+            this.reasons = reasons;
+        }
+
+        /** The first among these {@code RERUN_} bits. The next attempt meets any other again. */
+        static Shortage among(int reasons) {
+            int first = 0;
+            while ((values()[first].reasons & reasons) == 0) {
+                first++;
+            }
+            return values()[first];
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.sassafras.tests.kernels;
+
+import static dev.sassafras.tests.Scenario.assertSameAsJava;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.Resident;
+import dev.sassafras.internal.Measurements;
+import dev.sassafras.tests.Kept;
+import dev.sassafras.tests.Launcher;
+import dev.sassafras.tests.OnCompiledDevices;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A launch on kept data that is certain to succeed returns before its kernel ends, and nothing else can tell. */
+@SuppressWarnings("try") // Some need their Resident only to be closed.
+class NotWaitingTest {
+    private static final int SIDE = 32;
+    private static final int N = SIDE * SIDE;
+
+    private static final class Field {
+        final float[] heat = new float[N];
+        final float[] next = new float[N];
+        float rate = 0.25f;
+        int steps;
+    }
+
+    /** Whether a launch that has been made before returns without waiting. */
+    private static boolean isQueued(Supplier<LaunchStats> launch) {
+        launch.get();
+        return ((Measurements) launch.get()).awaitKernel != null;
+    }
+
+    private static void assertQueued(boolean expected, String what, Supplier<LaunchStats> launch) {
+        assertEquals(expected, isQueued(launch), what);
+    }
+
+    @OnCompiledDevices
+    void everydayKernelsDoNotWait(Device device) {
+        Field field = new Field();
+        float[] x = field.heat;
+        float[] y = field.next;
+        float[] weights = {1, 2, 3};
+        float a = field.rate;
+        int side = (int) Math.sqrt(x.length);
+        int n = x.length;
+        try (Resident data = device.keep(field)) {
+            assertQueued(true, "axpy", () -> device.forEach(n, i -> y[i] += a * x[i]));
+            assertQueued(true, "fields", () -> device.forEach(n, i -> field.next[i] = field.rate * field.heat[i]));
+            assertQueued(true, "a counter", () -> device.forEach(1, i -> field.steps++));
+            assertQueued(true, "functions", () -> device.forEach(n, i -> y[i] = (float) Math.sqrt(Math.abs(x[i]))));
+            assertQueued(
+                    true,
+                    "a loop",
+                    () -> device.forEach(n - 2, i -> {
+                        float sum = 0;
+                        for (int k = 0; k < weights.length; k++) {
+                            sum += weights[k] * x[i + k];
+                        }
+                        y[i] = sum;
+                    }));
+            assertQueued(
+                    true,
+                    "a border",
+                    () -> device.forEach(n, i -> {
+                        y[i] = i == 0 || i == n - 1 ? x[i] : x[i - 1] + x[i + 1];
+                    }));
+            assertQueued(
+                    true,
+                    "a plane",
+                    () -> device.forEach(side, side, (column, row) -> {
+                        int at = row * side + column;
+                        if (column > 0 && row > 0 && column < side - 1 && row < side - 1) {
+                            y[at] = x[at - 1] + x[at + 1] + x[at - side] + x[at + side];
+                        }
+                    }));
+        }
+    }
+
+    @OnCompiledDevices
+    void aLaunchWaitsIfAnythingCouldComeOfIt(Device device) {
+        int[] values = new int[N];
+        int[] unkept = new int[N];
+        Object[] references = new Object[N];
+        IndexKernel add = i -> values[i]++;
+        int many = N * 100_000;
+        try (Resident data = device.keep(values, references)) {
+            assertQueued(true, "nothing", () -> device.forEach(N, add));
+            assertQueued(
+                    false,
+                    "a timeout",
+                    () -> device.withTimeout(Duration.ofMinutes(1)).forEach(N, add));
+            assertQueued(false, "the host's array", () -> device.forEach(N, i -> unkept[i] = values[i]));
+            assertQueued(false, "a reference", () -> device.forEach(N, i -> references[i] = null));
+            assertQueued(false, "an index", () -> device.forEach(N, i -> values[i] = unkept[values[i]]));
+            assertQueued(false, "a divisor", () -> device.forEach(N, i -> values[i] = 5 / (values[i] + 1)));
+            assertQueued(
+                    false,
+                    "a long loop",
+                    () -> device.forEach(1, i -> {
+                        for (int k = 0; k < many && values[0] != 5; k++) {
+                            values[1] = values[1] * 3 + k;
+                        }
+                    }));
+            assertThrows(ArrayIndexOutOfBoundsException.class, () -> device.forEach(N + 1, add));
+        }
+    }
+
+    private static void mix(Launcher on, int[] from, int[] to, int[] taps, int time) {
+        on.forEach(N - 2, i -> to[i + 1] = taps[0] * from[i] + taps[1] * from[i + 2] + time);
+    }
+
+    @OnCompiledDevices
+    void launchesKeepTheirOrderAndTheInputsThatTheyHad(Device device) {
+        assertSameAsJava(device, on -> {
+            int[][] buffers = {IntStream.range(0, N).toArray(), new int[N]};
+            // So large that the copies of a full queue do not fit its memory.
+            int[] taps = new int[3000];
+            List<Object> seen = new ArrayList<>();
+            try (Kept data = on.keep(buffers)) {
+                for (int time = 0; time < 900; time++) {
+                    int[] to = buffers[1 - time % 2];
+                    taps[time % 2] = time < 300 ? time : 3;
+                    mix(on, buffers[time % 2], to, taps, time);
+                    if (time == 200 || time == 201) {
+                        seen.add(on.reduceLong(N, 0, i -> to[i], Long::sum));
+                    } else if (time == 800) {
+                        data.download(to);
+                        seen.add(to.clone());
+                        to[5]++;
+                        data.upload(to);
+                    }
+                }
+            }
+            return List.of(buffers, seen);
+        });
+    }
+
+    @OnCompiledDevices
+    void aParameterIsReadAfterTheKernelThatWritesIt(Device device) {
+        assertSameAsJava(device, on -> {
+            Field field = new Field();
+            try (Kept data = on.keep(field)) {
+                for (int step = 0; step < 50; step++) {
+                    on.forEach(1, i -> field.rate += 1);
+                    on.forEach(N, i -> field.heat[i] += field.rate);
+                }
+            }
+            return field;
+        });
+    }
+
+    @OnCompiledDevices
+    void threadsAndClosingSeeAllEarlierLaunches(String name) {
+        int[] shared = new int[N];
+        try (Device device = Device.open(name)) {
+            device.keep(shared);
+            Supplier<Object> work = () -> {
+                int[] own = new int[N];
+                try (Resident data = device.keep(own)) {
+                    for (int step = 0; step < 100; step++) {
+                        device.forEach(N, i -> shared[i]++);
+                        device.forEach(N, i -> own[i] += i);
+                    }
+                }
+                return own[7];
+            };
+            List<CompletableFuture<Object>> all =
+                    IntStream.range(0, 4).mapToObj(k -> device.async(work)).toList();
+            all.forEach(future -> assertEquals(700, future.join()));
+            assertTrue(isQueued(() -> device.forEach(N, i -> shared[i] *= 2)));
+        }
+        assertArrayEquals(IntStream.range(0, N).map(i -> 1600).toArray(), shared);
+    }
+
+    @OnCompiledDevices
+    void theFiguresAreThoseOfAKernelThatHasEnded(Device device) {
+        int[] values = new int[N];
+        List<LaunchStats> all = new ArrayList<>();
+        try (Resident data = device.keep(values)) {
+            for (int step = 0; step < 10; step++) {
+                all.add(device.forEach(N, i -> values[i]++));
+            }
+            for (LaunchStats stats : all) {
+                Duration kernel = stats.kernelTime();
+                assertTrue(kernel.toNanos() > 0 && kernel.compareTo(stats.totalTime()) <= 0, stats::toString);
+            }
+        }
+    }
+
+    @OnCompiledDevices
+    void aForgottenUploadAndAnInterruptAreStillRefused(Device device) {
+        int[] values = new int[100];
+        IndexKernel add = i -> values[i]++;
+        try (Resident data = device.keep(values)) {
+            assertTrue(isQueued(() -> device.forEach(100, add)));
+            Thread.currentThread().interrupt();
+            assertThrows(DeviceException.class, () -> device.forEach(100, add));
+            assertTrue(Thread.interrupted());
+            values[3] = 50;
+            assertThrows(DeviceException.class, () -> device.forEach(100, add));
+        }
+        assertEquals(List.of(2, 50), List.of(values[2], values[3]));
+    }
+}
