@@ -78,6 +78,9 @@ final class Execution {
                 LoadedKernel loaded = device.load(kernel);
                 long numberSymbols = loaded.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
                 stopwatch.enter(Phase.UPLOAD);
+                if (launch.items() != null) {
+                    stopwatch.figures.bytesUploaded += device.plans.kept.heap.lists.keep(launch.items());
+                }
                 plan = device.plans.take(launch, loaded);
                 run = new Run(launch, plan, deadline, portion, stopwatch, isolation.isFirstAttempt(), numberSymbols);
             }

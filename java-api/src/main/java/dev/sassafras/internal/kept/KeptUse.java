@@ -43,7 +43,6 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     private long ticket;
     private Copier copier;
     private long snapshot;
-    private long listBytes;
     private Rewiring rewiring;
     private KeptExtents extents;
     private long start;
@@ -66,7 +65,6 @@ public final class KeptUse implements KeptValues, AutoCloseable {
         if (data.heap.isEmpty()) {
             return new KeptUse(Walk.from(launch, plan), data.heap, memory, 0);
         }
-        long listBytes = launch.items() == null ? 0 : data.heap.lists.keep(launch.items());
         Lock structure = data.heap.structure.readLock();
         Claims held = Claims.NONE;
         while (true) {
@@ -86,7 +84,6 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 if (held != Claims.NONE || needed.tryAcquire(0)) {
                     held = needed;
                     KeptUse use = new KeptUse(graph, data.heap, memory, start);
-                    use.listBytes = listBytes;
                     graph = null;
                     held = Claims.NONE;
                     return use;
@@ -203,7 +200,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     public long bytesUploaded() {
-        return listBytes + (copier == null ? 0 : copier.bytesUploaded());
+        return copier == null ? 0 : copier.bytesUploaded();
     }
 
     public long bytesDownloaded() {
