@@ -9,6 +9,9 @@ import java.lang.invoke.VarHandle;
  * top bits choose the cell, which makes growth a sequential pass over both tables.
  */
 public final class IdentityTable implements AutoCloseable {
+    /** How many cells are best fetched at once. */
+    public static final int PREFETCHED = 128;
+
     private static final int FIRST_BITS = 6;
     private static final int CACHED_BITS = 16;
     private static final int GOLDEN_RATIO = 0x9E3779B9;
@@ -130,6 +133,15 @@ public final class IdentityTable implements AutoCloseable {
         long sum = 0;
         for (int i = first; i < end; i++) {
             sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
+        }
+        prefetched += sum;
+    }
+
+    /** The same for the next {@link #PREFETCHED} elements. */
+    public void prefetch(Object[] array, int first) {
+        long sum = 0;
+        for (int i = first; i < array.length && i - first < PREFETCHED; i++) {
+            sum += cells.getLong(home(System.identityHashCode(array[i]) * GOLDEN_RATIO));
         }
         prefetched += sum;
     }

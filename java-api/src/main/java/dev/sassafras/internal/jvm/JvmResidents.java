@@ -2,27 +2,38 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Residence;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Resident data on {@code jvm}, where the host's objects are the device's and nothing moves, so no upload can be
  * forgotten. It refuses to keep or name what the other devices do, as far as {@link Reflected} can see.
+ *
+ * <p>Kernels change references unseen, so a graph is walked again before it is the reason for a refusal. All are walked
+ * as often as the calls pay for, which for small data is at each call.
  */
 final class JvmResidents {
-    private final List<Graph> graphs = new CopyOnWriteArrayList<>();
+    /** A call pays for walking so many objects, beyond as many as it has sent. */
+    private static final int CREDIT_A_CALL = 256;
+
+    private final Set<Graph> graphs = new LinkedHashSet<>();
+    /** One of the graphs that had each member when they were last walked. */
+    private final Map<Object, Graph> holders = new IdentityHashMap<>();
+
+    private long credit;
 
     synchronized Residence keep(List<Object> roots) {
-        graphs.forEach(Graph::recount);
         Graph graph = new Graph(roots);
         graph.upload(List.of());
         graphs.add(graph);
         return graph;
     }
 
-    void closeAll() {
-        graphs.forEach(Graph::close);
+    synchronized void closeAll() {
+        List.copyOf(graphs).forEach(Graph::close);
     }
 
     private final class Graph extends Residence {
@@ -45,16 +56,23 @@ final class JvmResidents {
             synchronized (JvmResidents.this) {
                 requireKept(named);
                 List<Object> sent = Reflected.reachable(named.isEmpty() ? roots : named);
+                credit += CREDIT_A_CALL + sent.size();
+                if (credit >= holders.size()) {
+                    credit = 0;
+                    graphs.stream().filter(graph -> graph != this).forEach(Graph::recount);
+                }
                 for (Object object : sent) {
-                    for (Graph other : graphs) {
-                        if (!members.contains(object)
-                                && other.members.contains(object)
-                                && Reflected.isMutable(object)) {
+                    if (!members.contains(object) && holders.containsKey(object) && Reflected.isMutable(object)) {
+                        holders.get(object).recount();
+                        if (holders.containsKey(object)) {
                             throw keptTwice(object, null);
                         }
                     }
                 }
-                recount();
+                sent.forEach(this::hold);
+                if (credit == 0) {
+                    recount();
+                }
             }
         }
 
@@ -64,7 +82,7 @@ final class JvmResidents {
                 isClosed = true;
                 graphs.remove(this);
                 roots.clear();
-                members.clear();
+                recount();
             }
         }
 
@@ -80,15 +98,23 @@ final class JvmResidents {
             }
         }
 
+        private void hold(Object object) {
+            members.add(object);
+            holders.putIfAbsent(object, this);
+        }
+
         private void recount() {
-            Set<Object> reached = Reflected.newSet();
-            reached.addAll(Reflected.reachable(roots));
-            for (Object object : members) {
-                if (!reached.contains(object)) {
-                    formerMembers.add(object);
+            Set<Object> before = members;
+            members = Reflected.newSet();
+            Reflected.reachable(roots).forEach(this::hold);
+            for (Object object : before) {
+                if (!members.contains(object)) {
+                    holders.remove(object, this);
+                    if (!isClosed) {
+                        formerMembers.add(object);
+                    }
                 }
             }
-            members = reached;
         }
     }
 }

@@ -1,13 +1,17 @@
 package dev.sassafras.internal.resident;
 
-import java.util.ArrayDeque;
-import java.math.BigInteger;
-import dev.sassafras.internal.host.ClassFacts;
-import java.lang.reflect.Array;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.IdentityTable;
+import dev.sassafras.internal.host.Slices;
+import java.lang.reflect.Array;
+import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+
 /**
  * Walks the host's objects through every field that can travel, and puts those on the device that are not there yet.
  * Nothing that was kept changes, and closing it before {@link #send} drops the new ones, so a refusal leaves all as it
@@ -149,7 +153,15 @@ final class Intake implements AutoCloseable {
         } else if (!isNew && !object.isFrozen) {
             refreshed.add(object);
         }
+        Object[] unseen = isNew && object.host instanceof Object[] array ? array : null;
+        if (unseen != null && unseen.length > 1 << Slices.BITS) {
+            // An object's first hash takes a call into the JVM.
+            Slices.forEach(Arrays.asList(unseen), System::identityHashCode);
+        }
         for (int edge = 0; edge < object.edges.length; edge++) {
+            if (unseen != null && edge % IdentityTable.PREFETCHED == 0) {
+                heap.index.prefetch(unseen, edge);
+            }
             KeptObject target = reach(stores.hostEdge(object, edge), object.edges[edge], scanned);
             if (isNew) {
                 object.edges[edge] = target;

@@ -1,12 +1,13 @@
 package dev.sassafras.internal.resident;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.sassafras.internal.host.ObjectList;
-import dev.sassafras.internal.host.IdentityTable;
-import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.host.IdentityTable;
+import dev.sassafras.internal.host.ObjectList;
+import dev.sassafras.internal.host.Scratch;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Finds the kept object for one of the host's. The structure's lock guards it. */
 final class KeptIndex {
     private final ClassMap<int[]> instances = new ClassMap<>();
@@ -19,6 +20,13 @@ final class KeptIndex {
     /** Returns null for an object that is not kept. */
     KeptObject find(Object host) {
         return hosts == null || host == null ? null : (KeptObject) objects.get(hosts.find(host));
+    }
+
+    /** Brings the cells for some of an array's elements into the cache all at once, where each find would wait. */
+    void prefetch(Object[] array, int first) {
+        if (hosts != null && hosts.outgrewCache()) {
+            hosts.prefetch(array, first);
+        }
     }
 
     boolean hasInstancesOf(Class<?> type) {

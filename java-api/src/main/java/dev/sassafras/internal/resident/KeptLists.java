@@ -1,13 +1,15 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Slices;
-import java.util.Objects;
-import java.util.ArrayList;
 import dev.sassafras.internal.host.TestSwitches;
-import java.util.List;
 import dev.sassafras.internal.launch.Items;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+
 /**
  * The latest lists of items that held only kept objects, each as an array that is kept too. A launch over the same items
  * is given that array, so its walk stops at one gate, and no address goes up again. No graph holds such an array: it is
@@ -43,6 +45,7 @@ public final class KeptLists {
             KeptObject array = arrays.get(slot);
             if (array != null && items.shareIfSame((Object[]) array.host)) {
                 lastUses.set(slot, heap.nextVisit());
+                Mechanism.KEPT_LIST.fire();
                 return 0;
             }
         }
