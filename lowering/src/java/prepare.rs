@@ -131,6 +131,10 @@ impl Preparation<'_, '_> {
                 {
                     return Err(refusal.into());
                 }
+                None if matches!(method.owner.as_str(), "dev/sassafras/Device" | "dev/sassafras/Resident") => {
+                    let refusal = limits::cannot_run(*method, "only the host launches kernels and moves data");
+                    return Err(refusal.with_help("call it between launches, or add tasks to a drain").into());
+                }
                 None => self.sites.redirect(*method, inst).unwrap_or_else(|| inst.op.clone()),
             },
             op => op.clone(),

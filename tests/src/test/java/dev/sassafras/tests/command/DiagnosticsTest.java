@@ -54,6 +54,19 @@ class DiagnosticsTest {
     }
 
     @Test
+    void aKernelCannotUseADevice() {
+        String errors = errors("""
+                static Resident data;
+                static void launch(Device device) {
+                    device.forEach(1, i -> device.forEach(2, k -> {}));
+                    device.forEach(1, i -> data.download());
+                }
+                """);
+        assertMentions(
+                errors, "Device.forEach cannot run on a device", "Resident.download cannot run", "only the host");
+    }
+
+    @Test
     void codeThatNoKernelReachesIsLeftAlone() {
         Project project = Apps.classes(folder, """
                 static native int sense();

@@ -160,6 +160,22 @@ class FailuresTest {
         return frames.subList(0, kernel + 1);
     }
 
+    @OnCompiledDevices
+    void theKernelsFramesStandOnTheMethodThatWasCalled(Device device) {
+        assertCalledBy("forEach", () -> device.forEach(1, i -> Math.floorDiv(1, i)));
+        assertCalledBy("reduceInt", () -> device.reduceInt(1, 0, i -> 1 / i, Integer::sum));
+        assertCalledBy("drain", () -> device.drain(List.of(0), (task, queue) -> queue.add(1 / task)));
+    }
+
+    private static void assertCalledBy(String method, Runnable launch) {
+        Throwable thrown = assertThrows(ArithmeticException.class, launch::run);
+        StackTraceElement[] frames = thrown.getStackTrace();
+        int call = kernelFrames(thrown).size();
+        assertEquals(
+                List.of(Device.class.getName(), method, FailuresTest.class.getName()),
+                List.of(frames[call].getClassName(), frames[call].getMethodName(), frames[call + 1].getClassName()));
+    }
+
     @OnEveryDevice
     void anExceptionKeepsItsFieldsCauseAndFrames(Device device) {
         assertSameAsJava(device, on -> {
