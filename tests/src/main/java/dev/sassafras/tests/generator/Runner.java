@@ -60,13 +60,16 @@ public final class Runner {
             throws ReflectiveOperationException {
         boolean isSpecialised = System.getenv(ALWAYS_SPECIALISE) != null;
         String where = isSpecialised ? device.name() + ", specialised" : device.name();
-        // Launches with a timeout all wait, and so does one whose figures are read.
         List<LaunchStats> launches = new ArrayList<>();
+        // A launch with a timeout always waits, and so does one with a listener.
         CompletableFuture<Void> alarm = CompletableFuture.runAsync(
                 Thread.currentThread()::interrupt,
                 CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS));
         try {
             Scenario.assertGives(expected, device.withListener(launches::add), instantiate(program));
+            if (launches.size() > 1 && !device.name().equals("jvm")) {
+                Scenario.assertGives(expected, device, instantiate(program));
+            }
             boolean mayAllocate = launches.isEmpty() || launches.stream().anyMatch(stats -> stats.bytesAllocated() > 0);
             // A kernel that allocates is never specialised.
             if (mayAllocate && !isSpecialised && !device.name().equals("jvm")) {
