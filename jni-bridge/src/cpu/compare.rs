@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::slice;
 
 /// # Safety
-/// The comparison's ranges are valid, and the processor has x86-64-v3.
+/// The comparison's ranges are valid.
 pub unsafe fn run(comparison: &Comparison, threads: &ThreadPool) {
     let length = comparison.length;
     match comparison.output {
@@ -36,7 +36,6 @@ pub unsafe fn run(comparison: &Comparison, threads: &ThreadPool) {
     }
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 unsafe fn summarize(comparison: &Comparison, elements: Range<usize>) -> Summary {
     let mut summary = Summary::default();
     let add = |first: usize, word: u32| {
@@ -51,18 +50,36 @@ unsafe fn summarize(comparison: &Comparison, elements: Range<usize>) -> Summary 
     summary
 }
 
-/// Passes each word of the elements' mask, after the index of its first element among them.
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-unsafe fn for_each_word(comparison: &Comparison, elements: Range<usize>, mut take: impl FnMut(usize, u32)) {
+unsafe fn for_each_word(comparison: &Comparison, elements: Range<usize>, take: impl FnMut(usize, u32)) {
     let size = comparison.element_bytes;
     // SAFETY: the elements lie within both arrays, and no kernel is writing them.
     let [current, snapshot] = [comparison.current, comparison.snapshot].map(|array| unsafe {
         slice::from_raw_parts((array as *const u8).add(elements.start * size), elements.len() * size)
     });
-    let whole = elements.len() / 32 * 32;
-    let mut first = 0;
-    while first < whole {
-        let (current, snapshot) = (current[first * size..].as_ptr(), snapshot[first * size..].as_ptr());
+    for_each_mask_word(current, snapshot, size, take);
+}
+
+/// Passes each word of the mask of elements that differ, after the index of its first element.
+pub fn for_each_mask_word(current: &[u8], snapshot: &[u8], size: usize, mut take: impl FnMut(usize, u32)) {
+    let has_vectors = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+    let whole = if has_vectors { current.len() / size / 32 * 32 } else { 0 };
+    if has_vectors {
+        // SAFETY: the instructions are there.
+        unsafe { for_each_whole_word(&current[..whole * size], &snapshot[..whole * size], size, &mut take) };
+    }
+    let rest = current[whole * size..].chunks(32 * size).zip(snapshot[whole * size..].chunks(32 * size));
+    for (number, (current, snapshot)) in rest.enumerate() {
+        let pairs = current.chunks(size).zip(snapshot.chunks(size));
+        take(whole + 32 * number, pairs.enumerate().map(|(bit, (now, before))| u32::from(now != before) << bit).sum());
+    }
+}
+
+#[target_feature(enable = "avx2,bmi2")]
+fn for_each_whole_word(current: &[u8], snapshot: &[u8], size: usize, take: &mut impl FnMut(usize, u32)) {
+    for (number, (current, snapshot)) in
+        current.chunks_exact(32 * size).zip(snapshot.chunks_exact(32 * size)).enumerate()
+    {
+        let (current, snapshot) = (current.as_ptr(), snapshot.as_ptr());
         // SAFETY: 32 elements follow in both.
         let equal = unsafe {
             match size {
@@ -72,12 +89,7 @@ unsafe fn for_each_word(comparison: &Comparison, elements: Range<usize>, mut tak
                 _ => equal_elements::<8>(current, snapshot),
             }
         };
-        take(first, !equal);
-        first += 32;
-    }
-    if whole < elements.len() {
-        let rest = current[whole * size..].chunks(size).zip(snapshot[whole * size..].chunks(size));
-        take(whole, rest.enumerate().map(|(bit, (now, before))| u32::from(now != before) << bit).sum());
+        take(32 * number, !equal);
     }
 }
 

@@ -10,6 +10,7 @@ mod queue;
 mod team;
 mod thread;
 
+pub use compare::for_each_mask_word;
 pub use elf::LoadedObject;
 pub use team::limits as grid_limits;
 

@@ -64,7 +64,7 @@ impl Queue for CpuQueue {
 
     unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()> {
         self.finish()?;
-        // SAFETY: the caller's promise; the device opens only with x86-64-v3.
+        // SAFETY: the caller's promise.
         unsafe { compare::run(comparison, &self.transfer_threads) };
         Ok(())
     }

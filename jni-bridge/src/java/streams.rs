@@ -5,7 +5,7 @@ use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
 use crate::backend::{Columns, USUAL_PARAMETERS};
-use crate::{Grid, Launch, Result, Stream, lock};
+use crate::{Grid, Launch, Result, Stream, lock, transfer};
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
 use smallvec::{SmallVec, smallvec};
@@ -75,6 +75,13 @@ native!(fn DeviceStream.writeBackElements(
     with(stream, |stream| unsafe {
         Ok(stream.write_back_array(&JavaArray::new(env, &array, kind, first, length)?, source, snapshot)? as jlong)
     })
+});
+
+native!(fn DeviceStream.storeChangedElements(
+    env, array: JObject<'a>, kind: jchar, first: jint, length: jint, source: u64, snapshot: u64,
+) -> () {
+    // SAFETY: the Java method's contract; it takes the kind from the array, and checks the range.
+    unsafe { transfer::store_changes(&JavaArray::new(env, &array, kind, first, length)?, source, snapshot) }
 });
 
 native!(fn DeviceStream.queueLaunch(

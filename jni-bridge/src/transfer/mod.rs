@@ -89,6 +89,20 @@ pub unsafe fn write_back(device: &Device, array: &dyn HostArray, source: u64, sn
     Ok(pieces.iter().map(|piece| piece.elements.len() * element_bytes).sum())
 }
 
+/// As [`write_back`], from two copies that the host has.
+///
+/// # Safety
+/// `source` and `snapshot` are host memory of the array's size, which nobody is writing.
+pub unsafe fn store_changes(array: &dyn HostArray, source: u64, snapshot: u64) -> Result<()> {
+    let size = array.element_bytes();
+    // SAFETY: the caller's promise.
+    let [source, snapshot] =
+        [source, snapshot].map(|copy| unsafe { std::slice::from_raw_parts(copy as *const u8, array.length() * size) });
+    let mut mask = Vec::with_capacity(array.length().div_ceil(32));
+    crate::cpu::for_each_mask_word(source, snapshot, size, |_, word| mask.push(word));
+    array.write(0, source, Some(&mask))
+}
+
 /// Smaller arrays have smaller chunks, so that every thread has some to overlap.
 fn chunk_length(device: &Device, array: &dyn HostArray, most_bytes: usize) -> usize {
     let share = array.length() * array.element_bytes() / (4 * device.transfer_threads.current_num_threads());

@@ -8,6 +8,7 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.resident.Rewiring;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.Placement;
@@ -29,6 +30,9 @@ import java.util.function.ObjIntConsumer;
  * has made. Both run on several threads.
  */
 public final class WriteBack {
+    /** Fewer bytes of an array are not worth a native call. */
+    private static final int LEAST_VECTOR_BYTES = 512;
+
     private final StagedGraph staged;
     private final Outcome outcome;
     private final HostGraph graph;
@@ -229,6 +233,11 @@ public final class WriteBack {
     /** Compares a word at a time. The last word may end in padding, which no element is taken from. */
     private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements, long first, long bytes) {
         int width = type.bytes;
+        if (bytes - first >= LEAST_VECTOR_BYTES && !sharing.accumulates()) {
+            int count = (int) ((bytes - first) / width);
+            DeviceStream.storeChanges(array, after + elements, before + elements, (int) (first / width), count);
+            return;
+        }
         for (long word = first; word < bytes; word += Long.BYTES) {
             if (differs(elements + word, Long.BYTES)) {
                 for (long at = word, end = Math.min(bytes, word + Long.BYTES); at < end; at += width) {

@@ -103,6 +103,12 @@ public final class DeviceStream implements AutoCloseable {
         return writeBackElements(handle, array, kind(array), first, count, source + offset, snapshot + offset);
     }
 
+    /** As {@link #writeBackArray(Object, long, long, int, int)}, from two copies in the host's memory. */
+    public static void storeChanges(Object array, long source, long snapshot, int first, int count) {
+        long offset = offset(array, first, count);
+        storeChangedElements(array, kind(array), first, count, source + offset, snapshot + offset);
+    }
+
     /**
      * Queues a kernel in blocks of its choice. The entry gets {@code launchBlock}, {@code width}, {@code height} and
      * then {@code parameters}.
@@ -218,6 +224,9 @@ public final class DeviceStream implements AutoCloseable {
 
     private static native long writeBackElements(
             long stream, Object array, char kind, int first, int length, long source, long snapshot);
+
+    private static native void storeChangedElements(
+            Object array, char kind, int first, int length, long source, long snapshot);
 
     private static native void queueLaunch(
             long stream,
