@@ -339,14 +339,16 @@ constants! {
     /// 32 bits: the size of an instance, or of an array's element.
     ROW_SIZE = 4;
     /// 32 bits: for an array of references, the id of its component type. For a class with reference fields, the
-    /// distance from the table's start to their 32-bit offsets, with the class's size after them. Else 0.
+    /// signed distance from the table's start to their 32-bit offsets, with the class's size after them. Else 0.
     ROW_COMPONENT = 8;
-    /// 32 bits: the distance from the table's start to the 32-bit ids of all types that this one is assignable to,
+    /// 32 bits: the signed distance from the table's start to the 32-bit ids of all types that this one is assignable to,
     /// itself included, with a 0 after them. Then comes its name, or that of its component type if it is an array:
     /// a length of 32 bits, and as many UTF-16 units.
     ROW_SUPERTYPES = 12;
+    /// 32 bits: where the class lies in the class table.
+    ROW_CLASS = 16;
     /// A byte for each tested type: 1 if this one is assignable to it. The row is then padded to a multiple of 4.
-    ROW_TESTS = 16;
+    ROW_TESTS = 20;
 }
 
 /// Places a class's own instance fields, each a name and a descriptor, after its superclass's, which end at `start`.
@@ -365,10 +367,6 @@ pub fn lay_out(start: u32, fields: &[(&str, &str)], mut place: impl FnMut(usize,
         place(index, offset);
         offset + width(index)
     })
-}
-
-pub fn type_row_bytes(tested_types: usize) -> u32 {
-    (ROW_TESTS + tested_types as u32).next_multiple_of(4)
 }
 
 /// The names and descriptors of the fields that a `Class` object has on a device, laid out like any class's. The host

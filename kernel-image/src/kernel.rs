@@ -27,6 +27,7 @@ pub struct Kernel {
     pub types: Vec<Type>,
     /// The types that rows of the type table answer `instanceof` for, in this order.
     pub tested_types: Vec<TypeIndex>,
+    pub type_row_bytes: u32,
     pub closed_types: Vec<ClosedType>,
     /// Likewise, but a call tests for other classes, and fails with `abi::FAILURE_UNKNOWN_TYPE`.
     pub open_types: Vec<ClosedType>,

@@ -25,7 +25,7 @@ pub enum Slot {
     Class {
         ty: TypeIndex,
     },
-    /// A `Class[]` indexed by type id, with an entry for every class that an object of this launch may have.
+    /// A `Class[]` indexed by `abi::ROW_CLASS`, with an entry for every class that an object of this launch may have.
     ClassTable,
     /// The device's id of a type.
     TypeId {

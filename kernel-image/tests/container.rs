@@ -47,6 +47,7 @@ fn kernel(name: &str) -> Kernel {
         footprint: Default::default(),
         types: vec![Type::Named { name: "[F".into() }, Type::Lambda { lambda }],
         tested_types: vec![0],
+        type_row_bytes: 24,
         closed_types: vec![ClosedType { base: 0, known: vec![1] }],
         open_types: vec![],
         instance_sizes: vec![InstanceSize { ty: 1, bytes: 24 }],

@@ -142,7 +142,7 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn type_row_bytes(&self) -> u32 {
-        kernel_image::abi::type_row_bytes(self.tested_types.len())
+        (kernel_image::abi::ROW_TESTS + self.tested_types.len() as u32).next_multiple_of(4)
     }
 
     pub fn finish(
@@ -199,6 +199,7 @@ impl<'a> Manifest<'a> {
             mixed_holder: spec.mixed_holder.map(TypeName::binary_name),
             types: Vec::new(),
             tested_types: indices(&mut self.tested_types.iter()),
+            type_row_bytes: self.type_row_bytes(),
             closed_types: flow.closed_types.iter().map(|(&base, known)| subtypes(base, known)).collect(),
             open_types: flow.open_types(root).iter().map(|(&base, known)| subtypes(base, known)).collect(),
             instance_sizes: self

@@ -67,6 +67,8 @@ pub enum Op {
     TypeId,
     /// `Ref → I32`: the kernel's number for an object's class, which virtual calls switch on.
     TypeNumber,
+    /// `type id → I32`: where that class lies in the class table.
+    ClassIndex,
     /// `→ I32, I64`: this instruction's site and the path of calls that led here, from which the host makes a trace.
     Backtrace,
 
@@ -93,7 +95,7 @@ impl Op {
                 level != Level::Explicit || matches!(place, Place::Raw(_) | Place::Thread(_))
             }
             Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
-            | InstanceOf(_) | TypeId | TypeNumber | Backtrace => level != Level::Explicit,
+            | InstanceOf(_) | TypeId | TypeNumber | ClassIndex | Backtrace => level != Level::Explicit,
             SharedArray(..) => level != Level::Explicit,
             Const(_)
             | Unary(_)
@@ -152,7 +154,7 @@ pub enum Literal {
     /// The interned string with these UTF-16 units.
     String(Arc<[u16]>),
     Class(TypeName),
-    /// A `Class[]` indexed by type id.
+    /// A `Class[]` indexed by [`Op::ClassIndex`].
     ClassTable,
     /// One of the launch's arguments, such as the kernel object.
     Argument(u8),

@@ -198,9 +198,10 @@ fn plain_ops() -> impl Iterator<Item = Op> {
     use {BinaryOp::*, Condition::*, UnaryOp::*};
     let unary = [Neg, Abs, Sqrt, Floor, Ceil, Rint, BitCount, LeadingZeros, TrailingZeros, ToByte, ToShort, ToChar];
     let binary = [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr, UnsignedShr, Min, Max];
-    let others = [Op::Select, Op::Convert, Op::ZeroExtend, Op::Bitcast, Op::Fma, Op::Clone, Op::TypeId, Op::TypeNumber];
+    let others = [Op::Select, Op::Convert, Op::ZeroExtend, Op::Bitcast, Op::Fma, Op::Clone];
+    let of_types = [Op::TypeId, Op::TypeNumber, Op::ClassIndex];
     let comparisons = [Eq, Ne, Lt, Le, Gt, Ge, Below].map(Op::Compare);
-    unary.map(Op::Unary).into_iter().chain(binary.map(Op::Binary)).chain(comparisons).chain(others)
+    unary.map(Op::Unary).into_iter().chain(binary.map(Op::Binary)).chain(comparisons).chain(others).chain(of_types)
 }
 
 fn parse_place(words: &mut Words) -> Option<Place> {

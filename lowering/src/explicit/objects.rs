@@ -49,6 +49,7 @@ impl Lowering<'_, '_> {
             Op::Clone => self.allocate(builder, "Heap.copyInstance(Ljava/lang/Object;)Ljava/lang/Object;", args),
             Op::InstanceOf(ty) => self.type_test(builder, args[0], ty, false),
             Op::TypeNumber => self.load_from_row(builder, Storage::I32, args[0], abi::ROW_NUMBER),
+            Op::ClassIndex => self.load_by_id(builder, Storage::I32, args[0], abi::ROW_CLASS),
             _ => return lower_header_access(builder, self.manifest, inst),
         };
         copy(builder, value, inst.results[0]);
@@ -115,7 +116,12 @@ impl Lowering<'_, '_> {
     }
 
     fn load_from_row(&mut self, builder: &mut Builder, storage: Storage, object: Value, offset: u32) -> Value {
-        let (block, id) = (launch_block(builder), type_id(builder, object));
+        let id = type_id(builder, object);
+        self.load_by_id(builder, storage, id, offset)
+    }
+
+    fn load_by_id(&mut self, builder: &mut Builder, storage: Storage, id: Value, offset: u32) -> Value {
+        let block = launch_block(builder);
         let table = load(builder, Storage::I64, FROM_HOST, block, abi::LAUNCH_TYPE_TABLE);
         let (id, stride) =
             (builder.value(Op::ZeroExtend, &[id], Type::I64), builder.i64(self.manifest.type_row_bytes().into()));

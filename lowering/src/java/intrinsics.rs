@@ -96,6 +96,7 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "typeRowBytes" => Op::Get(Place::Static(FieldRef::new(RAW.as_str(), "typeRowBytes", "I")), Access::default()),
         "copyInstance" => Op::Clone,
         "newReferenceArray" => Op::NewArrayOfTypeId(Storage::Ref),
+        "classIndex" => Op::ClassIndex,
         "classTable" => Op::Literal(Literal::ClassTable),
         "kernel" => Op::Literal(Literal::Argument(Role::Kernel as u8)),
         "jobs" => Op::Literal(Literal::Argument(Role::Jobs as u8)),

@@ -127,7 +127,8 @@ impl<'a> Facts<'a> {
     fn mirrored_class(&self, mirror: Value) -> Option<TypeName> {
         match self.definitions.expression(mirror)? {
             (&Op::Literal(Literal::Class(class)), _) => Some(class),
-            (Op::Get(Place::Element(_), _), &[table, id]) => {
+            (Op::Get(Place::Element(_), _), &[table, index]) => {
+                let (Op::ClassIndex, &[id]) = self.definitions.expression(index)? else { return None };
                 match (self.definitions.op(table)?, self.definitions.expression(id)?) {
                     (Op::Literal(Literal::ClassTable), (Op::TypeId, &[object])) => self.knowledge[object].class(),
                     _ => None,

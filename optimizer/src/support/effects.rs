@@ -29,7 +29,7 @@ impl Effect {
             | Op::Fma
             | Op::WideMulAdd { .. } => Effect::None,
             Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::Literal(_) => Effect::None,
-            Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber => Effect::None,
+            Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber | Op::ClassIndex => Effect::None,
             Op::Get(_, access) | Op::Put(_, access) if access.order != Order::Plain => Effect::Barrier,
             Op::Get(_, access) if access.constant => Effect::None,
             // Allocation and the like, once they are made explicit, write these too.

@@ -190,7 +190,8 @@ fn the_class_of_a_new_object_is_known() {
             "a: ref = new A
             table: ref = literal class_table
             id: i32 = type_id a
-            actual: ref = get element ref {{constant}} table, id
+            index: i32 = class_index id
+            actual: ref = get element ref {{constant}} table, index
             expected: ref = literal class {class}
             same: i32 = eq actual, expected
             marked: i32 = add same, 10

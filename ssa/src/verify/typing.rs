@@ -64,6 +64,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::NewArray(class) | Op::SharedArray(class, _) => is(&[I32], &[Ref]) && class.is_array(),
         Op::NewArrayOfTypeId(_) => is(&[I32, I32], &[Ref]),
         Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber => is(&[Ref], &[I32]),
+        Op::ClassIndex => is(&[I32], &[I32]),
         Op::Backtrace => is(&[], &[I32, I64]),
         Op::Invoke(dispatch, method) => {
             let receiver = (dispatch != Dispatch::Static).then_some(Ref);

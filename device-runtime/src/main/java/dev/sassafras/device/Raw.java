@@ -166,7 +166,9 @@ public final class Raw {
 
     public static native int typeRowBytes();
 
-    /** Indexed by type id. */
+    /** Where a class lies in {@link #classTable}. */
+    public static native int classIndex(int typeId);
+
     public static native Class<?>[] classTable();
 
     public static native Object copyInstance(Object original);

@@ -2,7 +2,7 @@ package dev.sassafras.device;
 
 import dev.sassafras.internal.jni.Abi;
 
-/** Questions about types that are known only at run time, answered from the launch's type table. */
+/** Questions about types that are known only at run time, answered from the kernel's type table. */
 @Unchecked
 public final class Types {
     private Types() {}

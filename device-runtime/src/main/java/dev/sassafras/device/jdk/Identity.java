@@ -13,7 +13,7 @@ final class Identity {
 
     @Replaces("java/lang/Object.getClass()Ljava/lang/Class;")
     static Class<?> classOf(Object self) {
-        return Raw.classTable()[Raw.typeId(self)];
+        return Raw.classTable()[Raw.classIndex(Raw.typeId(self))];
     }
 
     /** Addresses recur, from index to index and from launch to launch, so a new object's hash is random. */

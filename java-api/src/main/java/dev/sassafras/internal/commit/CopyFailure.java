@@ -2,7 +2,7 @@ package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.jni.CopyMessages;
 import dev.sassafras.internal.types.TransferPlan;
-import dev.sassafras.internal.types.TypeTable;
+import dev.sassafras.internal.types.TypeRow;
 
 /** Makes the exception of a {@code System.arraycopy} that failed where no handler could catch it. */
 public final class CopyFailure {
@@ -21,7 +21,7 @@ public final class CopyFailure {
                 message.append(
                         id == CopyMessages.OBJECT_ARRAY
                                 ? texts[0]
-                                : TypeTable.name(plan.reported(id).type()));
+                                : TypeRow.name(plan.reported(id).type()));
                 a >>>= CopyMessages.TYPE_BITS;
             } else {
                 message.append(letter);

@@ -35,6 +35,7 @@ public final class CompiledBackend extends Backend {
     private final Sizes sizes;
     private final LaunchQueue queue;
     private final Trimmer trimmer;
+    private final LongUnaryOperator typeTables;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
     private final Map<LinkedKernel, LoadedKernel> kernels = new ConcurrentHashMap<>();
@@ -53,6 +54,7 @@ public final class CompiledBackend extends Backend {
         this.sizes = sizes;
         HeapPool heaps = new HeapPool(device, sizes.heapShare(), settings);
         this.queue = new LaunchQueue(device, heaps);
+        this.typeTables = bytes -> heaps.allocateBeside(bytes, "A kernel's table of types");
         this.plans = new Plans(device, heaps, queue, ids);
         try {
             Layout.of(Throwable.class);
@@ -143,13 +145,17 @@ public final class CompiledBackend extends Backend {
             return loaded;
         }
         dropUnloaded();
-        kernels.putIfAbsent(linked, new LoadedKernel(new TransferPlan(linked, ids, scratch), device, sizes));
+        kernels.putIfAbsent(
+                linked, new LoadedKernel(new TransferPlan(linked, ids, scratch, device, typeTables), device, sizes));
         return kernels.get(linked);
     }
 
     private void dropUnloaded() {
         for (LoadedKernel kernel : kernels.values()) {
-            if (kernel.linked.types().isUnloaded() && kernels.remove(kernel.linked, kernel)) {
+            if (kernel.linked.types().isUnloaded()) {
+                // One of its launches may have returned, and still be reading its table of types.
+                queue.await();
+                kernels.remove(kernel.linked);
                 kernel.unload();
             }
         }

@@ -78,6 +78,7 @@ final class LoadedKernel {
     }
 
     synchronized void unload() {
+        plan.typeTable.close();
         for (Program program : programs) {
             if (program != null) {
                 program.close();

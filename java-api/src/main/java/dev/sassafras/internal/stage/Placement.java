@@ -18,8 +18,8 @@ import java.util.List;
  * Gives each object of a graph its offset in the launch's block of device memory.
  *
  * <p>The block has three regions. The first starts with the launch block and holds what the kernel may write, so it
- * alone comes back. The second holds what it only reads, then the type table. Both go through staging memory. The
- * third holds the large primitive arrays, which are copied straight from the Java heap.
+ * alone comes back. The second holds what it only reads. Both go through staging memory. The third holds
+ * the large primitive arrays, which are copied straight from the Java heap.
  */
 public final class Placement {
     /** From this size on, elements start on a cache line, so that a warp's accesses coalesce. */
@@ -47,7 +47,6 @@ public final class Placement {
     public final List<LargeArray> largeArrays = new ArrayList<>();
     public final long launchBlockBytes;
     public final long writtenBytes;
-    public final long typeTableOffset;
     /** The size of the first two regions. */
     public final long stagedBytes;
 
@@ -60,7 +59,7 @@ public final class Placement {
     /** For each slice of entries, where its part of each region starts. */
     private final long[] starts;
 
-    Placement(HostGraph graph, int typeTableBytes) {
+    Placement(HostGraph graph) {
         this.graph = graph;
         this.launchBlockBytes = slotOffset(graph.rootEntries.length);
         this.slices = new Slice[Slices.covering(graph.size())];
@@ -76,8 +75,7 @@ public final class Placement {
         }
         this.sharings = ways;
         this.writtenBytes = join(WRITTEN, 0, CACHE_LINE);
-        this.typeTableOffset = join(READ, writtenBytes, CACHE_LINE);
-        this.stagedBytes = Layout.align(typeTableOffset + typeTableBytes, Abi.OBJECT_ALIGNMENT);
+        this.stagedBytes = join(READ, writtenBytes, CACHE_LINE);
         this.totalBytes = join(LARGE, stagedBytes, NativeDevice.ALIGNMENT);
     }
 

@@ -14,7 +14,7 @@ public final class SentBlock {
     private static final int MOST_BYTES = 16 << 10;
 
     private final StagedGraph staged;
-    /** Null if the block is too large. The type table, which follows these words, never changes. */
+    /** Null if the block is too large. */
     private final long[] words;
     /** The offsets of the kernel object, if the code only takes parameters from it. */
     private final long ignoredStart;
@@ -24,10 +24,10 @@ public final class SentBlock {
 
     public SentBlock(StagedGraph staged, List<Parameter> parameters) {
         Placement placement = staged.placement;
-        boolean isSmall = placement.typeTableOffset <= MOST_BYTES && placement.largeArrays.isEmpty();
+        boolean isSmall = placement.stagedBytes <= MOST_BYTES && placement.largeArrays.isEmpty();
         int subject = isSmall ? unfetchedSubject(staged.graph, parameters) : 0;
         this.staged = staged;
-        this.words = isSmall ? new long[(int) placement.typeTableOffset / Long.BYTES] : null;
+        this.words = isSmall ? new long[(int) placement.stagedBytes / Long.BYTES] : null;
         this.ignoredStart = subject == 0 ? 0 : placement.offset(subject);
         this.ignoredEnd = subject == 0 ? 0 : ignoredStart + staged.graph.type(subject).bytes;
     }

@@ -30,8 +30,6 @@ import java.util.function.IntUnaryOperator;
  * outcome is compared with.
  */
 public final class StagedGraph {
-    private static final long BYTE_ARRAY_ELEMENTS = Raw.arrayBaseOffset(byte[].class);
-
     public final HostGraph graph;
     public final Placement placement;
     public final LaunchMemory memory;
@@ -43,13 +41,11 @@ public final class StagedGraph {
     private final Map<Integer, Rectangle> rectangles = new HashMap<>();
 
     public StagedGraph(HostGraph graph, LaunchMemory memory) {
-        byte[] typeTable = graph.plan.typeTable();
         this.graph = graph;
         this.memory = memory;
-        this.placement = new Placement(graph, typeTable.length);
+        this.placement = new Placement(graph);
         this.device = memory.allocate(placement.totalBytes);
         this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
-        Raw.copyMemory(typeTable, BYTE_ARRAY_ELEMENTS, null, staging + placement.typeTableOffset, typeTable.length);
         stage();
     }
 
@@ -196,7 +192,7 @@ public final class StagedGraph {
     private void stageLaunchBlock() {
         zero(staging, Abi.LAUNCH_SLOTS);
         Raw.putInt(null, staging + Abi.LAUNCH_STOP, -1);
-        Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, device + placement.typeTableOffset);
+        Raw.putLong(null, staging + Abi.LAUNCH_TYPE_TABLE, graph.plan.typeTable.address(memory.stream()));
         Raw.putLong(null, staging + Abi.LAUNCH_SIGNALS, memory.stream().signals());
         Raw.putLong(null, staging + Abi.LAUNCH_BLOCK_BYTES, placement.totalBytes);
         Root[] roots = graph.plan.roots;

@@ -4,8 +4,11 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.CompiledKernel;
+import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongUnaryOperator;
 
 /** What one kernel moves to and from one device. It learns of classes as launches meet them. Thread-safe. */
 public final class TransferPlan {
@@ -13,6 +16,7 @@ public final class TransferPlan {
     public final ArrayAccesses accesses;
     public final Root[] roots;
     public final Scratch scratch;
+    public final TypeTable typeTable;
     /** Guesses at the next graph's size. */
     public volatile int lastGraphSize;
 
@@ -21,17 +25,16 @@ public final class TransferPlan {
     private final TypeIds ids;
     private final ClassMap<TypePlan> byClass = new ClassMap<>();
     private volatile TypePlan[] byId = new TypePlan[1];
-    private volatile int version;
-    private volatile Table table = new Table(-1, null);
-
-    private record Table(int version, byte[] bytes) {}
+    private final AtomicInteger classCount = new AtomicInteger();
 
     /** The kernel must be {@linkplain LinkedKernel#prepare prepared}. */
-    public TransferPlan(LinkedKernel kernel, TypeIds ids, Scratch scratch) {
+    public TransferPlan(
+            LinkedKernel kernel, TypeIds ids, Scratch scratch, NativeDevice device, LongUnaryOperator allocator) {
         CompiledKernel compiled = kernel.compiled();
         this.kernel = kernel;
         this.ids = ids;
         this.scratch = scratch;
+        this.typeTable = new TypeTable(device, allocator, compiled.typeRowBytes());
         this.accesses = new ArrayAccesses(compiled.arrayUses());
         this.roots = new Root[compiled.slots().size()];
         for (int slot = 0; slot < roots.length; slot++) {
@@ -61,7 +64,8 @@ public final class TransferPlan {
             of(type.getComponentType());
         }
         // This may load classes, which is the user's code, so it holds no lock.
-        return add(type, new TypePlan(type, ids.assign(type), kernel, accesses));
+        plan = new TypePlan(type, ids.assign(type), classCount.getAndIncrement(), kernel, accesses);
+        return add(type, plan, TypeRow.of(type, plan, kernel, ids));
     }
 
     /** Returns null for a class that no launch has met. */
@@ -90,24 +94,12 @@ public final class TransferPlan {
         return plans[id];
     }
 
-    /** A table with a row for every plan so far. */
-    public byte[] typeTable() {
-        Table current = table;
-        int wanted = version;
-        if (current.version() != wanted) {
-            int[] tested = kernel.compiled().testedTypes();
-            current = new Table(wanted, TypeTable.build(Arrays.asList(byId), tested, kernel.types(), ids));
-            table = current;
-        }
-        return current.bytes();
-    }
-
-    private synchronized TypePlan add(Class<?> type, TypePlan plan) {
+    private synchronized TypePlan add(Class<?> type, TypePlan plan, TypeRow row) {
         if (byClass.get(type) == null) {
-            TypePlan[] plans = Arrays.copyOf(byId, Math.max(byId.length, plan.id + 1));
+            TypePlan[] plans = plan.id < byId.length ? byId : Arrays.copyOf(byId, 2 * plan.id);
             plans[plan.id] = plan;
             byId = plans;
-            version++;
+            typeTable.add(plan, row);
         }
         return byClass.putIfAbsent(type, plan);
     }

@@ -14,7 +14,7 @@ public final class TypeIds {
     }
 
     /** Returns 0 for a class that has no id yet. */
-    int find(Class<?> type) {
+    private int find(Class<?> type) {
         Integer id = ids.get(type);
         return id != null ? id : 0;
     }

@@ -21,6 +21,8 @@ public final class TypePlan {
     }
 
     public final int id;
+    /** Its place in the class table, which counts only the classes that the kernel has met. */
+    public final int classIndex;
     /** The kernel's index for the type, or {@link Image#NONE}. */
     final int index;
 
@@ -45,9 +47,10 @@ public final class TypePlan {
 
     private final WeakReference<Class<?>> type;
 
-    TypePlan(Class<?> type, int id, LinkedKernel kernel, ArrayAccesses accesses) {
+    TypePlan(Class<?> type, int id, int classIndex, LinkedKernel kernel, ArrayAccesses accesses) {
         this.type = new WeakReference<>(type);
         this.id = id;
+        this.classIndex = classIndex;
         this.index = kernel.types().indexOf(type);
         this.fields = new FieldPlan(type, kernel, accesses);
         this.isUnexpected = isOutside(kernel.compiled().closedTypes(), type, kernel);
@@ -82,7 +85,7 @@ public final class TypePlan {
 
     private static boolean isAmong(List<CompiledKernel.ObservedType> observedTypes, Class<?> type) {
         for (CompiledKernel.ObservedType observed : observedTypes) {
-            for (Class<?> candidate : observed.exact() ? List.of(type) : TypeTable.supertypes(type)) {
+            for (Class<?> candidate : observed.exact() ? List.of(type) : TypeRow.supertypes(type)) {
                 if (candidate.getName().equals(observed.name())) {
                     return true;
                 }
@@ -97,7 +100,7 @@ public final class TypePlan {
             for (int member : closed.known()) {
                 known |= member == index;
             }
-            if (!known && TypeTable.isAssignable(type, closed.base(), kernel.types())) {
+            if (!known && TypeRow.isAssignable(type, closed.base(), kernel.types())) {
                 return true;
             }
         }

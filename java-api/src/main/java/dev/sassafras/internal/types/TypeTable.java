@@ -1,116 +1,117 @@
 package dev.sassafras.internal.types;
 
-import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.jni.Image;
-import dev.sassafras.internal.link.KernelTypes;
-import java.io.Serializable;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.NativeDevice;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.function.LongUnaryOperator;
 
-/** Builds the table from which compiled code learns about a type id. Ids that the kernel has not met get empty rows. */
-public final class TypeTable {
-    private TypeTable() {}
+/**
+ * The table from which a kernel's code learns about a type id. It stays on the device, and is sent again only when the
+ * kernel has met a new class. Ids that the kernel has not met have empty rows.
+ *
+ * <p>Rows grow upwards from its start, and their lists downwards. Nothing that was written ever changes, so it can be
+ * sent over what a running launch reads. When it outgrows its block it takes one of twice the size, and leaves the old
+ * one to such launches. Thread-safe.
+ */
+public final class TypeTable implements AutoCloseable {
+    private final NativeDevice device;
+    private final LongUnaryOperator allocator;
+    private final int rowBytes;
+    private final List<Long> blocks = new ArrayList<>();
 
-    /** {@code plans} is indexed by id, and has gaps. */
-    static byte[] build(List<TypePlan> plans, int[] testedTypes, KernelTypes types, TypeIds ids) {
-        int rowBytes = (int) Layout.align(Abi.ROW_TESTS + testedTypes.length, Integer.BYTES);
-        ByteBuffer rows = ByteBuffer.allocate(plans.size() * rowBytes).order(ByteOrder.LITTLE_ENDIAN);
-        Class<?>[] tested = new Class<?>[testedTypes.length];
-        for (int test = 0; test < tested.length; test++) {
-            tested[test] = types.isLambda(testedTypes[test]) ? null : types.load(testedTypes[test]);
+    private ByteBuffer table = ByteBuffer.allocate(0);
+    /** The offsets in {@link #table} of the row for id 0, and of the lowest list. */
+    private int start;
+
+    private int lowestList;
+    private boolean needsBlock;
+    /** 0 while the device lacks a row. */
+    private volatile long address;
+
+    /** {@code allocator} gives device memory, or throws. */
+    TypeTable(NativeDevice device, LongUnaryOperator allocator, int rowBytes) {
+        this.device = device;
+        this.allocator = allocator;
+        this.rowBytes = rowBytes;
+    }
+
+    /** The address of a table that has a row for every plan so far. If that must be sent, this waits for the stream. */
+    public long address(DeviceStream stream) {
+        long known = address;
+        return known != 0 ? known : send(stream);
+    }
+
+    /** No launch may be using it. */
+    @Override
+    public synchronized void close() {
+        for (long block : blocks) {
+            device.free(block);
         }
-        List<Integer> lists = new ArrayList<>();
-        for (TypePlan plan : plans) {
-            Class<?> type = plan == null ? null : plan.type();
-            if (type == null) {
-                continue;
-            }
-            int row = plan.id * rowBytes;
-            rows.putInt(row + Abi.ROW_NUMBER, plan.index == Image.NONE ? 0 : plan.index + 1);
-            rows.putInt(row + Abi.ROW_SIZE, plan.bytes);
-            if (plan.kind == TypePlan.Kind.REFERENCE_ARRAY) {
-                rows.putInt(row + Abi.ROW_COMPONENT, ids.find(type.getComponentType()));
-            } else if (Arrays.stream(plan.fields.all).anyMatch(Layout.Member::isReference)) {
-                rows.putInt(row + Abi.ROW_COMPONENT, rows.capacity() + lists.size() * Integer.BYTES);
-                Arrays.stream(plan.fields.all)
-                        .filter(Layout.Member::isReference)
-                        .forEach(field -> lists.add(field.deviceOffset()));
-                lists.add(plan.bytes);
-            }
-            rows.putInt(row + Abi.ROW_SUPERTYPES, rows.capacity() + lists.size() * Integer.BYTES);
-            for (Class<?> supertype : supertypes(type)) {
-                if (ids.find(supertype) != 0) {
-                    lists.add(ids.find(supertype));
-                }
-            }
-            lists.add(0);
-            addName(lists, name(type));
-            for (int test = 0; test < tested.length; test++) {
-                if (plan.index == testedTypes[test] || tested[test] != null && tested[test].isAssignableFrom(type)) {
-                    rows.put(row + Abi.ROW_TESTS + test, (byte) 1);
-                }
-            }
+        blocks.clear();
+    }
+
+    synchronized void add(TypePlan plan, TypeRow row) {
+        int listBytes = (row.references().length + row.supertypesAndName().length) * Integer.BYTES;
+        int rowsBytes = (plan.id + 1) * rowBytes;
+        if (listBytes > lowestList || start + rowsBytes > table.capacity()) {
+            grow(2 * (start + listBytes), 2 * Math.max(table.capacity() - start, rowsBytes));
         }
-        ByteBuffer table = ByteBuffer.allocate(rows.capacity() + lists.size() * Integer.BYTES)
+        int at = start + plan.id * rowBytes;
+        table.putInt(at + Abi.ROW_NUMBER, plan.index + 1);
+        table.putInt(at + Abi.ROW_SIZE, plan.bytes);
+        table.putInt(at + Abi.ROW_COMPONENT, row.references().length > 0 ? addList(row.references()) : row.component());
+        table.putInt(at + Abi.ROW_SUPERTYPES, addList(row.supertypesAndName()));
+        table.putInt(at + Abi.ROW_CLASS, plan.classIndex);
+        table.put(at + Abi.ROW_TESTS, row.tests());
+        address = 0;
+    }
+
+    /** Returns its distance from the start. */
+    private int addList(int[] items) {
+        lowestList -= items.length * Integer.BYTES;
+        for (int i = 0; i < items.length; i++) {
+            table.putInt(lowestList + i * Integer.BYTES, items[i]);
+        }
+        return lowestList - start;
+    }
+
+    private void grow(int listsBytes, int rowsBytes) {
+        int shift = listsBytes - start;
+        table = ByteBuffer.allocate(listsBytes + rowsBytes)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .put(rows);
-        for (int item : lists) {
-            table.putInt(item);
-        }
-        return table.array();
+                .put(shift, table.array());
+        start += shift;
+        lowestList += shift;
+        needsBlock = true;
     }
 
-    /** The name that a row gives. */
-    public static String name(Class<?> type) {
-        return (type.isArray() ? type.getComponentType() : type).getName();
-    }
-
-    private static void addName(List<Integer> lists, String name) {
-        lists.add(name.length());
-        for (int k = 0; k < name.length(); k += 2) {
-            lists.add(name.charAt(k) | (k + 1 < name.length() ? name.charAt(k + 1) << Character.SIZE : 0));
+    private synchronized long send(DeviceStream stream) {
+        if (address != 0 || table.capacity() == 0) {
+            return address;
         }
-    }
-
-    /** Whether a class is assignable to one of the kernel's types. */
-    static boolean isAssignable(Class<?> type, int target, KernelTypes types) {
-        if (types.isLambda(target)) {
-            return types.indexOf(type) == target;
+        if (needsBlock) {
+            blocks.add(allocator.applyAsLong(table.capacity()));
+            needsBlock = false;
         }
-        Class<?> base = types.load(target);
-        return base != null && base.isAssignableFrom(type);
-    }
-
-    /** All types that this one is assignable to, itself first (JLS 4.10). */
-    public static Set<Class<?>> supertypes(Class<?> type) {
-        Set<Class<?>> found = new LinkedHashSet<>();
-        if (type.isArray()) {
-            for (Class<?> element : supertypes(type.getComponentType())) {
-                found.add(element.arrayType());
-            }
-            found.add(Cloneable.class);
-            found.add(Serializable.class);
-        } else {
-            addDeclared(type, found);
+        long block = blocks.get(blocks.size() - 1);
+        long staging = device.allocateStaging(table.capacity());
+        if (staging == 0) {
+            throw new OutOfMemoryError("The host cannot spare " + table.capacity() + " bytes to send a kernel's types");
         }
-        if (!type.isPrimitive()) {
-            found.add(Object.class);
+        try {
+            Raw.copyMemory(table.array(), Raw.arrayBaseOffset(byte[].class), null, staging, table.capacity());
+            stream.upload(block, staging, table.capacity());
+            // Launches on other streams take it to be there.
+            stream.finish();
+        } finally {
+            device.freeStaging(staging);
         }
-        return found;
-    }
-
-    private static void addDeclared(Class<?> type, Set<Class<?>> found) {
-        if (type != null && found.add(type)) {
-            addDeclared(type.getSuperclass(), found);
-            for (Class<?> declared : type.getInterfaces()) {
-                addDeclared(declared, found);
-            }
-        }
+        address = block + start;
+        return address;
     }
 }

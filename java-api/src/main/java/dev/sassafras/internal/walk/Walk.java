@@ -45,7 +45,7 @@ public final class Walk {
     /** The classes that an object of this launch may have, for the class table; null if the kernel has none. */
     private List<TypePlan> present;
 
-    private final BitSet presentIds = new BitSet();
+    private final BitSet isPresent = new BitSet();
     /** Array types that are known only as the array type of a {@code Class} object. */
     private final List<TypePlan> derived = new ArrayList<>();
 
@@ -307,8 +307,8 @@ public final class Walk {
     }
 
     private void notePresent(TypePlan type) {
-        if (present != null && !presentIds.get(type.id)) {
-            presentIds.set(type.id);
+        if (present != null && !isPresent.get(type.classIndex)) {
+            isPresent.set(type.classIndex);
             present.add(type);
             if (type.isArray()) {
                 notePresent(plan.of(type.type().getComponentType()));
@@ -326,9 +326,9 @@ public final class Walk {
             notePresent(type);
         }
         visitPresent(visited, parent);
-        Class<?>[] table = new Class<?>[presentIds.length()];
+        Class<?>[] table = new Class<?>[isPresent.length()];
         for (TypePlan type : present) {
-            table[type.id] = type.type();
+            table[type.classIndex] = type.type();
         }
         return table;
     }

@@ -2,11 +2,13 @@ package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.ArrayUse;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Footprint;
 import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.jni.Slot;
@@ -78,7 +80,12 @@ final class Description {
         return slots.size() - 1;
     }
 
+    /** For a graph that is only walked. */
     TransferPlan plan() {
+        return plan(null);
+    }
+
+    TransferPlan plan(NativeDevice device) {
         int[] none = {};
         CompiledKernel compiled = new CompiledKernel(
                 "test",
@@ -87,6 +94,7 @@ final class Description {
                 null,
                 types,
                 none,
+                Abi.ROW_TESTS,
                 closed,
                 List.of(),
                 made,
@@ -104,7 +112,7 @@ final class Description {
                 new Footprint(List.of(), List.of(), List.of(), null, null, true));
         LinkedKernel linked = new LinkedKernel(null, 0, compiled, getClass().getClassLoader());
         linked.prepare();
-        return new TransferPlan(linked, new TypeIds(), SCRATCH);
+        return new TransferPlan(linked, new TypeIds(), SCRATCH, device, bytes -> device.allocate(bytes));
     }
 
     static Layout.Member member(Class<?> owner, String name) {

@@ -206,13 +206,18 @@ class RoundTripTest {
         kernel.field(Class.class, "componentType", "r");
         try (Trip trip = new Trip(kernel, root)) {
             long id = Raw.getInt(null, trip.slot(0) + Abi.HEADER_TYPE);
-            long nodeClass = Raw.getLong(null, trip.slot(1) + Abi.ARRAY_DATA + 8 * id);
+            long nodeClass = classObject(trip, id);
             long arrayId = get(nodeClass, Class.class, "arrayId");
-            long arrayClass = Raw.getLong(null, trip.slot(1) + Abi.ARRAY_DATA + 8 * arrayId);
+            long arrayClass = classObject(trip, arrayId);
             assertEquals(id, get(nodeClass, Class.class, "id"));
             assertEquals(nodeClass, get(arrayClass, Class.class, "componentType"));
             assertEquals(0, get(arrayClass, Class.class, "arrayId"));
         }
+    }
+
+    private static long classObject(Trip trip, long id) {
+        long row = Raw.getLong(null, trip.staged.launchBlock() + Abi.LAUNCH_TYPE_TABLE) + id * Abi.ROW_TESTS;
+        return Raw.getLong(null, trip.slot(1) + Abi.ARRAY_DATA + 8L * Raw.getInt(null, row + Abi.ROW_CLASS));
     }
 
     private DeviceException refusal(Object argument) {

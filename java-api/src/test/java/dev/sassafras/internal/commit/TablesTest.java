@@ -1,17 +1,17 @@
 package dev.sassafras.internal.commit;
 
-import dev.sassafras.internal.host.IdentityTable;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Traces;
 import dev.sassafras.internal.types.TransferPlan;
-import dev.sassafras.internal.types.TypeTable;
+import dev.sassafras.internal.types.TypeRow;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,7 @@ class TablesTest {
             for (Class<?> target : types) {
                 assertEquals(
                         target.isAssignableFrom(type),
-                        TypeTable.supertypes(type).contains(target),
+                        TypeRow.supertypes(type).contains(target),
                         type + " to " + target);
             }
         }

@@ -30,7 +30,7 @@ final class Trip implements LaunchMemory, AutoCloseable {
 
     Trip(Description kernel, Object argument) {
         Launch launch = launchOf(argument);
-        graph = Walk.from(launch, kernel.plan());
+        graph = Walk.from(launch, kernel.plan(device));
         staged = new StagedGraph(graph, this);
         stream.zero(heap, HEAP_BYTES);
         largeArrays = new LargeArrays(staged, launch, true);

@@ -32,10 +32,7 @@ class FootprintTest {
     /** Compares with Java, in one piece and in several, and checks how many whole arrays of N ints went up. */
     private static void check(Device device, int arraysUploaded, Scenario scenario) {
         List<LaunchStats> launches = new ArrayList<>();
-        // The type table counts too, and has a row for each class that other tests have shown to the shared device.
-        try (Device fresh = Device.open(device.name())) {
-            bothWays(fresh.withListener(launches::add), view -> assertSameAsJava(view, scenario));
-        }
+        bothWays(device.withListener(launches::add), view -> assertSameAsJava(view, scenario));
         assertEquals(2, launches.size());
         for (LaunchStats stats : launches) {
             assertEquals(arraysUploaded, stats.bytesUploaded() / (4.0 * N), 0.02, stats::toString);

@@ -68,11 +68,9 @@ class ResidentRulesTest {
     }
 
     @OnCompiledDevices
-    void stepsMoveNoElements(Device shared) {
+    void stepsMoveNoElements(Device device) {
         int[] values = new int[100_000];
-        // A launch's type table grows with the classes that its device has met.
-        try (Device device = Device.open(shared.name());
-                Resident data = device.keep(values)) {
+        try (Resident data = device.keep(values)) {
             for (int step = 0; step < 100; step++) {
                 LaunchStats stats = increment(device, values);
                 assertTrue(stats.bytesUploaded() + stats.bytesDownloaded() < 4096, stats::toString);
