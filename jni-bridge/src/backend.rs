@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// Every allocation's address and size is a multiple of this.
-pub const ALIGNMENT: usize = 256;
+pub const ALIGNMENT: usize = kernel_image::abi::ALLOCATION_ALIGNMENT as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {

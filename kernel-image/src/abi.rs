@@ -20,6 +20,20 @@ macro_rules! constants {
 }
 
 constants! {
+    WARP_SIZE = 32;
+    WARP_SHIFT = 5;
+    /// These limits of a grid are the same on every card.
+    MAX_BLOCK_SIZE = 1024;
+    MAX_GRID_SIDE = 65535;
+    /// The most shared memory of a block on `cpu` and `jvm`: 227 KiB, as on an H100.
+    MAX_SHARED_BYTES = 232_448;
+    /// The address and the size of every allocation on a device are multiples of this.
+    ALLOCATION_ALIGNMENT = 256;
+    /// The weight of work after which a thread looks whether it is to stop.
+    POLL_INTERVAL = 1024;
+    /// In a footprint's variables, `x` and `y` come before the counters.
+    FIRST_COUNTER = 2;
+
     OBJECT_ALIGNMENT = 8;
     /// 32 bits: the device's id of the object's class. Ids start at 1.
     HEADER_TYPE = 0;

@@ -4,16 +4,15 @@
 
 use super::fiber::{Fiber, Fibers, Halt};
 use crate::{Error, GridLimits, Result};
+use kernel_image::abi::MAX_SHARED_BYTES;
 use kernel_image::abi::Meeting;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// As on an H100.
-const MAX_SHARED_BYTES: u32 = 227 << 10;
 /// Each takes two of the 65530 mappings that Linux allows a process.
 const MAX_FIBERS: u32 = 8192;
-const WARP_SIZE: usize = 32;
+const WARP_SIZE: usize = kernel_image::abi::WARP_SIZE as usize;
 
 pub fn limits(block_size: u32, shared_bytes: u32) -> GridLimits {
     let concurrent_blocks = if shared_bytes <= MAX_SHARED_BYTES { MAX_FIBERS / block_size } else { 0 };

@@ -17,7 +17,7 @@ use std::sync::Arc;
 const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
 /// A tile that stages its loads is faster in small blocks, even with as many threads resident.
 const STAGED_BLOCK_SIZES: [u32; 3] = [128, 64, 32];
-const LARGEST_BLOCK: u32 = 1024;
+const LARGEST_BLOCK: u32 = kernel_image::abi::MAX_BLOCK_SIZE;
 /// With fewer, a multiprocessor has too few warps to fill its waits.
 const TILES_A_PROCESSOR: u32 = 192;
 

@@ -1,7 +1,8 @@
 //! Chooses the grid and the blocks that cover a launch's indices, as `kernel_image::Shape` numbers them.
 
-pub const WARP_SIZE: u32 = 32;
-const MAX_GRID_HEIGHT: u32 = 65535;
+use kernel_image::abi::MAX_GRID_SIDE;
+pub use kernel_image::abi::WARP_SIZE;
+
 /// With fewer, some multiprocessors would get noticeably more than others.
 const MIN_BLOCKS_A_PROCESSOR: u64 = 4;
 
@@ -27,7 +28,7 @@ impl Geometry {
         let block_height = (threads / width.next_power_of_two().min(WARP_SIZE)).clamp(1, height.next_power_of_two());
         let block_width = threads / block_height;
         let rows = height.div_ceil(block_height);
-        let layers = rows.div_ceil(MAX_GRID_HEIGHT);
+        let layers = rows.div_ceil(MAX_GRID_SIDE);
         Self { grid: [width.div_ceil(block_width), rows.div_ceil(layers), layers], block: [block_width, block_height] }
     }
 }
@@ -64,7 +65,7 @@ mod tests {
         for (width, height) in sizes.into_iter().flat_map(|width| sizes.map(|height| (width, height))) {
             if u64::from(width) * u64::from(height) <= i32::MAX as u64 {
                 let (grid, block) = on_h100(width, height);
-                assert!(grid[1] <= MAX_GRID_HEIGHT && grid[2] <= MAX_GRID_HEIGHT, "{grid:?}");
+                assert!(grid[1] <= MAX_GRID_SIDE && grid[2] <= MAX_GRID_SIDE, "{grid:?}");
                 assert!(grid[0] * block[0] >= width && grid[1] * grid[2] * block[1] >= height, "{width} by {height}");
             }
         }

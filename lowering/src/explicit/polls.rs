@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 use ssa::analysis::{CallGraph, Dominators, Loops, Predecessors};
 use ssa::{Block, Builder, FuncId, Function, Module, Op, Terminator};
 
-/// As `Stopping.POLL_INTERVAL`.
-const FULL_COUNT: u64 = 1024;
+const FULL_COUNT: u64 = kernel_image::abi::POLL_INTERVAL as u64;
 /// About so much work lies between two looks.
 const INTERVAL_WORK: u64 = 1 << 17;
 /// Work counts every branch, and few trips take them all.

@@ -8,8 +8,8 @@ use ssa::{
     BinaryOp, Block, Condition, Constant, Edge, Function, INDEX_PARAMS, Inst, Op, Terminator, Type, UnaryOp, Value,
 };
 
-/// `x` and `y` come before the counters.
-pub const FIRST_COUNTER: u32 = 2;
+pub use kernel_image::abi::FIRST_COUNTER;
+
 const DEEPEST_EXPRESSION: u32 = 24;
 /// With a limit within 2^30 of 0, a step up to this one cannot wrap.
 const MAX_STEP: u32 = 1 << 29;

@@ -5,7 +5,7 @@ import dev.sassafras.internal.jni.Abi;
 /** Ends a thread whose work no longer matters: after a timeout, or when a lower index has failed. */
 @Unchecked
 public final class Stopping {
-    static final int POLL_INTERVAL = 1024;
+    static final int POLL_INTERVAL = Abi.POLL_INTERVAL;
 
     /** A tick of the clock is about 4 ms. */
     private static final int TICK_SHIFT = 22;

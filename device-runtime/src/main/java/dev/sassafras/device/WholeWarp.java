@@ -1,9 +1,11 @@
 package dev.sassafras.device;
 
+import dev.sassafras.internal.jni.Abi;
+
 /** Exchanges between the 32 lanes of a warp that works as one. GPU only. */
 @Unchecked
 final class WholeWarp {
-    static final int SIZE = 32;
+    static final int SIZE = Abi.WARP_SIZE;
 
     private static final int ALL_LANES = -1;
 

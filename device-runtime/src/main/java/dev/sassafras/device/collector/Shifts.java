@@ -18,7 +18,6 @@ import dev.sassafras.internal.jni.Abi;
  */
 @Unchecked
 final class Shifts {
-    private static final int WARP_SIZE = 32;
 
     private Shifts() {}
 
@@ -93,7 +92,7 @@ final class Shifts {
             ThreadState.index(index);
             while (Raw.loadIntRelaxed(record(index % arenas), Abi.ARENA_TURN) != index / arenas) {
                 Raw.pause();
-                Stopping.poll(WARP_SIZE);
+                Stopping.poll(Abi.WARP_SIZE);
             }
             Raw.fence();
             begin(frame, index % arenas);
@@ -141,8 +140,8 @@ final class Shifts {
         set(worker, Worker.BUDGET, Raw.loadLong(record, Abi.ARENA_BUDGET));
         set(worker, Worker.FLOOR, Raw.loadLong(record, Abi.ARENA_FLOOR));
         set(worker, Worker.MARKS_END, Raw.loadLong(record, Abi.ARENA_DEAD_END));
-        long fromWarpOn = setting(Abi.COLLECTOR_ARENA_COUNT) - (arena & -WARP_SIZE);
-        set(worker, Worker.LANES, Raw.isGpu() ? Math.min(WARP_SIZE, fromWarpOn) : setting(Abi.COLLECTOR_BATCH));
+        long fromWarpOn = setting(Abi.COLLECTOR_ARENA_COUNT) - (arena & -Abi.WARP_SIZE);
+        set(worker, Worker.LANES, Raw.isGpu() ? Math.min(Abi.WARP_SIZE, fromWarpOn) : setting(Abi.COLLECTOR_BATCH));
         set(worker, Worker.CURSOR, get(worker, Worker.FLOOR));
     }
 

@@ -18,7 +18,7 @@ import dev.sassafras.internal.stage.StagedGraph;
  * device between the passes. This class itself runs one pass with a thread for each index.
  */
 class Passes {
-    static final int WARP_SIZE = 32;
+    static final int WARP_SIZE = Abi.WARP_SIZE;
 
     final Launch launch;
     final LaunchResources resources;

@@ -22,8 +22,8 @@ final class ReductionPass extends Passes {
     /** About twice what it holds, for warps that go row by row and have less work between their fences. */
     private static final int WARPS_WITH_FEW_TERMS = 14;
 
-    private static final int ROW_SHIFT = 5;
-    private static final int BLOCK_SHIFT = 10;
+    private static final int ROW_SHIFT = Abi.WARP_SHIFT;
+    private static final int BLOCK_SHIFT = 2 * Abi.WARP_SHIFT;
     /** A warp keeps the total of one block in each lane. */
     private static final int MAX_WARP_SHIFT = BLOCK_SHIFT + ROW_SHIFT;
 

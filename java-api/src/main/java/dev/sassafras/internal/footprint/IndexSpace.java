@@ -1,5 +1,6 @@
 package dev.sassafras.internal.footprint;
 
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.Footprint;
 import java.util.List;
 
@@ -8,7 +9,6 @@ import java.util.List;
  * rectangle, or else single indices.
  */
 public final class IndexSpace {
-    private static final int FIRST_COUNTER = 2;
     /** Within this, a loop's variable cannot wrap. */
     private static final Span SAFE = new Span(-1 << 30, 1 << 30);
 
@@ -23,11 +23,11 @@ public final class IndexSpace {
         this.footprint = footprint;
         this.parameters = parameters;
         this.rowVariable = isPlane ? 1 : 0;
-        this.whole = new Span[FIRST_COUNTER + footprint.counters().size()];
+        this.whole = new Span[Abi.FIRST_COUNTER + footprint.counters().size()];
         whole[0] = new Span(0, width);
         whole[1] = new Span(0, height);
-        for (int variable = FIRST_COUNTER; variable < whole.length; variable++) {
-            Footprint.Counter counter = footprint.counters().get(variable - FIRST_COUNTER);
+        for (int variable = Abi.FIRST_COUNTER; variable < whole.length; variable++) {
+            Footprint.Counter counter = footprint.counters().get(variable - Abi.FIRST_COUNTER);
             Span values = new Span(0, Formulas.evaluate(counter.span(), parameters));
             boolean isSafe = counter.limit() == null || SAFE.contains(values) && isWithin(counter.limit(), whole, SAFE);
             whole[variable] = isSafe && !values.isEmpty() ? values : null;

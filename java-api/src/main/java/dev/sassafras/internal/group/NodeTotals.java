@@ -1,5 +1,6 @@
 package dev.sassafras.internal.group;
 
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Reduction;
 
 /** A split reduction: the devices reduce whole nodes of its tree, and the host joins those by the top of that tree. */
@@ -9,7 +10,7 @@ final class NodeTotals {
 
     private static final int OBJECTS = 10;
     /** A GPU reduces numbers in whole warps. */
-    private static final int WARP_SHIFT = 5;
+    private static final int WARP_SHIFT = Abi.WARP_SHIFT;
 
     final int nodeShift;
     /** The launch, with room for a result for each node. */

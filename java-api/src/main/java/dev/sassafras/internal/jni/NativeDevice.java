@@ -10,7 +10,7 @@ import java.util.List;
  */
 public final class NativeDevice implements AutoCloseable {
     /** Every address that this class allocates is a multiple of this. */
-    public static final int ALIGNMENT = 256;
+    public static final int ALIGNMENT = Abi.ALLOCATION_ALIGNMENT;
 
     private static final int CPU = -1;
 

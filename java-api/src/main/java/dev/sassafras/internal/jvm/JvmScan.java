@@ -6,7 +6,7 @@ import java.lang.reflect.Array;
 
 /** A prefix scan on the {@code jvm} device, grouped as compiled code groups it. */
 record JvmScan(Object operator, Loops loops) {
-    private static final int ROW = 32;
+    private static final int ROW = Abi.WARP_SIZE;
 
     void scan(Object values, int size) {
         int tiles = (size - 1) / Abi.SCAN_TILE + 1;

@@ -9,8 +9,6 @@ import java.util.Set;
 
 /** One block's shared arrays, each known by the place in the bytecode that asks for it. */
 final class SharedArrays {
-    /** As on an H100. */
-    private static final int MAX_BYTES = 227 << 10;
     /** This class, {@code GridThread} and {@code Shared}. */
     private static final int OWN_FRAMES = 3;
 
@@ -49,8 +47,8 @@ final class SharedArrays {
 
     private Object allocate(Class<?> element, int elementBytes, int length) {
         bytes += Abi.SHARED_DATA + (long) length * elementBytes + Abi.SHARED_ALIGNMENT - 1 & -Abi.SHARED_ALIGNMENT;
-        if (bytes > MAX_BYTES) {
-            throw run.refuse(Grids.tooMuchShared(bytes, MAX_BYTES));
+        if (bytes > Abi.MAX_SHARED_BYTES) {
+            throw run.refuse(Grids.tooMuchShared(bytes, Abi.MAX_SHARED_BYTES));
         }
         return Array.newInstance(element, length);
     }

@@ -4,15 +4,16 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.Grid;
 import dev.sassafras.Kernel;
 import dev.sassafras.internal.Grids;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.Operation;
 import java.util.Objects;
 
 /** One kernel in every thread of a grid. */
 public record GridLaunch(Kernel kernel, Grid grid) implements Launch {
     // These are the same on every card.
-    private static final int MAX_BLOCK_SIZE = 1024;
+    private static final int MAX_BLOCK_SIZE = Abi.MAX_BLOCK_SIZE;
     private static final int MAX_BLOCK_DEPTH = 64;
-    private static final int MAX_GRID_SIDE = 65535;
+    private static final int MAX_GRID_SIDE = Abi.MAX_GRID_SIDE;
 
     public GridLaunch {
         // Doubles are exact near the limits, and six factors cannot overflow one.
