@@ -38,6 +38,7 @@ class LayersTest {
                     ".internal.walk",
                     ".internal.stage",
                     ".internal.commit",
+                    ".internal.columns",
                     ".internal.kept",
                     ".internal.compiled",
                     ".internal.group",

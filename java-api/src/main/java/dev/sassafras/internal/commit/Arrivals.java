@@ -1,5 +1,8 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.Initialisers;
+import java.util.function.ObjIntConsumer;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.IdentityHashes;
 import dev.sassafras.internal.host.Layout.Member;
@@ -22,34 +25,85 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class Arrivals {
     private static final int BACKTRACE_WORDS = 3;
 
+    final TransferPlan plan;
+    final HeapPages heap;
+    final MadeObjects made = new MadeObjects();
+
     private final StagedGraph staged;
-    private final TransferPlan plan;
     private final HostAddresses hostAddresses;
-    private final HeapPages heap;
     private final StackTraces traces;
-    private final MadeObjects made = new MadeObjects();
+
     /** The launching thread's, for when it works alone. */
-    final Maker maker = new Maker(true);
+    private final Maker maker;
 
     /** A trace ends in the launching thread's frames, so that thread makes them all. */
     private final Queue<Trace> wantedTraces = new ConcurrentLinkedQueue<>();
+
+    /** Null until it matters, which is first on the launching thread. */
+    private Boolean isUnderInitialiser;
 
     private record Trace(Throwable thrown, long backtrace, boolean isOfNewObject) {}
 
     /** The heap is given by its used part. */
     public Arrivals(StagedGraph staged, long heapStart, long heapBytes) {
+        this(staged, new HostAddresses(staged), new HeapPages(staged.memory, heapStart, heapBytes, 0));
+    }
+
+    private Arrivals(StagedGraph staged, HostAddresses hostAddresses, HeapPages heap) {
         this.staged = staged;
         this.plan = staged.graph.plan;
-        this.hostAddresses = new HostAddresses(staged);
-        this.heap = new HeapPages(staged.memory, heapStart, heapBytes);
+        this.hostAddresses = hostAddresses;
+        this.heap = heap;
         this.traces = new StackTraces(plan.kernel);
+        this.maker = new Maker(this, true);
+    }
+
+    /**
+     * For a part of the heap whose objects lead to no other part, and that no other {@code Arrivals} serves.
+     *
+     * @param copy the address of that part's copy, or 0
+     */
+    public Arrivals within(long heapStart, long heapBytes, long copy) {
+        Arrivals part = new Arrivals(staged, hostAddresses, new HeapPages(staged.memory, heapStart, heapBytes, copy));
+        part.isUnderInitialiser = isUnderInitialiser;
+        return part;
     }
 
     /** The object at an address, with all that it reaches. */
     public Object complete(long address) {
-        Object object = maker.complete(address);
+        Object object = maker.resolve(address);
+        maker.fill();
         makeTraces();
         return object;
+    }
+
+    /**
+     * Works through slices that make objects, on several threads if they may.
+     *
+     * @param areApart whether no two slices lead to the same new object
+     */
+    public void inSlices(int count, boolean areApart, ObjIntConsumer<Maker> work) {
+        if (count > 1 && isUnderInitialiser == null) {
+            isUnderInitialiser = Initialisers.isRunningOne();
+        }
+        // Another thread that made an object of a class would wait for this one to end that class's initialiser.
+        if (count <= 1 || isUnderInitialiser) {
+            alone(count, work);
+            return;
+        }
+        Slices.run(count, slice -> {
+            Maker own = new Maker(this, areApart);
+            work.accept(own, slice);
+            own.fill();
+        });
+    }
+
+    /** Likewise, on the launching thread. */
+    void alone(int count, ObjIntConsumer<Maker> work) {
+        for (int slice = 0; slice < count; slice++) {
+            work.accept(maker, slice);
+        }
+        maker.fill();
     }
 
     /** The error for a call that found no code for the object at an address. */
@@ -67,28 +121,42 @@ public final class Arrivals {
         return traces;
     }
 
-    long fetchedBytes() {
+    public long fetchedBytes() {
         return heap.fetchedBytes();
     }
 
     /** Like {@link #complete}, but it makes nothing: it gives null for a new object that has not been met. */
     Object find(long address) {
+        return isInHeap(address) ? made.find(heap.locate(address + Abi.HEADER_LOCK_OWNER)) : hostObject(address);
+    }
+
+    boolean isInHeap(long address) {
+        return heap.contains(address, Abi.HEADER_BYTES) && address % Abi.OBJECT_ALIGNMENT == 0;
+    }
+
+    /** For an address outside the heap. */
+    Object hostObject(long address) {
         if (address == 0) {
             return null;
         }
-        if (!heap.contains(address, Abi.HEADER_BYTES) || address % Abi.OBJECT_ALIGNMENT != 0) {
-            Object kept = keptAt(address);
-            return kept != null ? kept : staged.graph.object(hostEntry(address));
+        int entry = hostAddresses.entryAt(address);
+        Object object = entry != 0 ? staged.graph.object(entry) : keptAt(address);
+        for (int slot = 0; object == null && slot < staged.graph.placed.length; slot++) {
+            object = staged.graph.placed[slot] == null ? null : staged.graph.placed[slot].objectAt(address);
         }
-        return made.find(heap.locate(address + Abi.HEADER_LOCK_OWNER));
+        if (object == null) {
+            throw corrupt(address);
+        }
+        return object;
     }
 
-    /** Has {@link #makeTraces} prepare the frames for a host's exception that the kernel has filled in again. */
-    void wantTrace(Throwable thrown, long backtrace) {
-        wantedTraces.add(new Trace(thrown, backtrace, false));
+    /** Has {@link #makeTraces} prepare the frames for a new exception, or a host's that the kernel has filled in again. */
+    void wantTrace(Throwable thrown, long backtrace, boolean isOfNewObject) {
+        wantedTraces.add(new Trace(thrown, backtrace, isOfNewObject));
     }
 
-    void makeTraces() {
+    /** On the launching thread. */
+    public void makeTraces() {
         for (Trace trace; (trace = wantedTraces.poll()) != null; ) {
             StackTraceElement[] frames = frames(trace.thrown, trace.backtrace);
             if (trace.isOfNewObject) {
@@ -106,31 +174,6 @@ public final class Arrivals {
         long words = backtrace + Abi.ARRAY_DATA;
         return traces.of(
                 thrown.getClass(), (int) word(words), (int) word(words + Long.BYTES), word(words + 2 * Long.BYTES));
-    }
-
-    private Object make(long address) {
-        TypePlan type = typeAt(address);
-        if (type.returnRefusal != null) {
-            throw refused(type, type.returnRefusal);
-        }
-        Object object;
-        if (type.isArray()) {
-            requireInHeap(address, Abi.ARRAY_DATA);
-            int length = Raw.getInt(null, heap.locate(address + Abi.ARRAY_LENGTH));
-            requireInHeap(address + Abi.ARRAY_DATA, (long) length * type.bytes);
-            object = Array.newInstance(type.type().getComponentType(), length);
-        } else {
-            requireInHeap(address, type.bytes);
-            object = Raw.allocateInstance(type.type());
-        }
-        int hash = Raw.getInt(null, heap.locate(address + Abi.HEADER_HASH));
-        if (hash != 0 && !IdentityHashes.install(object, hash)) {
-            throw refused(
-                    type,
-                    "the kernel used its identity hash, which this JVM does not let it keep. Give the class a hashCode"
-                            + " method, or make such objects on the host");
-        }
-        return object;
     }
 
     private TypePlan typeAt(long address) {
@@ -153,13 +196,13 @@ public final class Arrivals {
         return entry;
     }
 
-    private void requireInHeap(long address, long bytes) {
+    void requireInHeap(long address, long bytes) {
         if (!heap.contains(address, bytes)) {
             throw corrupt(address);
         }
     }
 
-    private DeviceException refused(TypePlan type, String reason) {
+    DeviceException refused(TypePlan type, String reason) {
         return new DeviceException("The " + type.type().getTypeName() + " that the kernel "
                 + plan.kernel.compiled().name() + " made cannot come to the host: " + reason);
     }
@@ -170,70 +213,4 @@ public final class Arrivals {
                 + "). Unless it runs with boundsChecks = false, this is a bug in Sassafras");
     }
 
-    /** One thread's part in the work. Whichever thread first meets an object fills it. */
-    final class Maker {
-        private final MadeObjects.Adder adder;
-        /** The addresses of the objects that it has made and not filled. */
-        private long[] blank = {};
-
-        private int blankCount;
-
-        Maker(boolean isAlone) {
-            this.adder = made.new Adder(isAlone);
-        }
-
-        /** The object at an address. What that reaches is filled once all threads have ended their slices. */
-        Object complete(long address) {
-            Object object = resolve(address);
-            while (blankCount > 0) {
-                long next = blank[--blankCount];
-                fill(next == address ? object : made.find(heap.locate(next + Abi.HEADER_LOCK_OWNER)), next);
-            }
-            return object;
-        }
-
-        private Object resolve(long address) {
-            Object object = find(address);
-            if (object != null || address == 0) {
-                return object;
-            }
-            object = make(address);
-            if (!adder.add(heap.locate(address + Abi.HEADER_LOCK_OWNER), object)) {
-                return find(address);
-            }
-            if (blankCount == blank.length) {
-                blank = Arrays.copyOf(blank, 2 * blankCount + 4);
-            }
-            blank[blankCount++] = address;
-            return object;
-        }
-
-        private void fill(Object object, long address) {
-            TypePlan type = typeAt(address);
-            long elements = address + Abi.ARRAY_DATA;
-            if (type.kind == TypePlan.Kind.INSTANCE) {
-                fillFields(object, type.fields.all, address);
-            } else if (object instanceof Object[] array) {
-                for (int i = 0; i < array.length; i++) {
-                    array[i] = resolve(word(elements + (long) i * Long.BYTES));
-                }
-            } else {
-                heap.copyElements(elements, object, type.hostElements, (long) Array.getLength(object) * type.bytes);
-            }
-        }
-
-        private void fillFields(Object object, Member[] fields, long address) {
-            for (Member field : fields) {
-                long bits = Raw.getBits(null, heap.locate(address + field.deviceOffset()), field.width());
-                if (!field.isReference()) {
-                    Raw.putBits(object, field.hostOffset(), field.width(), bits);
-                } else if (bits != 0 && field != ThrowableFields.BACKTRACE) {
-                    Raw.putReference(object, field.hostOffset(), resolve(bits));
-                }
-            }
-            if (object instanceof Throwable thrown) {
-                wantedTraces.add(new Trace(thrown, word(address + ThrowableFields.BACKTRACE.deviceOffset()), true));
-            }
-        }
-    }
 }

@@ -18,16 +18,23 @@ final class HeapPages {
     /** The staging address of each page, or 0. */
     private final AtomicLongArray pages;
 
+    /** The address of a copy of it all, or 0. */
+    private final long whole;
+
+    private long spare;
+    private long spareEnd;
     private long slab;
     private long slabEnd;
     private long slabBytes = PAGE_BYTES / 2;
     private long fetchedBytes;
 
-    HeapPages(LaunchMemory memory, long start, long bytes) {
+    /** @param whole the address of a copy that has been fetched already, or 0 */
+    HeapPages(LaunchMemory memory, long start, long bytes, long whole) {
         this.memory = memory;
         this.start = start;
         this.bytes = bytes;
-        this.pages = new AtomicLongArray((int) ((bytes + PAGE_BYTES - 1) >>> PAGE_BITS));
+        this.whole = whole;
+        this.pages = whole != 0 ? null : new AtomicLongArray((int) ((bytes + PAGE_BYTES - 1) >>> PAGE_BITS));
     }
 
     boolean contains(long address, long length) {
@@ -37,26 +44,49 @@ final class HeapPages {
     /** Where a device address's copy lies. Only the aligned word there is sure to be on the same page. */
     long locate(long address) {
         long offset = address - start;
+        if (whole != 0) {
+            return whole + offset;
+        }
         int page = (int) (offset >>> PAGE_BITS);
         long copy = pages.get(page);
         return (copy != 0 ? copy : fetch(page)) + (offset & (PAGE_BYTES - 1));
     }
 
+    /** Like {@link #locate}, for so many bytes in a row. They are only to be read. */
+    long locate(long address, int length) {
+        boolean isOnOnePage = whole != 0 || (address - start & PAGE_BYTES - 1) + length <= PAGE_BYTES;
+        return isOnOnePage ? locate(address) : join(address, length);
+    }
+
     /** Fills a primitive array. */
     void copyElements(long source, Object array, long hostElements, long length) {
-        if (length >= TestSwitches.LARGE_ARRAY_BYTES) {
+        if (length >= TestSwitches.LARGE_ARRAY_BYTES && whole == 0) {
             download(array, source, length);
-            return;
-        }
-        for (long done = 0; done < length; ) {
-            long piece = Math.min(length - done, PAGE_BYTES - ((source + done - start) & (PAGE_BYTES - 1)));
-            Raw.copyMemory(null, locate(source + done), array, hostElements + done, piece);
-            done += piece;
+        } else {
+            copy(source, array, hostElements, length);
         }
     }
 
     synchronized long fetchedBytes() {
         return fetchedBytes;
+    }
+
+    private void copy(long source, Object base, long target, long length) {
+        for (long done = 0; done < length; ) {
+            long piece = Math.min(length - done, PAGE_BYTES - ((source + done - start) & (PAGE_BYTES - 1)));
+            Raw.copyMemory(null, locate(source + done), base, target + done, piece);
+            done += piece;
+        }
+    }
+
+    private synchronized long join(long address, int length) {
+        if (spareEnd - spare < length) {
+            spare = memory.allocateStaging(Math.max(length, PAGE_BYTES));
+            spareEnd = spare + Math.max(length, PAGE_BYTES);
+        }
+        copy(address, null, spare, length);
+        spare += length;
+        return spare - length;
     }
 
     private synchronized void download(Object array, long source, long length) {

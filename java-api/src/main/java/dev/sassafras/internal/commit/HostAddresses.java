@@ -8,7 +8,7 @@ import java.util.Map;
 
 /**
  * Finds the host object that lay at a device address. It writes each object's entry into the lock word of the staged
- * copy, so it is only for when that will not be uploaded again. Thread-safe.
+ * copy, so it is only for when that will not be uploaded again, or the kernel takes no locks. Thread-safe.
  */
 final class HostAddresses {
     private final StagedGraph staged;
@@ -21,11 +21,13 @@ final class HostAddresses {
 
     /** Returns 0 if no host object lies there. */
     int entryAt(long address) {
-        if (!stamped) {
+        long offset = address - staged.device;
+        if (offset < 0 || offset >= staged.placement.totalBytes) {
+            return 0;
+        } else if (!stamped) {
             stamp();
         }
-        long offset = address - staged.device;
-        if (offset < 0 || offset > staged.placement.stagedBytes - Abi.HEADER_BYTES) {
+        if (offset > staged.placement.stagedBytes - Abi.HEADER_BYTES) {
             return largeArrays.getOrDefault(offset, 0);
         }
         int entry = Raw.getInt(null, staged.staging + offset + Abi.HEADER_LOCK_OWNER);

@@ -1,7 +1,8 @@
 package dev.sassafras.internal.commit;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import dev.sassafras.internal.Initialisers;
-import dev.sassafras.internal.commit.Arrivals.Maker;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -44,10 +45,8 @@ public final class WriteBack {
     /** Null unless kept objects now lead elsewhere. */
     private final Rewiring rewiring;
 
+    private final Queue<Integer> longArrays = new ConcurrentLinkedQueue<>();
     private boolean storing;
-    /** Null until it matters, which is first on the launching thread. */
-    private Boolean isUnderInitialiser;
-
     private WriteBack(Outcome outcome, Arrivals arrivals, Rewiring rewiring) {
         this.staged = outcome.staged;
         this.outcome = outcome;
@@ -89,31 +88,26 @@ public final class WriteBack {
         Placement placement = staged.placement;
         int slices = placement.writtenBytes > placement.launchBlockBytes ? Slices.covering(graph.size()) : 0;
         // The first pass is left out where no reference can have changed.
-        inSlices(slices, arrivals.maker, (maker, slice) -> {
+        inSlices(slices, (maker, slice) -> {
             if (storing || placement.mayRewire(slice)) {
                 visitSlice(maker, slice);
             }
         });
-        visitStatics();
+        for (Integer entry; (entry = longArrays.poll()) != null; ) {
+            visitLongArray((Object[]) graph.object(entry), placement.offset(entry) + Abi.ARRAY_DATA);
+        }
+        inSlices(1, (maker, slice) -> visitStatics(maker));
     }
 
-    /** The caller's own maker serves where one thread must do all: a {@link Rewiring} is not thread-safe. */
-    private void inSlices(int count, Maker own, ObjIntConsumer<Maker> work) {
-        if (count > 1 && (storing || rewiring == null && mayShareMaking())) {
-            Slices.run(count, slice -> work.accept(storing ? own : arrivals.new Maker(false), slice));
+    /** One thread must do all for a {@link Rewiring}, which is not thread-safe. Storing needs no maker. */
+    private void inSlices(int count, ObjIntConsumer<Maker> work) {
+        if (storing) {
+            Slices.run(count, slice -> work.accept(null, slice));
+        } else if (rewiring != null) {
+            arrivals.alone(count, work);
         } else {
-            for (int slice = 0; slice < count; slice++) {
-                work.accept(own, slice);
-            }
+            arrivals.inSlices(count, false, work);
         }
-    }
-
-    /** Another thread that made an object of a class would wait for this one to end that class's initialiser. */
-    private boolean mayShareMaking() {
-        if (isUnderInitialiser == null) {
-            isUnderInitialiser = Initialisers.isRunningOne();
-        }
-        return !isUnderInitialiser;
     }
 
     private void visitSlice(Maker maker, int slice) {
@@ -127,19 +121,19 @@ public final class WriteBack {
             if (type.kind == TypePlan.Kind.INSTANCE) {
                 visitFields(maker, graph.object(entry), type.fields, offset);
             } else if (type.kind == TypePlan.Kind.REFERENCE_ARRAY) {
-                visitReferences(maker, (Object[]) graph.object(entry), offset + Abi.ARRAY_DATA);
+                visitArray(maker, entry, offset + Abi.ARRAY_DATA);
             } else if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY && storing) {
                 storePrimitives(graph.object(entry), type, graph.access(entry).sharing, offset + Abi.ARRAY_DATA);
             }
         }
     }
 
-    private void visitStatics() {
+    private void visitStatics(Maker maker) {
         Root[] roots = graph.plan.roots;
         for (int slot = 0; slot < roots.length; slot++) {
             if (roots[slot] instanceof Root.Static field && field.use().written()) {
                 visitField(
-                        arrivals.maker,
+                        maker,
                         field.owner().get(),
                         field.offset(),
                         field.isReference(),
@@ -173,7 +167,7 @@ public final class WriteBack {
             if (storing) {
                 ThrowableFields.setFilledInFrames((Throwable) object, arrivals.frames(object, backtrace));
             } else {
-                arrivals.wantTrace((Throwable) object, backtrace);
+                arrivals.wantTrace((Throwable) object, backtrace, false);
             }
         }
     }
@@ -199,10 +193,19 @@ public final class WriteBack {
         }
     }
 
-    private void visitReferences(Maker own, Object[] array, long elements) {
+    /** A long array waits until the slices of entries have ended, and then gets slices of its own. */
+    private void visitArray(Maker maker, int entry, long elements) {
+        Object[] array = (Object[]) graph.object(entry);
+        if (Slices.covering(array.length) > 1) {
+            longArrays.add(entry);
+        } else {
+            visitReferences(maker, array, elements, 0, array.length);
+        }
+    }
+
+    private void visitLongArray(Object[] array, long elements) {
         inSlices(
                 Slices.covering(array.length),
-                own,
                 (maker, slice) ->
                         visitReferences(maker, array, elements, slice << Slices.BITS, Slices.end(slice, array.length)));
     }
@@ -249,7 +252,7 @@ public final class WriteBack {
 
     private Object target(Maker maker, long at) {
         long address = Raw.getLong(null, after + at);
-        return storing ? arrivals.find(address) : maker.complete(address);
+        return storing ? arrivals.find(address) : maker.resolve(address);
     }
 
     private boolean differs(long at, int width) {

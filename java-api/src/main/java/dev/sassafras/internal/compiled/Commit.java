@@ -27,7 +27,7 @@ record Commit(Run run, Isolation isolation) {
         }
         plan.kept.commit();
         plan.kernel.recursesDeeply = plan.code().heapFrames();
-        figures.bytesUploaded += run.arrays.bytesUploaded() + plan.kept.bytesUploaded();
+        figures.bytesUploaded += run.arrays.bytesUploaded() + run.cargo.bytesUploaded() + plan.kept.bytesUploaded();
         figures.bytesDownloaded += plan.kept.bytesDownloaded();
         if (run.heap != null) {
             run.heap.complete(figures);
@@ -44,6 +44,7 @@ record Commit(Run run, Isolation isolation) {
         StagedGraph staged = run.staged;
         Printed printed = new Printed(outcome, arrivals);
         run.passes.fetch(arrivals);
+        run.cargo.prepare(arrivals);
         run.plan.kept.findRewiring(arrivals);
         WriteBack writeBack = WriteBack.prepare(outcome, arrivals, run.plan.kept.rewiring());
         // Another launch may be waiting for it, on a device that this one's other parts need.
@@ -56,7 +57,8 @@ record Commit(Run run, Isolation isolation) {
             isolation.beforeAccumulating();
         }
         run.passes.finish(arrivals);
-        long bytes = writeBack.store(run.arrays);
+        run.cargo.store();
+        long bytes = writeBack.store(run.arrays) + run.cargo.bytesDownloaded();
         isolation.release();
         printed.deliver();
         return bytes;

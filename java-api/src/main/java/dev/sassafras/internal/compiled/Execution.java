@@ -3,11 +3,13 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.columns.Cargo;
 import dev.sassafras.internal.events.Events.Phase;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
+import dev.sassafras.internal.resident.KeptHeap;
 import java.lang.ref.Reference;
 
 /**
@@ -25,6 +27,7 @@ final class Execution {
     private LinkedKernel kernel;
 
     private Isolation isolation;
+    private Cargo cargo;
     private Plan plan;
     private Run run;
 
@@ -44,6 +47,8 @@ final class Execution {
                     throw Throwables.rethrow(failed.thrown());
                 } else if (verdict instanceof Verdict.Shortage shortage) {
                     run.relieve(shortage);
+                } else if (verdict instanceof Verdict.Regather) {
+                    startAgain();
                 } else if (verdict instanceof Conflict conflict) {
                     startAgain();
                     isolation.recoverFrom(conflict);
@@ -75,27 +80,45 @@ final class Execution {
         }
         try {
             if (plan == null) {
-                LoadedKernel loaded = device.load(kernel);
-                long numberSymbols = loaded.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
-                stopwatch.enter(Phase.UPLOAD);
-                if (launch.items() != null) {
-                    stopwatch.figures.bytesUploaded += device.plans.kept.heap.lists.keep(launch.items());
-                }
-                plan = device.plans.take(launch, loaded);
-                run = new Run(launch, plan, deadline, portion, stopwatch, isolation.isFirstAttempt(), numberSymbols);
+                stage(device.load(kernel));
             }
             Verdict shortage = run.attempt();
             return shortage != null ? shortage : new Commit(run, isolation).conclude();
         } catch (Conflict conflict) {
             return conflict;
+        } catch (Cargo.Regather regather) {
+            return new Verdict.Regather();
         } catch (UnfitKernel refusal) {
             return new Verdict.Unfit(refusal);
         }
     }
 
+    private void stage(LoadedKernel loaded) {
+        long numberSymbols = loaded.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
+        stopwatch.enter(Phase.UPLOAD);
+        KeptHeap kept = device.plans.kept.heap;
+        if (launch.items() != null) {
+            stopwatch.figures.bytesUploaded += kept.lists.keep(launch.items());
+        }
+        cargo = cargo != null ? cargo : new Cargo(launch, loaded.plan, loaded.cargoHistory);
+        try (LaunchResources early = device.plans.openResources()) {
+            // Only the walk can show that no two devices' items lead to the same object.
+            if (portion == Portion.WHOLE) {
+                cargo.gather(early, kept);
+            }
+            plan = device.plans.take(cargo, loaded);
+            plan.stage();
+            plan.resources.adopt(early);
+        }
+        cargo.link(plan.staged);
+        run = new Run(launch, plan, cargo, deadline, portion, stopwatch, isolation.isFirstAttempt(), numberSymbols);
+    }
+
     /** Leaves no trace of the attempt, and holds nothing. The next one reads the host's objects afresh. */
     private void startAgain() {
-        plan.kept.undo();
+        if (plan != null) {
+            plan.kept.undo();
+        }
         givePlanBack(false);
         isolation.release();
     }
@@ -113,6 +136,7 @@ final class Execution {
         } finally {
             if (kernel != null) {
                 kernel = null;
+                cargo = null;
                 isolation.release();
                 stopwatch.end(device.name(), launch.size(), hasSucceeded);
             }

@@ -95,6 +95,11 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
         return nanos;
     }
 
+    @Override
+    public boolean isHosts() {
+        return !isGpu();
+    }
+
     boolean isGpu() {
         return device.info().computeCapability() != 0;
     }
@@ -145,6 +150,15 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
     /** Has {@link #rest} keep what has been allocated up to now. */
     void keepBlocksSoFar() {
         lastingBlocks = blocks.size();
+    }
+
+    /** Takes the blocks of others, once their stream has done its work. */
+    void adopt(LaunchResources others) {
+        if (others.stream != null) {
+            others.stream.finish();
+        }
+        blocks.addAll(others.blocks);
+        others.blocks.clear();
     }
 
     /** Gives back what only the last launch needed. No unfinished work may use it. */

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.Grid;
+import dev.sassafras.internal.columns.Cargo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class LoadedKernel {
     final LinkedKernel linked;
     final TransferPlan plan;
+    final Cargo.History cargoHistory;
     final boolean formatsNumbers;
     final long firstHeapBytes;
     /** The largest heap that it may fill before it begins to collect. */
@@ -36,6 +38,7 @@ final class LoadedKernel {
     LoadedKernel(TransferPlan plan, NativeDevice device, CompiledBackend.Sizes sizes) {
         this.linked = plan.kernel();
         this.plan = plan;
+        this.cargoHistory = new Cargo.History(plan);
         this.formatsNumbers = NumberSymbols.areNeededBy(linked);
         this.device = device;
         this.programs = new Program[2 * linked.compiled().variants().size()];

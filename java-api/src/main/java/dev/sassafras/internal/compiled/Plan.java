@@ -3,6 +3,7 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.kept.KeptUse;
 import dev.sassafras.internal.kept.Retrace;
+import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.SentBlock;
@@ -51,23 +52,23 @@ final class Plan {
     private boolean isRepeated;
 
     /** Walks the launch's objects. The plan starts out taken. */
-    Plan(Launch launch, LoadedKernel kernel, KeptData data, LaunchResources resources, LaunchQueue queue) {
+    Plan(Arguments arguments, LoadedKernel kernel, KeptData data, LaunchResources resources, LaunchQueue queue) {
         this.kernel = kernel;
         this.resources = resources;
         this.queue = queue;
-        this.kept = KeptUse.begin(launch, kernel.plan, data, resources);
+        this.kept = KeptUse.begin(arguments, kernel.plan, data, resources);
         this.retrace = Retrace.of(kept.graph);
         this.isRetired = retrace == null;
     }
 
     /** Fails if it is in use, or the launch's objects have another shape. */
-    boolean takeOver(Launch launch) {
+    boolean takeOver(Arguments arguments) {
         if (!isTaken.compareAndSet(false, true)) {
             return false;
         }
         boolean fits = false;
         try {
-            fits = !isRetired && kept.resume(launch, retrace);
+            fits = !isRetired && kept.resume(arguments, retrace);
             isRepeated |= fits;
             return fits;
         } finally {

@@ -2,7 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.jni.NativeDevice;
-import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.types.TypeIds;
 import dev.sassafras.internal.walk.KeptData;
 import java.util.ArrayList;
@@ -35,18 +35,22 @@ final class Plans {
     }
 
     /** Gives an earlier launch's plan if one fits, and else a new one. The caller {@linkplain Plan#giveBack gives it back}. */
-    Plan take(Launch launch, LoadedKernel kernel) {
+    Plan take(Arguments arguments, LoadedKernel kernel) {
         for (Plan plan : known) {
-            if (plan.kernel == kernel && plan.takeOver(launch)) {
+            if (plan.kernel == kernel && plan.takeOver(arguments)) {
                 Mechanism.PLAN_FOUND.fire();
                 return plan;
             }
         }
-        Plan fresh = new Plan(launch, kernel, kept, new LaunchResources(device, heaps), queue);
+        Plan fresh = new Plan(arguments, kernel, kept, openResources(), queue);
         if (!fresh.isRetired()) {
             add(fresh);
         }
         return fresh;
+    }
+
+    LaunchResources openResources() {
+        return new LaunchResources(device, heaps);
     }
 
     void retireUnusedSince(long nanos) {

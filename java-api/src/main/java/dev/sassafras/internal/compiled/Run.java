@@ -2,22 +2,26 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
+import dev.sassafras.internal.columns.Cargo;
 import dev.sassafras.internal.commit.EnteredMonitors;
 import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.commit.Transaction;
 import dev.sassafras.internal.events.Events.Phase;
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.StagedGraph;
 
 /** Stages a launch by its plan, and runs its kernel: once, or again with more of what it ran out of. */
-final class Run implements Passes.Kernel {
+final class Run implements Passes.Kernel, Cargo.Kernel {
     final Plan plan;
+    final Cargo cargo;
     final StagedGraph staged;
     final Portion portion;
     final Stopwatch stopwatch;
@@ -45,22 +49,24 @@ final class Run implements Passes.Kernel {
     private Program program;
     private boolean mayRerun;
     private boolean isBlockSent;
+    private boolean isTimed;
     /** Whether the host's arrays are being stored to while the kernel runs. */
     private boolean isUnstoppable;
 
     Run(
             Launch launch,
             Plan plan,
+            Cargo cargo,
             Deadline deadline,
             Portion portion,
             Stopwatch stopwatch,
             boolean isFirst,
             long symbols) {
-        plan.stage();
         plan.kept.check(plan.staged, launch);
         portion.begin(plan.staged);
         this.launch = launch;
         this.plan = plan;
+        this.cargo = cargo;
         this.staged = plan.staged;
         this.resources = plan.resources;
         this.portion = portion;
@@ -91,8 +97,10 @@ final class Run implements Passes.Kernel {
             heap.beginAttempt(staged, outcome);
         }
         arrays.restore(resources.stream());
+        cargo.beginAttempt(heap != null && heap.collects());
         plan.kept.prepareAttempt(mayRerun || staged.mayStartAgain());
-        resources.stream().setTimed(plan.needsTiming());
+        isTimed = plan.needsTiming() || cargo.hasPieces();
+        resources.stream().setTimed(isTimed);
         long before = figures.kernelNanos;
         runPasses();
         plan.kernelNanos = figures.kernelNanos - before;
@@ -116,6 +124,25 @@ final class Run implements Passes.Kernel {
 
     @Override
     public void run(int first, int width, int height) {
+        boolean isFetched = queue(first, width, height);
+        await(isFetched);
+    }
+
+    @Override
+    public boolean run(Span rows, Runnable gathering, Runnable making) {
+        arrays.upload(resources.stream(), rows);
+        arrays.noteRun(rows);
+        boolean isFetched = queue((int) rows.first(), (int) rows.end(), 1);
+        gathering.run();
+        stopwatch.enter(Phase.DOWNLOAD);
+        making.run();
+        stopwatch.enter(Phase.KERNEL);
+        await(isFetched);
+        return outcome.hasSucceeded();
+    }
+
+    /** Returns whether the launch block comes with the wait. */
+    private boolean queue(int first, int width, int height) {
         DeviceStream stream = resources.stream();
         sendBlock(stream);
         stopwatch.charge();
@@ -133,7 +160,11 @@ final class Run implements Passes.Kernel {
         if (isFetched) {
             outcome.queueLaunchBlock();
         }
-        awaitKernel(stream);
+        return isFetched;
+    }
+
+    private void await(boolean isFetched) {
+        awaitKernel(resources.stream());
         if (!isFetched && (!isSilent || resources.isAlarmed())) {
             outcome.fetchLaunchBlock();
         }
@@ -175,15 +206,19 @@ final class Run implements Passes.Kernel {
     }
 
     private void runPasses() {
-        Overlap overlap = isOnePass() && !staged.mayConflict()
+        Overlap overlap = isOnePass() && !staged.mayConflict() && cargo.isEmpty()
                 ? Overlap.plan(launch, arrays, resources, deadline.isUnlimited(), plan.kernel.nanosAnIndex)
                 : null;
         if (overlap != null) {
             runOverlapped(overlap);
-        } else if (heap == null) {
-            passes.attempt(staged, arrays, portion, outcome, this);
+        } else if (launch instanceof Loop && !cargo.isEmpty() && (heap == null || !heap.collects())) {
+            // A timeout would count the host's work in between.
+            cargo.run(this, outcome, deadline.isUnlimited(), plan.kernel.nanosAnIndex);
         } else {
-            passes.attempt(staged, arrays, portion, outcome, heap.around(this));
+            cargo.bring(launch.rows());
+            passes.attempt(staged, arrays, portion, outcome, heap == null ? this : heap.around(this));
+        }
+        if (heap != null) {
             heap.endAttempt(outcome);
         }
     }
@@ -222,7 +257,7 @@ final class Run implements Passes.Kernel {
             stopwatch.runningNanos += resources.awaitKernel(staleness == null ? null : this::stopIfStale);
         }
         long waited = stopwatch.lap();
-        long ran = plan.needsTiming() ? stream.kernelNanos() : waited;
+        long ran = isTimed ? stream.kernelNanos() : waited;
         figures.kernelNanos += ran;
         // Copies are queued, so the wait covers their end too.
         figures.uploadNanos += Math.max(0, waited - ran);

@@ -8,8 +8,17 @@ import dev.sassafras.internal.link.UnfitKernel;
  * Conflict}, an {@link UninitializedClass} or an {@link Unfit} kernel it starts again from the host's objects.
  */
 sealed interface Verdict
-        permits Verdict.Done, Verdict.Failed, Verdict.Shortage, Verdict.Unfit, Conflict, UninitializedClass {
+        permits Verdict.Done,
+                Verdict.Failed,
+                Verdict.Shortage,
+                Verdict.Unfit,
+                Verdict.Regather,
+                Conflict,
+                UninitializedClass {
     Verdict DONE = new Done();
+
+    /** Its items cannot travel as it took them to. It starts again from the host's objects too. */
+    record Regather() implements Verdict {}
 
     /** The launch has taken effect, or is queued and certain to. */
     record Done() implements Verdict {}

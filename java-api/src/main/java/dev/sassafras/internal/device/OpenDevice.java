@@ -309,12 +309,8 @@ public final class OpenDevice extends Device {
     }
 
     @SuppressWarnings("unchecked") // The function's type says what it put in the array.
-    private <R> List<R> mapped(Launch launch) {
-        // Once the launch has stored, a lack of memory must not fail the call.
-        List<R> results = new ArrayList<>(launch.size());
-        Collection<?> filled = new Uncopied(launch.results());
+    private <R> List<R> mapped(Loop.Mapping launch) {
         execute(launch);
-        results.addAll((Collection<R>) filled);
-        return results;
+        return (List<R>) launch.mapped().toList();
     }
 }

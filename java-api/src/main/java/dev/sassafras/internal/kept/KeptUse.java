@@ -4,8 +4,8 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.host.Layout.Member;
-import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.resident.Claims;
 import dev.sassafras.internal.resident.Copier;
@@ -14,11 +14,11 @@ import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.resident.Rewiring;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.StagedGraph;
-import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.walk.HostGraph;
 import dev.sassafras.internal.walk.KeptData;
 import dev.sassafras.internal.walk.KeptValues;
+import dev.sassafras.internal.walk.Placed;
 import dev.sassafras.internal.walk.Reach;
 import dev.sassafras.internal.walk.Walk;
 import java.lang.reflect.Array;
@@ -61,9 +61,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     /** Walks the arguments, and waits until nothing else uses their kept objects in a way that conflicts. */
-    public static KeptUse begin(Launch launch, TransferPlan plan, KeptData data, LaunchMemory memory) {
+    public static KeptUse begin(Arguments arguments, TransferPlan plan, KeptData data, LaunchMemory memory) {
         if (data.heap.isEmpty()) {
-            return new KeptUse(Walk.from(launch, plan), data.heap, memory, 0);
+            return new KeptUse(Walk.from(arguments, plan), data.heap, memory, 0);
         }
         Lock structure = data.heap.structure.readLock();
         Claims held = Claims.NONE;
@@ -75,7 +75,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
             try {
                 Claims.lockForLaunch(structure);
                 isLocked = true;
-                graph = Walk.from(launch, plan, data);
+                graph = Walk.from(arguments, plan, data);
                 needed = graph.reach == null ? Claims.NONE : graph.reach.claims;
                 if (!held.locks().equals(needed.locks())) {
                     held.release();
@@ -103,11 +103,11 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     /** Opens a closed use again with no walk. Returns false if the launch does not fit, or its kept objects are in use. */
-    public boolean resume(Launch launch, Retrace retrace) {
+    public boolean resume(Arguments arguments, Retrace retrace) {
         Lock structure = heap.structure.readLock();
         Claims.lockForLaunch(structure);
         try {
-            boolean fits = retrace.bind(launch, heap) && (reach == null || reach.claims.tryAcquire(0));
+            boolean fits = retrace.bind(arguments, heap) && (reach == null || reach.claims.tryAcquire(0));
             if (fits && reach != null) {
                 start = System.nanoTime();
                 ticket = heap.chunks.launchStarted();
@@ -294,14 +294,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
     }
 
     private boolean storesReferences(StagedGraph staged) {
-        boolean stores = mayBeRewired();
-        for (int slice = 0; slice < Slices.covering(graph.size()); slice++) {
-            stores |= staged.placement.mayRewire(slice);
-        }
-        for (Root root : graph.plan.roots) {
-            stores |= root instanceof Root.Static field
-                    && field.isReference()
-                    && field.use().written();
+        boolean stores = staged.takesReferences();
+        for (Placed placed : graph.placed) {
+            stores |= placed != null && placed.takesReferences();
         }
         return stores;
     }

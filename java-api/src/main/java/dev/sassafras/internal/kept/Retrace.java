@@ -2,12 +2,17 @@ package dev.sassafras.internal.kept;
 
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
+import dev.sassafras.internal.walk.Placed;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Lets a small graph serve later launches whose graphs have the same shape: the same classes, lengths and references,
@@ -19,7 +24,16 @@ public final class Retrace {
     private final HostGraph graph;
     private final int[] lengths;
 
+    /** For each slot that is {@link Placed}, the classes that the walk was told of; else null. */
+    private final List<Set<TypePlan>> placedTypes = new ArrayList<>();
+
+    private int sharedCount;
+    private boolean sharedFit;
+
     private Retrace(HostGraph graph) {
+        for (Placed placed : graph.placed) {
+            placedTypes.add(placed == null ? null : Set.copyOf(placed.types()));
+        }
         this.graph = graph;
         this.lengths = new int[graph.size()];
         for (int entry = 1; entry < lengths.length; entry++) {
@@ -39,6 +53,7 @@ public final class Retrace {
 
     /** Lets go of the objects that are not kept. */
     public void unbind() {
+        Arrays.fill(graph.placed, null);
         for (int entry = 1; entry < graph.size(); entry++) {
             if (!graph.isKept(entry)) {
                 graph.table().replace(entry, null);
@@ -47,7 +62,7 @@ public final class Retrace {
     }
 
     /** Puts a launch's objects in the entries, and returns whether they fit. The heap's structure must be locked. */
-    boolean bind(Launch launch, KeptHeap heap) {
+    boolean bind(Arguments arguments, KeptHeap heap) {
         Root[] roots = graph.plan.roots;
         // As in a walk, this comes before any static field is read.
         for (int slot = 0; slot < roots.length; slot++) {
@@ -57,10 +72,18 @@ public final class Retrace {
                 return false;
             }
         }
+        sharedCount = 0;
+        sharedFit = true;
         for (int slot = 0; slot < roots.length; slot++) {
-            if (!bind(graph.rootEntries[slot], rootObject(roots[slot], launch))) {
+            Object root = rootObject(roots[slot], arguments);
+            if (!(root instanceof Placed placed
+                    ? bindPlaced(slot, placed)
+                    : placedTypes.get(slot) == null && bind(graph.rootEntries[slot], root))) {
                 return false;
             }
+        }
+        if (sharedCount != graph.sharedEntries.size()) {
+            return false;
         }
         // The walk numbers an object after the one that leads to it.
         for (int entry = 1; entry < graph.size(); entry++) {
@@ -81,15 +104,29 @@ public final class Retrace {
         return graph.reach == null || graph.reach.serves(graph);
     }
 
-    private static Object rootObject(Root root, Launch launch) {
+    private static Object rootObject(Root root, Arguments arguments) {
         if (root instanceof Root.Argument argument) {
-            return launch.argument(argument.role());
+            return arguments.argument(argument.role());
         } else if (root instanceof Root.Static field
                 && field.isReference()
                 && field.use().read()) {
             return field.reference();
         }
         return root instanceof Root.Text text ? text.interned() : null;
+    }
+
+    private boolean bindPlaced(int slot, Placed placed) {
+        if (placedTypes.get(slot) == null || !placedTypes.get(slot).containsAll(placed.types())) {
+            return false;
+        }
+        graph.placed[slot] = placed;
+        placed.forEachShared((object, access) -> {
+            int entry = sharedCount < graph.sharedEntries.size() ? graph.sharedEntries.get(sharedCount++) : 0;
+            sharedFit = sharedFit
+                    && bind(entry, object)
+                    && graph.plan.accesses.union(access, graph.accessNumber(entry)) == graph.accessNumber(entry);
+        });
+        return sharedFit;
     }
 
     private boolean bind(int entry, Object object) {

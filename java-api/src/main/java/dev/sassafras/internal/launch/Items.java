@@ -103,6 +103,19 @@ public final class Items {
         return true;
     }
 
+    /** A copy of some. */
+    public Object[] range(int first, int end) {
+        requireSize(list.size());
+        if (list instanceof ArrayList) {
+            return list.subList(first, end).toArray();
+        }
+        Object[] some = new Object[end - first];
+        for (int i = 0; i < some.length; i++) {
+            some[i] = list.get(first + i);
+        }
+        return some;
+    }
+
     /**
      * The same items every time.
      *
@@ -111,12 +124,16 @@ public final class Items {
     public synchronized Object[] array() {
         if (array == null) {
             Object[] copy = list.toArray(none);
-            if (copy.length != size) {
-                throw new ConcurrentModificationException(
-                        "The list had " + size + " items when the launch began, and now has " + copy.length);
-            }
+            requireSize(copy.length);
             array = copy;
         }
         return array;
+    }
+
+    private void requireSize(int present) {
+        if (present != size) {
+            throw new ConcurrentModificationException(
+                    "The list had " + size + " items when the launch began, and now has " + present);
+        }
     }
 }

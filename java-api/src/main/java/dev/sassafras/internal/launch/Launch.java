@@ -5,7 +5,7 @@ import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
 
 /** A checked request to run a kernel, the same for every device. */
-public sealed interface Launch permits Loop, Reduction, Scan, Drain, GridLaunch {
+public sealed interface Launch extends Arguments permits Loop, Reduction, Scan, Drain, GridLaunch {
     /** With the kernel object's class, the key by which its code is found. */
     Operation operation();
 
@@ -25,7 +25,7 @@ public sealed interface Launch permits Loop, Reduction, Scan, Drain, GridLaunch 
         return null;
     }
 
-    /** What compiled code takes in this role, or null if the launch has no such part. */
+    @Override
     default Object argument(Role role) {
         if (role == Role.ITEMS) {
             return items() == null ? null : items().array();

@@ -19,6 +19,21 @@ public sealed interface Loop extends Launch {
     /** Does the work of an index in plain Java. */
     IntConsumer body();
 
+    /** A loop that gives a list. */
+    sealed interface Mapping extends Loop {
+        Results mapped();
+
+        @Override
+        default int size() {
+            return mapped().size();
+        }
+
+        @Override
+        default Object[] results() {
+            return mapped().array();
+        }
+    }
+
     record EachIndex(IndexKernel kernel, int size) implements Loop {
         public EachIndex {
             Launch.checked(size, "count");
@@ -89,9 +104,9 @@ public sealed interface Loop extends Launch {
         }
     }
 
-    record MapRange(IndexFunction<?> kernel, Object[] results) implements Loop {
+    record MapRange(IndexFunction<?> kernel, Results mapped) implements Mapping {
         public MapRange(IndexFunction<?> kernel, int count) {
-            this(requireNonNull(kernel, "kernel"), new Object[Launch.checked(count, "count")]);
+            this(requireNonNull(kernel, "kernel"), new Results(Launch.checked(count, "count")));
         }
 
         @Override
@@ -100,19 +115,15 @@ public sealed interface Loop extends Launch {
         }
 
         @Override
-        public int size() {
-            return results.length;
-        }
-
-        @Override
         public IntConsumer body() {
+            Object[] results = results();
             return i -> results[i] = kernel.apply(i);
         }
     }
 
-    record MapItems(ItemFunction<?, ?> kernel, Items items, Object[] results) implements Loop {
+    record MapItems(ItemFunction<?, ?> kernel, Items items, Results mapped) implements Mapping {
         public MapItems(ItemFunction<?, ?> kernel, Items items) {
-            this(requireNonNull(kernel, "kernel"), items, new Object[items.size()]);
+            this(requireNonNull(kernel, "kernel"), items, new Results(items.size()));
         }
 
         @Override
@@ -121,12 +132,8 @@ public sealed interface Loop extends Launch {
         }
 
         @Override
-        public int size() {
-            return items.size();
-        }
-
-        @Override
         public IntConsumer body() {
+            Object[] results = results();
             Object[] all = items.array();
             return i -> results[i] = ((ItemFunction<Object, ?>) kernel).apply(all[i]);
         }

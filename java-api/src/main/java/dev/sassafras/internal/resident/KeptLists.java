@@ -65,7 +65,7 @@ public final class KeptLists {
         return removed;
     }
 
-    private boolean beginsWithKeptItem(List<?> items) {
+    public boolean beginsWithKeptItem(List<?> items) {
         Object first = items.stream().filter(Objects::nonNull).findFirst().orElse(null);
         if (first == null || !heap.keepsInstancesOf(first.getClass())) {
             return false;

@@ -6,6 +6,9 @@ import dev.sassafras.internal.jni.DeviceStream;
 public interface LaunchMemory {
     DeviceStream stream();
 
+    /** Whether the host may use the device's memory where it lies. */
+    boolean isHosts();
+
     /** Device memory, not zeroed. Throws {@link OutOfMemoryError} if there is not enough. */
     long allocate(long bytes);
 

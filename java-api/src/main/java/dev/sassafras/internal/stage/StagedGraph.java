@@ -94,6 +94,20 @@ public final class StagedGraph {
         return !writes && !mayConflict() && !graph.plan.kernel.compiled().usesMonitors();
     }
 
+    /** Whether the kernel may store a reference in a static field, or in an object that was walked or is kept. */
+    public boolean takesReferences() {
+        boolean stores = graph.reach != null && graph.reach.rewirable.totalBytes() > 0;
+        for (int slice = 0; slice < Slices.covering(graph.size()); slice++) {
+            stores |= placement.mayRewire(slice);
+        }
+        for (Root root : graph.plan.roots) {
+            stores |= root instanceof Root.Static field
+                    && field.isReference()
+                    && field.use().written();
+        }
+        return stores;
+    }
+
     /** Whether it adds to, or otherwise accumulates in, a counter of the host's. */
     public boolean accumulates() {
         return placement.sharings >= Sharing.ADDED.bit();

@@ -38,6 +38,9 @@ public final class FieldPlan {
     public final List<Use> used = new ArrayList<>();
     /** The {@linkplain Sharing#bit set} of their ways of sharing. */
     public final int sharings;
+    /** Whether it writes any that is more than a cache. */
+    public final boolean changes;
+
     /** A field that is both read and written, or null. */
     public final Member updated;
     /** Whether every field is read, so that a clone made on the device is whole. */
@@ -67,6 +70,7 @@ public final class FieldPlan {
         List<Sharing> storedSharing = new ArrayList<>();
         int ways = 0;
         boolean whole = true;
+        boolean changing = false;
         boolean storesReferences = false;
         Member readAndStored = null;
         for (Use use : uses) {
@@ -78,6 +82,7 @@ public final class FieldPlan {
             }
             if (use.written) {
                 stored.add(use.member);
+                changing |= !use.isCache;
                 storedSharing.add(use.sharing());
                 storesReferences |= use.member.isReference();
                 readAndStored = use.read ? use.member : readAndStored;
@@ -104,6 +109,7 @@ public final class FieldPlan {
         writesReferences = storesReferences;
         updated = readAndStored;
         isWhole = whole;
+        changes = changing;
         managedField = managed;
         followed = new Member[read.size()];
         followedAccess = new int[read.size()];

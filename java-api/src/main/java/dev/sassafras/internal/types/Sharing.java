@@ -21,7 +21,7 @@ public enum Sharing {
     XORED;
 
     /** From the {@code SHARING_} bits of all its uses. */
-    static Sharing of(int bits) {
+    public static Sharing of(int bits) {
         return switch (bits) {
             case 0, Abi.SHARING_PLAIN -> PLAIN;
             case Abi.SHARING_GUARDED, Abi.SHARING_GUARDED | Abi.SHARING_PLAIN -> GUARDED;

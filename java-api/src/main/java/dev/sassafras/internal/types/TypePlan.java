@@ -1,5 +1,6 @@
 package dev.sassafras.internal.types;
 
+import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
@@ -33,6 +34,9 @@ public final class TypePlan {
     public final long hostElements;
 
     public final FieldPlan fields;
+    /** Whether its objects refer to no others. */
+    public final boolean isLeaf;
+
     /** Whether the kernel calls methods on such objects without having code for this class. */
     public final boolean isUnexpected;
     /** Whether a call may find that out only while it runs. */
@@ -66,6 +70,11 @@ public final class TypePlan {
             this.bytes = Layout.of(type).bytes();
             this.hostElements = 0;
         }
+        boolean refers = kind == Kind.REFERENCE_ARRAY;
+        for (Member field : fields.all) {
+            refers |= field.isReference();
+        }
+        this.isLeaf = !refers;
         this.returnRefusal = returnRefusal(type, kernel.compiled());
     }
 

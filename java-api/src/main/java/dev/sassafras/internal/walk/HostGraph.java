@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The host objects of one launch and the references among them, as the walk found them.
@@ -38,7 +37,7 @@ public final class HostGraph implements AutoCloseable {
     public final Placed[] placed;
 
     /** The entries of the objects that those leave to the walk, in their order. */
-    public final IntStream.Builder sharedEntries = IntStream.builder();
+    public final List<Integer> sharedEntries = new ArrayList<>();
 
     /** The slots of the classes that threads may use, as of before any static field was read. */
     public final BitSet usableClasses = new BitSet();

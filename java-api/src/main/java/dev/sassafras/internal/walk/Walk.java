@@ -6,7 +6,7 @@ import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.RawAtomics;
-import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.ArrayAccesses;
 import dev.sassafras.internal.types.FieldPlan;
@@ -28,7 +28,7 @@ public final class Walk {
 
     private final TransferPlan plan;
     private final HostGraph graph;
-    private final Launch launch;
+    private final Arguments arguments;
     /** Null if nothing is kept. */
     private final KeptData kept;
     /** Entries below this one have had their references followed. */
@@ -51,23 +51,23 @@ public final class Walk {
 
     private boolean derivesArrayTypes = true;
 
-    private Walk(TransferPlan plan, HostGraph graph, Launch launch, KeptData kept) {
+    private Walk(TransferPlan plan, HostGraph graph, Arguments arguments, KeptData kept) {
         this.kept = kept;
         this.plan = plan;
         this.graph = graph;
-        this.launch = launch;
+        this.arguments = arguments;
     }
 
     /** Returns the graph, which the caller closes. */
-    public static HostGraph from(Launch launch, TransferPlan plan) {
-        return from(launch, plan, null);
+    public static HostGraph from(Arguments arguments, TransferPlan plan) {
+        return from(arguments, plan, null);
     }
 
     /** The structure of the kept objects must be locked. */
-    public static HostGraph from(Launch launch, TransferPlan plan, KeptData kept) {
+    public static HostGraph from(Arguments arguments, TransferPlan plan, KeptData kept) {
         HostGraph graph = new HostGraph(plan);
         try {
-            new Walk(plan, graph, launch, kept).run();
+            new Walk(plan, graph, arguments, kept).run();
             graph.endWalk();
             return graph;
         } catch (RuntimeException | Error e) {
@@ -116,7 +116,10 @@ public final class Walk {
 
     private int visitRoot(Root root, int parent) {
         if (root instanceof Root.Argument argument) {
-            return visit(launch.argument(argument.role()), argument.access(), parent);
+            Object value = arguments.argument(argument.role());
+            return value instanceof Placed placed
+                    ? visitPlaced(placed, parent)
+                    : visit(value, argument.access(), parent);
         } else if (root instanceof Root.Static field
                 && field.isReference()
                 && field.use().read()) {

@@ -80,6 +80,11 @@ final class Trip implements LaunchMemory, AutoCloseable {
     }
 
     @Override
+    public boolean isHosts() {
+        return false;
+    }
+
+    @Override
     public long allocate(long bytes) {
         return device.allocate(bytes);
     }

@@ -1,0 +1,78 @@
+package dev.sassafras.internal.host;
+
+import java.util.Objects;
+import dev.sassafras.internal.host.Layout.Member;
+/** Moves one field of many objects of one class. A loop for each field makes no choices for each object. */
+public final class FieldLoops {
+    private FieldLoops() {}
+
+    /** Packs a primitive field at an address. */
+    public static void gather(Object[] objects, Member field, long column) {
+        long offset = field.hostOffset();
+        int width = field.width();
+        if (width == Long.BYTES) {
+            for (int i = 0; i < objects.length; i++) {
+                Raw.putLong(null, column + (long) i * Long.BYTES, Raw.getLong(onHeap(objects[i]), offset));
+            }
+        } else if (width == Integer.BYTES) {
+            for (int i = 0; i < objects.length; i++) {
+                Raw.putInt(null, column + (long) i * Integer.BYTES, Raw.getInt(onHeap(objects[i]), offset));
+            }
+        } else {
+            for (int i = 0; i < objects.length; i++) {
+                Raw.putBits(null, column + (long) i * width, width, Raw.getBits(onHeap(objects[i]), offset, width));
+            }
+        }
+    }
+
+    public static Object[] follow(Object[] objects, Member field) {
+        long offset = field.hostOffset();
+        Object[] targets = new Object[objects.length];
+        for (int i = 0; i < objects.length; i++) {
+            targets[i] = Raw.getReference(onHeap(objects[i]), offset);
+        }
+        return targets;
+    }
+
+    /** Stores the values in which two packed columns differ. Host threads may be writing the others. */
+    public static void storeChanged(Object[] objects, Member field, long before, long after) {
+        long offset = field.hostOffset();
+        int width = field.width();
+        if (width == Long.BYTES) {
+            for (int i = 0; i < objects.length; i++) {
+                long bits = Raw.getLong(null, after + (long) i * Long.BYTES);
+                if (bits != Raw.getLong(null, before + (long) i * Long.BYTES)) {
+                    Raw.putLong(onHeap(objects[i]), offset, bits);
+                }
+            }
+        } else {
+            for (int i = 0; i < objects.length; i++) {
+                long bits = Raw.getBits(null, after + (long) i * width, width);
+                if (bits != Raw.getBits(null, before + (long) i * width, width)) {
+                    Raw.putBits(onHeap(objects[i]), offset, width, bits);
+                }
+            }
+        }
+    }
+
+    /** Fills a primitive field of some objects from their copies in a device's layout. */
+    public static void fill(Object[] objects, long[] copies, int first, int end, Member field) {
+        long offset = field.hostOffset();
+        long place = field.deviceOffset();
+        int width = field.width();
+        if (width == Long.BYTES) {
+            for (int i = first; i < end; i++) {
+                Raw.putLong(onHeap(objects[i]), offset, Raw.getLong(null, copies[i] + place));
+            }
+        } else {
+            for (int i = first; i < end; i++) {
+                Raw.putBits(onHeap(objects[i]), offset, width, Raw.getBits(null, copies[i] + place, width));
+            }
+        }
+    }
+
+    /** The JIT fences an access whose base may be null. */
+    private static Object onHeap(Object object) {
+        return Objects.requireNonNull(object);
+    }
+}
