@@ -55,6 +55,8 @@ fn observed(bodies: &[&str]) -> Vec<String> {
         let spec = specs.iter().find(|spec| spec.name.contains(&format!("case{index}x"))).unwrap();
         let types = program.lower(spec).unwrap().kernel.observed_types.into_iter();
         let mut names: Vec<_> = types.map(|ty| ty.name + if ty.exact { "" } else { "+" }).collect();
+        // Newer JDKs pass a constant function to their checks of bounds, and it is compared.
+        names.retain(|name| name != "java.util.function.BiFunction+");
         names.sort();
         names.join(" ").replace("java.lang.", "").replace("T$", "")
     };
