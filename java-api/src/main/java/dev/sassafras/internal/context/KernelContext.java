@@ -2,8 +2,7 @@ package dev.sassafras.internal.context;
 
 /** Which index a Java thread is running for the {@code jvm} device. */
 public abstract class KernelContext implements AutoCloseable {
-    /** Those of the program's own threads, which run kernels only under a static initialiser. */
-    private static final ThreadLocal<KernelContext> BORROWED = new ThreadLocal<>();
+    private static final ThreadLocal<KernelContext> CURRENT = new ThreadLocal<>();
 
     public int index;
 
@@ -20,7 +19,7 @@ public abstract class KernelContext implements AutoCloseable {
 
     /** Null outside a kernel. */
     public static KernelContext current() {
-        return Thread.currentThread() instanceof KernelThread thread ? thread.context : BORROWED.get();
+        return CURRENT.get();
     }
 
     /** Takes the name of the method that needs it. */
@@ -38,11 +37,10 @@ public abstract class KernelContext implements AutoCloseable {
     }
 
     private static void install(KernelContext context, ClassLoader contextLoader) {
-        if (Thread.currentThread() instanceof KernelThread thread) {
-            thread.context = context;
-            thread.setContextClassLoader(contextLoader);
-        } else {
-            BORROWED.set(context);
+        CURRENT.set(context);
+        // One of the program's own threads has it already, and may not let it be set.
+        if (Thread.currentThread().getContextClassLoader() != contextLoader) {
+            Thread.currentThread().setContextClassLoader(contextLoader);
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.compiled.Portion;
 import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Reduction;
@@ -34,6 +35,10 @@ final class SplitLaunch {
     private static final int MIN_GRANULES = 4096;
     /** A GPU needs about this many indices for each resident thread to run at its full speed. */
     private static final int WAVES = 2;
+    /** The logarithms of the most nodes of a reduction. Each object must be made on the host. */
+    private static final int NODES_OF_NUMBERS = 12;
+
+    private static final int NODES_OF_OBJECTS = 10;
 
     /** Why it ran on one device, or null. */
     String obstacle;
@@ -41,9 +46,10 @@ final class SplitLaunch {
     long proofNanos;
 
     private final Launch whole;
+    /** What the parts run. A reduction's has room for the total of each node. */
     private final Launch launch;
-    /** Null unless it is a reduction. */
-    private final NodeTotals totals;
+    /** The devices reduce whole nodes of a reduction's tree, each of 2 to this power of terms. */
+    private final int nodeShift;
 
     private final Deadline deadline;
     private final List<Part> parts = new ArrayList<>();
@@ -58,17 +64,25 @@ final class SplitLaunch {
     private boolean mayStore;
     private Throwable failure;
     private volatile long failedRow = NO_FAILURE;
-    private Object result;
+    private Object joinedEarly;
 
     /** The speeds are in indices a nanosecond, or 0. */
     SplitLaunch(Launch whole, Deadline deadline, List<CompiledBackend> devices, int firstDevice, double[] speeds) {
         this.whole = whole;
-        this.totals = whole instanceof Reduction.OfTerms terms ? new NodeTotals(terms) : null;
-        this.launch = totals == null ? whole : totals.launch;
+        if (whole instanceof Reduction.OfTerms terms) {
+            // A GPU reduces numbers in whole warps.
+            this.nodeShift = terms.type().isNumber()
+                    ? Math.max(Abi.WARP_SHIFT, Reduction.stretchShift(terms.size(), NODES_OF_NUMBERS))
+                    : Reduction.stretchShift(terms.size(), NODES_OF_OBJECTS);
+            this.launch = terms.withNodes(Reduction.stretches(terms.size(), nodeShift));
+        } else {
+            this.nodeShift = 0;
+            this.launch = whole;
+        }
         this.deadline = deadline;
         long rows = launch.rows().length();
-        long granule = totals != null
-                ? 1L << totals.nodeShift
+        long granule = launch != whole
+                ? 1L << nodeShift
                 : Math.min(MAX_GRANULE, Math.max(1, Long.highestOneBit(rows / MIN_GRANULES)));
         Schedule.Taker[] takers = new Schedule.Taker[devices.size()];
         for (int i = 0; i < takers.length; i++) {
@@ -93,9 +107,8 @@ final class SplitLaunch {
         if (failure != null) {
             throw Throwables.rethrow(failure);
         }
-        if (totals != null) {
-            boolean isJoined = obstacle == null && !totals.areObjects;
-            whole.results()[0] = isJoined ? result : obstacle == null ? totals.join() : launch.results()[0];
+        if (launch != whole) {
+            whole.results()[0] = obstacle != null ? launch.results()[0] : joinedEarly != null ? joinedEarly : join();
         }
         if (obstacle != null) {
             return first.figures;
@@ -117,6 +130,12 @@ final class SplitLaunch {
     /** In indices a nanosecond, after a launch that was split. */
     double speedOf(int device) {
         return parts.get(device).taker.meanSpeed() * rowSize();
+    }
+
+    /** The top of the tree, which is the host's part. */
+    private Object join() {
+        Object[] totals = launch.results();
+        return ((Reduction) launch).tree(node -> totals[node], 0, totals.length);
     }
 
     private long rowSize() {
@@ -236,7 +255,7 @@ final class SplitLaunch {
 
         @Override
         public int nodeShift() {
-            return hasBegun ? totals.nodeShift : Portion.WHOLE.nodeShift();
+            return hasBegun ? nodeShift : Portion.WHOLE.nodeShift();
         }
 
         @Override
@@ -254,7 +273,7 @@ final class SplitLaunch {
             }
             if (this == first) {
                 // The combiner may throw, so it comes before any store.
-                result = totals == null || totals.areObjects ? null : totals.join();
+                joinedEarly = launch instanceof Reduction terms && terms.type().isNumber() ? join() : null;
                 synchronized (SplitLaunch.this) {
                     mayStore = true;
                     SplitLaunch.this.notifyAll();

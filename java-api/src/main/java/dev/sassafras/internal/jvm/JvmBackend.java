@@ -1,11 +1,11 @@
 package dev.sassafras.internal.jvm;
 
 import dev.sassafras.Device;
+import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
-import dev.sassafras.internal.context.KernelThread;
 import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
@@ -23,7 +23,7 @@ public final class JvmBackend extends Backend {
     private static final AtomicInteger RUNNING = new AtomicInteger();
 
     /** Unbounded, so that a thread that is lost to an endless kernel is replaced. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(KernelThread::new);
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> Daemons.of("sassafras-jvm", work));
 
     private final JvmResidents residents = new JvmResidents();
 
