@@ -2,13 +2,13 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.kept.KeptUse;
-import dev.sassafras.internal.kept.Retrace;
 import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.SentBlock;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.walk.KeptData;
+import dev.sassafras.internal.walk.Retrace;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -42,7 +42,7 @@ public final class IdentityTable implements AutoCloseable {
 
     /** Returns the index of an object that is not null. A new object gets the former {@link #size}. */
     public int intern(Object object) {
-        int hash = System.identityHashCode(object) * GOLDEN_RATIO;
+        int hash = hashOf(object);
         long cell = cellOf(object, hash);
         int index = (int) cells.getLong(cell);
         if (index == 0) {
@@ -90,8 +90,8 @@ public final class IdentityTable implements AutoCloseable {
      * Returns the object's index; or if it has none, the complement of the first claim on it, which may be this one.
      * Several threads may claim at once, and then settle at once.
      */
-    public int claim(Object object, int identityHash, int claim, Claimed claimed) {
-        int hash = identityHash * GOLDEN_RATIO;
+    public int claim(Object object, int claim, Claimed claimed) {
+        int hash = hashOf(object);
         for (long cell = home(hash); ; cell = (cell + Long.BYTES) & mask) {
             long word = cells.getLong(cell);
             if (word == 0) {
@@ -114,8 +114,8 @@ public final class IdentityTable implements AutoCloseable {
     }
 
     /** Puts an index in the place of a claim that was the first. */
-    public void settle(Object object, int identityHash, int claim, int index) {
-        int hash = identityHash * GOLDEN_RATIO;
+    public void settle(Object object, int claim, int index) {
+        int hash = hashOf(object);
         long cell = home(hash);
         while (cells.getLong(cell) != word(hash, ~claim)) {
             cell = (cell + Long.BYTES) & mask;
@@ -128,20 +128,11 @@ public final class IdentityTable implements AutoCloseable {
         return bits > CACHED_BITS;
     }
 
-    /** Reads the cells of objects with these identity hashes, so that they are in the cache when they are interned. */
-    public void prefetch(int[] hashes, int first, int end) {
+    /** Reads the cells of up to {@link #PREFETCHED} objects, so that they are in the cache when they are wanted. */
+    public void prefetch(Object[] some, int first, int end) {
         long sum = 0;
-        for (int i = first; i < end; i++) {
-            sum += cells.getLong(home(hashes[i] * GOLDEN_RATIO));
-        }
-        prefetched += sum;
-    }
-
-    /** The same for the next {@link #PREFETCHED} elements. */
-    public void prefetch(Object[] array, int first) {
-        long sum = 0;
-        for (int i = first; i < array.length && i - first < PREFETCHED; i++) {
-            sum += cells.getLong(home(System.identityHashCode(array[i]) * GOLDEN_RATIO));
+        for (int i = first; i < end && i - first < PREFETCHED; i++) {
+            sum += cells.getLong(home(hashOf(some[i])));
         }
         prefetched += sum;
     }
@@ -151,13 +142,17 @@ public final class IdentityTable implements AutoCloseable {
         return objects.get(index);
     }
 
-    /** For a table that has been closed. */
+    /** The new object can be had by its index, but need not be found. */
     public void replace(int index, Object object) {
         objects.set(index, object);
     }
 
     public int size() {
         return objects.size();
+    }
+
+    public OffHeap cells() {
+        return cells;
     }
 
     /** Ends interning. The objects can still be had by index. */
@@ -170,7 +165,7 @@ public final class IdentityTable implements AutoCloseable {
     }
 
     private long cellOf(Object object) {
-        return cellOf(object, System.identityHashCode(object) * GOLDEN_RATIO);
+        return cellOf(object, hashOf(object));
     }
 
     /** The cell that has the object, or else the empty one where it belongs. */
@@ -185,6 +180,10 @@ public final class IdentityTable implements AutoCloseable {
 
     private long home(int hash) {
         return (Integer.toUnsignedLong(hash) >>> (Integer.SIZE - bits)) * Long.BYTES;
+    }
+
+    private static int hashOf(Object object) {
+        return System.identityHashCode(object) * GOLDEN_RATIO;
     }
 
     private static long word(int hash, int index) {

@@ -14,6 +14,8 @@ public enum Mechanism {
 
     /** A launch found its list's items on the device. */
     KEPT_LIST,
+    /** A graph too large for a plan served another launch with no walk. */
+    RETRACED,
 
     PLAN_FOUND,
     NOT_WAITING;

@@ -1,16 +1,16 @@
 package dev.sassafras.internal.host;
 
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import java.util.function.Consumer;
-import java.util.List;
 import dev.sassafras.internal.Throwables;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 
 /**
  * Works through numbered slices with whichever threads of the common pool are free. Unlike a parallel stream it never
@@ -19,6 +19,9 @@ import java.util.function.IntConsumer;
 public final class Slices implements Runnable {
     /** A slice of entries or of elements holds 2 to this power of them. */
     public static final int BITS = 14;
+
+    /** The same where each is an object to be copied or checked, which is worth another thread sooner. */
+    public static final int OBJECT_BITS = 11;
 
     public static final long BYTES = 1 << 20;
 
@@ -69,13 +72,18 @@ public final class Slices implements Runnable {
     }
 
     public static void over(int size, RangeWork work) {
-        run(covering(size), slice -> work.accept(slice << BITS, end(slice, size)));
+        over(size, BITS, work);
+    }
+
+    /** In slices of 2 to a power. */
+    public static void over(int size, int bits, RangeWork work) {
+        run((size - 1 >> bits) + 1, slice -> work.accept(slice << bits, (int) Math.min(size, slice + 1L << bits)));
     }
 
     /** Whether the test holds for each slice of so many indices. It ends soon after one has failed. */
-    public static boolean all(int size, RangeTest test) {
+    public static boolean all(int size, int bits, RangeTest test) {
         AtomicBoolean holds = new AtomicBoolean(true);
-        over(size, (first, end) -> {
+        over(size, bits, (first, end) -> {
             if (holds.get() && !test.test(first, end)) {
                 holds.set(false);
             }

@@ -20,6 +20,7 @@ import dev.sassafras.internal.walk.KeptData;
 import dev.sassafras.internal.walk.KeptValues;
 import dev.sassafras.internal.walk.Placed;
 import dev.sassafras.internal.walk.Reach;
+import dev.sassafras.internal.walk.Retrace;
 import dev.sassafras.internal.walk.Walk;
 import java.lang.reflect.Array;
 import java.util.concurrent.locks.Lock;

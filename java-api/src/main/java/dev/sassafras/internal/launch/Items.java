@@ -72,7 +72,7 @@ public final class Items {
                 && list.size() == size
                 && agrees(earlier, 0, 1)
                 && agrees(earlier, size - 1, size)
-                && Slices.all(size, (first, end) -> agrees(earlier, first, end));
+                && Slices.all(size, Slices.BITS, (first, end) -> agrees(earlier, first, end));
         if (isSame) {
             synchronized (this) {
                 array = earlier;

@@ -25,7 +25,7 @@ final class KeptIndex {
     /** Brings the cells for some of an array's elements into the cache all at once, where each find would wait. */
     void prefetch(Object[] array, int first) {
         if (hosts != null && hosts.outgrewCache()) {
-            hosts.prefetch(array, first);
+            hosts.prefetch(array, first, array.length);
         }
     }
 

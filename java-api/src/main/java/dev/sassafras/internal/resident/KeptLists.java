@@ -82,7 +82,7 @@ public final class KeptLists {
         Claims.lockForLaunch(heap.structure.writeLock());
         try (Copier copier = heap.openCopier()) {
             KeptObject[] edges = new KeptObject[items.length];
-            boolean areKept = Slices.all(items.length, (first, end) -> {
+            boolean areKept = Slices.all(items.length, Slices.OBJECT_BITS, (first, end) -> {
                 for (int i = first; i < end; i++) {
                     edges[i] = heap.find(items[i]);
                     if (edges[i] == null && items[i] != null) {

@@ -52,7 +52,7 @@ public final class StagedGraph {
     /** Copies the graph's objects, which may be others of the same shape than the last time. */
     public void stage() {
         stageLaunchBlock();
-        Slices.run(Slices.covering(graph.size()), this::stageSlice);
+        Slices.over(graph.size(), Slices.OBJECT_BITS, this::stageSlice);
         for (int i = 0; i < placement.largeArrays.size(); i++) {
             stageArrayHeader(placement.largeArrays.get(i).entry(), staging + largeHeaderOffset(i));
         }
@@ -223,8 +223,8 @@ public final class StagedGraph {
         }
     }
 
-    private void stageSlice(int slice) {
-        for (int entry = Slices.firstEntry(slice), end = Slices.end(slice, graph.size()); entry < end; entry++) {
+    private void stageSlice(int first, int end) {
+        for (int entry = Math.max(1, first); entry < end; entry++) {
             long offset = placement.offset(entry);
             if (offset < placement.stagedBytes && !graph.isKept(entry)) {
                 stage(entry, staging + offset);

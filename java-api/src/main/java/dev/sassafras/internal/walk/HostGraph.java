@@ -10,7 +10,9 @@ import dev.sassafras.internal.types.TypePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The host objects of one launch and the references among them, as the walk found them.
@@ -52,11 +54,16 @@ public final class HostGraph implements AutoCloseable {
 
     public KeptValues keptValues;
 
+    boolean hasClasses;
+    /** For each enum whose constants the walk wanted, whether it could have them. */
+    final Map<Class<?>, Boolean> usableEnums = new HashMap<>();
+    /** Null unless closing it leaves it for the kernel's next walk. */
+    Retrace retrace;
+
     private final IdentityTable objects;
     private final OffHeap rows;
     private final OffHeap edges;
     private int[] gateEntries = {};
-    private Scout scout;
     private boolean aliased;
 
     HostGraph(TransferPlan plan) {
@@ -96,7 +103,7 @@ public final class HostGraph implements AutoCloseable {
         rows.extend(count * ROW);
     }
 
-    public IdentityTable table() {
+    IdentityTable table() {
         return objects;
     }
 
@@ -135,14 +142,6 @@ public final class HostGraph implements AutoCloseable {
         return accessNumber(gateEntries[gate]);
     }
 
-    /** Returns null while the graph is too small to need one. */
-    Scout scout() {
-        if (scout == null && objects.outgrewCache()) {
-            scout = new Scout(this, objects);
-        }
-        return scout;
-    }
-
     /** Whether it is an array that the launch has made for its own items or results. */
     public boolean isContainer(int entry) {
         int slot = ~parent(entry);
@@ -156,7 +155,11 @@ public final class HostGraph implements AutoCloseable {
     void endWalk() {
         plan.lastGraphSize = size();
         plan.lastEdgeBytes = edges.size();
-        objects.close();
+        if (Retrace.isSmall(this)) {
+            objects.close();
+        } else {
+            retrace = new Retrace(this);
+        }
     }
 
     public Object object(int entry) {
@@ -241,6 +244,16 @@ public final class HostGraph implements AutoCloseable {
 
     @Override
     public void close() {
+        if (retrace == null) {
+            free();
+        } else {
+            retrace.unbind();
+            keptValues = null;
+            plan.scratch.shelve(plan, this, List.of(objects.cells(), rows, edges));
+        }
+    }
+
+    void free() {
         objects.close();
         plan.scratch.giveBack(rows);
         plan.scratch.giveBack(edges);

@@ -6,48 +6,34 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.types.TypePlan;
 
 /**
- * Runs a little ahead of the walk and brings the identity table's cells into the cache. The walk alone would wait for
- * each cell in turn, since it cannot go on until it knows whether an object is new. The scout does not ask, so its
- * misses overlap. It has no effect on what the walk finds.
+ * Runs a little ahead of a walk whose front is too narrow for a {@link Sweep}, as along a chain, and brings the identity
+ * table's cells into the cache. The walk alone would wait for each cell in turn, since it cannot go on until it knows
+ * whether an object is new. The scout does not ask, so its misses overlap. It has no effect on what the walk finds.
  */
 final class Scout {
-    static final int BATCH = 128;
-
     private final HostGraph graph;
-    private final IdentityTable table;
-    private final Object[] found = new Object[BATCH];
-    private final Object[] parents = new Object[BATCH];
-    private final int[] hashes = new int[BATCH];
+    private final Object[] found = new Object[IdentityTable.PREFETCHED];
+    private final Object[] parents = new Object[found.length];
     private int count;
 
-    Scout(HostGraph graph, IdentityTable table) {
+    Scout(HostGraph graph) {
         this.graph = graph;
-        this.table = table;
     }
 
     /** Looks ahead from the entry that is scanned next, and returns how many scans that covers. */
     int aheadOf(int first) {
         count = 0;
         int entry = first;
-        for (; entry < graph.size() && entry < first + BATCH && count < BATCH; entry++) {
+        for (; entry < graph.size() && count < found.length; entry++) {
             int parent = graph.parent(entry);
             follow(graph.object(entry), graph.type(entry), parent < 0 ? null : graph.object(parent));
         }
         int next = 0;
-        for (; entry == graph.size() && next < count && count < BATCH; next++) {
+        for (; next < count && count < found.length; next++) {
             follow(found[next], graph.plan.known(found[next].getClass()), parents[next]);
         }
-        table.prefetch(hashes, 0, count);
+        graph.table().prefetch(found, 0, count);
         return entry - first + next;
-    }
-
-    /** Looks at one batch of an array's elements. */
-    void aheadIn(Object[] array, int first) {
-        int length = Math.min(BATCH, array.length - first);
-        for (int i = 0; i < length; i++) {
-            hashes[i] = System.identityHashCode(array[first + i]);
-        }
-        table.prefetch(hashes, 0, length);
     }
 
     private void follow(Object object, TypePlan type, Object parent) {
@@ -56,10 +42,9 @@ final class Scout {
         }
         for (Member field : type.fields.followed) {
             Object child = Raw.getReference(object, field.hostOffset());
-            if (child != null && child != parent && count < BATCH) {
+            if (child != null && child != parent && count < found.length) {
                 found[count] = child;
-                parents[count] = object;
-                hashes[count++] = System.identityHashCode(child);
+                parents[count++] = object;
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.sassafras.internal.walk;
 
-import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.types.ArrayAccesses;
@@ -21,8 +21,6 @@ import java.util.Set;
  * Whatever may load a class, refuse an object or widen an access is left to the walk's own thread.
  */
 final class Sweep {
-    /** With fewer entries waiting, or elements in an array, the threads cost more than they save. */
-    static final int WIDE = 1 << 14;
 
     private static final int SLICE_BITS = 12;
     private static final int SLICE = 1 << SLICE_BITS;
@@ -47,6 +45,14 @@ final class Sweep {
         this.table = graph.table();
     }
 
+    /**
+     * How many entries must be waiting, or elements be in an array, for a sweep to pay: by its threads, or once the table
+     * has outgrown the cache, by waiting for many cells at once.
+     */
+    static int leastWidth(HostGraph graph) {
+        return graph.table().outgrewCache() ? IdentityTable.PREFETCHED : 4 * SLICE;
+    }
+
     /** Scans from this entry on while the front is wide, and tells the walk how far it has come. */
     void from(int first) {
         entry = first;
@@ -58,7 +64,7 @@ final class Sweep {
             if (edges > 0) {
                 runBatch(edges);
             }
-        } while (edge != 0 || edges > 0 && graph.size() - entry >= WIDE);
+        } while (edge != 0 || edges > 0 && graph.size() - entry >= leastWidth(graph));
     }
 
     /** Cuts the next edges into slices, and returns their number. It stops at a {@code Class} object. */
@@ -102,12 +108,12 @@ final class Sweep {
 
         int firstNew = graph.size();
         int next = firstNew;
-        boolean needsAdmission = walk.meetsKeptObjects();
+        boolean needsAdmission = false;
         for (Slice slice : batch) {
             slice.firstNew = next;
             next += slice.won.cardinality();
             for (Class<?> type : slice.classes) {
-                needsAdmission |= walk.meet(type).isSuspect();
+                needsAdmission |= walk.meet(type).isSuspect() || walk.mayBeKept(type);
             }
         }
         graph.addBlankEntries(next - firstNew);
@@ -125,7 +131,6 @@ final class Sweep {
         private final int start;
         private final int[] parents = new int[SLICE];
         private final int[] accesses = new int[SLICE];
-        private final int[] hashes = new int[SLICE];
         /** The edges that have claimed their object. */
         private final BitSet won = new BitSet(SLICE);
         /** The edges that reach an array in another way than it has been. */
@@ -155,11 +160,11 @@ final class Sweep {
             classes.clear();
             Class<?> lastClass = null;
             for (int i = 0; i < count; i++) {
-                if (i % Scout.BATCH == 0) {
-                    table.prefetch(hashes, i, Math.min(count, i + Scout.BATCH));
+                if (i % IdentityTable.PREFETCHED == 0) {
+                    table.prefetch(found, i, count);
                 }
                 Object object = found[i];
-                int target = object == null ? 0 : table.claim(object, hashes[i], start + i, claimed);
+                int target = object == null ? 0 : table.claim(object, start + i, claimed);
                 graph.setEdge(firstEdge, start + i, target);
                 if (target == ~(start + i)) {
                     won.set(i);
@@ -180,7 +185,7 @@ final class Sweep {
                     lastClass = found[i].getClass();
                     type = graph.plan.known(lastClass);
                 }
-                table.settle(found[i], hashes[i], start + i, target);
+                table.settle(found[i], start + i, target);
                 graph.describe(target, type, parents[i]);
                 if (type.isArray()) {
                     graph.setAccess(target, accesses[i]);
@@ -231,7 +236,6 @@ final class Sweep {
 
         private void note(int i, Object child, int parent, int access) {
             found[i] = child;
-            hashes[i] = System.identityHashCode(child);
             parents[i] = parent;
             accesses[i] = access;
         }

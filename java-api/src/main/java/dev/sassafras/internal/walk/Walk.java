@@ -4,6 +4,7 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.RawAtomics;
 import dev.sassafras.internal.launch.Arguments;
@@ -39,6 +40,7 @@ public final class Walk {
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
 
     private Sweep sweep;
+    private Scout scout;
     private Class<?> lastClass;
     private TypePlan lastType;
 
@@ -65,14 +67,45 @@ public final class Walk {
 
     /** The structure of the kept objects must be locked. */
     public static HostGraph from(Arguments arguments, TransferPlan plan, KeptData kept) {
-        HostGraph graph = new HostGraph(plan);
+        HostGraph graph = retraced(arguments, plan, kept);
+        if (graph != null) {
+            Mechanism.RETRACED.fire();
+            return graph;
+        }
+        graph = new HostGraph(plan);
         try {
             new Walk(plan, graph, arguments, kept).run();
             graph.endWalk();
             return graph;
         } catch (RuntimeException | Error e) {
-            graph.close();
+            graph.free();
             throw e;
+        }
+    }
+
+    /** The object that a slot refers to, if the host has one. */
+    static Object objectOf(Root root, Arguments arguments) {
+        if (root instanceof Root.Argument argument) {
+            return arguments.argument(argument.role());
+        } else if (root instanceof Root.Static field) {
+            return field.isReference() && field.use().read() ? field.reference() : null;
+        } else if (root instanceof Root.ClassObject named) {
+            return named.plan() == null ? null : named.plan().type();
+        }
+        return root instanceof Root.Text text ? text.interned() : null;
+    }
+
+    /** Returns null unless the kernel's last graph serves again. */
+    private static HostGraph retraced(Arguments arguments, TransferPlan plan, KeptData kept) {
+        HostGraph last = (HostGraph) plan.scratch.unshelve(plan);
+        boolean fits = false;
+        try {
+            fits = last != null && last.retrace.bind(arguments, kept == null ? null : kept.heap);
+            return fits ? last : null;
+        } finally {
+            if (last != null && !fits) {
+                last.free();
+            }
         }
     }
 
@@ -115,23 +148,16 @@ public final class Walk {
     }
 
     private int visitRoot(Root root, int parent) {
-        if (root instanceof Root.Argument argument) {
-            Object value = arguments.argument(argument.role());
-            return value instanceof Placed placed
-                    ? visitPlaced(placed, parent)
-                    : visit(value, argument.access(), parent);
-        } else if (root instanceof Root.Static field
-                && field.isReference()
-                && field.use().read()) {
-            return visit(field.reference(), field.access(), parent);
-        } else if (root instanceof Root.Text text) {
-            return visit(text.interned(), ArrayAccesses.NONE, parent);
-        } else if (root instanceof Root.ClassObject named && named.plan() != null) {
-            return visit(named.plan().type(), ArrayAccesses.NONE, parent);
+        Object object = objectOf(root, arguments);
+        if (object instanceof Placed placed) {
+            return visitPlaced(placed, parent);
         } else if (root instanceof Root.TypeId made && made.plan() != null) {
             notePresent(made.plan());
         }
-        return 0;
+        int access = root instanceof Root.Argument argument
+                ? argument.access()
+                : root instanceof Root.Static field ? field.access() : ArrayAccesses.NONE;
+        return visit(object, access, parent);
     }
 
     private int visitPlaced(Placed placed, int parent) {
@@ -165,13 +191,14 @@ public final class Walk {
             lastType = plan.of(type);
             lastClass = type;
             graph.mayLackCode |= lastType.mayLackCode;
+            graph.hasClasses |= type == Class.class;
             notePresent(lastType);
         }
         return lastType;
     }
 
-    boolean meetsKeptObjects() {
-        return kept != null;
+    boolean mayBeKept(Class<?> type) {
+        return kept != null && kept.heap.keepsInstancesOf(type);
     }
 
     void scannedUpTo(int end) {
@@ -182,7 +209,7 @@ public final class Walk {
     void admit(int entry) {
         Object object = graph.object(entry);
         TypePlan type = graph.type(entry);
-        KeptObject gate = kept == null ? null : kept.heap.find(object);
+        KeptObject gate = mayBeKept(object.getClass()) ? kept.heap.find(object) : null;
         if (gate != null) {
             graph.addGate(entry, gate);
         }
@@ -213,8 +240,9 @@ public final class Walk {
                 sweep.from(scanned);
                 continue;
             }
-            if (scanned >= scouted && graph.scout() != null) {
-                scouted = scanned + graph.scout().aheadOf(scanned);
+            if (scanned >= scouted && graph.table().outgrewCache()) {
+                scout = scout != null ? scout : new Scout(graph);
+                scouted = scanned + scout.aheadOf(scanned);
             }
             scan(scanned < graph.size() ? scanned++ : revisits.remove());
         }
@@ -223,7 +251,7 @@ public final class Walk {
     private boolean isWide() {
         return scanned < graph.size()
                 && graph.type(scanned).kind != TypePlan.Kind.CLASS
-                && (graph.size() - scanned >= Sweep.WIDE || graph.edgeCount(scanned) >= Sweep.WIDE);
+                && Math.max(graph.size() - scanned, graph.edgeCount(scanned)) >= Sweep.leastWidth(graph);
     }
 
     private void scan(int entry) {
@@ -263,9 +291,6 @@ public final class Walk {
         if (firstEdge == HostGraph.NO_EDGES) {
             graph.beginEdges(entry);
             for (int i = 0; i < array.length; i++) {
-                if (i % Scout.BATCH == 0 && graph.scout() != null) {
-                    graph.scout().aheadIn(array, i);
-                }
                 graph.addEdge(visit(array[i], elements, entry));
             }
         } else if (elements != ArrayAccesses.NONE) {
@@ -286,7 +311,9 @@ public final class Walk {
         for (int i = 0; i < fields.followed.length; i++) {
             String name = fields.followed[i].name();
             // Asking for its constants would initialise an enum.
-            boolean isWithheld = name.equals("enumConstants") && subject.isEnum() && !isUsable(subject);
+            boolean isWithheld = name.equals("enumConstants")
+                    && subject.isEnum()
+                    && !graph.usableEnums.computeIfAbsent(subject, this::isUsable);
             graph.addEdge(
                     visit(isWithheld ? null : ClassFacts.reference(subject, name), fields.followedAccess[i], entry));
         }
