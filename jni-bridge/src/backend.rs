@@ -50,6 +50,21 @@ pub trait Queue: Send {
     unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()>;
     unsafe fn copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()>;
 
+    /// Copies just before or after a short kernel.
+    ///
+    /// # Safety
+    /// As for [`Self::copy`].
+    unsafe fn copy_beside_kernel(
+        &mut self,
+        direction: Direction,
+        target: u64,
+        source: u64,
+        bytes: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.copy(direction, target, source, bytes) }
+    }
+
     /// Copies up in one line with the other queues' such copies, which leaves shorter gaps on a bus.
     ///
     /// # Safety

@@ -17,6 +17,8 @@ pub struct Stream {
     programs: Vec<Arc<Program>>,
     running: Option<RunningKernel>,
     has_timed: bool,
+    /// Whether its kernels are expected to take only microseconds, and are not worth timing.
+    pub is_brief: bool,
     /// The last launch's, kept for their memory.
     words: Vec<u64>,
     device: Arc<Device>,
@@ -26,7 +28,8 @@ impl Stream {
     pub fn open(device: &Arc<Device>) -> Result<Self> {
         let queue = ManuallyDrop::new(device.take_queue()?);
         let (programs, words) = Default::default();
-        let stream = Self { queue, programs, running: None, has_timed: false, words, device: device.clone() };
+        let stream =
+            Self { queue, programs, running: None, has_timed: false, is_brief: false, words, device: device.clone() };
         stream.signal_stop(false);
         Ok(stream)
     }
@@ -171,7 +174,12 @@ impl Stream {
             return Ok(());
         }
         // SAFETY: the caller's promise.
-        unsafe { self.queue.copy(direction, target, source, bytes) }
+        unsafe {
+            match self.is_brief {
+                true => self.queue.copy_beside_kernel(direction, target, source, bytes),
+                false => self.queue.copy(direction, target, source, bytes),
+            }
+        }
     }
 }
 

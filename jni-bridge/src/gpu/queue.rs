@@ -10,6 +10,7 @@ use super::stream::{CudaStream, Event};
 use super::tuning::Side;
 use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
 use crate::{DeviceInfo, Result};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,16 @@ const COMPARE_BLOCK_SIZE: u32 = 256;
 /// Many, since each warp ends with three atomic operations.
 const COMPARED_ELEMENTS_A_THREAD: usize = 16;
 
+const COPY_PTX: &str = include_str!("copy.ptx");
+const COPY_BLOCK_SIZE: u32 = 128;
+const COPIED_BYTES_A_THREAD: usize = 16;
+/// Beyond this, the copy engine is as quick as a kernel.
+const MOST_COPIED_BYTES: usize = 1 << 20;
+/// The driver sends up to so many among its commands, without the copy engine.
+const INLINE_BYTES: usize = 32 << 10;
+/// About so many copies by a kernel repay compiling it.
+const COPIES_BEFORE_COMPILING: usize = 1000;
+
 /// What a device's queues have in common.
 pub struct Shared {
     pub stacks: Stacks,
@@ -25,6 +36,8 @@ pub struct Shared {
     uploads: CudaStream,
     compare: OnceLock<Function>,
     columns: OnceLock<Function>,
+    copy: OnceLock<Function>,
+    brief_copies: AtomicUsize,
     processors: u32,
     /// A queue holds a copy while its kernel runs.
     running: Arc<()>,
@@ -38,6 +51,8 @@ impl Shared {
             uploads: context.run(|| CudaStream::new(context))?,
             compare: OnceLock::new(),
             columns: OnceLock::new(),
+            copy: OnceLock::new(),
+            brief_copies: AtomicUsize::new(0),
             processors: info.processors,
             running: Arc::default(),
         })
@@ -122,6 +137,33 @@ impl Queue for GpuQueue {
                 Direction::Down => cuda!(cuMemcpyDtoHAsync_v2(target as *mut _, source, bytes, stream)),
                 Direction::Within => cuda!(cuMemcpyDtoDAsync_v2(target, source, bytes, stream)),
             }
+        })
+    }
+
+    /// Going from a kernel to the copy engine, or back, takes some microseconds more than going to another kernel.
+    unsafe fn copy_beside_kernel(
+        &mut self,
+        direction: Direction,
+        target: u64,
+        source: u64,
+        bytes: usize,
+    ) -> Result<()> {
+        let least = if matches!(direction, Direction::Up) { INLINE_BYTES } else { 0 };
+        let fits = (target | source).is_multiple_of(COPIED_BYTES_A_THREAD as u64) && bytes.is_multiple_of(8);
+        // Another queue's kernel may leave no room for this one.
+        let is_alone = Arc::strong_count(&self.shared.running) == 1 + usize::from(self.running.is_some());
+        if !(fits && is_alone && (least..=MOST_COPIED_BYTES).contains(&bytes))
+            || self.shared.brief_copies.fetch_add(1, Ordering::Relaxed) < COPIES_BEFORE_COMPILING
+        {
+            // SAFETY: the caller's promise.
+            return unsafe { self.copy(direction, target, source, bytes) };
+        }
+        let blocks = bytes.div_ceil(COPY_BLOCK_SIZE as usize * COPIED_BYTES_A_THREAD);
+        let geometry = Geometry { grid: [blocks as u32, 1, 1], block: [COPY_BLOCK_SIZE, 1] };
+        self.submit(|queue| {
+            let kernel = loaded(&queue.shared.copy, || Function::load(&queue.context, COPY_PTX, "copy"))?;
+            // SAFETY: the caller's promise; staging memory is mapped at the same address on the device.
+            unsafe { kernel.launch(&queue.stream, geometry, &[target, source, bytes as u64]) }
         })
     }
 

@@ -86,11 +86,12 @@ native!(fn DeviceStream.storeChangedElements(
 
 native!(fn DeviceStream.queueLaunch(
     env, stream: jlong, program: jlong, block: u64, first: jint, width: jint, height: jint, grid: JIntArray<'a>,
-    parameters: JLongArray<'a>, stack: jint, timed: jboolean,
+    parameters: JLongArray<'a>, stack: jint,
 ) -> () {
     let mut words: SmallVec<[jlong; USUAL_PARAMETERS]> = smallvec![0; parameters.len(env)?];
     parameters.get_region(env, 0, &mut words)?;
     let open = STREAMS.get(stream)?;
+    let mut stream = lock(&open.stream);
     let launch = Launch {
         program: &open.owner.programs.get(program)?,
         block,
@@ -100,10 +101,10 @@ native!(fn DeviceStream.queueLaunch(
         grid: if grid.is_null() { None } else { Some(read_grid(env, &grid)?) },
         parameters: &words.into_iter().map(i64::cast_unsigned).collect::<SmallVec<[u64; USUAL_PARAMETERS]>>(),
         stack_bytes: unsigned(stack)?,
-        timed,
+        timed: !stream.is_brief,
     };
     // SAFETY: the Java method's contract.
-    unsafe { lock(&open.stream).launch(&launch) }
+    unsafe { stream.launch(&launch) }
 });
 
 fn read_grid(env: &mut jni::Env, array: &JIntArray) -> Result<Grid> {
@@ -116,6 +117,11 @@ fn read_grid(env: &mut jni::Env, array: &JIntArray) -> Result<Grid> {
 native!(fn DeviceStream.awaitIdle(_, stream: jlong, nanos: jlong) -> jboolean {
     let limit = if nanos == jlong::MAX { Duration::MAX } else { Duration::from_nanos(unsigned(nanos)?) };
     with(stream, |stream| stream.wait(limit))
+});
+
+native!(fn DeviceStream.setBrief(_, stream: jlong, is_brief: jboolean) -> () {
+    lock(&STREAMS.get(stream)?.stream).is_brief = is_brief;
+    Ok(())
 });
 
 native!(fn DeviceStream.signalsOf(_, stream: jlong) -> jlong {

@@ -122,7 +122,7 @@ public final class DeviceStream implements AutoCloseable {
      */
     public void launch(
             Program program, long launchBlock, int first, int width, int height, long[] parameters, int stackBytes) {
-        queueLaunch(handle, program.handle, launchBlock, first, width, height, null, parameters, stackBytes, timed);
+        queueLaunch(handle, program.handle, launchBlock, first, width, height, null, parameters, stackBytes);
     }
 
     /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
@@ -143,7 +143,7 @@ public final class DeviceStream implements AutoCloseable {
         shape[6] = sharedBytes;
         shape[7] = cooperative ? 1 : 0;
         int width = Grids.threadCount(grid);
-        queueLaunch(handle, program.handle, launchBlock, 0, width, 1, shape, parameters, stackBytes, timed);
+        queueLaunch(handle, program.handle, launchBlock, 0, width, 1, shape, parameters, stackBytes);
     }
 
     /**
@@ -169,9 +169,15 @@ public final class DeviceStream implements AutoCloseable {
         stopKernel(handle);
     }
 
-    /** Says whether kernels from now on are timed, which delays a GPU by some microseconds. At first they are. */
+    /**
+     * Says whether kernels from now on are timed, which delays a GPU by some microseconds. At first they are. Those that
+     * are not must be short, since small copies may then be made by kernels too.
+     */
     public void setTimed(boolean timed) {
-        this.timed = timed;
+        if (timed != this.timed) {
+            this.timed = timed;
+            setBrief(handle, !timed);
+        }
     }
 
     /** Returns how long the last kernel ran, by the device's clock. It must have been timed, and have ended. */
@@ -237,10 +243,11 @@ public final class DeviceStream implements AutoCloseable {
             int height,
             int[] grid,
             long[] parameters,
-            int stackBytes,
-            boolean timed);
+            int stackBytes);
 
     private static native boolean awaitIdle(long stream, long timeoutNanos);
+
+    private static native void setBrief(long stream, boolean isBrief);
 
     private static native long signalsOf(long stream);
 
