@@ -3,6 +3,7 @@ package dev.sassafras.tests.generator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.nio.file.Path;
@@ -38,6 +39,12 @@ class GeneratorTest {
         List<Long> seeds = LongStream.rangeClosed(1, 60).boxed().toList();
         Batch batch = new Batch(folder, List.of(device), false);
         assertEquals(List.of(), Campaign.check(batch, seeds, Family.DATA::text));
+        Map<String, Integer> taken = batch.firings().programs();
+        assertEquals(Mechanism.values().length, taken.size());
+        assertEquals(
+                device.equals("jvm") ? taken.size() : 0,
+                Firings.neverFired(taken).size(),
+                taken::toString);
     }
 
     @OnCompiledDevices
