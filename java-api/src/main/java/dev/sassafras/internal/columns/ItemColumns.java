@@ -160,9 +160,10 @@ final class ItemColumns implements Placed {
         while (sent < end) {
             if (sent == up.size()) {
                 gatherNext();
-                if (!isLinked()) {
-                    return false;
-                }
+            }
+            // The piece may also have been gathered ahead.
+            if (!isLinked()) {
+                return false;
             }
             send(sent + 1);
         }
