@@ -22,6 +22,7 @@ public final class Runner {
     /** The status after the line of a program that may have left a device unusable. */
     static final int DEVICE_FAILED = 75;
 
+    private static final String ALWAYS_OVERLAP = "sassafras.test.alwaysOverlap";
     private static final long TIMEOUT_SECONDS = 30;
 
     private final Device device;
@@ -69,6 +70,7 @@ public final class Runner {
             Scenario.assertGives(expected, device.withListener(launches::add), instantiate(program));
             if (launches.size() > 1 && !device.name().equals("jvm")) {
                 Scenario.assertGives(expected, device, instantiate(program));
+                checkInPieces(program, expected);
             }
             boolean mayAllocate = launches.isEmpty() || launches.stream().anyMatch(stats -> stats.bytesAllocated() > 0);
             // A kernel that allocates is never specialised.
@@ -84,6 +86,18 @@ public final class Runner {
             differences.add("[" + where + "] " + e);
         } finally {
             alarm.cancel(false);
+        }
+    }
+
+    /** Even a short list then travels as a long one does to a GPU. */
+    private void checkInPieces(Class<?> program, Snapshot expected) throws ReflectiveOperationException {
+        String before = System.setProperty(ALWAYS_OVERLAP, "true");
+        try {
+            Scenario.assertGives(expected, device, instantiate(program));
+        } catch (AssertionError e) {
+            throw new AssertionError("in pieces, " + e.getMessage(), e);
+        } finally {
+            System.setProperty(ALWAYS_OVERLAP, String.valueOf(before));
         }
     }
 
