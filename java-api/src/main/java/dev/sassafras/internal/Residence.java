@@ -6,12 +6,11 @@ import dev.sassafras.Resident;
 import java.io.Closeable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.IntFunction;
 
 /** What stands behind a {@code Resident}, with the rules and the refusals that are the same on every device. */
 public abstract class Residence {
@@ -93,13 +92,17 @@ public abstract class Residence {
                 new InterruptedException());
     }
 
-    public static String path(String root, Collection<String> steps) {
-        List<String> shown = new ArrayList<>(steps);
-        if (shown.size() > 2 * STEPS_SHOWN) {
-            shown.subList(STEPS_SHOWN, shown.size() - STEPS_SHOWN).clear();
-            shown.add(STEPS_SHOWN, ".(" + (steps.size() - 2 * STEPS_SHOWN) + " more)");
+    /** It asks only for the steps that it shows. */
+    public static String path(String root, int length, IntFunction<String> steps) {
+        StringBuilder path = new StringBuilder(root);
+        for (int step = 0; step < length; step++) {
+            if (step == STEPS_SHOWN && length > 2 * STEPS_SHOWN) {
+                path.append(".(").append(length - 2 * STEPS_SHOWN).append(" more)");
+                step = length - STEPS_SHOWN;
+            }
+            path.append(steps.apply(step));
         }
-        return root + String.join("", shown);
+        return path.toString();
     }
 
     protected static IllegalArgumentException notKept(Object object) {

@@ -35,7 +35,7 @@ final class ResidentCosts implements Rate {
 
     @Override
     public String measure(Device device, boolean small) {
-        int few = small ? 50 : 2000;
+        int few = small ? 50 : 500;
         return String.join(
                 "\n    ",
                 "the least of " + RUNS + ", in ms",
@@ -43,7 +43,7 @@ final class ResidentCosts implements Rate {
                 growth("uploads, a list", few, n -> uploads(device, n, nodes -> nodes)),
                 growth("uploads, a map", few, n -> uploads(device, n, ResidentCosts::map)),
                 growth("uploads, a tree", few, n -> uploads(device, n, ResidentCosts::tree)),
-                growth("uploads, a chain", few / 4, n -> uploads(device, n, ResidentCosts::chain)),
+                growth("uploads, a chain", few / 2, n -> uploads(device, n, ResidentCosts::chain)),
                 transfers(device, small ? 20_000 : 4_000_000));
     }
 

@@ -219,7 +219,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 abandonAttempt();
             }
             if (extents != null) {
-                reach.watch().noteEnd(start);
+                reach.watch.noteEnd(start);
             }
         } finally {
             dropRewiring();

@@ -6,7 +6,6 @@ import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.host.Slices;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -33,12 +32,12 @@ final class Intake implements AutoCloseable {
     private final KeptGraph graph;
     private final PendingStores stores;
     private final long visit;
-    /** The note of each is the place here of the one that led to it. */
     private final List<KeptObject> reached = new ArrayList<>();
     /** The places of those to which the way leads through something that graphs may share. */
     private final BitSet inValues = new BitSet();
 
     private int scanned;
+    private KeptObject root;
     private KeptGraph home;
     private boolean isSent;
 
@@ -71,10 +70,10 @@ final class Intake implements AutoCloseable {
     }
 
     /** The objects that are new get this home. */
-    KeptObject take(Object root, KeptGraph homeOfNew) {
+    KeptObject take(Object host, KeptGraph homeOfNew) {
         home = homeOfNew;
         int first = scanned;
-        KeptObject object = reach(root, null, ROOT);
+        root = reach(host, null, ROOT);
         for (; scanned < reached.size(); scanned++) {
             scan(reached.get(scanned));
         }
@@ -82,7 +81,7 @@ final class Intake implements AutoCloseable {
         for (int place = scanned - 1; place >= first; place--) {
             reached.get(place).noteIfConstant();
         }
-        return object;
+        return root;
     }
 
     /** The first half of the work, and the only one that takes device memory. */
@@ -123,10 +122,11 @@ final class Intake implements AutoCloseable {
             if (isInValue) {
                 return object;
             }
-            throw Residence.keptTwice(host, path(parent, host));
+            throw Residence.keptTwice(
+                    host,
+                    parent == ROOT ? null : Way.to(object, List.of(root), heap).toString());
         }
         object.visit = visit;
-        object.note = parent;
         if (isInValue) {
             inValues.set(reached.size());
         }
@@ -180,15 +180,5 @@ final class Intake implements AutoCloseable {
         }
         Class<?> owner = parent == ROOT ? null : reached.get(parent).host.getClass();
         return owner == String.class || owner == BigInteger.class || owner == UNMODIFIABLE_LIST;
-    }
-
-    private String path(int parent, Object last) {
-        ArrayDeque<String> steps = new ArrayDeque<>();
-        Object child = last;
-        for (int place = parent; place != ROOT; place = reached.get(place).note) {
-            steps.addFirst(reached.get(place).stepOnHostTo(child));
-            child = reached.get(place).host;
-        }
-        return parent == ROOT ? null : Residence.path(child.getClass().getSimpleName(), steps);
     }
 }

@@ -1,10 +1,5 @@
 package dev.sassafras.internal.resident;
 
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.Map;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
@@ -12,8 +7,10 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.reflect.Array;
-import java.util.Arrays;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** One object on the device, and its node in the mirror. */
 public final class KeptObject {
@@ -157,15 +154,6 @@ public final class KeptObject {
             return ClassFacts.reference(subject, type.fields[edge].name());
         }
         return isBacktrace(edge) ? null : Raw.getReference(host, type.fields[edge].hostOffset());
-    }
-
-    /** The step by which the host's object leads to another. */
-    String stepOnHostTo(Object child) {
-        return IntStream.range(0, edgeCount())
-                .filter(edge -> hostEdge(edge) == child)
-                .mapToObj(this::step)
-                .findFirst()
-                .orElse(".(since changed)");
     }
 
     /** Gives the host's object the mirror's reference. */

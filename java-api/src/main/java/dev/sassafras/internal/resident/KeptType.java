@@ -1,6 +1,5 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.ClassMap;
@@ -8,6 +7,7 @@ import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -31,7 +31,7 @@ public final class KeptType {
     /** The size on a device of an instance, or of an array's element. */
     final int bytes;
 
-    final boolean isArray;
+    public final boolean isArray;
     final boolean isPrimitiveArray;
     final boolean isReferenceArray;
     final long hostElements;

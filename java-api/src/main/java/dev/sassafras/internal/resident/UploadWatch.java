@@ -1,15 +1,16 @@
 package dev.sassafras.internal.resident;
 
-import java.util.Arrays;
 import dev.sassafras.internal.host.Slices;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /**
  * Looks for forgotten uploads before each launch of one kernel on the same kept objects, and notes what the launch may
@@ -44,16 +45,15 @@ public final class UploadWatch {
     public record Change(KeptObject object, String step) {}
 
     /** The objects that are nearest to the kernel come first. The graphs are their homes. */
-    public UploadWatch(List<Watched> all, List<KeptGraph> graphs) {
+    public UploadWatch(List<Watched> all, KeptGraph[] graphs) {
         BitSet isChecked = chooseChecked(all);
-        List<Watched> rest = new ArrayList<>(all.size());
-        for (int i = isChecked.nextClearBit(0); i < all.size(); i = isChecked.nextClearBit(i + 1)) {
-            rest.add(all.get(i));
-        }
         this.checked = isChecked.stream().mapToObj(all::get).toArray(Watched[]::new);
-        this.sampled = rest.toArray(new Watched[0]);
-        this.graphs = graphs.toArray(new KeptGraph[0]);
-        this.pieces = new Pieces(rest.stream().map(Watched::object).toList());
+        this.sampled = IntStream.range(0, all.size())
+                .filter(i -> !isChecked.get(i))
+                .mapToObj(all::get)
+                .toArray(Watched[]::new);
+        this.graphs = graphs;
+        this.pieces = new Pieces(sampled.length, i -> sampled[i].object);
         this.stride = strideFor(pieces.count());
         // A kernel that changes references has a new watch for each launch.
         this.nextPiece = sampled.length == 0 ? 0 : ThreadLocalRandom.current().nextLong(pieces.count());
@@ -105,7 +105,9 @@ public final class UploadWatch {
     private void mark(Extent[] extents) {
         Slices.forEach(Arrays.asList(sampled), watched -> {
             if (Extent.find(extents, watched.object()) == null) {
-                watched.object().baseline.doubt(watched.fields(), 0, watched.object().length());
+                watched.object()
+                        .baseline
+                        .doubt(watched.fields(), 0, watched.object().length());
                 noteWrites(watched, null);
             }
         });

@@ -11,6 +11,7 @@ import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.resident.KeptType;
 import dev.sassafras.internal.resident.Spans;
 import dev.sassafras.internal.resident.UploadWatch;
+import dev.sassafras.internal.resident.Way;
 import dev.sassafras.internal.types.ArrayAccesses;
 import dev.sassafras.internal.types.FieldPlan;
 import dev.sassafras.internal.types.Rectangle;
@@ -35,63 +36,61 @@ import java.util.stream.Stream;
  * references change.
  */
 public final class Reach {
-    private static final int FIRST_CAPACITY = 16;
-
     public final TransferPlan plan;
     /** The gates come first. */
     public final List<KeptObject> objects;
 
-    final Set<TypePlan> types = new LinkedHashSet<>();
     public final List<Member> writtenFields = new ArrayList<>();
     public final List<KeptObject> written = new ArrayList<>();
     /** The objects whose references may be written. */
     public final Spans rewirable;
 
     public final Claims claims;
+    public final UploadWatch watch;
+
+    final Set<TypePlan> types = new LinkedHashSet<>();
     boolean isAliased;
 
     private final KeptHeap heap;
     private final int[] gateAccesses;
     private final Map<KeptType, Use> uses = new HashMap<>();
-    /** Of the homes of the objects that can change. A repeated launch indexes it, and so makes no iterator. */
-    private final List<Version> versions = new ArrayList<>();
+    /** Those of the objects that can change, and the sum of their versions. */
+    private final KeptGraph[] homes;
 
+    private final long version;
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
     private final Map<KeptObject, Integer> arrayIndices = new ConcurrentHashMap<>();
     private final long visit;
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
     private int[] accesses;
-    private int[] parents;
     private int scanned;
-    private volatile UploadWatch watch;
     private Spans writtenSpans;
 
-    private record Version(KeptGraph graph, long number) {}
-
-    /** What the kernel does with the instances of one class. The absent field is one that it uses and that is not kept, or null. */
-    private record Use(
-            TypePlan type, int[] followedEdges, BitSet watched, boolean writesReferences, Member absentField) {}
+    /** What the kernel does with the instances of one class. The set is null for an array. */
+    private record Use(TypePlan type, int[] followedEdges, BitSet watched) {}
 
     /** One at a time, with the heap's structure locked. */
     Reach(HostGraph graph, KeptHeap heap) {
         this.plan = graph.plan;
         this.heap = heap;
         this.visit = heap.nextVisit();
-        this.objects = new ArrayList<>(graph.gates);
-        this.gateAccesses = new int[objects.size()];
-        Arrays.setAll(gateAccesses, graph::gateAccess);
-        this.accesses = Arrays.copyOf(gateAccesses, gateAccesses.length + FIRST_CAPACITY);
-        this.parents = new int[accesses.length];
-        for (int gate = 0; gate < objects.size(); gate++) {
-            objects.get(gate).visit = visit;
-            objects.get(gate).note = gate;
+        this.objects = new ArrayList<>();
+        this.gateAccesses = new int[graph.gates.size()];
+        this.accesses = new int[gateAccesses.length];
+        for (int gate = 0; gate < gateAccesses.length; gate++) {
+            gateAccesses[gate] = graph.gateAccess(gate);
+            visit(graph.gates.get(gate), gateAccesses[gate]);
         }
         while (scanned < objects.size() || !revisits.isEmpty()) {
             scan(scanned < objects.size() ? scanned++ : revisits.remove(), graph);
         }
-        List<KeptObject> withWrittenReferences = new ArrayList<>();
-        this.claims = survey(withWrittenReferences);
-        this.rewirable = Spans.staged(withWrittenReferences);
+        Survey survey = new Survey();
+        this.rewirable = Spans.staged(survey.rewirable);
+        this.homes = survey.homes.toArray(new KeptGraph[0]);
+        this.version = currentVersion();
+        this.claims = heap.claims(
+                survey.homes, survey.writtenHomes, plan.kernel.compiled().usesMonitors());
+        this.watch = new UploadWatch(survey.watched, homes);
     }
 
     public boolean serves(HostGraph graph) {
@@ -103,7 +102,7 @@ public final class Reach {
                 return false;
             }
         }
-        return isCurrent();
+        return currentVersion() == version;
     }
 
     /** Returns null if no kept object lies there. */
@@ -114,38 +113,16 @@ public final class Reach {
 
     /** Whether it can never serve again. */
     public boolean isObsolete() {
-        return !isCurrent()
-                || objects.subList(0, gateAccesses.length).stream().anyMatch(gate -> gate.isDropped);
+        return currentVersion() != version || gates().stream().anyMatch(gate -> gate.isDropped);
     }
 
     /** Refuses a launch if it finds a forgotten upload, and else notes what the launch may do. It began at {@code start}. */
     public void admit(HostGraph graph, Extent[] extents, long start) {
-        UploadWatch.Change change = watch().findChange(extents, start);
+        UploadWatch.Change change = watch.findChange(extents, start);
         if (change != null) {
-            throw Residence.forgottenUpload(path(objects.indexOf(change.object()), graph) + change.step());
+            throw Residence.forgottenUpload(path(change.object(), graph) + change.step());
         }
         watch.noteUse(extents);
-    }
-
-    /** The claims must be held. Two readers may each make one, and either will do. */
-    public UploadWatch watch() {
-        if (watch == null) {
-            List<UploadWatch.Watched> watched = new ArrayList<>();
-            for (int index = 0; index < objects.size(); index++) {
-                KeptObject object = objects.get(index);
-                Use use = useOf(object);
-                ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
-                boolean isWritten = access.written || use.type().fields.written.length > 0;
-                if (!object.isFrozen
-                        && (isWritten || access.read || !use.watched().isEmpty())) {
-                    watched.add(
-                            new UploadWatch.Watched(object, use.type().isArray() ? null : use.watched(), isWritten));
-                }
-            }
-            watch = new UploadWatch(
-                    watched, versions.stream().map(Version::graph).toList());
-        }
-        return watch;
     }
 
     /** The number of the ways in which the kernel comes by an array's elements, or -1 if it cannot reach the array. */
@@ -177,35 +154,37 @@ public final class Reach {
         return known;
     }
 
-    private boolean isCurrent() {
-        for (int i = 0; i < versions.size(); i++) {
-            if (versions.get(i).graph().version() != versions.get(i).number()) {
-                return false;
-            }
+    private List<KeptObject> gates() {
+        return objects.subList(0, gateAccesses.length);
+    }
+
+    private long currentVersion() {
+        long sum = 0;
+        for (KeptGraph home : homes) {
+            sum += home.version();
         }
-        return true;
+        return sum;
     }
 
     private void scan(int index, HostGraph graph) {
         KeptObject object = objects.get(index);
-        Use use = useOf(object);
-        TypePlan type = use.type();
-        if (index >= gateAccesses.length && type.isUnexpected) {
-            throw Refusals.unknownType(plan.kernel, object.host.getClass(), "at " + path(index, graph));
-        } else if (type.fields.managedField != null) {
-            throw Refusals.managedField(plan.kernel, object.host, type, path(index, graph));
-        } else if (use.absentField() != null) {
-            throw Refusals.absentField(plan.kernel, object.host, use.absentField(), path(index, graph));
+        Use use = uses.get(object.type);
+        if (use == null) {
+            use = describe(object, graph);
+            uses.put(object.type, use);
+        }
+        if (index >= gateAccesses.length && use.type.isUnexpected) {
+            throw Refusals.unknownType(plan.kernel, object.host.getClass(), "at " + path(object, graph));
         }
         ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
         if (access.read) {
             int elements = plan.accesses.elements(access);
             for (KeptObject element : object.edges) {
-                visit(element, elements, index);
+                visit(element, elements);
             }
         }
-        for (int i = 0; i < use.followedEdges().length; i++) {
-            visit(object.edges[use.followedEdges()[i]], type.fields.followedAccess[i], index);
+        for (int i = 0; i < use.followedEdges.length; i++) {
+            visit(object.edges[use.followedEdges[i]], use.type.fields.followedAccess[i]);
         }
         if (object.host instanceof Class<?> subject) {
             types.add(plan.of(subject));
@@ -215,21 +194,17 @@ public final class Reach {
         }
     }
 
-    private void visit(KeptObject object, int access, int parent) {
+    private void visit(KeptObject object, int access) {
         if (object == null) {
             return;
         }
         if (object.visit != visit) {
             object.visit = visit;
             object.note = objects.size();
-            if (object.note == accesses.length) {
-                accesses = Arrays.copyOf(accesses, accesses.length * 2);
-                parents = Arrays.copyOf(parents, accesses.length);
-            }
-            parents[object.note] = parent;
+            accesses = object.note < accesses.length ? accesses : Arrays.copyOf(accesses, accesses.length * 2);
             objects.add(object);
         }
-        if (access != ArrayAccesses.NONE && object.host.getClass().isArray()) {
+        if (access != ArrayAccesses.NONE && object.type.isArray) {
             int before = accesses[object.note];
             accesses[object.note] = plan.accesses.union(before, access);
             if (accesses[object.note] != before && object.note < scanned) {
@@ -238,72 +213,66 @@ public final class Reach {
         }
     }
 
-    private Use useOf(KeptObject object) {
-        Use use = uses.get(object.type);
-        if (use == null) {
-            use = describe(object.host.getClass());
-            uses.put(object.type, use);
-        }
-        return use;
-    }
-
-    private Use describe(Class<?> hostClass) {
-        TypePlan type = plan.of(hostClass);
-        KeptType kept = KeptType.of(hostClass);
+    /** Refuses the first object of a class, if the kernel uses a field that is not kept. */
+    private Use describe(KeptObject object, HostGraph graph) {
+        TypePlan type = plan.of(object.host.getClass());
         FieldPlan fields = type.fields;
-        types.add(type);
-        writtenFields.addAll(Arrays.asList(fields.written));
+        if (fields.managedField != null) {
+            throw Refusals.managedField(plan.kernel, object.host, type, path(object, graph));
+        }
         List<Member> used = Stream.of(fields.followed, fields.primitives, fields.written)
                 .flatMap(Arrays::stream)
                 .toList();
-        return new Use(
-                type,
-                Arrays.stream(fields.followed).mapToInt(kept::indexOf).toArray(),
-                kept.watchedAmong(used),
-                fields.writesReferences,
-                used.stream()
-                        .filter(field -> kept.indexOf(field) < 0)
-                        .findFirst()
-                        .orElse(null));
+        for (Member field : used) {
+            if (object.type.indexOf(field) < 0) {
+                throw Refusals.absentField(plan.kernel, object.host, field, path(object, graph));
+            }
+        }
+        types.add(type);
+        writtenFields.addAll(Arrays.asList(fields.written));
+        int[] followedEdges =
+                Arrays.stream(fields.followed).mapToInt(object.type::indexOf).toArray();
+        return new Use(type, followedEdges, type.isArray() ? null : object.type.watchedAmong(used));
     }
 
-    /** Sorts the objects by what is done to them, now that every array's access is known. */
-    private Claims survey(List<KeptObject> withWrittenReferences) {
-        Set<KeptGraph> writtenGraphs = new HashSet<>();
-        Set<KeptGraph> homes = new HashSet<>();
-        Set<KeptGraph> rewiredGraphs = new HashSet<>();
-        for (int index = 0; index < objects.size(); index++) {
-            KeptObject object = objects.get(index);
-            ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
-            isAliased |= access.isAliased();
-            if (object.isFrozen) {
-                continue;
-            }
-            Use use = useOf(object);
-            homes.add(object.home);
-            if (access.written || use.type().fields.written.length > 0) {
-                written.add(object);
-                writtenGraphs.add(object.home);
-                if (use.writesReferences() || object.host instanceof Object[]) {
-                    withWrittenReferences.add(object);
-rewiredGraphs.add(object.holder());
+    private String path(KeptObject object, HostGraph graph) {
+        Way way = Way.to(object, graph.gates, null);
+        return way.from(Refusals.path(graph, graph.gateEntry(graph.gates.indexOf(way.start()))));
+    }
+
+    /** Sorts the objects by what is done to them, once every array's access is known. */
+    private final class Survey {
+        final Set<KeptGraph> homes = new HashSet<>();
+        final Set<KeptGraph> writtenHomes = new HashSet<>();
+        final List<KeptObject> rewirable = new ArrayList<>();
+        final List<UploadWatch.Watched> watched = new ArrayList<>();
+
+        Survey() {
+            for (int index = 0; index < objects.size(); index++) {
+                ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
+                isAliased |= access.isAliased();
+                if (!objects.get(index).isFrozen) {
+                    add(objects.get(index), access);
                 }
             }
+            // What is unlinked comes down, and any one holder has all that may be.
+            rewirable.stream().map(KeptObject::holder).distinct().forEach(graph -> writtenHomes.addAll(graph.homes()));
+            homes.addAll(writtenHomes);
         }
-        // What is unlinked comes down, and any one holder has all that may be.
-        rewiredGraphs.forEach(graph -> writtenGraphs.addAll(graph.homes()));
-        homes.addAll(writtenGraphs);
-        homes.forEach(home -> versions.add(new Version(home, home.version())));
-        return heap.claims(homes, writtenGraphs, plan.kernel.compiled().usesMonitors());
-    }
 
-    private String path(int index, HostGraph graph) {
-        ArrayDeque<String> steps = new ArrayDeque<>();
-        int current = index;
-        for (; current >= gateAccesses.length; current = parents[current]) {
-            KeptObject parent = objects.get(parents[current]);
-            steps.addFirst(parent.step(Arrays.asList(parent.edges).indexOf(objects.get(current))));
+        private void add(KeptObject object, ArrayAccesses.Access access) {
+            Use use = uses.get(object.type);
+            boolean isWritten = access.written || use.type.fields.written.length > 0;
+            (isWritten ? writtenHomes : homes).add(object.home);
+            if (isWritten) {
+                written.add(object);
+            }
+            if (use.type.fields.writesReferences || isWritten && object.host instanceof Object[]) {
+                rewirable.add(object);
+            }
+            if (isWritten || (use.watched == null ? access.read : !use.watched.isEmpty())) {
+                watched.add(new UploadWatch.Watched(object, use.watched, isWritten));
+            }
         }
-        return Residence.path(Refusals.path(graph, graph.gateEntry(current)), steps);
     }
 }

@@ -1,23 +1,18 @@
 package dev.sassafras.internal.walk;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.host.ClassFacts;
-import dev.sassafras.internal.host.Initialization;
+import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout.Member;
-import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
-import java.util.ArrayDeque;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Says why a host object cannot be used, where in the graph it is, and what to do. */
 public final class Refusals {
-    /** A longer path is shown by this many steps at each end. */
-    private static final int STEPS_SHOWN = 8;
-
     private Refusals() {}
 
     public static DeviceException unknownType(HostGraph graph, int entry) {
@@ -59,56 +54,26 @@ public final class Refusals {
 
     /** The shortest way to an entry, such as {@code items[3].shape}. */
     public static String path(HostGraph graph, int entry) {
-        ArrayDeque<Integer> nearRoot = new ArrayDeque<>();
-        StringBuilder tail = new StringBuilder();
-        int depth = 0;
-        int current = entry;
-        for (; graph.parent(current) >= 0; current = graph.parent(current)) {
-            if (depth++ < STEPS_SHOWN) {
-                tail.insert(0, step(graph, current));
-            } else {
-                nearRoot.addFirst(current);
-                if (nearRoot.size() > STEPS_SHOWN) {
-                    nearRoot.removeLast();
-                }
-            }
-        }
-        int slot = ~graph.parent(current);
-        StringBuilder path = new StringBuilder(root(graph, slot));
-        path.append(graph.placed[slot] == null ? "" : graph.placed[slot].pathTo(graph.object(current)));
-        for (int step : nearRoot) {
-            path.append(step(graph, step));
-        }
-        if (depth > 2 * STEPS_SHOWN) {
-            path.append(".(").append(depth - 2 * STEPS_SHOWN).append(" more)");
-        }
-        return path.append(tail).toString();
+        int[] way = IntStream.iterate(entry, at -> at > 0, graph::parent).toArray();
+        int first = way[way.length - 1];
+        int slot = ~graph.parent(first);
+        return Residence.path(
+                root(graph, slot) + (graph.placed[slot] == null ? "" : graph.placed[slot].pathTo(graph.object(first))),
+                way.length - 1,
+                step -> step(graph, way[way.length - 2 - step]));
     }
 
+    /** During a walk, the edge to the entry may be the one that is about to be added. */
     private static String step(HostGraph graph, int entry) {
-        Object child = graph.object(entry);
-        Object parent = graph.object(graph.parent(entry));
-        if (parent instanceof Object[] array) {
-            for (int i = 0; i < array.length; i++) {
-                if (array[i] == child) {
-                    return "[" + i + "]";
-                }
-            }
+        int parent = graph.parent(entry);
+        long edges = graph.firstEdge(parent);
+        int edge = 0;
+        while (edges + (long) edge * Integer.BYTES < graph.nextEdge() && graph.edge(edges, edge) != entry) {
+            edge++;
         }
-        for (Member field : graph.type(graph.parent(entry)).fields.followed) {
-            if (parent instanceof Class<?> type
-                    && field.name().equals("enumConstants")
-                    && !Initialization.isUsable(type)) {
-                continue;
-            }
-            Object value = parent instanceof Class<?> type
-                    ? ClassFacts.reference(type, field.name())
-                    : Raw.getReference(parent, field.hostOffset());
-            if (value == child) {
-                return "." + field.name();
-            }
-        }
-        return ".(since changed)";
+        return graph.type(parent).isArray()
+                ? "[" + edge + "]"
+                : "." + graph.type(parent).fields.followed[edge].name();
     }
 
     public static String root(HostGraph graph, int slot) {
