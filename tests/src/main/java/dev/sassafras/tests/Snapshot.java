@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * An object graph as a list of values. Two graphs have the same snapshot if they have the same classes, the same
@@ -119,7 +120,8 @@ public final class Snapshot {
         if (first != null) {
             return "the same object as " + first;
         } else if (isValue) {
-            return object instanceof String text ? '"' + text + '"' : object;
+            // An atomic number has no equals.
+            return object instanceof String || object instanceof AtomicInteger ? "\"" + object + '"' : object;
         }
         if (object instanceof List<?> list) {
             return "List" + queueElements(place, list.toArray());

@@ -67,12 +67,44 @@ final class ItemCode {
         return choices.menu()
                 .add(8, () -> useContents(type, name, depth))
                 .add(1, () -> Code.statement("held = " + name + ";"))
+                .addIf(observesIdentity, 2, () -> mix(identityTest(type).replace("$", name) + " ? 1 : 0"))
                 .addIf(
-                        observesIdentity,
+                        mayFail && !writes,
                         1,
-                        () -> mix("(Object) " + name + " == " + choices.word("held special") + " ? 1 : 0"))
-                .addIf(observesIdentity, 1, () -> mix("System.identityHashCode(" + name + ") == specialHash ? 1 : 0"))
+                        () -> Code.statement("if ((sum & 31) == 0) { throw new Refused(" + name + "); }"))
                 .pick();
+    }
+
+    /** Some are hidden in the JDK's code. */
+    private String identityTest(String type) {
+        Type own = model.find(type);
+        boolean hasPlainEquals = own != null ? !own.isRecord() : !type.matches("Part|Object");
+        List<String> tests = List.of(
+                "(Object) $ == held",
+                "(Object) $ == special",
+                "System.identityHashCode($) == specialHash",
+                "new java.util.concurrent.atomic.AtomicReference<Object>($).compareAndSet(special, null)",
+                "Objects.equals($, held)",
+                "$.equals(special)",
+                "$.hashCode() == specialHash");
+        return choices.oneOf(hasPlainEquals ? tests : tests.subList(0, 4));
+    }
+
+    private Code useArray(String type, String name, int depth) {
+        String element = type.substring(0, type.length() - 2);
+        String place = name + "[(int) (sum >>> 33) % " + name + ".length]";
+        Code use = choices.menu()
+                .add(8, () -> usePlace(element, place, true, depth))
+                .add(
+                        1,
+                        () -> Code.statement("held = "
+                                + choices.word("$.clone() Arrays.copyOf($,2)").replace("$", name) + ";"))
+                .addIf(
+                        isOwned && writes,
+                        1,
+                        () -> Code.statement("System.arraycopy($, 0, $, 1, $.length - 1);".replace("$", name)))
+                .pick();
+        return Code.statement("sum += %1$s.length;\nif (%1$s.length > 0) {\n#}".formatted(name), use);
     }
 
     private Code useContents(String type, String name, int depth) {
@@ -81,9 +113,7 @@ final class ItemCode {
         } else if (Model.unboxed(type) != null) {
             return mix(Model.asLong(Model.unboxed(type), name + "." + Model.unboxed(type) + "Value()"));
         } else if (type.endsWith("[]")) {
-            String place = name + "[(int) (sum >>> 33) % " + name + ".length]";
-            Code use = usePlace(type.substring(0, type.length() - 2), place, true, depth);
-            return Code.statement("sum += %1$s.length;\nif (%1$s.length > 0) {\n#}".formatted(name), use);
+            return useArray(type, name, depth);
         }
         return switch (type) {
             case "String" ->
@@ -112,12 +142,14 @@ final class ItemCode {
         String stamp = Model.isPrimitive(first.type()) ? Model.asLong(first.type(), name + ".f0") : name + ".id";
         String note = Model.isPrimitive(first.type()) ? name : name + ".f0";
         return choices.menu()
-                .add(5, () -> usePlace(field.type(), place, !type.isRecord(), depth))
+                .add(10, () -> usePlace(field.type(), place, !type.isRecord(), depth))
+                .addIf(!type.isRecord() && (isOwned || !writes), 1, () -> Code.statement("held = " + name + ".copy();"))
+                .addIf(isWritable && locks, 2, () -> Code.statement(name + ".hits.incrementAndGet();"))
                 .addIf(
                         isWritable,
-                        2,
+                        4,
                         () -> Code.statement("%1$s.out = %2$s + salt;\nsum += %1$s.out;".formatted(name, stamp)))
-                .addIf(isWritable && writesReferences, 1, () -> Code.statement(name + ".note = " + note + ";"))
+                .addIf(isWritable && writesReferences, 2, () -> Code.statement(name + ".note = " + note + ";"))
                 .addIf(
                         isWritable && locks,
                         2,

@@ -18,6 +18,7 @@ final class ListPrograms {
             %1$s
             record Twice(Object first, Object second) {}
             record Stamp(Object object, int hash) {}
+            static final class Refused extends RuntimeException { final Object culprit; Refused(Object c) { culprit = c; } }
             record Best(long key, Object object) {}
             static long mix(long sum, long value) { return Long.rotateLeft((sum ^ value ^ value >>> 32) * 0x9E3779B97F4A7C15L, 29); }
             static Twice twice(Object object) { return new Twice(object, object); }
@@ -31,6 +32,7 @@ final class ListPrograms {
             %5$s[] twins = stock.twins(%5$s.class, %6$d);
             Object special = stock.oneOf(items);
             int specialHash = System.identityHashCode(special);
+            Object[] slots = new Object[twins.length];
             Object[] once = new Object[1];
             List<Object> results = new ArrayList<>();
             Object outcome = null;
@@ -44,7 +46,7 @@ final class ListPrograms {
             }
             }
             }
-            return outcome instanceof Failure ? outcome : new Snapshot.Exact(items, twins, special, once, results);
+            return outcome instanceof Failure ? outcome : new Snapshot.Exact(items, twins, special, slots, once, results);
             }
             }
             """;
@@ -90,11 +92,12 @@ final class ListPrograms {
     }
 
     private Code launch() {
-        int kind = choices.between(0, 9);
-        ItemCode code = new ItemCode(choices, model, isOwned, kind < 3 ? 100 : 30, mayFail);
+        int kind = choices.between(0, 11);
+        ItemCode code = new ItemCode(choices, model, isOwned, kind < 4 ? 100 : 30, mayFail);
         String call = switch (kind) {
             case 0, 1, 2 -> "on.forEach(items, item -> {\n#})";
-            case 3 -> "results.add(on.reduceLong(items, 0, item -> {\n#return sum;\n}, Long::sum))";
+            case 3 -> "on.run(items.stream().<dev.sassafras.Kernel>map(item -> () -> {\n#}).toList())";
+            case 5 -> "results.add(on.reduceLong(items, 0, item -> {\n#return sum;\n}, Long::sum))";
             case 4 ->
                 "results.add(on.reduce(items, (Best) null, item -> {\n#return new Best(sum, " + code.anyObject()
                         + ");\n}, (a, b) -> a == null || b.key > a.key ? b : a))";
@@ -103,7 +106,7 @@ final class ListPrograms {
                         + "\n}).stream().map(PROGRAM::checked).toList())";
         };
         return Code.statement(
-                mayFail ? "outcome = on.outcome(() -> " + call + ", items, twins);" : call + ";", body(code));
+                mayFail ? "outcome = on.outcome(() -> " + call + ", items, twins, slots);" : call + ";", body(code));
     }
 
     private String returned(ItemCode code) {
@@ -119,11 +122,16 @@ final class ListPrograms {
 
     private Code body(ItemCode code) {
         List<Code> parts = new ArrayList<>(List.of(code.visit(itemType, "item", 0)));
-        if (itemType.matches("T0|Part") && choices.percent(30)) {
-            // An item that the host has added has no twin.
-            String twin = "item == null || item.id() < 0 || item.id() >= twins.length ? null : twins[item.id()]";
-            parts.add(code.visit(twinType, twin, 0));
+        // An item that the host has added has no twin and no slot.
+        String hasPlace = "item != null && item.id() >= 0 && item.id() < twins.length";
+        boolean hasId = itemType.matches("T0|Part");
+        if (hasId && choices.percent(30)) {
+            parts.add(code.visit(twinType, hasPlace + " ? twins[item.id()] : null", 0));
             parts.add(code.visit(itemType, "item", 0));
+        }
+        if (hasId && isOwned && choices.percent(15)) {
+            String store = "if (%s) { slots[item.id()] = held = %s; }";
+            parts.add(Code.statement(store.formatted(hasPlace, code.anyObject())));
         }
         return Code.of(Sort.FIXED, "long sum = salt;\nObject held = null;\n#", Code.sequence(parts));
     }

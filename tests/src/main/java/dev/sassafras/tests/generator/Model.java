@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 
 /**
  * The classes of one of the {@link ListPrograms}: records and mutable classes, which all implement the sealed {@code
- * Part}. A mutable one also has {@code out}, {@code count} and {@code note}, which threads that share it may write.
+ * Part}. A mutable one extends {@code Base}, whose fields threads that share it may write.
  */
 final class Model {
     static final String PRIMITIVES = "boolean byte char short int long float double";
@@ -30,11 +30,9 @@ final class Model {
                 return "public record %s(%s) implements Part {\n%s}\n".formatted(name, parameters, weigh);
             }
             return """
-                    public static final class %1$s implements Part {
-                    final int id; long out; int count; Object note;
+                    public static final class %1$s extends Base implements Part {
                     %2$s
-                    public %1$s(%3$s) { this.id = id;%4$s }
-                    public int id() { return id; }
+                    public %1$s(%3$s) { super(id);%4$s }
                     %5$s}
                     """.formatted(name, each("public %s %s; "), parameters, each(" this.%2$s = %2$s;"), weigh);
         }
@@ -73,6 +71,13 @@ final class Model {
     String declarations() {
         return """
                 public sealed interface Part { int id(); long weigh(); }
+                public abstract static class Base implements Cloneable {
+                final int id; long out; int count; Object note;
+                final java.util.concurrent.atomic.AtomicInteger hits = new java.util.concurrent.atomic.AtomicInteger();
+                Base(int id) { this.id = id; }
+                public int id() { return id; }
+                Object copy() { try { return clone(); } catch (CloneNotSupportedException e) { return null; } }
+                }
                 public enum Tint { RED, GREEN { @Override int shade() { return 7; } }, BLUE; int shade() { return ordinal(); } }
                 """ + types.stream().map(Type::declaration).collect(Collectors.joining());
     }
