@@ -25,8 +25,11 @@ public final class Slices implements Runnable {
 
     public static final long BYTES = 1 << 20;
 
+    private static final long SPIN_NANOS = 50_000;
+
     private final int count;
     private final AtomicInteger next = new AtomicInteger();
+    private final AtomicInteger unwoken;
     private final Semaphore ended = new Semaphore(0);
     private volatile Throwable failure;
     /** Dropped at the end, since a helper may lie in a busy pool's queue for long. */
@@ -34,6 +37,7 @@ public final class Slices implements Runnable {
 
     private Slices(int count, IntConsumer work) {
         this.count = count;
+        this.unwoken = new AtomicInteger(Math.min(count - 1, ForkJoinPool.getCommonPoolParallelism()));
         this.work = work;
     }
 
@@ -99,15 +103,27 @@ public final class Slices implements Runnable {
         });
     }
 
-    /** Returns a new list, in the same order. */
+    /** In the same order. If all pass, it returns the list itself. */
     public static <T> List<T> filter(List<T> list, Predicate<T> test) {
         List<List<T>> parts = new ArrayList<>(Collections.nCopies(covering(list.size()), null));
         over(list.size(), (first, end) -> {
-            List<T> part = new ArrayList<>(list.subList(first, end));
-            part.removeIf(test.negate());
-            parts.set(first >> BITS, part);
+            int failed = first;
+            while (failed < end && test.test(list.get(failed))) {
+                failed++;
+            }
+            List<T> part = list.subList(first, failed);
+            parts.set(first >> BITS, failed == end ? part : new ArrayList<>(part));
+            for (int i = failed + 1; i < end; i++) {
+                if (test.test(list.get(i))) {
+                    parts.get(first >> BITS).add(list.get(i));
+                }
+            }
         });
-        List<T> all = new ArrayList<>(parts.stream().mapToInt(List::size).sum());
+        int size = parts.stream().mapToInt(List::size).sum();
+        if (size == list.size()) {
+            return list;
+        }
+        List<T> all = new ArrayList<>(size);
         parts.forEach(all::addAll);
         return all;
     }
@@ -120,10 +136,12 @@ public final class Slices implements Runnable {
             return;
         }
         Slices slices = new Slices(count, work);
-        for (int helpers = Math.min(count - 1, ForkJoinPool.getCommonPoolParallelism()); helpers > 0; helpers--) {
-            ForkJoinPool.commonPool().execute(slices);
-        }
         slices.run();
+        // The others are about to end, and being woken would take longer.
+        long start = System.nanoTime();
+        while (slices.ended.availablePermits() < count && System.nanoTime() - start < SPIN_NANOS) {
+            Thread.onSpinWait();
+        }
         slices.ended.acquireUninterruptibly(count);
         slices.work = null;
         if (slices.failure != null) {
@@ -133,6 +151,10 @@ public final class Slices implements Runnable {
 
     @Override
     public void run() {
+        // Waking a thread takes microseconds, so each wakes only two.
+        for (int woken = 0; woken < 2 && next.get() < count && unwoken.getAndDecrement() > 0; woken++) {
+            ForkJoinPool.commonPool().execute(this);
+        }
         int taken = 0;
         for (int slice; (slice = next.getAndIncrement()) < count; taken++) {
             try {

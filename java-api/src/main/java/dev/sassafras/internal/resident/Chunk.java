@@ -4,8 +4,6 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * A block of device memory with objects that were kept at one time, and have one home. It is freed when the last of them goes, or moves.
@@ -47,8 +45,9 @@ final class Chunk {
         return place < 0 ? null : objects[place];
     }
 
-    Stream<KeptObject> members() {
-        return Arrays.stream(objects).filter(Objects::nonNull);
+    /** With null for each that has gone. */
+    List<KeptObject> members() {
+        return Arrays.asList(objects);
     }
 
     /** Its part in whether {@link Compaction} pays. */
@@ -60,22 +59,6 @@ final class Chunk {
         if (!isDoubted) {
             home.doubted.add(this);
             isDoubted = true;
-        }
-    }
-
-    /** Adds those of a graph's members that are in doubt. The home must be claimed for writing. */
-    void addDoubted(KeptGraph graph, List<KeptObject> found) {
-        boolean hasAny = false;
-        for (KeptObject object : objects) {
-            if (object != null && object.baseline.isDoubted()) {
-                hasAny = true;
-                if (graph.holds(object)) {
-                    found.add(object);
-                }
-            }
-        }
-        if (!hasAny) {
-            endDoubt();
         }
     }
 

@@ -2,10 +2,10 @@ package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.host.Raw;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Moves the few kept objects that are left in some chunks together, so that those can be freed. The mirror knows every
@@ -19,7 +19,10 @@ final class Compaction {
     /** Throws {@link OutOfMemoryError} only before anything has changed. */
     static void run(Chunks chunks, KeptIndex all, Copier copier) {
         List<Chunk> sparse = chunks.sparse();
-        List<KeptObject> moving = sparse.stream().flatMap(Chunk::members).toList();
+        List<KeptObject> moving = sparse.stream()
+                .flatMap(chunk -> chunk.members().stream())
+                .filter(Objects::nonNull)
+                .toList();
         Map<KeptObject, byte[]> contents = new IdentityHashMap<>();
         copier.visit(Spans.whole(moving), Copier.Mode.READ, (object, copy) -> {
             byte[] bytes = new byte[(int) object.bytes()];

@@ -1,15 +1,16 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.host.Slices;
-import java.util.HashSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.sassafras.DeviceException;
-import java.util.Set;
-import java.util.List;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.Slices;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+
 /**
  * What one {@code Resident} keeps: its roots, and the objects to which they lead on the device.
  *
@@ -143,16 +144,21 @@ public final class KeptGraph extends Residence {
 
     /** Checks all that is in doubt, since any of it may have gone into these. Returns the fault to throw, or null. */
     private DeviceException bringDown(List<KeptObject> objects, Copier copier) {
-        List<KeptObject> inDoubt = new ArrayList<>();
-        for (KeptGraph home : homes()) {
-            home.doubted.forEach(chunk -> chunk.addDoubted(this, inDoubt));
-        }
+        List<Chunk> chunks =
+                homes().stream().flatMap(home -> home.doubted.stream()).toList();
+        List<KeptObject> suspects = new ArrayList<>(
+                chunks.stream().mapToInt(chunk -> chunk.members().size()).sum());
+        chunks.forEach(chunk -> suspects.addAll(chunk.members()));
+        List<KeptObject> inDoubt = Slices.filter(suspects, object -> object != null && object.baseline.isDoubted());
         if (!inDoubt.isEmpty()) {
             // Even if their doubts are to stand, launches must note again what they write.
             noteDoubtsEnded();
         }
         Faults faults = new Faults();
-        Contents.verify(copier, inDoubt, faults);
+        Contents.verify(copier, Slices.filter(inDoubt, this::holds), faults);
+        List<KeptObject> stillInDoubt = Slices.filter(inDoubt, object -> object.baseline.isDoubted());
+        chunks.forEach(Chunk::endDoubt);
+        stillInDoubt.forEach(object -> object.chunk.noteDoubt());
         Contents.fetch(copier, objects, faults);
         DeviceException earlier = unreported;
         unreported = null;

@@ -1,26 +1,20 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 
 /**
  * All the kept objects of one device. Thread-safe, by two kinds of lock: {@link Claims} guard the device's copies for as
@@ -169,7 +163,7 @@ public final class KeptHeap {
         if (orphans.isEmpty()) {
             return;
         }
-        orphans.addAll(lists.removeLeadingTo(orphans));
+        drop(lists.removeLeadingTo(orphans));
         Slices.forEach(orphans, object -> object.isDropped = true);
         index.removeAll(orphans);
         values.clear();

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /** Finds the kept object for one of the host's. The structure's lock guards it. */
 final class KeptIndex {
-    private final ClassMap<int[]> instances = new ClassMap<>();
     private final Scratch scratch = new Scratch();
+    private volatile ClassMap<int[]> instances = new ClassMap<>();
     /** Null while it is empty, so that a device with nothing kept holds no memory for it. */
     private IdentityTable hosts;
     /** By the indices of their hosts. */
@@ -50,17 +50,16 @@ final class KeptIndex {
     }
 
     void removeAll(List<KeptObject> dropped) {
-        for (KeptObject object : dropped) {
-            instances.get(object.host.getClass())[0]--;
-        }
         if (dropped.size() == size()) {
             hosts.close();
             scratch.close();
+            instances = new ClassMap<>();
             hosts = null;
             objects = null;
             return;
         }
         for (KeptObject object : dropped) {
+            instances.get(object.host.getClass())[0]--;
             objects.remove(hosts.remove(object.host));
         }
     }

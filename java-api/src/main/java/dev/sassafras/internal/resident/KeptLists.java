@@ -7,6 +7,7 @@ import dev.sassafras.internal.launch.Items;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
@@ -54,12 +55,14 @@ public final class KeptLists {
 
     /** The arrays that have any of these among their items. They are forgotten, and are the caller's to drop. */
     List<KeptObject> removeLeadingTo(List<KeptObject> dropped) {
-        int slots = 0;
-        for (KeptObject object : dropped) {
-            slots |= object.lists;
-        }
+        AtomicInteger listed = new AtomicInteger();
+        Slices.forEach(dropped, object -> {
+            if ((object.lists & ~listed.get()) != 0) {
+                listed.accumulateAndGet(object.lists, (some, more) -> some | more);
+            }
+        });
         List<KeptObject> removed = new ArrayList<>();
-        for (; slots != 0; slots &= slots - 1) {
+        for (int slots = listed.get(); slots != 0; slots &= slots - 1) {
             removed.add(remove(Integer.numberOfTrailingZeros(slots)));
         }
         return removed;

@@ -1,9 +1,11 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.Slices;
 import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * The kept objects to which one graph's roots lead. Each counts the references to it from the roots and the other
  * members, so a change costs no more than a look at what its old and new targets lead to. Cycles are found by trial
@@ -65,9 +67,7 @@ final class Members {
     /** Returns the former members. */
     List<KeptObject> clear() {
         List<KeptObject> former = all();
-        for (KeptObject object : former) {
-            object.addReferences(graph, -object.referencesIn(graph));
-        }
+        Slices.forEach(former, object -> object.addReferences(graph, -object.referencesIn(graph)));
         guestsByHome.clear();
         all = List.of();
         size = 0;
@@ -76,7 +76,8 @@ final class Members {
 
     /** How many members the roots would not lead to, were the mirror's references counted as they are now. */
     long countUnreachable() {
-        return size - reachableFrom(graph.roots, true).stream().filter(graph::holds).count();
+        return size
+                - reachableFrom(graph.roots, true).stream().filter(graph::holds).count();
     }
 
     /** The {@linkplain KeptObject#isConstant constants} may be left out. */

@@ -1,8 +1,11 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -22,25 +25,13 @@ public final class Spans {
     record Span(long address, long bytes, int first, int end, boolean hasGaps) {}
 
     private Spans(List<KeptObject> unsorted, ToLongFunction<KeptObject> extent) {
-        objects = new ArrayList<>(unsorted);
-        objects.sort(Comparator.comparingLong(KeptObject::address));
-        long total = 0;
-        for (int first = 0, next; first < objects.size(); first = next) {
-            KeptObject head = objects.get(first);
-            long end = head.address + extent.applyAsLong(head);
-            boolean hasGaps = false;
-            for (next = first + 1; next < objects.size(); next++) {
-                KeptObject object = objects.get(next);
-                if (object.chunk != head.chunk || object.address - end > MAX_GAP) {
-                    break;
-                }
-                hasGaps |= object.address != end;
-                end = object.address + extent.applyAsLong(object);
-            }
-            spans.add(new Span(head.address, end - head.address, first, next, hasGaps));
-            total += end - head.address;
-        }
-        totalBytes = total;
+        KeptObject[] sorted = unsorted.toArray(KeptObject.NO_EDGES);
+        Arrays.parallelSort(sorted, Comparator.comparingLong(KeptObject::address));
+        objects = Arrays.asList(sorted);
+        List<List<Span>> parts = new ArrayList<>(Collections.nCopies(Slices.covering(sorted.length), null));
+        Slices.over(sorted.length, (first, end) -> parts.set(first >> Slices.BITS, cover(first, end, extent)));
+        parts.forEach(spans::addAll);
+        totalBytes = spans.stream().mapToLong(Span::bytes).sum();
     }
 
     /** All that goes through staging memory, which of a large primitive array is the header alone. */
@@ -80,5 +71,24 @@ public final class Spans {
             stream.copy(span.address(), at, span.bytes());
             at += span.bytes();
         }
+    }
+
+    private List<Span> cover(int from, int to, ToLongFunction<KeptObject> extent) {
+        List<Span> found = new ArrayList<>();
+        for (int first = from, next; first < to; first = next) {
+            KeptObject head = objects.get(first);
+            long end = head.address + extent.applyAsLong(head);
+            boolean hasGaps = false;
+            for (next = first + 1; next < to; next++) {
+                KeptObject object = objects.get(next);
+                if (object.chunk != head.chunk || object.address - end > MAX_GAP) {
+                    break;
+                }
+                hasGaps |= object.address != end;
+                end = object.address + extent.applyAsLong(object);
+            }
+            found.add(new Span(head.address, end - head.address, first, next, hasGaps));
+        }
+        return found;
     }
 }

@@ -43,7 +43,8 @@ public final class StagedGraph {
     public StagedGraph(HostGraph graph, LaunchMemory memory) {
         this.graph = graph;
         this.memory = memory;
-        this.placement = new Placement(graph);
+        this.placement = graph.placement instanceof Placement known ? known : new Placement(graph);
+        graph.placement = placement;
         this.device = memory.allocate(placement.totalBytes);
         this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
         stage();

@@ -53,6 +53,8 @@ public final class HostGraph implements AutoCloseable {
     public Reach reach;
 
     public KeptValues keptValues;
+    /** Null, or what staging has worked out from the shape alone, which serves each launch that the graph does. */
+    public Object placement;
 
     boolean hasClasses;
     /** For each enum whose constants the walk wanted, whether it could have them. */
