@@ -70,30 +70,47 @@ pub struct Assurance {
     /// The parameters that must be neither null nor 0.
     pub nonzero: Vec<u32>,
     pub bounds: Vec<BoundsCheck>,
-    /// The variable of each of its loops.
-    pub loops: Vec<u32>,
-    /// How many its code has, with those of each call.
+    /// For each of its loops, how often it goes round.
+    pub loops: Vec<Vec<RangeTerm>>,
+    /// How many its code has, with those that each call may run.
     pub instructions: u32,
 }
 
+/// It passes if all values of either the sum or the range are at least 0, and less than every length.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BoundsCheck {
-    pub index: Affine,
-    pub length: Vec<Term>,
-    /// Only the indices that pass all these get there.
-    pub guards: Vec<Guard>,
+    pub index: Option<Affine>,
+    pub range: Vec<RangeTerm>,
+    pub length: Vec<RangeTerm>,
 }
 
-/// Compares `x` or `y`, on the left, with a value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Guard {
-    pub variable: u32,
-    pub relation: Relation,
-    pub value: Vec<Term>,
-}
-
+/// A step of interval arithmetic, in postfix order. The value is the constant, the parameter's index or the variable's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Relation {
+pub struct RangeTerm {
+    pub kind: RangeKind,
+    pub value: i32,
+}
+
+/// An operand, or an operator of `int`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RangeKind {
+    Constant,
+    Parameter,
+    Variable,
+    Any,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    /// The values of both.
+    Either,
+    /// This and the rest give the left values that compare so with some right one.
     Less,
     AtMost,
     Greater,

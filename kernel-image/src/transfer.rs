@@ -86,8 +86,8 @@ pub struct Parameter {
     pub rows: RowFact,
 }
 
-/// About an array of primitive arrays that are equally long and lie evenly spaced. Each is zero for any other object, and
-/// a variant serves only the launches in which no `Stride` of its parameters is.
+/// About an array of primitive arrays that are equally long and lie evenly spaced. Each is zero for any other object, but
+/// `Length` needs no even spacing. A variant serves only the launches in which no `Stride` of its parameters is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RowFact {
     #[default]

@@ -1,7 +1,7 @@
 //! Writes the body's `I32`s as affine sums of the index, the loops' counters, and masked values.
 
-use super::formulas::{self, Formula, as_uniform, combine, constant, uniform, variable};
-use kernel_image::{Affine, Counter, Relation, Term, TermKind};
+use super::formulas::{self, as_uniform, combine, constant, uniform, variable};
+use kernel_image::{Affine, Counter, RangeKind, RowFact, Term, TermKind};
 use rustc_hash::FxHashMap;
 use ssa::analysis::{Dominators, Loop, Loops, Predecessors};
 use ssa::{
@@ -19,11 +19,11 @@ pub struct Indices<'f> {
     pub predecessors: Predecessors,
     pub dominators: Dominators,
     pub loops: Loops,
-    /// The body's parameters that the footprint names, in its order.
-    pub parameters: Vec<usize>,
+    /// The body's parameters that the footprint names, or of whose rows it names a fact, in its order.
+    pub parameters: Vec<(usize, RowFact)>,
     definitions: FxHashMap<Value, &'f Inst>,
-    /// For each parameter of a loop's header, the loop and its place there.
-    recurrences: FxHashMap<Value, (Loop, usize)>,
+    /// For each parameter of a block, that block and its place there.
+    block_params: FxHashMap<Value, (Block, usize)>,
     found: FxHashMap<Value, Option<Affine>>,
     counters: Vec<(Counter, Option<CountedLoop>)>,
 }
@@ -38,6 +38,19 @@ pub struct CountedLoop {
     pub is_dense: bool,
 }
 
+/// A parameter of a loop's header that moves by a constant step, while it has not passed a limit.
+pub struct Induction {
+    pub id: Loop,
+    inside: Block,
+    pub start: Value,
+    pub limit: Value,
+    pub step: i32,
+    reaches_limit: bool,
+}
+
+/// Holds of two integers.
+pub type Comparison = (Value, RangeKind, Value);
+
 impl<'f> Indices<'f> {
     pub fn new(body: &'f Function) -> Self {
         let predecessors = Predecessors::new(body);
@@ -45,12 +58,12 @@ impl<'f> Indices<'f> {
         let loops = Loops::new(&predecessors, &dominators);
         let insts = predecessors.reverse_postorder().iter().flat_map(|&block| &body.blocks[block].insts);
         let definitions = insts.filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
-        let recurrences = loops.iter().flat_map(|(id, data)| {
-            body.blocks[data.header].params.iter().enumerate().map(move |(place, &param)| (param, (id, place)))
+        let block_params = predecessors.reverse_postorder().iter().flat_map(|&block| {
+            body.blocks[block].params.iter().enumerate().map(move |(place, &param)| (param, (block, place)))
         });
-        let recurrences = recurrences.collect();
+        let block_params = block_params.collect();
         let (parameters, found, counters) = Default::default();
-        Self { body, predecessors, dominators, loops, parameters, definitions, recurrences, found, counters }
+        Self { body, predecessors, dominators, loops, parameters, definitions, block_params, found, counters }
     }
 
     /// The value as a block sees it: outside its loop, a counter may have left its span.
@@ -58,15 +71,25 @@ impl<'f> Indices<'f> {
         self.find(value, DEEPEST_EXPRESSION).filter(|sum| self.holds_in(sum, block))
     }
 
-    pub fn formula(&mut self, value: Value) -> Option<Formula> {
-        as_uniform(&self.find(value, DEEPEST_EXPRESSION)?).cloned()
+    pub fn definition(&self, value: Value) -> Option<&'f Inst> {
+        self.definitions.get(&value).copied()
+    }
+
+    /// Among the body's parameters.
+    pub fn place_of(&self, value: Value) -> Option<usize> {
+        self.body.params().iter().position(|&param| param == value)
+    }
+
+    /// The block of which it is a parameter, and its place there; unless that is a loop's header.
+    pub fn merge_of(&self, value: Value) -> Option<(Block, usize)> {
+        self.block_params.get(&value).copied().filter(|&(block, _)| self.loop_with_header(block).is_none())
     }
 
     /// The footprint's number for one of the body's parameters. A change to any other costs a launch nothing.
-    pub fn parameter(&mut self, index: usize) -> u32 {
-        let known = self.parameters.iter().position(|&named| named == index);
+    pub fn parameter(&mut self, index: usize, rows: RowFact) -> u32 {
+        let known = self.parameters.iter().position(|&named| named == (index, rows));
         known.unwrap_or_else(|| {
-            self.parameters.push(index);
+            self.parameters.push((index, rows));
             self.parameters.len() - 1
         }) as u32
     }
@@ -85,16 +108,21 @@ impl<'f> Indices<'f> {
     }
 
     /// What holds of two integers on entering a block that only one branch leads to, in both of its spellings.
-    pub fn comparison_into(&self, block: Block) -> Option<[(Value, Relation, Value); 2]> {
+    pub fn comparison_into(&self, block: Block) -> Option<[Comparison; 2]> {
         let &[source] = self.predecessors.of(block) else { return None };
         let Terminator::Branch { condition, then, .. } = &self.body.blocks[source].terminator else { return None };
-        let Inst { op: Op::Compare(condition), args, .. } = self.definitions.get(condition)? else { return None };
-        let (relation, mirrored) = match (condition, then.target == block) {
-            (Condition::Lt, true) | (Condition::Ge, false) => (Relation::Less, Relation::Greater),
-            (Condition::Le, true) | (Condition::Gt, false) => (Relation::AtMost, Relation::AtLeast),
-            (Condition::Gt, true) | (Condition::Le, false) => (Relation::Greater, Relation::Less),
-            (Condition::Ge, true) | (Condition::Lt, false) => (Relation::AtLeast, Relation::AtMost),
-            (Condition::Ne, true) | (Condition::Eq, false) => (Relation::Other, Relation::Other),
+        self.comparison(*condition, then.target == block)
+    }
+
+    /// The same, given whether a condition holds.
+    pub fn comparison(&self, condition: Value, holds: bool) -> Option<[Comparison; 2]> {
+        let Inst { op: Op::Compare(condition), args, .. } = self.definition(condition)? else { return None };
+        let (relation, mirrored) = match (condition, holds) {
+            (Condition::Lt, true) | (Condition::Ge, false) => (RangeKind::Less, RangeKind::Greater),
+            (Condition::Le, true) | (Condition::Gt, false) => (RangeKind::AtMost, RangeKind::AtLeast),
+            (Condition::Gt, true) | (Condition::Le, false) => (RangeKind::Greater, RangeKind::Less),
+            (Condition::Ge, true) | (Condition::Lt, false) => (RangeKind::AtLeast, RangeKind::AtMost),
+            (Condition::Ne, true) | (Condition::Eq, false) => (RangeKind::Other, RangeKind::Other),
             _ => return None,
         };
         (self.body.values[args[0]] == Type::I32).then(|| [(args[0], relation, args[1]), (args[1], mirrored, args[0])])
@@ -116,11 +144,11 @@ impl<'f> Indices<'f> {
         let depth = depth.checked_sub(1).filter(|_| self.body.values[value] == Type::I32)?;
         // A loop's limit may depend on its own variable.
         self.found.insert(value, None);
-        let sum = match self.body.params().iter().position(|&param| param == value) {
+        let sum = match self.place_of(value) {
             Some(axis @ (0 | 1)) => Some(variable(axis as u32)),
-            Some(place) => place
-                .checked_sub(INDEX_PARAMS)
-                .map(|index| uniform(vec![Term { kind: TermKind::Parameter, value: self.parameter(index) as i32 }])),
+            Some(place) => place.checked_sub(INDEX_PARAMS).map(|index| {
+                uniform(vec![Term { kind: TermKind::Parameter, value: self.parameter(index, RowFact::None) as i32 }])
+            }),
             None => match self.definitions.get(&value) {
                 Some(inst) => self.expression(inst, depth),
                 None => self.loop_variable(value, depth),
@@ -151,28 +179,36 @@ impl<'f> Indices<'f> {
         combine(kind, &self.find(inst.args[0], depth)?, &self.find(inst.args[1], depth)?)
     }
 
-    /// Its first value, plus or minus a counter that spans the distance to the limit.
-    fn loop_variable(&mut self, value: Value, depth: u32) -> Option<Affine> {
-        let &(id, place) = self.recurrences.get(&value)?;
-        let header = self.loops[id].header;
+    pub fn induction(&self, value: Value) -> Option<Induction> {
+        let &(header, place) = self.block_params.get(&value)?;
+        let id = self.loop_with_header(header)?;
         let mut staying = self.body.blocks[header].terminator.edges().filter(|e| self.loops.contains(id, e.target));
         let (Some(&Edge { target: inside, .. }), None) = (staying.next(), staying.next()) else { return None };
         let (_, relation, limit) = self.comparison_into(inside)?.into_iter().find(|(left, ..)| *left == value)?;
-        let step = self.step(value, self.passed(id, place, true)?)?;
-        let (towards, extra) = match relation {
-            Relation::Less if step > 0 => (TermKind::Add, 0),
-            Relation::AtMost if step > 0 => (TermKind::Add, 1),
-            Relation::Greater if step < 0 => (TermKind::Subtract, 0),
-            Relation::AtLeast if step < 0 => (TermKind::Subtract, 1),
+        let step = self.step(value, self.passed(id, place, true)?).filter(|step| step.unsigned_abs() <= MAX_STEP)?;
+        let reaches_limit = match (relation, step.signum()) {
+            (RangeKind::Less, 1) | (RangeKind::Greater, -1) => false,
+            (RangeKind::AtMost, 1) | (RangeKind::AtLeast, -1) => true,
             _ => return None,
         };
-        let (start, limit) = (self.find(self.passed(id, place, false)?, depth)?, self.find(limit, depth)?);
-        if step.unsigned_abs() > MAX_STEP || !self.holds_in(&limit, header) {
+        Some(Induction { id, inside, start: self.passed(id, place, false)?, limit, step, reaches_limit })
+    }
+
+    fn loop_with_header(&self, block: Block) -> Option<Loop> {
+        self.loops.innermost(block).filter(|&id| self.loops[id].header == block)
+    }
+
+    /// Its first value, plus or minus a counter that spans the distance to the limit.
+    fn loop_variable(&mut self, value: Value, depth: u32) -> Option<Affine> {
+        let Induction { id, inside, start, limit, step, reaches_limit } = self.induction(value)?;
+        let (start, limit) = (self.find(start, depth)?, self.find(limit, depth)?);
+        if !self.holds_in(&limit, self.loops[id].header) {
             return None;
         }
-        let (high, low) = if step > 0 { (&limit, &start) } else { (&start, &limit) };
+        let (towards, high, low) =
+            if step > 0 { (TermKind::Add, &limit, &start) } else { (TermKind::Subtract, &start, &limit) };
         let distance = combine(TermKind::Subtract, high, low)?;
-        let span = formulas::apply(TermKind::Add, as_uniform(&distance)?, &constant(extra))?;
+        let span = formulas::apply(TermKind::Add, as_uniform(&distance)?, &constant(reaches_limit.into()))?;
         let counted = CountedLoop { id, inside, is_dense: step.unsigned_abs() == 1 };
         combine(towards, &start, &self.add_counter(Counter { span, limit: Some(limit) }, Some(counted)))
     }

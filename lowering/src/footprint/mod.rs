@@ -8,13 +8,14 @@ mod formulas;
 mod indices;
 mod obstacles;
 mod paths;
+mod ranges;
 mod tracking;
 
 pub use obstacles::obstacle;
 
 use crate::manifest::Manifest;
 use indices::Indices;
-use kernel_image::{ElementAccess, Footprint, Operation, Parameter, TrackedArray};
+use kernel_image::{ElementAccess, Footprint, Operation, Parameter, RowFact, TrackedArray};
 use ssa::{Block, INDEX_PARAMS, Module, Op, Place, Value};
 
 /// A launch evaluates each access, so an array with more counts as touched anywhere.
@@ -28,12 +29,13 @@ pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], 
     let mut indices = Indices::new(&module.functions[module.body]);
     let tracked = tracking::tracked_parameters(module, parameters, manifest);
     let describe = |parameter| TrackedArray {
-        parameter: indices.parameter(parameter),
+        parameter: indices.parameter(parameter, RowFact::None),
         accesses: accesses(&mut indices, parameter),
     };
     let arrays = tracked.into_iter().map(describe).collect();
     let assurance = assurance::find(module, &mut indices);
-    let parameters = indices.parameters.iter().map(|&index| parameters[index].clone()).collect();
+    let parameters =
+        indices.parameters.iter().map(|&(index, rows)| Parameter { rows, ..parameters[index].clone() }).collect();
     Footprint { parameters, counters: indices.into_counters(), arrays, assurance, ..Footprint::default() }
 }
 

@@ -7,6 +7,9 @@ import java.util.Optional;
 /**
  * What one launch moved and allocated, and where its time went. The {@code jvm} device counts no bytes.
  *
+ * <p>A launch on resident data may return before its kernel ends. Each method then waits for that, and throws {@link
+ * DeviceException} if the device has had a fault.
+ *
  * <p>Only Sassafras implements this interface; later releases may add methods.
  */
 public interface LaunchStats {

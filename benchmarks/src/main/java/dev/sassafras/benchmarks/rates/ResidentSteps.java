@@ -58,8 +58,9 @@ final class ResidentSteps implements Rate {
                 LaunchStats stats = grid == null
                         ? device.forEach(n, i -> step(from, to, i))
                         : device.launch(grid, () -> step(from, to, Gpu.threadId()));
-                nanos[step] = System.nanoTime() - start;
+                // Asking for a figure waits for the kernel.
                 bytes += stats.bytesUploaded() + stats.bytesDownloaded();
+                nanos[step] = System.nanoTime() - start;
                 kernelNanos += stats.kernelTime().toNanos();
             }
             data.download(buffers[0]);

@@ -21,17 +21,23 @@ public final class Outcome {
     public Outcome(StagedGraph staged) {
         Placement placement = staged.placement;
         this.staged = staged;
-        this.firstBytes = placement.writtenBytes <= EAGER_BYTES ? placement.writtenBytes : placement.launchBlockBytes;
+        this.firstBytes = staged.isInPlace || placement.writtenBytes <= EAGER_BYTES
+                ? placement.writtenBytes
+                : placement.launchBlockBytes;
+        this.first = staged.isInPlace ? staged.device : 0;
     }
 
     /** Call this when an attempt has ended. */
     public void fetchLaunchBlock() {
-        fetch(first(), firstBytes);
+        queueLaunchBlock();
+        staged.memory.stream().finish();
     }
 
     /** Or call this when an attempt is queued, and wait for the stream. */
     public void queueLaunchBlock() {
-        staged.memory.stream().download(first(), staged.device, firstBytes);
+        if (!staged.isInPlace) {
+            staged.memory.stream().download(first(), staged.device, firstBytes);
+        }
         fetchedBytes += firstBytes;
     }
 

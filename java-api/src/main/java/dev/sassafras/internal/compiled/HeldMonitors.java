@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -19,13 +17,7 @@ import java.util.concurrent.TimeUnit;
  * no timeout, and a launch cannot know the order in which the program takes them.
  */
 final class HeldMonitors implements AutoCloseable {
-    private static final Executor HOLDERS = new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            1,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            work -> Daemons.of("sassafras-monitor", work));
+    private static final Executor HOLDERS = Daemons.pool("sassafras-monitor");
 
     private static final long LEAST_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
     /** Stalls double the patience up to this, for a program that holds its monitors long. */

@@ -20,15 +20,18 @@ import java.util.concurrent.TimeUnit;
  */
 final class LaunchQueue {
     private static final int MOST_KERNELS = 256;
+    /** So many launches with no wait between them are likely to be followed by more. */
+    private static final int BURST = 4;
     /** Instructions for each thread that the device runs at once. Even if many wait for memory, they take under a second. */
     private static final double MOST_GPU_WORK = 0x1p21;
 
     private static final double MOST_CPU_WORK = 0x1p26;
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
-    /** An interrupted thread gives up only after half a second, so that it can still close its data. */
-    private static final int POLLS_OF_GRACE = 100;
+    /** An interrupted thread gives up only once it has waited so long, so that it can still close its data. */
+    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final LaunchResources resources;
+    private final Sender sender = new Sender();
     private final List<Entry> entries = new ArrayList<>();
     /** Staging memory for the entries' blocks, since a plan stages its next launch in its own. It may be 0. */
     private long copies;
@@ -40,7 +43,7 @@ final class LaunchQueue {
     private volatile long added;
     private volatile long ended;
     /** After a fault nobody can tell what the kept data holds, so it stays. */
-    private volatile DeviceException fault;
+    private volatile Throwable fault;
 
     private record Entry(Plan plan, Runnable releaseKeptMemory, Measurements figures) {}
 
@@ -74,7 +77,7 @@ final class LaunchQueue {
             return true;
         }
         try {
-            if (!resources.stream().await(nanos)) {
+            if (!sender.tryFlush() || !resources.stream().await(nanos)) {
                 return false;
             } else if (isTimed) {
                 Entry last = entries.get(entries.size() - 1);
@@ -97,6 +100,7 @@ final class LaunchQueue {
 
     /** It stays usable. */
     synchronized void close() {
+        sender.flush();
         resources.close();
         copies = 0;
         endAll();
@@ -110,34 +114,46 @@ final class LaunchQueue {
             return false;
         }
         DeviceStream stream = resources.stream();
-        long block = plan.staged.launchBlock();
         if (bytes > 0) {
             copies = copies != 0 ? copies : resources.allocateStaging(Plan.MOST_LASTING_BYTES);
             Raw.copyMemory(null, plan.staged.stagedLaunchBlock(), null, copies + copiedBytes, bytes);
         }
-        // From here on the stream may be using the plan's block, whatever is thrown.
-        plan.hold();
-        entries.add(new Entry(plan, plan.kept.outlast(), figures));
-        long number = ++added;
-        if (bytes > 0) {
-            stream.upload(block, copies + copiedBytes, bytes);
-            copiedBytes += Layout.align(bytes, Abi.OBJECT_ALIGNMENT);
-        }
         double work = plan.kept.assuredWork() * launch.size();
-        boolean needsTiming = plan.needsTiming() || work > 2 * plan.timedWork;
-        stream.setTimed(needsTiming);
-        stream.launch(program, block, 0, launch.width(), launch.height(), plan.parameters, 0);
-        isTimed = needsTiming;
+        isTimed = plan.needsTiming() || work > 2 * plan.timedWork;
         plan.timedWork = isTimed ? work : plan.timedWork;
+        Runnable calls = callsFor(stream, plan, program, launch.width(), launch.height(), bytes);
+        entries.add(new Entry(plan, plan.kept.outlast(), figures));
+        plan.hold();
+        long number = ++added;
+        copiedBytes += Layout.align(bytes, Abi.OBJECT_ALIGNMENT);
+        sender.add(calls, entries.size() > BURST);
         figures.bytesUploaded += bytes;
         figures.kernelNanos = isTimed ? 0 : plan.kernelNanos;
         figures.awaitKernel = () -> await(number);
         return true;
     }
 
+    private Runnable callsFor(DeviceStream stream, Plan plan, Program program, int width, int height, long bytes) {
+        long block = plan.staged.launchBlock();
+        long copy = copies + copiedBytes;
+        long[] parameters = plan.parameters.clone();
+        boolean timed = isTimed;
+        return () -> {
+            try {
+                stream.setTimed(timed);
+                if (bytes > 0) {
+                    stream.upload(block, copy, bytes);
+                }
+                stream.launch(program, block, 0, width, height, parameters, 0);
+            } catch (RuntimeException | Error e) {
+                fault = e;
+            }
+        };
+    }
+
     private void await(long number) {
-        for (int grace = POLLS_OF_GRACE; ended < number && !poll(POLL_NANOS); ) {
-            if (Thread.currentThread().isInterrupted() && --grace < 0) {
+        for (long since = ended < number ? System.nanoTime() : 0; ended < number && !poll(POLL_NANOS); ) {
+            if (Thread.currentThread().isInterrupted() && System.nanoTime() - since > GRACE_NANOS) {
                 throw new DeviceException(
                         "The thread was interrupted while it waited for the kernels of earlier launches. It has"
                                 + " changed nothing",

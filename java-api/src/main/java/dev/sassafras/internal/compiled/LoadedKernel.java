@@ -2,7 +2,11 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.Grid;
 import dev.sassafras.internal.columns.Cargo;
+import dev.sassafras.internal.jni.BlockNeeds;
+import dev.sassafras.internal.jni.CompiledKernel;
+import dev.sassafras.internal.jni.Footprint;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -18,6 +22,9 @@ final class LoadedKernel {
     final TransferPlan plan;
     final Cargo.History cargoHistory;
     final boolean formatsNumbers;
+    /** Whether it has no loop and no items, and neighbouring indices touch neighbouring elements. */
+    final boolean streams;
+
     final long firstHeapBytes;
     /** The largest heap that it may fill before it begins to collect. */
     final long uncollectedBytes;
@@ -40,6 +47,7 @@ final class LoadedKernel {
         this.plan = plan;
         this.cargoHistory = new Cargo.History(plan);
         this.formatsNumbers = NumberSymbols.areNeededBy(linked);
+        this.streams = streams(linked.compiled());
         this.device = device;
         this.programs = new Program[2 * linked.compiled().variants().size()];
         this.firstHeapBytes = sizes.firstHeapBytes();
@@ -78,6 +86,26 @@ final class LoadedKernel {
 
     GridPlan planGrid(Grid grid, int variant, long[] parameters) {
         return new GridPlan(grid, program(variant, false), variant(variant).blocks(), parameters, sharedLengths);
+    }
+
+    private static boolean streams(CompiledKernel kernel) {
+        Footprint.Assurance assurance = kernel.footprint().assurance();
+        boolean streams = assurance != null
+                && assurance.loops().isEmpty()
+                && kernel.footprint().counters().isEmpty()
+                && (kernel.operation() == Operation.FOR_EACH_INDEX || kernel.operation() == Operation.FOR_EACH_POINT);
+        for (int i = 0; streams && i < assurance.bounds().size(); i++) {
+            Footprint.Affine index = assurance.bounds().get(i).index();
+            streams = index != null
+                    && (index.strides().isEmpty() || isAlongRows(index.strides().get(0)));
+        }
+        return streams;
+    }
+
+    private static boolean isAlongRows(Footprint.Stride first) {
+        BlockNeeds.Term factor = first.factor().get(0);
+        boolean isConstant = first.factor().size() == 1 && factor.kind() == BlockNeeds.TermKind.CONSTANT;
+        return first.variable() != 0 || isConstant && Math.abs(factor.value()) == 1;
     }
 
     synchronized void unload() {

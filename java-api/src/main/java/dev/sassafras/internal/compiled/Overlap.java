@@ -26,7 +26,7 @@ final class Overlap {
     /** Pieces of many rows begin at a multiple of this, so that wide accesses and tiles stay aligned. */
     private static final int ROW_ALIGNMENT = 256;
     /** Once it has stored, a launch ignores interrupts, so its kernel must be over in a moment. */
-    private static final double MAX_UNSTOPPABLE_TRIPS = 0x1p36;
+    private static final double MAX_UNSTOPPABLE_WORK = 0x1p42;
 
     final boolean storesEarly;
 
@@ -45,7 +45,7 @@ final class Overlap {
         this.arrays = arrays;
         this.resources = resources;
         this.rows = rows;
-        this.storesEarly = canBeUnstoppable && arrays.isAssured(MAX_UNSTOPPABLE_TRIPS);
+        this.storesEarly = canBeUnstoppable && arrays.isAssured(MAX_UNSTOPPABLE_WORK);
     }
 
     /**

@@ -50,6 +50,7 @@ final class Plan {
 
     private volatile boolean isRetired;
     private boolean isRepeated;
+    private boolean worksInPlace;
 
     /** Walks the launch's objects. The plan starts out taken. */
     Plan(Arguments arguments, LoadedKernel kernel, KeptData data, LaunchResources resources, LaunchQueue queue) {
@@ -81,7 +82,7 @@ final class Plan {
     /** Copies the objects into staging memory. */
     void stage() {
         if (staged == null) {
-            staged = new StagedGraph(kept.graph, resources);
+            staged = new StagedGraph(kept.graph, resources, worksInPlace);
             resources.keepBlocksSoFar();
             sent = null;
             kernelNanos = Long.MAX_VALUE;
@@ -130,6 +131,7 @@ final class Plan {
             } else if (lasts()) {
                 resources.rest();
             } else {
+                worksInPlace = mayWorkInPlace();
                 resources.close();
                 staged = null;
             }
@@ -160,6 +162,16 @@ final class Plan {
             resources.close();
             kept.graph.close();
         }
+    }
+
+    /** A kernel that passes once over a small block takes no longer across the bus than the two copies would. */
+    private boolean mayWorkInPlace() {
+        return kernel.streams
+                && kept.graph.reach == null
+                && staged.placement.totalBytes <= MOST_LASTING_BYTES
+                && staged.placement.largeArrays.isEmpty()
+                && !staged.mayConflict()
+                && !staged.accumulates();
     }
 
     private void putDown() {

@@ -2,6 +2,7 @@ package dev.sassafras.internal.footprint;
 
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.jni.Footprint.RangeTerm;
 import java.util.List;
 
 /**
@@ -29,7 +30,7 @@ public final class IndexSpace {
         for (int variable = Abi.FIRST_COUNTER; variable < whole.length; variable++) {
             Footprint.Counter counter = footprint.counters().get(variable - Abi.FIRST_COUNTER);
             Span values = new Span(0, Formulas.evaluate(counter.span(), parameters));
-            boolean isSafe = counter.limit() == null || SAFE.contains(values) && isWithin(counter.limit(), whole, SAFE);
+            boolean isSafe = counter.limit() == null || SAFE.contains(values) && isWithin(counter.limit(), SAFE);
             whole[variable] = isSafe && !values.isEmpty() ? values : null;
         }
     }
@@ -38,18 +39,13 @@ public final class IndexSpace {
         return whole[rowVariable];
     }
 
-    /** Whether every index is certain to succeed, and all together take at most so many trips through loops. */
-    public boolean isAssured(double maxTrips) {
-        return assuredTrips() * whole[0].length() * whole[1].length() <= maxTrips;
+    /** Whether every index is certain to succeed, and all together take at most so many instructions. */
+    public boolean isAssured(double maxWork) {
+        return assuredWork() * whole[0].length() * whole[1].length() <= maxWork;
     }
 
     /** At most how many instructions an index takes; infinite unless every index is certain to succeed. */
     public double assuredWork() {
-        return assuredTrips()
-                * (footprint.assurance() == null ? 1 : footprint.assurance().instructions());
-    }
-
-    private double assuredTrips() {
         Footprint.Assurance assurance = footprint.assurance();
         if (assurance == null) {
             return Double.POSITIVE_INFINITY;
@@ -60,17 +56,18 @@ public final class IndexSpace {
             }
         }
         for (Footprint.BoundsCheck check : assurance.bounds()) {
-            Span[] box = passing(check.guards());
-            Span valid = new Span(0, Formulas.evaluate(check.length(), parameters));
-            if (!box[0].isEmpty() && !box[1].isEmpty() && !isWithin(check.index(), box, valid)) {
+            Span valid = new Span(0, valuesOf(check.length()).first());
+            if (!valid.contains(valuesOf(check.range()))
+                    && (check.index() == null || !isWithin(check.index(), valid))) {
                 return Double.POSITIVE_INFINITY;
             }
         }
-        double trips = 1;
-        for (int loop : assurance.loops()) {
-            trips *= whole[loop] == null ? Double.POSITIVE_INFINITY : whole[loop].length();
+        double work = assurance.instructions();
+        for (List<RangeTerm> loop : assurance.loops()) {
+            Span counts = valuesOf(loop);
+            work *= counts.end() > SAFE.end() ? Double.POSITIVE_INFINITY : Math.max(1, counts.end() - 1);
         }
-        return trips;
+        return work;
     }
 
     /** Returns null if it may be any number. */
@@ -106,25 +103,12 @@ public final class IndexSpace {
         return new Sum(Formulas.evaluate(affine.base(), parameters), factors);
     }
 
-    private boolean isWithin(Footprint.Affine affine, Span[] box, Span allowed) {
-        Span values = sum(affine).over(box);
+    private boolean isWithin(Footprint.Affine affine, Span allowed) {
+        Span values = sum(affine).over(whole);
         return values != null && allowed.contains(values);
     }
 
-    private Span[] passing(List<Footprint.Guard> guards) {
-        Span[] box = whole.clone();
-        for (Footprint.Guard guard : guards) {
-            long value = Formulas.evaluate(guard.value(), parameters);
-            long first = box[guard.variable()].first();
-            long end = box[guard.variable()].end();
-            box[guard.variable()] = switch (guard.relation()) {
-                case LESS -> new Span(first, Math.min(end, value));
-                case AT_MOST -> new Span(first, Math.min(end, value + 1));
-                case GREATER -> new Span(Math.max(first, value + 1), end);
-                case AT_LEAST -> new Span(Math.max(first, value), end);
-                case OTHER -> new Span(value == first ? first + 1 : first, value == end - 1 ? end - 1 : end);
-            };
-        }
-        return box;
+    private Span valuesOf(List<RangeTerm> range) {
+        return Ranges.evaluate(range, parameters, whole);
     }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A base plus a multiple of each variable. A <i>box</i> gives each variable a span that is not empty. */
 record Sum(long base, long[] factors) {
-    private static final Span INTS = new Span(Integer.MIN_VALUE, Integer.MAX_VALUE + 1L);
+    static final Span INTS = new Span(Integer.MIN_VALUE, Integer.MAX_VALUE + 1L);
     /** No sum of such terms overflows, and with a larger one the sum is far outside the {@code int}s. */
     private static final long MAX_TERM = 1L << 40;
 

@@ -50,8 +50,8 @@ public final class LargeArrays {
     }
 
     /** As {@link IndexSpace#isAssured}; there must be large arrays. */
-    public boolean isAssured(double maxTrips) {
-        return space.isAssured(maxTrips);
+    public boolean isAssured(double maxWork) {
+        return space.isAssured(maxWork);
     }
 
     /** How much these rows need on the device. */

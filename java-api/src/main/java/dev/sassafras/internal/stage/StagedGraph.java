@@ -37,15 +37,18 @@ public final class StagedGraph {
     public final long device;
     /** The address of its copy. The headers of the large arrays follow that. */
     public final long staging;
+    /** Whether the block lies in the host's memory, where the kernel uses it across the bus. */
+    public final boolean isInPlace;
 
     private final Map<Integer, Rectangle> rectangles = new HashMap<>();
 
-    public StagedGraph(HostGraph graph, LaunchMemory memory) {
+    public StagedGraph(HostGraph graph, LaunchMemory memory, boolean isInPlace) {
+        this.isInPlace = isInPlace;
         this.graph = graph;
         this.memory = memory;
         this.placement = graph.placement instanceof Placement known ? known : new Placement(graph);
         graph.placement = placement;
-        this.device = memory.allocate(placement.totalBytes);
+        this.device = isInPlace ? memory.allocateStaging(placement.totalBytes) : memory.allocate(placement.totalBytes);
         this.staging = memory.allocateStaging(largeHeaderOffset(placement.largeArrays.size()));
         stage();
     }
@@ -133,7 +136,11 @@ public final class StagedGraph {
         DeviceStream stream = memory.stream();
         Raw.putLong(null, staging + Abi.LAUNCH_SEED, ThreadLocalRandom.current().nextLong());
         // Even what is only read has headers, whose locks an abandoned attempt may have left held.
-        stream.upload(device, staging, placement.stagedBytes);
+        if (isInPlace) {
+            Raw.copyMemory(null, staging, null, device, placement.stagedBytes);
+        } else {
+            stream.upload(device, staging, placement.stagedBytes);
+        }
         for (int i = 0; i < placement.largeArrays.size(); i++) {
             stream.upload(
                     address(placement.largeArrays.get(i).entry()), staging + largeHeaderOffset(i), Abi.ARRAY_DATA);

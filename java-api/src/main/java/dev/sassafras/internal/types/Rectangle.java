@@ -18,7 +18,7 @@ public record Rectangle(long first, int length, int stride, int extent) {
     /** A kernel may load from between two rows before it checks the index. A shorter gap holds no unmapped page. */
     private static final int PAGE_BYTES = 4096;
 
-    /** Gives zeros if the rows are not such. */
+    /** Gives zeros if the rows are not such, but for the length of rows that only lie unevenly. */
     public static Rectangle of(TransferPlan plan, int count, IntFunction<Object> rows, IntToLongFunction addresses) {
         Object first = count == 0 ? null : rows.apply(0);
         if (first == null || !first.getClass().isArray() || first instanceof Object[]) {
@@ -37,11 +37,11 @@ public record Rectangle(long first, int length, int stride, int extent) {
         if (stride < Math.max(length, 1)
                 || (stride - length) * elementBytes >= PAGE_BYTES
                 || stride * count > Integer.MAX_VALUE) {
-            return NONE;
+            return new Rectangle(0, length, 0, 0);
         }
         for (int number = 1; number < count; number++) {
             if (addresses.applyAsLong(number) != start + number * stride * elementBytes) {
-                return NONE;
+                return new Rectangle(0, length, 0, 0);
             }
         }
         return new Rectangle(start, length, (int) stride, (int) stride * (count - 1) + length);

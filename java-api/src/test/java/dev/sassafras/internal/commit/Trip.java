@@ -31,7 +31,7 @@ final class Trip implements LaunchMemory, AutoCloseable {
     Trip(Description kernel, Object argument) {
         Launch launch = launchOf(argument);
         graph = Walk.from(launch, kernel.plan(device));
-        staged = new StagedGraph(graph, this);
+        staged = new StagedGraph(graph, this, false);
         stream.zero(heap, HEAP_BYTES);
         largeArrays = new LargeArrays(staged, launch, true);
         largeArrays.upload(stream, launch.rows());

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -59,6 +60,9 @@ class NotWaitingTest {
             assertQueued(true, "fields", () -> device.forEach(n, i -> field.next[i] = field.rate * field.heat[i]));
             assertQueued(true, "a counter", () -> device.forEach(1, i -> field.steps++));
             assertQueued(true, "functions", () -> device.forEach(n, i -> y[i] = (float) Math.sqrt(Math.abs(x[i]))));
+            assertQueued(true, "exp", () -> device.forEach(n, i -> y[i] = (float) Math.exp(Math.log(x[i]))));
+            assertQueued(true, "pow", () -> device.forEach(n, i -> y[i] = (float) Math.tanh(Math.pow(x[i], a))));
+            assertQueued(true, "sin", () -> device.forEach(n, i -> y[i] = (float) Math.sin(x[i])));
             assertQueued(
                     true,
                     "a loop",
@@ -84,6 +88,86 @@ class NotWaitingTest {
                             y[at] = x[at - 1] + x[at + 1] + x[at - side] + x[at + side];
                         }
                     }));
+        }
+    }
+
+    /** The kernel fits its arrays exactly with no excess, and an index fails with an excess of 1. */
+    private static void assertProvenExactly(String what, IntFunction<LaunchStats> launch) {
+        assertQueued(true, what, () -> launch.apply(0));
+        Class<?> thrown = assertThrows(RuntimeException.class, () -> launch.apply(1), what)
+                .getClass();
+        assertTrue(thrown == ArrayIndexOutOfBoundsException.class || thrown == ArithmeticException.class, what);
+    }
+
+    @OnCompiledDevices
+    void theProofFollowsClampsChoicesAndComparisons(Device device) {
+        int[] x = new int[N];
+        int[] y = new int[N];
+        int n = x.length;
+        int side = (int) Math.sqrt(n);
+        try (Resident data = device.keep(x, y)) {
+            assertProvenExactly("max", e -> device.forEach(n, i -> y[i] = x[Math.max(i - 1, -e)]));
+            assertProvenExactly("min", e -> device.forEach(n, i -> y[i] = x[Math.min(i + 1, n - 1 + e)]));
+            assertProvenExactly("a remainder", e -> device.forEach(n, i -> y[i] = x[(i + 1) % (n + e)]));
+            assertProvenExactly("a negative one", e -> device.forEach(n, i -> y[i] = x[(i - e) % n]));
+            assertProvenExactly("a mask", e -> device.forEach(n, i -> y[i] = x[(x[i] - 1) & (n << e) - 1]));
+            assertProvenExactly("a choice", e -> device.forEach(n, i -> y[i] = x[i == 0 ? n - 1 + e : i - 1]));
+            assertProvenExactly("its other arm", e -> device.forEach(n, i -> y[i] = x[i < n - 1 + e ? i + 1 : 0]));
+            assertProvenExactly("a quotient", e -> device.forEach(n, i -> y[i] = x[i % side * side + i / side + e]));
+            assertProvenExactly("a shift", e -> device.forEach(n, i -> y[i] = x[(i >> 1 << 1) + 1 + e]));
+            assertProvenExactly("a divisor", e -> device.forEach(n, i -> y[i] = x[i] / (n - i - e)));
+            assertProvenExactly(
+                    "a window",
+                    e -> device.forEach(n, i -> {
+                        for (int k = -2; k <= 2; k++) {
+                            int at = i + k;
+                            y[i] += at >= 0 && at < n + e ? x[at] : 0;
+                        }
+                    }));
+            assertProvenExactly(
+                    "a clamped loop",
+                    e -> device.forEach(n, i -> {
+                        for (int k = Math.min(i + 2, n - 1); k >= Math.max(i - 2, -e); k--) {
+                            y[i] += x[k];
+                        }
+                    }));
+            assertProvenExactly(
+                    "a triangle",
+                    e -> device.forEach(side, i -> {
+                        for (int k = 0; k < i + e; k++) {
+                            y[i] += x[n - side + 1 + k];
+                        }
+                    }));
+            assertProvenExactly(
+                    "a blur",
+                    e -> device.forEach(side, side, (column, row) -> {
+                        for (int down = row - 1; down <= row + 1; down++) {
+                            for (int across = column - 1; across <= column + 1; across++) {
+                                if (down < 0 || down >= side || across < -e || across >= side) {
+                                    continue;
+                                }
+                                y[row * side + column] += x[down * side + across];
+                            }
+                        }
+                    }));
+        }
+    }
+
+    @OnCompiledDevices
+    void rowsAreProvenIfTheyAreEquallyLong(Device device) {
+        int[][] from = new int[SIDE][SIDE];
+        int[][] to = new int[SIDE][SIDE];
+        IntFunction<LaunchStats> shift = e -> device.forEach(SIDE, SIDE, (x, y) -> {
+            to[y][x] = y > 0 && x + 1 < from[y].length + e ? from[y - 1][x + 1] : 0;
+        });
+        try (Resident data = device.keep(from, to)) {
+            assertProvenExactly("rows", shift);
+            from[3] = new int[2];
+            data.upload(from);
+            assertThrows(ArrayIndexOutOfBoundsException.class, () -> shift.apply(0));
+            from[3] = null;
+            data.upload(from);
+            assertThrows(NullPointerException.class, () -> shift.apply(0));
         }
     }
 

@@ -235,6 +235,31 @@ class RepeatedLaunchTest {
         }
     }
 
+    /** Enough of them that a GPU copies by a kernel, or works in the host's memory. */
+    @OnCompiledDevices
+    void manySmallLaunchesSeeEachInputAndStoreOnlyTheirChanges(Device device) {
+        assertSameAsJava(device, on -> {
+            short[] streamed = new short[1001];
+            long[] gathered = new long[301];
+            int[] input = new int[9001];
+            for (int round = 0; round < 1100; round++) {
+                input[round * 7] = round + 1;
+                on.forEach(gathered.length, i -> gathered[i] += input[input[i * 7] * 7]);
+                on.forEach(1001, i -> streamed[i] += (short) input[i]);
+            }
+            return List.of(streamed, gathered);
+        });
+    }
+
+    @OnCompiledDevices
+    void aFailureInTheHostsMemoryIsThrownAndChangesNothing(Device device) {
+        int[] values = new int[5000];
+        IntStream.range(0, 4).forEach(round -> addOne(device, values, 5000));
+        Throwable thrown = assertThrows(ArrayIndexOutOfBoundsException.class, () -> addOne(device, values, 9000));
+        assertEquals("Index 5000 out of bounds for length 5000", thrown.getMessage());
+        assertEquals(4 * 5000, IntStream.of(values).sum());
+    }
+
     @OnCompiledDevices
     void aReductionAfterOneThatFailedIsRight(Device device) {
         int[] values = IntStream.range(0, 9000).toArray();
