@@ -112,7 +112,8 @@ cargo-build: tools-build $(GENERATED)
 	cargo build --profile $(PROFILE) --package cli --package jni-bridge
 endif
 
-$(GENERATED): $(wildcard java-mirror/src/* kernel-image/src/* class-file/src/*.rs) jni-bridge/src/info.rs | tools-build
+$(GENERATED): $(wildcard java-mirror/src/* kernel-image/src/* class-file/src/*.rs) \
+		jni-bridge/src/grid.rs jni-bridge/src/info.rs | tools-build
 	@rm -rf $@ $@.partial
 	cargo run --quiet --package java-mirror -- $@.partial
 	@mv $@.partial $@

@@ -26,7 +26,7 @@ pub use bridge::rust_for_bridge;
 const PACKAGE: &str = "dev/sassafras/internal/jni";
 
 /// The files that define mirrored types, each with the name by which the bridge knows its crate.
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
     ("kernel_image", include_str!("../../kernel-image/src/blocks.rs")),
     ("kernel_image", include_str!("../../kernel-image/src/container.rs")),
     ("kernel_image", include_str!("../../kernel-image/src/footprint.rs")),
@@ -35,11 +35,12 @@ const SOURCES: [(&str, &str); 9] = [
     ("kernel_image", include_str!("../../kernel-image/src/transfer.rs")),
     ("class_file", include_str!("../../class-file/src/fingerprint.rs")),
     ("class_file", include_str!("../../class-file/src/loaded.rs")),
+    ("crate", include_str!("../../jni-bridge/src/grid.rs")),
     ("crate", include_str!("../../jni-bridge/src/info.rs")),
 ];
 
 /// The types that get a Java file. Any other that they hold is nested in the first of them that does.
-const TOP_LEVEL: [&str; 17] = [
+const TOP_LEVEL: [&str; 18] = [
     "Kernel",
     "Operation",
     "Role",
@@ -57,6 +58,7 @@ const TOP_LEVEL: [&str; 17] = [
     "Fingerprints",
     "LoadedMember",
     "DeviceInfo",
+    "GridLimits",
 ];
 
 /// Java's API has a `Kernel` of its own, and `resident` a `Contents`.

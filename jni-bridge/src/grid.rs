@@ -1,4 +1,4 @@
-//! A grid of the user's shape, and how much of one a device can take.
+//! A grid of the user's shape, and how much of one a device can take. `java-mirror` reads this file.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
@@ -23,6 +23,7 @@ impl Grid {
 /// For one kernel, in blocks of one size.
 #[derive(Clone, Copy, Debug)]
 pub struct GridLimits {
+    /// The most that a block may have.
     pub shared_bytes: u32,
     /// How many blocks can run at once; 0 if one asks for too much.
     pub concurrent_blocks: u32,

@@ -9,7 +9,7 @@ use jni::sys::jint;
 use kernel_image::abi;
 
 native!(fn Classes.fingerprintsOfFile(
-    env, file: JByteArray<'a>, members: JString<'a>, methods: JString<'a>,
+    env, _, file: JByteArray<'a>, members: JString<'a>, methods: JString<'a>,
 ) -> JObject<'a> {
     let (members, methods) = (list(env, &members)?, list(env, &methods)?);
     let class = ClassFile::parse(&env.convert_byte_array(file)?);
@@ -17,7 +17,7 @@ native!(fn Classes.fingerprintsOfFile(
 });
 
 native!(fn Classes.fingerprintsOfLoaded(
-    env, class: JClass<'a>, members: JString<'a>, methods: JString<'a>,
+    env, _, class: JClass<'a>, members: JString<'a>, methods: JString<'a>,
 ) -> JObject<'a> {
     let (members, methods) = (list(env, &members)?, list(env, &methods)?);
     let class = jvmti::classes::read(env, &class, &methods)?;
@@ -25,29 +25,29 @@ native!(fn Classes.fingerprintsOfLoaded(
     to_java(env, &found.transpose().map_err(Error::ClassFile)?)
 });
 
-native!(fn Classes.fields(env, class: JClass<'a>) -> JObject<'a> {
+native!(fn Classes.fields(env, _, class: JClass<'a>) -> JObject<'a> {
     let class = jvmti::classes::read(env, &class, &[])?;
     to_java(env, &class.map(|class| class.fields))
 });
 
-native!(fn Classes.constants(env, class: JClass<'a>) -> JObject<'a> {
+native!(fn Classes.constants(env, _, class: JClass<'a>) -> JObject<'a> {
     let (count, pool) = jvmti::classes::read_pool(env, &class)?;
     to_java(env, &class_file::texts_of_pool(count, &pool).map_err(Error::ClassFile)?)
 });
 
-native!(fn Classes.classFile(env, class: JClass<'a>) -> JByteArray<'a> {
+native!(fn Classes.classFile(env, _, class: JClass<'a>) -> JByteArray<'a> {
     let Some(bytes) = jvmti::class_files::reconstitute(env, &class)? else { return Ok(JByteArray::null()) };
     Ok(env.byte_array_from_slice(&bytes)?)
 });
 
-native!(fn Classes.mentionedIn(env, class: JByteArray<'a>) -> JObject<'a> {
+native!(fn Classes.mentionedIn(env, _, class: JByteArray<'a>) -> JObject<'a> {
     let class = ClassFile::parse(&env.convert_byte_array(class)?);
     // What is wrong with a class that cannot be read is for the compiler to say.
     let names = class.and_then(|class| Ok(Vec::from_iter(class.mentioned_classes()?.into_iter().map(String::from))));
     to_java(env, &names.unwrap_or_default())
 });
 
-native!(fn Classes.layOut(env, start: jint, fields: JString<'a>) -> JIntArray<'a> {
+native!(fn Classes.layOut(env, _, start: jint, fields: JString<'a>) -> JIntArray<'a> {
     let parts = list(env, &fields)?;
     let fields: Vec<_> = parts.chunks_exact(2).map(|field| (field[0].as_str(), field[1].as_str())).collect();
     let mut offsets = vec![0; fields.len()];

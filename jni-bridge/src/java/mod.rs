@@ -18,16 +18,16 @@ use jni::{Env, jni_sig, jni_str};
 use mirror::to_java;
 use std::any::Any;
 
-/// Exports a static native method. Its first parameter names the `Env`, and its body gives a `Result`.
+/// Exports a native method. Its first parameters name the `Env` and the receiver, and its body gives a `Result`.
 macro_rules! native {
-    (fn $class:ident.$method:ident($env:tt $(, $name:ident: $type:ty)* $(,)?) -> $result:ty $body:block) => {
+    (fn $class:ident.$method:ident($env:tt, $this:tt $(, $name:ident: $type:ty)* $(,)?) -> $result:ty $body:block) => {
         const _: () = {
             #[unsafe(export_name = concat!(
                 "Java_dev_sassafras_internal_jni_", stringify!($class), "_", stringify!($method)
             ))]
             extern "system" fn exported<'a>(
                 mut env: jni::EnvUnowned<'a>,
-                _: jni::objects::JClass<'a>
+                $this: jni::objects::JObject<'a>
                 $(, $name: $type)*
             ) -> $result {
                 let outcome = env.with_env(|$env| -> $crate::Result<$result> { $body });
@@ -46,18 +46,18 @@ macro_rules! call {
 }
 pub(crate) use call;
 
-native!(fn NativeLibrary.readTrustedLookup(env) -> JObject<'a> {
+native!(fn NativeLibrary.trustedLookup(env, _) -> JObject<'a> {
     let class = jni_str!("java/lang/invoke/MethodHandles$Lookup");
     let descriptor = jni_sig!("Ljava/lang/invoke/MethodHandles$Lookup;");
     Ok(env.get_static_field(class, jni_str!("IMPL_LOOKUP"), descriptor)?.l()?)
 });
 
-native!(fn NativeLibrary.adviseHugePages(_, address: jlong, bytes: jlong) -> () {
+native!(fn NativeLibrary.preferHugePages(_, _, address: jlong, bytes: jlong) -> () {
     prefer_huge_pages(unsigned(address)?, unsigned(bytes)?);
     Ok(())
 });
 
-native!(fn OtherThreads.runAlone(env, step: JObject<'a>) -> jboolean {
+native!(fn OtherThreads.runAlone(env, _, step: JObject<'a>) -> jboolean {
     jvmti::threads::alone(env, |env| Ok(env.call_method(&step, jni_str!("getAsBoolean"), jni_sig!("()Z"), &[])?.z()?))
 });
 

@@ -3,6 +3,7 @@ package dev.sassafras.spi;
 import dev.sassafras.Device;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.NativeLibrary;
 
 /** What the driver says of a card. For {@code cpu} and {@code jvm}, what has no meaning there is 0. */
 public final class DeviceProperties {
@@ -39,7 +40,7 @@ public final class DeviceProperties {
         String name = device.name();
         if (name.matches("gpu(:[0-9]+)?")) {
             int ordinal = name.equals("gpu") ? 0 : Integer.parseInt(name.substring("gpu:".length()));
-            return new DeviceProperties(ordinal, NativeDevice.gpus().get(ordinal));
+            return new DeviceProperties(ordinal, NativeLibrary.load().gpus().get(ordinal));
         }
         Runtime jvm = Runtime.getRuntime();
         int cores = jvm.availableProcessors();
@@ -124,6 +125,6 @@ public final class DeviceProperties {
     }
 
     private int attribute(int number) {
-        return ordinal == NO_CARD ? 0 : NativeDevice.attribute(ordinal, number);
+        return ordinal == NO_CARD ? 0 : NativeLibrary.load().attribute(ordinal, number);
     }
 }

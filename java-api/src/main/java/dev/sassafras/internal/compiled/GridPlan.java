@@ -8,6 +8,7 @@ import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.BlockNeeds;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.jni.GridLimits;
 import dev.sassafras.internal.jni.Program;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class GridPlan {
     private final int[] lengths;
     private final boolean[] isRequested;
     private Program program;
-    private Program.GridLimits limits;
+    private GridLimits limits;
     private boolean mayRerun;
 
     /** The last lengths are by slot. */

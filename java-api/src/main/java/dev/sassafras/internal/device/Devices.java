@@ -7,7 +7,7 @@ import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.context.Provider;
 import dev.sassafras.internal.group.DeviceGroup;
 import dev.sassafras.internal.jni.DeviceInfo;
-import dev.sassafras.internal.jni.NativeDevice;
+import dev.sassafras.internal.jni.NativeLibrary;
 import dev.sassafras.internal.jvm.JvmBackend;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,7 +106,7 @@ public final class Devices implements Provider<Device, Device.Info> {
     @Override
     public List<Device.Info> list() {
         List<Device.Info> devices = new ArrayList<>();
-        List<DeviceInfo> gpus = orNone(NativeDevice::gpus);
+        List<DeviceInfo> gpus = orNone(() -> NativeLibrary.load().gpus());
         for (int ordinal = 0; ordinal < gpus.size(); ordinal++) {
             DeviceInfo gpu = gpus.get(ordinal);
             if (gpu.refusal() == null) {
@@ -115,7 +115,7 @@ public final class Devices implements Provider<Device, Device.Info> {
                 devices.add(new Device.Info("gpu:" + ordinal, description));
             }
         }
-        for (DeviceInfo cpu : orNone(() -> List.of(NativeDevice.cpu()))) {
+        for (DeviceInfo cpu : orNone(() -> List.of(NativeLibrary.load().describe(NativeLibrary.CPU)))) {
             if (cpu.refusal() == null) {
                 devices.add(new Device.Info("cpu", cpu.name() + ", " + cpu.processors() + " cores"));
             }

@@ -8,7 +8,7 @@ import java.lang.invoke.MethodHandles;
 
 /** Reaches the JDK's private members, through the lookup that the JDK keeps for itself. */
 final class Internals {
-    static final MethodHandles.Lookup LOOKUP = NativeLibrary.trustedLookup();
+    static final MethodHandles.Lookup LOOKUP = NativeLibrary.load().trustedLookup();
 
     private Internals() {}
 

@@ -40,7 +40,7 @@ public final class OffHeap implements AutoCloseable {
 
     /** For bytes that are read at random and grow no more. Call it before they are touched. */
     public void preferHugePages() {
-        NativeLibrary.preferHugePages(address, size);
+        NativeLibrary.load().preferHugePages(address, size);
     }
 
     void clear() {

@@ -12,17 +12,16 @@ import java.util.Objects;
  * {@link #finish} or a successful {@link #await}. Any other call after {@link #launch} may wait for the kernel with no
  * limit, so call {@link #await} or {@link #stop} first.
  */
-public final class DeviceStream implements AutoCloseable {
-    private final long handle;
+public final class DeviceStream extends Handle implements AutoCloseable {
     private final long signals;
     /** Filled for each launch of a grid, so that none allocates. */
     private final int[] shape = new int[8];
 
     private boolean timed = true;
 
-    DeviceStream(long device) {
-        this.handle = open(device);
-        this.signals = signalsOf(handle);
+    DeviceStream(long handle) {
+        super(handle);
+        this.signals = signalsOf();
     }
 
     /** The address, in the host's memory, of its kernels' {@code SIGNAL_} words. Any thread may use them. */
@@ -31,33 +30,25 @@ public final class DeviceStream implements AutoCloseable {
     }
 
     /** Queues the zeroing of device memory. */
-    public void zero(long address, long bytes) {
-        queueZero(handle, address, bytes);
-    }
+    public native void zero(long address, long bytes);
 
     /** Queues a copy within device memory. The ranges must not overlap. */
-    public void copy(long target, long source, long bytes) {
-        queueCopy(handle, target, source, bytes);
-    }
+    public native void copy(long target, long source, long bytes);
 
     /** Queues a copy from {@linkplain NativeDevice#allocateStaging staging memory} to the device. */
-    public void upload(long target, long staging, long bytes) {
-        queueUpload(handle, target, staging, bytes);
-    }
+    public native void upload(long target, long staging, long bytes);
 
     /** Queues a copy from the device to staging memory. */
-    public void download(long staging, long source, long bytes) {
-        queueDownload(handle, staging, source, bytes);
-    }
+    public native void download(long staging, long source, long bytes);
 
     /** Queues the filling of objects from columns, whose {@code COLUMN_} words lie in staging memory. */
     public void uploadColumns(long descriptions, int count, long table) {
-        queueColumns(handle, descriptions, count, table, false);
+        queueColumns(descriptions, count, table, false);
     }
 
     /** Queues the filling of columns from objects. */
     public void downloadColumns(long descriptions, int count) {
-        queueColumns(handle, descriptions, count, 0, true);
+        queueColumns(descriptions, count, 0, true);
     }
 
     /**
@@ -72,7 +63,7 @@ public final class DeviceStream implements AutoCloseable {
 
     /** Likewise, for {@code count} elements from {@code first} on. The address is still that of element 0. */
     public void uploadArray(long target, Object array, int first, int count) {
-        uploadElements(handle, target + offset(array, first, count), array, kind(array), first, count);
+        uploadElements(target + offset(array, first, count), array, kind(array), first, count);
     }
 
     /** Overwrites all elements of a primitive array from the device, as {@link #uploadArray} does the other way. */
@@ -82,28 +73,23 @@ public final class DeviceStream implements AutoCloseable {
 
     /** Likewise, for {@code count} elements from {@code first} on. The address is still that of element 0. */
     public void downloadArray(Object array, long source, int first, int count) {
-        downloadElements(handle, array, kind(array), first, count, source + offset(array, first, count));
+        downloadElements(array, kind(array), first, count, source + offset(array, first, count));
     }
 
     /**
-     * Stores into a primitive array just those elements whose bits differ between {@code source} and {@code snapshot},
-     * and waits. Other elements are not touched, so host threads may be writing them.
+     * Stores into a range of a primitive array just those elements whose bits differ between {@code source} and {@code
+     * snapshot}, and waits. Other elements are not touched, so host threads may be writing them.
      *
      * @param source the device's element 0
      * @param snapshot element 0 of a {@link #copy} that was taken before the launch, aligned like {@code source}
-     * @return how many bytes of elements came from the device: 0 if none changed, and at most the array's size
+     * @return how many bytes of elements came from the device: 0 if none changed, and at most the range's size
      */
-    public long writeBackArray(Object array, long source, long snapshot) {
-        return writeBackArray(array, source, snapshot, 0, Array.getLength(array));
-    }
-
-    /** Likewise, for {@code count} elements from {@code first} on. The addresses are still those of element 0. */
     public long writeBackArray(Object array, long source, long snapshot, int first, int count) {
         long offset = offset(array, first, count);
-        return writeBackElements(handle, array, kind(array), first, count, source + offset, snapshot + offset);
+        return writeBackElements(array, kind(array), first, count, source + offset, snapshot + offset);
     }
 
-    /** As {@link #writeBackArray(Object, long, long, int, int)}, from two copies in the host's memory. */
+    /** As {@link #writeBackArray}, from two copies in the host's memory. */
     public static void storeChanges(Object array, long source, long snapshot, int first, int count) {
         long offset = offset(array, first, count);
         storeChangedElements(array, kind(array), first, count, source + offset, snapshot + offset);
@@ -122,7 +108,7 @@ public final class DeviceStream implements AutoCloseable {
      */
     public void launch(
             Program program, long launchBlock, int first, int width, int height, long[] parameters, int stackBytes) {
-        queueLaunch(handle, program.handle, launchBlock, first, width, height, null, parameters, stackBytes);
+        queueLaunch(program, launchBlock, first, width, height, null, parameters, stackBytes);
     }
 
     /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
@@ -143,31 +129,25 @@ public final class DeviceStream implements AutoCloseable {
         shape[6] = sharedBytes;
         shape[7] = cooperative ? 1 : 0;
         int width = Grids.threadCount(grid);
-        queueLaunch(handle, program.handle, launchBlock, 0, width, 1, shape, parameters, stackBytes);
+        queueLaunch(program, launchBlock, 0, width, 1, shape, parameters, stackBytes);
     }
 
     /**
      * Waits until all queued work is done, or the time is up, and returns whether it is done. It returns promptly when
      * the work ends, but does not notice interrupts: call it in a loop, with some milliseconds each time.
      */
-    public boolean await(long timeoutNanos) {
-        return awaitIdle(handle, Math.max(0, timeoutNanos));
-    }
+    public native boolean await(long timeoutNanos);
 
     /** Waits until all queued work is done. */
     public void finish() {
-        awaitIdle(handle, Long.MAX_VALUE);
+        await(Long.MAX_VALUE);
     }
 
     /** The first half of {@link #stop}, which never waits. */
-    public void askToStop() {
-        askKernelToStop(handle);
-    }
+    public native void askToStop();
 
     /** Tells an unfinished kernel to give up, by {@link Abi#SIGNAL_STOP}; then waits until all queued work is done. */
-    public void stop() {
-        stopKernel(handle);
-    }
+    public native void stop();
 
     /**
      * Says whether kernels from now on are timed, which delays a GPU by some microseconds. At first they are. Those that
@@ -176,20 +156,16 @@ public final class DeviceStream implements AutoCloseable {
     public void setTimed(boolean timed) {
         if (timed != this.timed) {
             this.timed = timed;
-            setBrief(handle, !timed);
+            setBrief(!timed);
         }
     }
 
     /** Returns how long the last kernel ran, by the device's clock. It must have been timed, and have ended. */
-    public long kernelNanos() {
-        return kernelNanosOf(handle);
-    }
+    public native long kernelNanos();
 
     /** Does what {@link #stop} does, without throwing, and gives the stream back. Free a launch's memory after this. */
     @Override
-    public void close() {
-        closeStream(handle);
-    }
+    public native void close();
 
     /** Checks a range of elements, and returns its distance in bytes from element 0. */
     private static long offset(Object array, int first, int count) {
@@ -211,32 +187,19 @@ public final class DeviceStream implements AutoCloseable {
         return array.getClass().getName().charAt(1);
     }
 
-    private static native long open(long device);
+    private native void queueColumns(long descriptions, int count, long table, boolean goDown);
 
-    private static native void queueZero(long stream, long address, long bytes);
+    private native void uploadElements(long target, Object array, char kind, int first, int length);
 
-    private static native void queueCopy(long stream, long target, long source, long bytes);
+    private native void downloadElements(Object array, char kind, int first, int length, long source);
 
-    private static native void queueUpload(long stream, long target, long staging, long bytes);
-
-    private static native void queueDownload(long stream, long staging, long source, long bytes);
-
-    private static native void queueColumns(long stream, long descriptions, int count, long table, boolean goDown);
-
-    private static native void uploadElements(long stream, long target, Object array, char kind, int first, int length);
-
-    private static native void downloadElements(
-            long stream, Object array, char kind, int first, int length, long source);
-
-    private static native long writeBackElements(
-            long stream, Object array, char kind, int first, int length, long source, long snapshot);
+    private native long writeBackElements(Object array, char kind, int first, int length, long source, long snapshot);
 
     private static native void storeChangedElements(
             Object array, char kind, int first, int length, long source, long snapshot);
 
-    private static native void queueLaunch(
-            long stream,
-            long program,
+    private native void queueLaunch(
+            Program program,
             long launchBlock,
             int first,
             int width,
@@ -245,17 +208,7 @@ public final class DeviceStream implements AutoCloseable {
             long[] parameters,
             int stackBytes);
 
-    private static native boolean awaitIdle(long stream, long timeoutNanos);
+    private native void setBrief(boolean isBrief);
 
-    private static native void setBrief(long stream, boolean isBrief);
-
-    private static native long signalsOf(long stream);
-
-    private static native void askKernelToStop(long stream);
-
-    private static native void stopKernel(long stream);
-
-    private static native long kernelNanosOf(long stream);
-
-    private static native void closeStream(long stream);
+    private native long signalsOf();
 }

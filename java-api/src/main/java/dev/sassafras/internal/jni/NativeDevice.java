@@ -1,55 +1,24 @@
 package dev.sassafras.internal.jni;
 
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * A GPU, or the processor with memory of its own. Thread-safe: each launch works through its own {@link DeviceStream}.
  *
  * <p>After a hardware fault on a GPU, every call throws and says so, but for those that free or close.
  */
-public final class NativeDevice implements AutoCloseable {
+public final class NativeDevice extends Handle implements AutoCloseable {
     /** Every address that this class allocates is a multiple of this. */
     public static final int ALIGNMENT = Abi.ALLOCATION_ALIGNMENT;
 
-    private static final int CPU = -1;
-
     private final DeviceInfo info;
-    private final long handle;
     /** The driver must not be torn down under a thread that is compiling ahead. */
     private final Thread atExit;
 
     private NativeDevice(int ordinal) {
-        this.info = describe(ordinal);
-        long opened = open(ordinal);
-        this.handle = opened;
-        this.atExit = new Thread(() -> settle(opened), "sassafras-exit");
+        super(NativeLibrary.load().open(ordinal));
+        this.info = NativeLibrary.load().describe(ordinal);
+        this.atExit = new Thread(this::settle, "sassafras-exit");
         unlessExiting(() -> Runtime.getRuntime().addShutdownHook(atExit));
-    }
-
-    /**
-     * Describes each GPU, in the order of their ordinals.
-     *
-     * @throws dev.sassafras.DeviceException with the cause, if there is no working driver or it finds no GPU
-     */
-    public static List<DeviceInfo> gpus() {
-        NativeLibrary.load();
-        List<DeviceInfo> gpus = new ArrayList<>();
-        for (int ordinal = 0, count = countGpus(); ordinal < count; ordinal++) {
-            gpus.add(describe(ordinal));
-        }
-        return gpus;
-    }
-
-    /** Describes the processor. */
-    public static DeviceInfo cpu() {
-        return describe(CPU);
-    }
-
-    /** Asks the driver for a {@code CUdevice_attribute} of a GPU. */
-    public static int attribute(int ordinal, int attribute) {
-        NativeLibrary.load();
-        return attributeOf(ordinal, attribute);
     }
 
     /** Opens a GPU, or throws with the cause. */
@@ -62,7 +31,7 @@ public final class NativeDevice implements AutoCloseable {
 
     /** Opens the processor, or throws with the cause. */
     public static NativeDevice openCpu() {
-        return new NativeDevice(CPU);
+        return new NativeDevice(NativeLibrary.CPU);
     }
 
     /** Describes this device. */
@@ -72,12 +41,12 @@ public final class NativeDevice implements AutoCloseable {
 
     /** Takes device memory from a pool. It is not zeroed. Returns 0 if, and only if, there is not enough. */
     public long allocate(long bytes) {
-        return allocateBlock(handle, false, bytes);
+        return allocateBlock(false, bytes);
     }
 
     /** Gives back what {@link #allocate} returned. No unfinished work may use it. Ignores 0, and a closed device. */
     public void free(long address) {
-        freeBlock(handle, false, address);
+        freeBlock(false, address);
     }
 
     /**
@@ -86,36 +55,28 @@ public final class NativeDevice implements AutoCloseable {
      * which takes half a millisecond for each new MiB.
      */
     public long allocateStaging(long bytes) {
-        return allocateBlock(handle, true, bytes);
+        return allocateBlock(true, bytes);
     }
 
     /** Gives back what {@link #allocateStaging} returned, as {@link #free} does. */
     public void freeStaging(long address) {
-        freeBlock(handle, true, address);
+        freeBlock(true, address);
     }
 
     /** Returns about how much {@link #allocate} could still give. */
-    public long availableBytes() {
-        return availableBytesOf(handle);
-    }
+    public native long availableBytes();
 
     /** Returns whether it has been used since the last call, or its card is running a kernel. */
-    public boolean wasBusy() {
-        return wasBusy(handle);
-    }
+    public native boolean wasBusy();
 
     /**
      * Frees the pools' blocks that are not likely to be needed, or all that idles. A GPU does so only between kernels,
      * so this returns whether it is done. No launch may wait for this call.
      */
-    public boolean trim(boolean all) {
-        return trim(handle, all);
-    }
+    public native boolean trim(boolean all);
 
     /** Returns the largest stack for each thread that is affordable now. A GPU reserves it for all its threads. */
-    public int maxStackBytes() {
-        return maxStackBytesOf(handle);
-    }
+    public native int maxStackBytes();
 
     /**
      * Loads a variant's code. On a GPU this takes from milliseconds to many seconds, so keep the result.
@@ -123,12 +84,12 @@ public final class NativeDevice implements AutoCloseable {
      * @param collects whether the launches will have a {@link Abi#LAUNCH_COLLECTOR}; the processor's code serves both
      */
     public Program load(Image image, int kernel, int variant, boolean collects) {
-        return new Program(handle, loadProgram(handle, image.bytes(), kernel, variant, collects));
+        return new Program(this, loadProgram(image, kernel, variant, collects));
     }
 
     /** Takes a stream from a pool; this is cheap. */
     public DeviceStream openStream() {
-        return new DeviceStream(handle);
+        return new DeviceStream(newStream());
     }
 
     /**
@@ -137,9 +98,9 @@ public final class NativeDevice implements AutoCloseable {
      */
     @Override
     public void close() {
-        settle(handle);
+        settle();
         unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(atExit));
-        closeDevice(handle);
+        closeDevice();
     }
 
     private static void unlessExiting(Runnable changeOfHooks) {
@@ -151,34 +112,19 @@ public final class NativeDevice implements AutoCloseable {
     }
 
     /** Stops the work that the device does in the background, and waits for it. */
-    private static native void settle(long device);
+    private native void settle();
 
-    private static DeviceInfo describe(int ordinal) {
-        NativeLibrary.load();
-        return infoOf(ordinal);
-    }
+    private native long allocateBlock(boolean staging, long bytes);
 
-    private static native int countGpus();
+    private native void freeBlock(boolean staging, long address);
 
-    private static native DeviceInfo infoOf(int ordinal);
+    private native long loadProgram(Image image, int kernel, int variant, boolean collects);
 
-    private static native int attributeOf(int ordinal, int attribute);
+    private native long newStream();
 
-    private static native long open(int ordinal);
+    private native void closeDevice();
 
-    private static native long allocateBlock(long device, boolean staging, long bytes);
+    native GridLimits gridLimits(Program program, int blockSize, int sharedBytes);
 
-    private static native void freeBlock(long device, boolean staging, long address);
-
-    private static native long availableBytesOf(long device);
-
-    private static native boolean wasBusy(long device);
-
-    private static native boolean trim(long device, boolean all);
-
-    private static native int maxStackBytesOf(long device);
-
-    private static native long loadProgram(long device, byte[] image, int kernel, int variant, boolean collects);
-
-    private static native void closeDevice(long device);
+    native void unload(Program program);
 }

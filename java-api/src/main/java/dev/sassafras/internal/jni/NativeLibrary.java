@@ -8,44 +8,28 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 
 /** Loads the native library from the jar, and offers what it does without a device. */
 public final class NativeLibrary {
+    /** The processor, in the place of a GPU's ordinal. */
+    public static final int CPU = -1;
+
     private static final String FILE = "libsassafras.so";
     private static final String RESOURCE = "/dev/sassafras/native/linux-x86_64/" + FILE;
 
-    private static volatile boolean loaded;
+    private static NativeLibrary loaded;
 
     private NativeLibrary() {}
 
     /**
-     * Loads the library unless it is loaded. The classes of this package call this themselves.
+     * Loads the library unless it is loaded.
      *
      * @throws DeviceException with the cause and the remedy, if it cannot be loaded here
      */
-    public static void load() {
-        if (!loaded) {
-            loadOnce();
-        }
-    }
-
-    /** Returns {@code MethodHandles.Lookup.IMPL_LOOKUP}, which may access every member of every class. */
-    public static MethodHandles.Lookup trustedLookup() {
-        load();
-        // Initialises the class, and so the field.
-        MethodHandles.lookup();
-        return readTrustedLookup();
-    }
-
-    /** Asks the system to back memory with huge pages, if there is enough of it. */
-    public static void preferHugePages(long address, long bytes) {
-        load();
-        adviseHugePages(address, bytes);
-    }
-
-    private static synchronized void loadOnce() {
-        if (loaded) {
-            return;
+    public static synchronized NativeLibrary load() {
+        if (loaded != null) {
+            return loaded;
         }
         String system = System.getProperty("os.name");
         String processor = System.getProperty("os.arch");
@@ -63,8 +47,35 @@ public final class NativeLibrary {
             throw new DeviceException("cannot unpack the native library into " + temporary + " (" + e
                     + "); name a writable folder with -Djava.io.tmpdir");
         }
-        loaded = true;
+        return loaded = new NativeLibrary();
     }
+
+    /** Returns {@code MethodHandles.Lookup.IMPL_LOOKUP}, which may access every member of every class. */
+    public native MethodHandles.Lookup trustedLookup();
+
+    /** Asks the system to back memory with huge pages, if there is enough of it. */
+    public native void preferHugePages(long address, long bytes);
+
+    /**
+     * Describes each GPU, in the order of their ordinals.
+     *
+     * @throws DeviceException with the cause, if there is no working driver or it finds no GPU
+     */
+    public native List<DeviceInfo> gpus();
+
+    /** Describes a GPU, or the {@link #CPU}. */
+    public native DeviceInfo describe(int ordinal);
+
+    /** Asks the driver for a {@code CUdevice_attribute} of a GPU. */
+    public native int attribute(int ordinal, int attribute);
+
+    /** Returns the name of the resource, with no leading slash, that holds the image of the class with this name. */
+    public native String resourceName(String holder);
+
+    /** Likewise for the image that a program's build has made in the place of a library's outdated one. */
+    public native String migratedResourceName(String holder);
+
+    native long open(int ordinal);
 
     /** The JVM gives a file to one class loader only, so each has a copy, in a folder that is private. */
     @SuppressWarnings("restricted")
@@ -100,8 +111,4 @@ public final class NativeLibrary {
             }
         }
     }
-
-    private static native MethodHandles.Lookup readTrustedLookup();
-
-    private static native void adviseHugePages(long address, long bytes);
 }

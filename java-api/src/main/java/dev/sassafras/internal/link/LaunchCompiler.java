@@ -84,7 +84,7 @@ final class LaunchCompiler {
     }
 
     private static LinkedKernel link(byte[] bytes, Request request) {
-        Image image = Image.open(bytes);
+        Image image = new Image(bytes);
         return new LinkedKernel(image, 0, image.kernel(0), request.loader);
     }
 

@@ -5,6 +5,7 @@ import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.ImageContents;
+import dev.sassafras.internal.jni.NativeLibrary;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Type;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ final class StoredKernels {
         }
         for (int i = 0; triesMixed && i < open.kernels.length; i++) {
             boolean isAlike = open.image.entries().get(i).operation() == subjects.operation();
-            String holder = isAlike ? open.image.kernel(i).mixedHolder() : null;
+            String holder = isAlike ? open.kernel(i, subject).compiled().mixedHolder() : null;
             LinkedKernel mixed = holder == null ? null : forAll(subjects, subject, open(subject, holder), false);
             if (mixed != null) {
                 return mixed;
@@ -120,14 +121,14 @@ final class StoredKernels {
             }
         }
         // The loader is the user's code, so it is called with no lock held.
-        String resource = Image.resourceName(holder);
+        String resource = NativeLibrary.load().resourceName(holder);
         byte[] bytes = ClassResources.beside(subject, resource);
         if (bytes == null) {
             return null;
         }
         OpenImage open;
         try {
-            open = new OpenImage(Image.open(bytes));
+            open = new OpenImage(new Image(bytes));
         } catch (DeviceException e) {
             open = openReplacement(loader, holder);
             if (open == null) {
@@ -143,10 +144,11 @@ final class StoredKernels {
 
     /** A jar with an outdated image may not be the user's to change, so a new one can lie anywhere on the class path. */
     private static OpenImage openReplacement(ClassLoader loader, String holder) {
-        for (String resource : List.of(Image.resourceName(holder), Image.migratedResourceName(holder))) {
+        for (String resource : List.of(
+                NativeLibrary.load().resourceName(holder), NativeLibrary.load().migratedResourceName(holder))) {
             for (byte[] bytes : ClassResources.everyCopy(loader, resource)) {
                 try {
-                    return new OpenImage(Image.open(bytes));
+                    return new OpenImage(new Image(bytes));
                 } catch (DeviceException unusableToo) {
                     continue;
                 }

@@ -51,7 +51,7 @@ class NativeDeviceTest {
         int[] host = new int[changed.length];
         Arrays.fill(host, 7);
 
-        long moved = stream.writeBackArray(host, upload(changed, bytes), snapshot);
+        long moved = stream.writeBackArray(host, upload(changed, bytes), snapshot, 0, host.length);
 
         assertArrayEquals(
                 Arrays.stream(changed).map(value -> value == 0 ? 7 : 1).toArray(), host);

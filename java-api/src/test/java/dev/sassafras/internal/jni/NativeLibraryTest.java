@@ -39,7 +39,7 @@ class NativeLibraryTest {
             try (DeviceStream stream = device.openStream()) {
                 stream.uploadArray(source, changed);
                 stream.zero(snapshot, bytes);
-                stream.writeBackArray(host, source, snapshot);
+                stream.writeBackArray(host, source, snapshot, 0, host.length);
             }
             return IntStream.range(0, host.length).allMatch(i -> host[i] == 2 * changed[i] - 1);
         }
@@ -47,14 +47,15 @@ class NativeLibraryTest {
 
     @Test
     void theTrustedLookupReadsPrivateFieldsOfTheJdk() throws Throwable {
-        var size = NativeLibrary.trustedLookup().findGetter(ArrayList.class, "size", int.class);
+        var size = NativeLibrary.load().trustedLookup().findGetter(ArrayList.class, "size", int.class);
         assertEquals(2, (int) size.invoke(new ArrayList<>(List.of("a", "b"))));
     }
 
     @Test
     void imagesHaveNamesAndBadOnesAreRefused() {
-        assertEquals("META-INF/sassafras/a.Größe$1.kernels", Image.resourceName("a.Größe$1"));
-        DeviceException refusal = assertThrows(DeviceException.class, () -> Image.open(new byte[] {'S', 'A'}));
+        assertEquals(
+                "META-INF/sassafras/a.Größe$1.kernels", NativeLibrary.load().resourceName("a.Größe$1"));
+        DeviceException refusal = assertThrows(DeviceException.class, () -> new Image(new byte[] {'S', 'A'}));
         assertEquals("the kernel image is truncated", refusal.getMessage());
     }
 
