@@ -1,51 +1,48 @@
 //! Links a position-independent x86-64 object into this process, with no linker and no file.
 //!
-//! The mapping holds the sections that are not writable, then a *link* for each symbol, and from the next page on the
-//! writable sections. A link is the symbol's address, which serves as its entry in the global offset table, and a jump
-//! through that address, which brings the C library within a call's 32-bit reach (x86-64 psABI, 4.4 and 5.2).
+//! The mapping holds the object as it is, and then a *link* for each symbol: its address, which serves as its entry in
+//! the global offset table, and a jump through that address, which brings the C library within a call's 32-bit reach
+//! (x86-64 psABI, 4.4 and 5.2). A kernel has no variables of its own, so none of it stays writable.
 
-use crate::pages::PAGE_BYTES;
 use crate::{Error, Result};
 use kernel_image::abi::CpuEntry;
-use memmap2::MmapMut;
-use object::read::elf::{ElfFile64, ElfSymbol64, SectionHeader};
+use memmap2::{Mmap, MmapMut};
+use object::read::elf::{ElfFile64, ElfSection64, ElfSymbol64, SectionHeader};
 use object::{
     Architecture, LittleEndian, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation, RelocationFlags,
-    RelocationTarget, SectionIndex, elf,
+    RelocationTarget, elf,
 };
-use std::collections::HashMap;
-
-type File<'a> = ElfFile64<'a, LittleEndian>;
 
 const LINK_BYTES: usize = 16;
 /// `jmp [rip - 14]`: through the eight bytes before it.
 const JUMP: [u8; 6] = [0xff, 0x25, 0xf2, 0xff, 0xff, 0xff];
-const MAX_BYTES: usize = 1 << 30;
 
 pub struct LoadedObject {
     entry: CpuEntry,
-    _mapping: MmapMut,
+    _mapping: Mmap,
 }
 
 impl LoadedObject {
     pub fn load(bytes: &[u8], entry: &str) -> Result<Self> {
-        let file = File::parse(bytes).map_err(bad)?;
+        let file = ElfFile64::parse(bytes).map_err(bad)?;
         if file.architecture() != Architecture::X86_64 || file.kind() != ObjectKind::Relocatable {
             return Err(bad("it is not an x86-64 object"));
         }
-        let layout = Layout::of(&file)?;
-        let mut linker = Linker { mapping: MmapMut::map_anon(layout.end.max(1)).map_err(bad)?, file: &file, layout };
-        linker.fill_sections()?;
-
+        let links = bytes.len().next_multiple_of(LINK_BYTES);
+        let mapping = MmapMut::map_anon(links + file.elf_symbol_table().len() * LINK_BYTES).map_err(bad)?;
+        let mut linker = Linker { file: &file, mapping, links };
+        linker.write(0, bytes)?;
+        for section in file.sections() {
+            if section.elf_section_header().sh_flags(LittleEndian).contains(elf::SHF_ALLOC) {
+                for (offset, relocation) in section.relocations() {
+                    linker.relocate(start_of(&section)?.saturating_add(offset as usize), &relocation)?;
+                }
+            }
+        }
         let symbol = file.symbol_by_name(entry).filter(ObjectSymbol::is_definition);
         let address = linker.address_of(&symbol.ok_or_else(|| bad(format!("it has no entry {entry}")))?)?;
-        let Linker { mut mapping, layout, .. } = linker;
-        // SAFETY: the range is whole pages of the mapping, which is not written again.
-        if unsafe { libc::mprotect(mapping.as_mut_ptr().cast(), layout.writable, libc::PROT_READ | libc::PROT_EXEC) }
-            != 0
-        {
-            return Err(bad(format!("memory may not be executed: {}", std::io::Error::last_os_error())));
-        }
+        let mapping =
+            linker.mapping.make_exec().map_err(|error| bad(format!("memory may not be executed: {error}")))?;
         // SAFETY: an image's entry has this signature, and lives as long as the mapping.
         Ok(Self { entry: unsafe { std::mem::transmute::<usize, CpuEntry>(address) }, _mapping: mapping })
     }
@@ -56,64 +53,14 @@ impl LoadedObject {
     }
 }
 
-/// Offsets in the mapping.
-#[derive(Default)]
-struct Layout {
-    sections: HashMap<SectionIndex, usize>,
-    links: usize,
-    writable: usize,
-    end: usize,
-}
-
-impl Layout {
-    fn of(file: &File) -> Result<Self> {
-        let mut layout = Self::default();
-        layout.place_sections(file, false)?;
-        layout.links = layout.reserve(file.elf_symbol_table().len() * LINK_BYTES, LINK_BYTES)?;
-        layout.writable = layout.reserve(0, PAGE_BYTES)?;
-        layout.place_sections(file, true)?;
-        Ok(layout)
-    }
-
-    fn place_sections(&mut self, file: &File, writable: bool) -> Result<()> {
-        for section in file.sections() {
-            let flags = section.elf_section_header().sh_flags(LittleEndian);
-            if flags.contains(elf::SHF_ALLOC) && flags.contains(elf::SHF_WRITE) == writable {
-                let offset = self.reserve(section.size() as usize, section.align().max(1) as usize)?;
-                self.sections.insert(section.index(), offset);
-            }
-        }
-        Ok(())
-    }
-
-    fn reserve(&mut self, bytes: usize, alignment: usize) -> Result<usize> {
-        if alignment > PAGE_BYTES || bytes.saturating_add(self.end) > MAX_BYTES {
-            return Err(bad("a section is too large, or aligned to more than a page"));
-        }
-        let offset = self.end.next_multiple_of(alignment);
-        self.end = offset + bytes;
-        Ok(offset)
-    }
-}
-
 struct Linker<'a> {
-    file: &'a File<'a>,
-    layout: Layout,
+    file: &'a ElfFile64<'a, LittleEndian>,
     mapping: MmapMut,
+    /// The offset of the first link.
+    links: usize,
 }
 
 impl Linker<'_> {
-    fn fill_sections(&mut self) -> Result<()> {
-        for section in self.file.sections() {
-            let Some(&start) = self.layout.sections.get(&section.index()) else { continue };
-            self.write(start, section.data().map_err(bad)?)?;
-            for (offset, relocation) in section.relocations() {
-                self.relocate(start.saturating_add(offset as usize), &relocation)?;
-            }
-        }
-        Ok(())
-    }
-
     fn relocate(&mut self, offset: usize, relocation: &Relocation) -> Result<()> {
         let (RelocationTarget::Symbol(index), RelocationFlags::Elf { r_type }) =
             (relocation.target(), relocation.flags())
@@ -122,7 +69,7 @@ impl Linker<'_> {
         };
         let symbol = self.file.symbol_by_index(index).map_err(bad)?;
         let address = self.address_of(&symbol)?;
-        let link = self.layout.links + index.0 * LINK_BYTES;
+        let link = self.links + index.0 * LINK_BYTES;
         self.write(link, &address.to_le_bytes())?;
         self.write(link + 8, &JUMP)?;
 
@@ -141,7 +88,8 @@ impl Linker<'_> {
     }
 
     fn address_of(&self, symbol: &ElfSymbol64<LittleEndian>) -> Result<usize> {
-        if let Some(start) = symbol.section_index().and_then(|index| self.layout.sections.get(&index)) {
+        if let Some(index) = symbol.section_index() {
+            let start = start_of(&self.file.section_by_index(index).map_err(bad)?)?;
             return Ok((self.mapping.as_ptr() as usize + start).wrapping_add(symbol.address() as usize));
         }
         match symbol.name().map_err(bad)? {
@@ -156,6 +104,18 @@ impl Linker<'_> {
         let target = self.mapping.get_mut(offset..).and_then(|rest| rest.get_mut(..bytes.len()));
         target.ok_or_else(|| bad("a relocation lies outside it"))?.copy_from_slice(bytes);
         Ok(())
+    }
+}
+
+/// The section's offset in the object, and so in the mapping.
+fn start_of(section: &ElfSection64<LittleEndian>) -> Result<usize> {
+    let name = section.name().map_err(bad)?;
+    // That section is written only by relocations.
+    let is_constant = !section.elf_section_header().sh_flags(LittleEndian).contains(elf::SHF_WRITE)
+        || name.starts_with(".data.rel.ro");
+    match section.file_range() {
+        Some((start, _)) if is_constant && start.is_multiple_of(section.align().max(1)) => Ok(start as usize),
+        _ => Err(bad(format!("its section {name} is writable or not aligned"))),
     }
 }
 

@@ -50,11 +50,10 @@ KERNEL(fail_at) {
 
 // These need each kind of relocation, and each kind of section.
 const char greeting[] = "hello, linker";
-const char *greetings[] = {greeting, greeting + 7};
-static volatile uint32_t runs;
+const char *const greetings[] = {greeting, greeting + 7};
 
 KERNEL(link_everything) {
     memset(out, '.', 3 * number);
-    memcpy(out, greetings[runs++], number);
+    memcpy(out, greetings[number % 2], number);
     memmove((char *)out + number + 1, out, number);
 }

@@ -110,8 +110,8 @@ fn a_failed_index_ends_its_chunk_and_lets_lower_ones_finish() {
 fn objects_are_linked() {
     let mut bench = Bench::cpu();
     let program = bench.load("link_everything", Shape::Line);
-    for expected in [b"hello.hello....", b"linke.linke...."] {
-        let out = bench.start(&program, [1, 1], 5, 0).unwrap();
-        assert_eq!(bench.download(out, 15, 1), expected);
+    for (number, expected) in [(4, "hell.hell..."), (5, "linke.linke....")] {
+        let out = bench.start(&program, [1, 1], number, 0).unwrap();
+        assert_eq!(bench.download(out, expected.len(), 1), expected.as_bytes());
     }
 }
