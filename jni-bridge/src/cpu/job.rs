@@ -1,8 +1,8 @@
 //! One launch on the processor: its indices are cut into chunks, which the threads take in ascending order.
 
-use super::fiber::Fibers;
+use super::LoadedObject;
+use super::fiber::{self, Fibers};
 use super::team::{self, Team};
-use super::{LoadedObject, thread};
 use crate::{Grid, Launch, Result, lock, tiles};
 use kernel_image::{Tile, abi};
 use rayon::ThreadPool;
@@ -145,7 +145,7 @@ impl Job {
                 break;
             }
             // SAFETY: the promise made to `start`.
-            unsafe { thread::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes)? };
+            unsafe { fiber::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes)? };
         }
         Ok(())
     }

@@ -8,7 +8,6 @@ mod fiber;
 mod job;
 mod queue;
 mod team;
-mod thread;
 
 pub use compare::for_each_mask_word;
 pub use elf::LoadedObject;
