@@ -10,13 +10,14 @@
 //! | `Option` | -1 for an absent `int`, and else null |
 //! | `Vec<u16>`, `Vec<u32>`, any other `Vec` | `String`, `int[]`, `List` |
 //!
-//! It also generates the bridge's code that makes these Java objects. A source that it cannot mirror makes it panic, and
-//! so fails the build.
+//! It also generates the bridge's code that makes these Java objects, and the calls of the JDK's private methods. A source
+//! that it cannot mirror makes it panic, and so fails the build.
 
 mod abi;
 mod bridge;
 mod java;
 mod model;
+mod private_methods;
 
 use std::path::Path;
 use std::{fs, io};
@@ -84,5 +85,7 @@ pub fn write_java(root: &Path) -> io::Result<()> {
     for (name, source) in java::files(&model::read()).into_iter().chain([("Abi".into(), abi::class())]) {
         fs::write(folder.join(name + ".java"), header.clone() + &source)?;
     }
-    Ok(())
+    let host = folder.with_file_name("host");
+    fs::create_dir_all(&host)?;
+    fs::write(host.join("PrivateMethods.java"), private_methods::file())
 }

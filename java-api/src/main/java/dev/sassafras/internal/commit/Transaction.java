@@ -1,7 +1,6 @@
 package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.host.RawAtomics;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.stage.Placement;
@@ -153,7 +152,7 @@ public final class Transaction {
             return;
         }
         for (int i = 0; access.read && i < length; i++) {
-            long hostOffset = type.hostElements + (long) i * RawAtomics.REFERENCE_BYTES;
+            long hostOffset = type.hostElements + (long) i * Raw.REFERENCE_BYTES;
             int edge = graph.edge(graph.firstEdge(entry), i);
             addReference(entry, array, hostOffset, edge, elements + (long) i * Long.BYTES, access.sharing);
         }

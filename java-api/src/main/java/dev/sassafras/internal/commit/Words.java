@@ -1,7 +1,6 @@
 package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.host.RawAtomics;
 
 /**
  * A field, or some elements, of a host object, with what a launch found there and what it left. Nothing here locks or
@@ -44,8 +43,7 @@ sealed interface Words {
         public boolean store() {
             for (long at = nextDifference(null, after, 0); at < bytes; at = nextDifference(null, after, at + width)) {
                 long bits = Raw.getBits(null, after + at, width);
-                if (!RawAtomics.compareAndSetBits(
-                        base, offset + at, width, Raw.getBits(null, before + at, width), bits)) {
+                if (!Raw.compareAndSetBits(base, offset + at, width, Raw.getBits(null, before + at, width), bits)) {
                     return false;
                 }
                 Raw.putBits(null, before + at, width, bits);
@@ -86,7 +84,7 @@ sealed interface Words {
         @Override
         public boolean store() {
             Raw.putLong(null, before, Raw.getLong(null, after));
-            return left == found || RawAtomics.compareAndSetReference(base, offset, found, left);
+            return left == found || Raw.compareAndSetReference(base, offset, found, left);
         }
 
         @Override

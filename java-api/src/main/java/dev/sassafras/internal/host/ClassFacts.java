@@ -1,7 +1,5 @@
 package dev.sassafras.internal.host;
 
-import dev.sassafras.internal.Throwables;
-import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.ParameterizedType;
@@ -10,7 +8,6 @@ import java.util.List;
 
 /** What the bridge asks about a class, beyond its layout. */
 public final class ClassFacts {
-    private static final MethodHandle ENUM_CONSTANTS = Internals.erasedMethod(Class.class, "getEnumConstantsShared");
     private static final List<Class<?>> MANAGED = List.of(
             Thread.class,
             ThreadGroup.class,
@@ -50,7 +47,7 @@ public final class ClassFacts {
             case "canonicalName" -> type.getCanonicalName();
             case "superclass" -> type.getSuperclass();
             case "componentType" -> type.getComponentType();
-            case "enumConstants" -> enumConstants(type);
+            case "enumConstants" -> Raw.getEnumConstantsShared(type);
             default -> throw new IllegalArgumentException(field);
         };
     }
@@ -65,14 +62,6 @@ public final class ClassFacts {
             case "selfComparable" -> isSelfComparable(type) ? 1 : 0;
             default -> throw new IllegalArgumentException(field);
         };
-    }
-
-    private static Object enumConstants(Class<?> type) {
-        try {
-            return ENUM_CONSTANTS.invokeExact((Object) type);
-        } catch (Throwable e) {
-            throw Throwables.rethrow(e);
-        }
     }
 
     private static boolean isSelfComparable(Class<?> type) {

@@ -1,10 +1,8 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.jni.Classes;
 import dev.sassafras.internal.jni.LoadedMember;
-import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -18,15 +16,12 @@ import java.util.Set;
  * @param offset for {@link Raw}: within an instance or, for a static field, within its {@code Class} object
  */
 public record DeclaredField(String name, String descriptor, boolean isStatic, boolean isFinal, long offset) {
-    /** Reflection proper hides some fields of the JDK's classes. */
-    private static final MethodHandle UNFILTERED =
-            Internals.erasedMethod(Class.class, "getDeclaredFields0", boolean.class);
-
     /** Lists the fields that a class itself declares. */
     public static List<DeclaredField> of(Class<?> owner) {
         Field[] reflected;
         try {
-            reflected = reflect(owner);
+            // Reflection proper hides some fields of the JDK's classes.
+            reflected = Raw.getDeclaredFields0(owner, false);
         } catch (LinkageError e) {
             // Reflection loads the type of every field, and one may belong to an absent library.
             List<LoadedMember> declared = Classes.fields(owner);
@@ -63,14 +58,6 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
         return descriptor.length() > 1;
     }
 
-    private static Field[] reflect(Class<?> owner) {
-        try {
-            return (Field[]) (Object) UNFILTERED.invokeExact((Object) owner, false);
-        } catch (Throwable e) {
-            throw Throwables.rethrow(e);
-        }
-    }
-
     /** Without its type, only a field's name can tell where it lies. */
     private static List<DeclaredField> byName(Class<?> owner, List<LoadedMember> declared) {
         List<DeclaredField> fields = new ArrayList<>();
@@ -85,7 +72,7 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
                     field.descriptor(),
                     Modifier.isStatic(field.modifiers()),
                     Modifier.isFinal(field.modifiers()),
-                    Raw.namedFieldOffset(owner, field.name())));
+                    Raw.objectFieldOffset(owner, field.name())));
         }
         return fields;
     }

@@ -13,7 +13,7 @@ public final class Initialization {
     /** It initialises nothing. Static fields that are read afterwards hold what the initialiser stored. */
     public static boolean isUsable(Class<?> type) {
         try {
-            if (!RawAtomics.isInitialized(type)) {
+            if (Raw.shouldBeInitialized(type)) {
                 if (LAUNCHING.get(type) == null) {
                     return false;
                 }
@@ -34,7 +34,7 @@ public final class Initialization {
         } catch (ClassNotFoundException e) {
             throw new DeviceException("The loader of " + type.getName() + " no longer finds it", e);
         }
-        if (!RawAtomics.isInitialized(type)) {
+        if (Raw.shouldBeInitialized(type)) {
             LAUNCHING.putIfAbsent(type, true);
         }
     }

@@ -1,7 +1,6 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.jni.NativeLibrary;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -9,18 +8,12 @@ import java.lang.invoke.MethodHandles;
 /** Reaches the JDK's private members, through the lookup that the JDK keeps for itself. */
 final class Internals {
     static final MethodHandles.Lookup LOOKUP = NativeLibrary.load().trustedLookup();
+    static final Class<?> UNSAFE = unsafeClass();
+    private static final Object THE_UNSAFE = staticValue(UNSAFE, "theUnsafe", UNSAFE);
 
     private Internals() {}
 
-    static Class<?> jdkClass(String name) {
-        try {
-            return Class.forName(name, false, null);
-        } catch (ClassNotFoundException e) {
-            throw unsupported(name, e);
-        }
-    }
-
-    static MethodHandle method(Class<?> owner, String name, Class<?>... parameters) {
+    static MethodHandle method(String name, Class<?> owner, Class<?>... parameters) {
         try {
             return LOOKUP.unreflect(owner.getDeclaredMethod(name, parameters));
         } catch (ReflectiveOperationException e) {
@@ -28,27 +21,29 @@ final class Internals {
         }
     }
 
-    /** Like {@link #method}, with {@code Object} in the place of every reference type. */
-    static MethodHandle erasedMethod(Class<?> owner, String name, Class<?>... parameters) {
-        MethodHandle method = method(owner, name, parameters);
-        return method.asType(method.type().erase());
+    /** The result is converted because some of these methods return an int in one release and a long in another. */
+    static MethodHandle unsafeMethod(Class<?> result, String name, Class<?>... parameters) {
+        MethodHandle method = method(name, UNSAFE, parameters).bindTo(THE_UNSAFE);
+        return method.asType(method.type().changeReturnType(result));
     }
 
     static Object staticValue(Class<?> owner, String name, Class<?> type) {
-        MethodHandle getter;
         try {
-            getter = LOOKUP.findStaticGetter(owner, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw unsupported(owner.getName() + "." + name, e);
-        }
-        try {
-            return getter.invoke();
+            return LOOKUP.findStaticGetter(owner, name, type).invoke();
         } catch (Throwable e) {
-            throw Throwables.rethrow(e);
+            throw unsupported(owner.getName() + "." + name, e);
         }
     }
 
-    private static DeviceException unsupported(String member, Exception cause) {
+    private static Class<?> unsafeClass() {
+        try {
+            return Class.forName("jdk.internal.misc.Unsafe", false, null);
+        } catch (ClassNotFoundException e) {
+            throw unsupported(e.getMessage(), e);
+        }
+    }
+
+    private static DeviceException unsupported(String member, Throwable cause) {
         return new DeviceException("Java " + Runtime.version() + " is not supported: it lacks " + member, cause);
     }
 }

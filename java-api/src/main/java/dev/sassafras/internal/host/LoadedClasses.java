@@ -1,11 +1,9 @@
 package dev.sassafras.internal.host;
 
-import dev.sassafras.internal.Throwables;
-import java.lang.invoke.MethodHandle;
 
 /** What the JVM knows of a class's life, and tells no program. */
 public final class LoadedClasses {
-    private static final long REDEFINITIONS = Raw.namedFieldOffset(Class.class, "classRedefinedCount");
+    private static final long REDEFINITIONS = Raw.objectFieldOffset(Class.class, "classRedefinedCount");
 
     private LoadedClasses() {}
 
@@ -26,26 +24,16 @@ public final class LoadedClasses {
 
     /** Whether the loader or one of its parents has a class of this name by now. It loads nothing. */
     public static boolean isLoaded(String name, ClassLoader loader) {
-        try {
-            for (ClassLoader each = loader; each != null; each = each.getParent()) {
-                if ((Object) Finder.FIND_LOADED.invokeExact((Object) each, (Object) name) != null) {
-                    return true;
-                }
+        for (ClassLoader each = loader; each != null; each = each.getParent()) {
+            if (Raw.findLoadedClass(each, name) != null) {
+                return true;
             }
-            return false;
-        } catch (Throwable e) {
-            throw Throwables.rethrow(e);
         }
+        return false;
     }
 
     public static boolean isOfJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return type.getModule().isNamed() && (loader == null || loader == ClassLoader.getPlatformClassLoader());
-    }
-
-    /** Most programs never need it. */
-    private static final class Finder {
-        static final MethodHandle FIND_LOADED =
-                Internals.erasedMethod(ClassLoader.class, "findLoadedClass", String.class);
     }
 }

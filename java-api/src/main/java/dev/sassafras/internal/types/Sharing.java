@@ -1,7 +1,6 @@
 package dev.sassafras.internal.types;
 
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.host.RawAtomics;
 import dev.sassafras.internal.jni.Abi;
 
 /** What a kernel's use of a field, or of an array's elements, means for the host's other threads. */
@@ -58,7 +57,7 @@ public enum Sharing {
         long current;
         do {
             current = Raw.getBits(base, offset, width);
-        } while (!RawAtomics.compareAndSetBits(base, offset, width, current, join(current, width, before, after)));
+        } while (!Raw.compareAndSetBits(base, offset, width, current, join(current, width, before, after)));
     }
 
     private long join(long current, int width, long before, long after) {

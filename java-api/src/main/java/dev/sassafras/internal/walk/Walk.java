@@ -6,7 +6,6 @@ import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.host.RawAtomics;
 import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.ArrayAccesses;
@@ -131,7 +130,7 @@ public final class Walk {
     }
 
     private boolean isUsable(Class<?> type) {
-        graph.awaitsInitializers |= type != null && !RawAtomics.isInitialized(type);
+        graph.awaitsInitializers |= type != null && Raw.shouldBeInitialized(type);
         return type != null && Initialization.isUsable(type);
     }
 
