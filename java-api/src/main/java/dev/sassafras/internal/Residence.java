@@ -33,7 +33,7 @@ public abstract class Residence {
             Class.class);
 
     /** Objects to which the roots no longer lead. Naming one is no error, since the program may not know that. */
-    protected final WeakIdentitySet formerMembers = new WeakIdentitySet();
+    protected final WeakIdentityMap<Object, Boolean> formerMembers = new WeakIdentityMap<>();
 
     protected volatile boolean isClosed;
 

@@ -1,12 +1,13 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.WeakIdentityMap;
 import java.lang.invoke.VarHandle;
 
 /** Whether a launch's threads may use a class, which they may if the launch's own thread could with no more ado. */
 public final class Initialization {
     /** The classes whose initialisers have launched kernels that used them. */
-    private static final ClassMap<Boolean> LAUNCHING = new ClassMap<>();
+    private static final WeakIdentityMap<Class<?>, Boolean> LAUNCHING = new WeakIdentityMap<>();
 
     private Initialization() {}
 

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.host;
 
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.Classes;
 import java.util.ArrayList;
@@ -14,7 +15,7 @@ import java.util.TreeMap;
  */
 public record Layout(List<Member> members, int end) {
     private static final Layout ROOT = new Layout(List.of(), Abi.HEADER_BYTES);
-    private static final ClassMap<Layout> CACHE = new ClassMap<>();
+    private static final WeakIdentityMap<Class<?>, Layout> CACHE = new WeakIdentityMap<>();
 
     /** One field. Those of {@code Class} exist only on a device, and have no host offset. */
     public record Member(

@@ -26,10 +26,6 @@ public final class OffHeap implements AutoCloseable {
         putInt(extend(Integer.BYTES), value);
     }
 
-    void addLong(long value) {
-        putLong(extend(Long.BYTES), value);
-    }
-
     public long size() {
         return size;
     }

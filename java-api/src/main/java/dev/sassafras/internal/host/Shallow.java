@@ -1,6 +1,7 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.WeakIdentityMap;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.Objects;
 
 /** Copies and compares single objects of one class, without what they lead to. */
 public final class Shallow {
-    private static final ClassMap<Shallow> CACHE = new ClassMap<>();
+    private static final WeakIdentityMap<Class<?>, Shallow> CACHE = new WeakIdentityMap<>();
     private static final List<Class<?>> OF_THE_JVM =
             List.of(Class.class, ClassLoader.class, Module.class, Thread.class, Reference.class);
 

@@ -92,7 +92,7 @@ final class JvmResidents {
                 recount();
             }
             for (Object object : named) {
-                if (!members.contains(object) && !formerMembers.contains(object)) {
+                if (!members.contains(object) && formerMembers.get(object) == null) {
                     throw notKept(object);
                 }
             }
@@ -111,7 +111,7 @@ final class JvmResidents {
                 if (!members.contains(object)) {
                     holders.remove(object, this);
                     if (!isClosed) {
-                        formerMembers.add(object);
+                        formerMembers.putIfAbsent(object, true);
                     }
                 }
             }

@@ -2,7 +2,7 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
@@ -15,7 +15,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Finds the kernel that serves a launch: a stored one if that fits, and else one that is compiled now. */
 public final class KernelFinder {
-    private static final ClassMap<Choices> BY_FIRST_SUBJECT = new ClassMap<>();
+    private static final WeakIdentityMap<Class<?>, Choices> BY_FIRST_SUBJECT = new WeakIdentityMap<>();
 
     /** The kernel in use for some subjects. */
     public static final class Choice {

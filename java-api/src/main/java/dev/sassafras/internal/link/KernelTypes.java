@@ -1,6 +1,6 @@
 package dev.sassafras.internal.link;
 
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.CompiledKernel;
@@ -30,7 +30,7 @@ public final class KernelTypes {
     private final WeakReference<ClassLoader> loader;
     private final Map<String, Integer> named = new HashMap<>();
     private final List<Lambda> lambdas;
-    private final ClassMap<Integer> indices = new ClassMap<>();
+    private final WeakIdentityMap<Class<?>, Integer> indices = new WeakIdentityMap<>();
 
     KernelTypes(CompiledKernel kernel, ClassLoader loader) {
         this.kernel = kernel;

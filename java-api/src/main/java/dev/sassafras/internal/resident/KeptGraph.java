@@ -120,7 +120,7 @@ public final class KeptGraph extends Residence {
 
     /** Stores the work in former members that no graph holds now: the host may still refer to them. */
     void letGo(List<KeptObject> lost, Copier copier) {
-        lost.forEach(object -> formerMembers.add(object.host));
+        lost.forEach(object -> formerMembers.putIfAbsent(object.host, true));
         List<KeptObject> orphans = Slices.filter(lost, object -> object.holder() == null);
         Faults faults = new Faults();
         Contents.verify(copier, orphans, faults);
@@ -135,7 +135,7 @@ public final class KeptGraph extends Residence {
             KeptObject object = heap.find(host);
             if (object != null && holds(object)) {
                 found.add(object);
-            } else if (object != null || !formerMembers.contains(host)) {
+            } else if (object != null || formerMembers.get(host) == null) {
                 throw notKept(host);
             }
         }

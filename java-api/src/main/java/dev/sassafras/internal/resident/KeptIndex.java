@@ -1,6 +1,6 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.host.IdentityTable;
 import dev.sassafras.internal.host.ObjectList;
 import dev.sassafras.internal.host.Scratch;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Finds the kept object for one of the host's. The structure's lock guards it. */
 final class KeptIndex {
     private final Scratch scratch = new Scratch();
-    private volatile ClassMap<int[]> instances = new ClassMap<>();
+    private volatile WeakIdentityMap<Class<?>, int[]> instances = new WeakIdentityMap<>();
     /** Null while it is empty, so that a device with nothing kept holds no memory for it. */
     private IdentityTable hosts;
     /** By the indices of their hosts. */
@@ -53,7 +53,7 @@ final class KeptIndex {
         if (dropped.size() == size()) {
             hosts.close();
             scratch.close();
-            instances = new ClassMap<>();
+            instances = new WeakIdentityMap<>();
             hosts = null;
             objects = null;
             return;

@@ -1,8 +1,8 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.host.ClassFacts;
-import dev.sassafras.internal.host.ClassMap;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** How the objects of one class are kept. Unlike a kernel's plan, it has every field that can travel. */
 public final class KeptType {
-    private static final ClassMap<KeptType> CACHE = new ClassMap<>();
+    private static final WeakIdentityMap<Class<?>, KeptType> CACHE = new WeakIdentityMap<>();
     /** The fields in which the JDK's maps keep a view once it has been asked for. */
     private static final Pattern VIEWS =
             Pattern.compile("(keySet|values|entrySet|navigableKeySet|descendingKeySet|descendingMap)(View)?");

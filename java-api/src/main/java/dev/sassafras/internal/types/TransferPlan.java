@@ -1,7 +1,7 @@
 package dev.sassafras.internal.types;
 
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.NativeDevice;
@@ -23,7 +23,7 @@ public final class TransferPlan {
     public volatile long lastEdgeBytes;
 
     private final TypeIds ids;
-    private final ClassMap<TypePlan> byClass = new ClassMap<>();
+    private final WeakIdentityMap<Class<?>, TypePlan> byClass = new WeakIdentityMap<>();
     private volatile TypePlan[] byId = new TypePlan[1];
     private final AtomicInteger classCount = new AtomicInteger();
 

@@ -1,26 +1,16 @@
 package dev.sassafras.internal.types;
 
-import dev.sassafras.internal.host.ClassMap;
+import dev.sassafras.internal.WeakIdentityMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One device's ids for classes, which all its kernels share. Ids start at 1 and are never used again. */
 public final class TypeIds {
-    private final ClassMap<Integer> ids = new ClassMap<>();
-    private int last;
+    private final WeakIdentityMap<Class<?>, Integer> ids = new WeakIdentityMap<>();
+    private final AtomicInteger last = new AtomicInteger();
 
-    /** Takes no lock for a class that has one, since many threads may be staging. */
+    /** Takes no lock for a class that has one, since many threads may be staging. A race wastes an id. */
     public int assign(Class<?> type) {
-        int id = find(type);
-        return id != 0 ? id : add(type);
-    }
-
-    /** Returns 0 for a class that has no id yet. */
-    private int find(Class<?> type) {
         Integer id = ids.get(type);
-        return id != null ? id : 0;
-    }
-
-    private synchronized int add(Class<?> type) {
-        int id = find(type);
-        return id != 0 ? id : ids.putIfAbsent(type, ++last);
+        return id != null ? id : ids.putIfAbsent(type, last.incrementAndGet());
     }
 }
