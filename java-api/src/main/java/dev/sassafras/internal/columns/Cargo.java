@@ -40,6 +40,9 @@ public final class Cargo implements Arguments {
     /** A slower kernel would lose more at the end of each piece than the host's work can gain. */
     private static final double MOST_NANOS_IN_PIECES = 25;
 
+    /** Fetching so much in vain costs about as much as a second wait. No heap is smaller. */
+    private static final long MOST_GUESSED_BYTES = 512 << 10;
+
     /** After columns have not paid, so many of the kernel's launches go without. */
     private static final int PAUSE = 15;
 
@@ -66,6 +69,7 @@ public final class Cargo implements Arguments {
         private final Passage.Rules[] rules;
         private volatile boolean gathersAllFirst;
         private volatile int pause;
+        private volatile long lastStretchBytes;
 
         public History(TransferPlan plan) {
             this.takesItems = Arrays.stream(plan.roots)
@@ -119,7 +123,8 @@ public final class Cargo implements Arguments {
         Claims.lockForLaunch(structure);
         try {
             Passage.Rules rules = history.rules[kept == null ? 0 : 1];
-            items = new ItemColumns(list, new Gathering(plan, rules, kept, memory, limit(), repeats), memory, pieces);
+            items = new ItemColumns(
+                    list, new Gathering(plan, rules, kept, memory, list.size(), limit(), repeats), memory, pieces);
             items.gatherNext();
             // An attempt on kept data is not free to undo.
             if (items.needsCheck() || kept != null || history.gathersAllFirst) {
@@ -213,16 +218,21 @@ public final class Cargo implements Arguments {
         ResultColumn early = areApart ? results : null;
         Arrivals arrivals = isCut ? new Arrivals(staged, 0, 0) : null;
         long start = Raw.getLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_HEAP_CURSOR);
+        long last = history.lastStretchBytes;
+        long guess = isCut || start == 0 || last > MOST_GUESSED_BYTES ? 0 : last;
         for (int piece = 0; piece < (isCut ? pieces.count() : 1); piece++) {
             Span rows = isCut ? pieces.rowsOf(piece) : launch.rows();
             bring(rows);
+            long first = start;
             if (!kernel.run(
-                    rows, this::gatherAhead, early == null ? () -> {} : () -> early.whileRunning(rows, arrivals))) {
+                    rows,
+                    this::gatherAhead,
+                    early == null ? () -> {} : () -> early.whileRunning(rows, arrivals, first, guess))) {
                 return;
             } else if (early != null) {
-                long end = outcome.getLong(Abi.LAUNCH_HEAP_CURSOR);
-                early.fetchStretch(rows, start, end - start);
-                start = end;
+                start = outcome.getLong(Abi.LAUNCH_HEAP_CURSOR);
+                early.fetchStretch(rows, first, start - first);
+                history.lastStretchBytes = start - first;
             }
         }
     }

@@ -1,8 +1,9 @@
 package dev.sassafras.internal.columns;
 
-import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.commit.Maker;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.types.TypePlan;
+
 /** Objects of one class that one reference column leads to. They lie side by side on the device. */
 abstract sealed class Group permits Instances, SmallArrays {
     final TypePlan type;
@@ -10,15 +11,15 @@ abstract sealed class Group permits Instances, SmallArrays {
     final long address;
     final long bytes;
 
-    /** Their identity hashes, unless they are {@linkplain Passage#COPIED copied}. */
-    final int[] hashes;
+    /** Null if they are {@linkplain Passage#COPIED copied}. */
+    final Repeats.Run hashes;
 
     Group(Batch batch, TypePlan type, Object[] objects, long bytes, Passage passage) {
         this.type = type;
         this.objects = objects;
         this.bytes = bytes;
         this.address = batch.gathering.device.take(bytes);
-        this.hashes = passage == Passage.DISTINCT ? Repeats.hashesOf(objects) : null;
+        this.hashes = passage == Passage.DISTINCT ? new Repeats.Run(objects, batch.gathering.size) : null;
     }
 
     /** Where the object at a place among them lies. */
@@ -43,6 +44,8 @@ abstract sealed class Group permits Instances, SmallArrays {
 
     /** The first word of an object's header. */
     final long header(int place) {
-        return (hashes == null ? 0 : (long) hashes[place] << Byte.SIZE * Abi.HEADER_HASH) | type.id;
+        return (long) (type.isIdentityObserved ? System.identityHashCode(objects[place]) : 0)
+                        << Byte.SIZE * Abi.HEADER_HASH
+                | type.id;
     }
 }

@@ -118,10 +118,10 @@ final class ItemColumns implements Placed {
         if (!needsCheck()) {
             return Set.of();
         }
-        Repeats repeats = new Repeats(limit);
+        List<Repeats.Run> runs = new ArrayList<>();
         for (Group group : groups) {
             if (group.hashes != null) {
-                repeats.add(group.objects, group.hashes);
+                runs.add(group.hashes);
             }
         }
         List<Object> walked = new ArrayList<>();
@@ -130,9 +130,10 @@ final class ItemColumns implements Placed {
                 walked.add(graph.object(entry));
             }
         }
-        Object[] others = walked.toArray();
-        repeats.add(others, Repeats.hashesOf(others));
-        return repeats.find();
+        if (!walked.isEmpty()) {
+            runs.add(new Repeats.Run(walked.toArray(), items.size()));
+        }
+        return Repeats.among(runs, limit);
     }
 
     /** Tells the device where the walk has put the shared objects. */

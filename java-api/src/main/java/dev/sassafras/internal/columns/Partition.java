@@ -8,12 +8,12 @@ import dev.sassafras.internal.host.TestSwitches;
  * device takes one while the host works on others.
  */
 record Partition(int rows, int batchRows, int batchesInPiece) {
-    private static final int BATCH_ROWS = 1 << 12;
+    private static final int BATCH_ROWS = Integer.getInteger("x.batch", 1 << 12);
 
     /** A smaller piece leaves cores idle at its end, the host's and a GPU's. */
     private static final int LEAST_BATCHES = 64;
 
-    private static final int MOST_PIECES = 8;
+    private static final int MOST_PIECES = Integer.getInteger("x.pieces", 8);
 
     static Partition of(int rows) {
         boolean isTiny = TestSwitches.alwaysOverlaps();

@@ -1,12 +1,12 @@
 package dev.sassafras.internal.columns;
 
-import java.util.Arrays;
 import dev.sassafras.internal.host.Slices;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.ArrayList;
-import java.util.Set;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+
 /**
  * Finds the objects that stand twice in some arrays. It first parts them by their identity hashes, so that each thread
  * needs only a table of its own, which stays in its cache, and touches an object only if its hash has come before.
@@ -14,80 +14,67 @@ import java.util.List;
 final class Repeats {
     private static final int BUCKET_SIZE_BITS = 13;
     private static final int MOST_BUCKET_BITS = 10;
-    private static final int BUCKETS_A_TASK = 8;
+    private static final int BUCKETS_A_TASK = 4;
 
-    private final List<Run> runs = new ArrayList<>();
+    private final List<Run> runs;
     private final Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
     private final int limit;
-    private int total;
-    private int bucketMask;
+
+    /** For each run, the number among all of its first object. */
+    private final int[] firsts;
+
     private volatile boolean areTooMany;
 
-    /** An entry is a hash above the object's number among all. */
-    private static final class Run {
-        final Object[] objects;
-        final int[] hashes;
-        final int firstNumber;
-        long[] entries;
+    /** Objects with their hashes in the order of their buckets. */
+    static final class Run {
+        private final Object[] objects;
 
-        /** Where each bucket's entries end. */
-        int[] ends;
+        /** Each is a hash above the object's place. */
+        private final long[] entries;
 
-        Run(Object[] objects, int[] hashes, int firstNumber) {
-            this.objects = objects;
-            this.hashes = hashes;
-            this.firstNumber = firstNumber;
-        }
-    }
+        /** Where each bucket's entries begin. */
+        private final int[] starts;
 
-    Repeats(int limit) {
-        this.limit = limit;
-    }
-
-    static int[] hashesOf(Object[] objects) {
-        int[] hashes = new int[objects.length];
-        for (int i = 0; i < hashes.length; i++) {
-            hashes[i] = System.identityHashCode(objects[i]);
-        }
-        return hashes;
-    }
-
-    void add(Object[] objects, int[] hashes) {
-        areTooMany |= objects.length > Integer.MAX_VALUE - total;
-        if (objects.length > 0 && !areTooMany) {
-            runs.add(new Run(objects, hashes, total));
-            total += objects.length;
-        }
-    }
-
-    /** Returns null if there are more than the limit. */
-    Set<Object> find() {
-        int buckets = Math.min(Integer.highestOneBit(total >>> BUCKET_SIZE_BITS | 1), 1 << MOST_BUCKET_BITS);
-        int tasks = (buckets - 1) / BUCKETS_A_TASK + 1;
-        bucketMask = buckets - 1;
-        Slices.run(tasks, task -> {
-            for (int run = task; run < runs.size(); run += tasks) {
-                part(runs.get(run));
+        /** @param items how many the list has, which must be the same for all runs */
+        Run(Object[] objects, int items) {
+            int mask = Math.min(Integer.highestOneBit(items >>> BUCKET_SIZE_BITS | 1), 1 << MOST_BUCKET_BITS) - 1;
+            int[] next = new int[mask + 3];
+            for (Object object : objects) {
+                next[(System.identityHashCode(object) & mask) + 2]++;
             }
-        });
-        Slices.run(tasks, task -> search(task * BUCKETS_A_TASK, Math.min(buckets, (task + 1) * BUCKETS_A_TASK)));
-        return areTooMany ? null : found;
+            for (int bucket = 2; bucket < next.length; bucket++) {
+                next[bucket] += next[bucket - 1];
+            }
+            this.objects = objects;
+            this.starts = next;
+            this.entries = new long[objects.length];
+            for (int i = 0; i < objects.length; i++) {
+                int hash = System.identityHashCode(objects[i]);
+                entries[next[(hash & mask) + 1]++] = (long) hash << Integer.SIZE | i;
+            }
+        }
     }
 
-    private void part(Run run) {
-        int[] next = new int[bucketMask + 2];
-        for (int hash : run.hashes) {
-            next[(hash & bucketMask) + 1]++;
+    private Repeats(List<Run> runs, int limit) {
+        this.runs = runs;
+        this.limit = limit;
+        this.firsts = new int[runs.size()];
+        long total = 0;
+        for (int number = 0; number < firsts.length; number++) {
+            firsts[number] = (int) total;
+            total += runs.get(number).objects.length;
         }
-        for (int bucket = 0; bucket <= bucketMask; bucket++) {
-            next[bucket + 1] += next[bucket];
-        }
-        long[] entries = new long[run.hashes.length];
-        for (int i = 0; i < entries.length; i++) {
-            entries[next[run.hashes[i] & bucketMask]++] = (long) run.hashes[i] << Integer.SIZE | run.firstNumber + i;
-        }
-        run.entries = entries;
-        run.ends = next;
+        this.areTooMany = total > Integer.MAX_VALUE;
+    }
+
+    /** No run may be empty. Returns null if there are more than the limit. */
+    static Set<Object> among(List<Run> runs, int limit) {
+        Repeats repeats = new Repeats(runs, limit);
+        int buckets = runs.get(0).starts.length - 2;
+        Slices.run(
+                (buckets - 1) / BUCKETS_A_TASK + 1,
+                task -> repeats.search(task * BUCKETS_A_TASK, Math.min(buckets, (task + 1) * BUCKETS_A_TASK)));
+        return repeats.areTooMany ? null : repeats.found;
     }
 
     private void search(int firstBucket, int endBucket) {
@@ -95,22 +82,19 @@ final class Repeats {
         for (int bucket = firstBucket; bucket < endBucket && !areTooMany; bucket++) {
             int size = 0;
             for (Run run : runs) {
-                size += run.ends[bucket] - start(run, bucket);
+                size += run.starts[bucket + 1] - run.starts[bucket];
             }
             if (table.length < 2L * size) {
                 table = new long[(int) Math.min(1 << 30, 4L * Integer.highestOneBit(size))];
             }
             Arrays.fill(table, -1);
-            for (Run run : runs) {
-                for (int i = start(run, bucket); i < run.ends[bucket] && !areTooMany; i++) {
-                    insert(table, run.entries[i]);
+            for (int number = 0; number < firsts.length && !areTooMany; number++) {
+                Run run = runs.get(number);
+                for (int i = run.starts[bucket]; i < run.starts[bucket + 1]; i++) {
+                    insert(table, run.entries[i] + firsts[number]);
                 }
             }
         }
-    }
-
-    private static int start(Run run, int bucket) {
-        return bucket == 0 ? 0 : run.ends[bucket - 1];
     }
 
     private void insert(long[] table, long entry) {
@@ -131,15 +115,8 @@ final class Repeats {
     }
 
     private Object object(int number) {
-        int low = 0;
-        for (int high = runs.size(); high - low > 1; ) {
-            int middle = low + high >>> 1;
-            if (runs.get(middle).firstNumber <= number) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        return runs.get(low).objects[number - runs.get(low).firstNumber];
+        int place = Arrays.binarySearch(firsts, number);
+        int run = place >= 0 ? place : ~place - 1;
+        return runs.get(run).objects[number - firsts[run]];
     }
 }

@@ -38,6 +38,8 @@ final class ResultColumn implements Placed {
     private final long[] bufferBytes = new long[2];
     private final ArrayDeque<Stretch> unmade = new ArrayDeque<>();
     private int stretches;
+    private long guessedBytes;
+    private long guessedCopy;
     private int madeRows;
     private long bytesDownloaded;
 
@@ -63,21 +65,18 @@ final class ResultColumn implements Placed {
         }
     }
 
-    /** A GPU copies behind the kernel. The processor would wait for it, with no limit. */
-    void whileRunning(Span rows, Arrivals arrivals) {
+    /**
+     * A GPU copies behind the kernel. The processor would wait for it, with no limit.
+     *
+     * @param guess 0, or how much of the heap from its start is likely to hold the new objects of all rows
+     */
+    void whileRunning(Span rows, Arrivals arrivals, long start, long guess) {
         if (!memory.isHosts()) {
             fetch(rows);
+            guessedBytes = guess;
+            guessedCopy = guess == 0 ? 0 : download(start, guess);
         }
         makeEarlier(arrivals);
-    }
-
-    /** Queues the copy of the rows' references. */
-    private void fetch(Span rows) {
-        long offset = rows.first() * Long.BYTES;
-        if (copy != address) {
-            memory.stream().download(copy + offset, address + offset, rows.length() * Long.BYTES);
-            bytesDownloaded += rows.length() * Long.BYTES;
-        }
     }
 
     /** Queues the copy of the stretch that holds all the new objects of some rows, which have ended. */
@@ -85,18 +84,31 @@ final class ResultColumn implements Placed {
         if (memory.isHosts()) {
             fetch(rows);
         }
-        long target = copy == address ? start : 0;
-        if (target == 0 && bytes > 0 && isDense(rows, start, bytes)) {
-            int buffer = stretches++ % buffers.length;
-            if (bufferBytes[buffer] < bytes) {
-                bufferBytes[buffer] = bytes + bytes / 8;
-                buffers[buffer] = memory.allocateStaging(bufferBytes[buffer]);
-            }
-            target = buffers[buffer];
-            memory.stream().download(target, start, bytes);
-            bytesDownloaded += bytes;
-        }
+        long target = copy == address
+                ? start
+                : bytes <= guessedBytes ? guessedCopy : isDense(rows, start, bytes) ? download(start, bytes) : 0;
         unmade.add(new Stretch(rows, start, bytes, target));
+    }
+
+    /** Queues the copy of the rows' references. */
+    private void fetch(Span rows) {
+        long offset = rows.first() * Long.BYTES;
+        if (copy != address && !rows.isEmpty()) {
+            memory.stream().download(copy + offset, address + offset, rows.length() * Long.BYTES);
+            bytesDownloaded += rows.length() * Long.BYTES;
+        }
+    }
+
+    /** Queues a copy of a stretch, and returns its address. */
+    private long download(long start, long bytes) {
+        int buffer = stretches++ % buffers.length;
+        if (bufferBytes[buffer] < bytes) {
+            bufferBytes[buffer] = bytes + bytes / 8;
+            buffers[buffer] = memory.allocateStaging(bufferBytes[buffer]);
+        }
+        memory.stream().download(buffers[buffer], start, bytes);
+        bytesDownloaded += bytes;
+        return buffers[buffer];
     }
 
     /** Makes the results of all stretches but the last, which is the only one that may still be on its way. */
@@ -177,10 +189,6 @@ final class ResultColumn implements Placed {
 
     private Object[] make(int batch, Maker maker, boolean areApart) {
         int first = pieces.firstRow(batch);
-        Object[] objects = new Object[pieces.firstRow(batch + 1) - first];
-        for (int i = 0; i < objects.length; i++) {
-            objects[i] = maker.resolve(reference(first + i), areApart);
-        }
-        return objects;
+        return maker.resolveAll(copy + (long) first * Long.BYTES, pieces.firstRow(batch + 1) - first, areApart);
     }
 }

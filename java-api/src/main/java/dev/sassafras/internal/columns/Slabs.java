@@ -2,6 +2,7 @@ package dev.sassafras.internal.columns;
 
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.stage.LaunchMemory;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Cuts small pieces from a launch's memory, for many threads. */
 final class Slabs {
@@ -13,9 +14,10 @@ final class Slabs {
     LaunchMemory memory;
 
     private final boolean isStaging;
-    private long next;
-    private long end;
-    private long takenBytes;
+    private final AtomicLong takenBytes = new AtomicLong();
+    private volatile Slab slab = new Slab(new AtomicLong(), -1);
+
+    private record Slab(AtomicLong next, long end) {}
 
     Slabs(LaunchMemory memory, boolean isStaging) {
         this.memory = memory;
@@ -24,21 +26,29 @@ final class Slabs {
 
     long take(long bytes) {
         long size = Layout.align(bytes, CACHE_LINE);
-        synchronized (memory) {
-            if (end - next < size) {
-                // Powers of two, so that the pool's blocks serve the next launch however its threads take turns.
-                long usual = Math.min(MOST_BYTES, Math.max(FIRST_BYTES, 2 * takenBytes));
-                long slab = Long.highestOneBit(2 * Math.max(size, usual) - 1);
-                next = isStaging ? memory.allocateStaging(slab) : memory.allocate(slab);
-                end = next + slab;
+        long taken = takenBytes.getAndAdd(size);
+        for (Slab tried = slab; ; tried = replace(tried, size, taken)) {
+            long start = tried.next.getAndAdd(size);
+            if (start + size <= tried.end) {
+                return start;
             }
-            takenBytes += size;
-            next += size;
-            return next - size;
         }
     }
 
     long takenBytes() {
-        return takenBytes;
+        return takenBytes.get();
+    }
+
+    private Slab replace(Slab full, long size, long taken) {
+        synchronized (memory) {
+            if (slab == full) {
+                // Powers of two, so that the pool's blocks serve the next launch however its threads take turns.
+                long usual = Math.min(MOST_BYTES, Math.max(FIRST_BYTES, taken));
+                long bytes = Long.highestOneBit(2 * Math.max(size, usual) - 1);
+                long start = isStaging ? memory.allocateStaging(bytes) : memory.allocate(bytes);
+                slab = new Slab(new AtomicLong(start), start + bytes);
+            }
+            return slab;
+        }
     }
 }

@@ -1,13 +1,14 @@
 package dev.sassafras.internal.columns;
 
-import dev.sassafras.internal.host.Raw;
-import java.util.Arrays;
-import dev.sassafras.internal.host.Layout;
-import dev.sassafras.internal.jni.Abi;
-import java.lang.reflect.Array;
-import dev.sassafras.internal.types.TypePlan;
-import dev.sassafras.internal.types.ArrayAccesses;
 import dev.sassafras.internal.columns.Descriptions.Fields;
+import dev.sassafras.internal.host.FieldLoops;
+import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.TypePlan;
+import java.lang.reflect.Array;
+import java.util.Arrays;
 
 /** A group of arrays, such as those of strings. They travel as one column of words, in the device's layout. */
 final class SmallArrays extends Group {
@@ -22,7 +23,8 @@ final class SmallArrays extends Group {
     private long before;
     private long after;
 
-    SmallArrays(Batch batch, TypePlan type, Object[] arrays, int[] offsets, ArrayAccesses.Access access, Passage passage) {
+    SmallArrays(
+            Batch batch, TypePlan type, Object[] arrays, int[] offsets, ArrayAccesses.Access access, Passage passage) {
         super(batch, type, arrays, offsets[arrays.length], passage);
         this.access = access;
         this.offsets = offsets;
@@ -71,7 +73,8 @@ final class SmallArrays extends Group {
                     Raw.putLong(null, copy + Abi.ARRAY_DATA + (long) k * Long.BYTES, targets[next++]);
                 }
             } else if (access.needsElements()) {
-                Raw.copyMemory(objects[i], type.hostElements, null, copy + Abi.ARRAY_DATA, (long) length * type.bytes);
+                FieldLoops.copyElements(
+                        objects[i], type.hostElements, null, copy + Abi.ARRAY_DATA, (long) length * type.bytes);
             }
         }
     }

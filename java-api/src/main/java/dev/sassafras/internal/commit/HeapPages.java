@@ -1,5 +1,6 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.stage.LaunchMemory;
@@ -37,6 +38,11 @@ final class HeapPages {
         this.pages = whole != 0 ? null : new AtomicLongArray((int) ((bytes + PAGE_BYTES - 1) >>> PAGE_BITS));
     }
 
+    /** Whether each object's copy is in one piece. */
+    boolean isWhole() {
+        return whole != 0;
+    }
+
     boolean contains(long address, long length) {
         return address >= start && length >= 0 && address - start <= bytes - length;
     }
@@ -60,7 +66,9 @@ final class HeapPages {
 
     /** Fills a primitive array. */
     void copyElements(long source, Object array, long hostElements, long length) {
-        if (length >= TestSwitches.LARGE_ARRAY_BYTES && whole == 0) {
+        if (whole != 0) {
+            FieldLoops.copyElements(null, locate(source), array, hostElements, length);
+        } else if (length >= TestSwitches.LARGE_ARRAY_BYTES) {
             download(array, source, length);
         } else {
             copy(source, array, hostElements, length);

@@ -1,17 +1,18 @@
 package dev.sassafras.internal.commit;
 
-import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.IdentityHashes;
-import java.lang.reflect.Array;
-import java.util.Arrays;
-import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.jni.Abi;
-import java.util.HashMap;
 import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.ThrowableFields;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.types.TypePlan;
+import java.lang.reflect.Array;
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+
 /**
  * One thread's part in making a kernel's new objects on the host. Whichever thread first meets an object makes it blank,
  * and later fills it along with others of its class, a field at a time.
@@ -52,15 +53,34 @@ public final class Maker {
 
     /** The object at an address. What it reaches is whole once every maker has {@linkplain #fill filled}. */
     public Object resolve(long address) {
-        return resolve(address, false);
-    }
-
-    /** @param isOnlyReference whether, if the object leads to no others, nothing else refers to it */
-    public Object resolve(long address, boolean isOnlyReference) {
         if (blankCount >= BATCH) {
             fill();
         }
-        return meet(address, isOnlyReference);
+        return meet(address);
+    }
+
+    /**
+     * Resolves a column of addresses.
+     *
+     * @param areOnlyReferences whether nothing else refers to any of the objects that lead to no others
+     */
+    public Object[] resolveAll(long column, int length, boolean areOnlyReferences) {
+        Object[] objects = new Object[length];
+        long[] copies = new long[Math.min(length, BATCH)];
+        for (int first = 0; first < length; first += BATCH) {
+            int count = Math.min(BATCH, length - first);
+            long addresses = column + (long) first * Long.BYTES;
+            Blanks alike = locateAll(addresses, count, copies);
+            if (alike != null && areOnlyReferences && alike.type.isLeaf) {
+                System.arraycopy(makeLeaves(alike, copies, count), 0, objects, first, count);
+                continue;
+            }
+            for (int i = 0; i < count; i++) {
+                objects[first + i] = meet(Raw.getLong(null, addresses + (long) i * Long.BYTES));
+            }
+            fill();
+        }
+        return objects;
     }
 
     public void fill() {
@@ -81,7 +101,36 @@ public final class Maker {
         blankCount = 0;
     }
 
-    private Object meet(long address, boolean isOnlyReference) {
+    /**
+     * Reads the headers at some addresses, whose misses then overlap. If all are instances of one class that have no
+     * hash, returns that and gives their copies.
+     */
+    private Blanks locateAll(long addresses, int count, long[] copies) {
+        long any = 0;
+        long all = -1;
+        for (int i = 0; i < count; i++) {
+            long address = Raw.getLong(null, addresses + (long) i * Long.BYTES);
+            copies[i] = arrivals.isInHeap(address) ? heap.locate(address) : 0;
+            long header = copies[i] == 0 ? 0 : Raw.getLong(null, copies[i] + Abi.HEADER_TYPE);
+            any |= header;
+            all &= header;
+        }
+        Blanks alike = any == all && any == (int) any && any != 0 && heap.isWhole() ? blanksOf((int) any) : null;
+        return alike == null || alike.type.isArray() ? null : alike;
+    }
+
+    private static Object[] makeLeaves(Blanks alike, long[] copies, int count) {
+        Object[] objects = new Object[count];
+        for (int i = 0; i < count; i++) {
+            objects[i] = Raw.allocateInstance(alike.host);
+        }
+        for (Member field : alike.type.fields.all) {
+            FieldLoops.fill(objects, copies, 0, count, field);
+        }
+        return objects;
+    }
+
+    private Object meet(long address) {
         if (!arrivals.isInHeap(address)) {
             return arrivals.hostObject(address);
         }
@@ -99,7 +148,7 @@ public final class Maker {
         if (hash != 0) {
             installHash(type, object, hash);
         }
-        if (!(isOnlyReference && type.isLeaf) && !adder.add(lockWord, object)) {
+        if (!adder.add(lockWord, object)) {
             return arrivals.made.find(lockWord);
         }
         if (!type.isArray()) {
@@ -158,7 +207,7 @@ public final class Maker {
             long elements = blanks.sources[i] + Abi.ARRAY_DATA;
             if (array instanceof Object[] references) {
                 for (int k = 0; k < references.length; k++) {
-                    references[k] = meet(Raw.getLong(null, heap.locate(elements + (long) k * Long.BYTES)), false);
+                    references[k] = meet(Raw.getLong(null, heap.locate(elements + (long) k * Long.BYTES)));
                 }
             } else {
                 heap.copyElements(elements, array, type.hostElements, (long) Array.getLength(array) * type.bytes);
@@ -182,7 +231,7 @@ public final class Maker {
             if (field == ThrowableFields.BACKTRACE) {
                 arrivals.wantTrace((Throwable) blanks.objects[i], target, true);
             } else if (target != 0) {
-                Raw.putReference(blanks.objects[i], field.hostOffset(), meet(target, false));
+                Raw.putReference(blanks.objects[i], field.hostOffset(), meet(target));
             }
         }
     }

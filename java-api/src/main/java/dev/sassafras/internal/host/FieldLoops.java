@@ -1,9 +1,12 @@
 package dev.sassafras.internal.host;
 
-import java.util.Objects;
 import dev.sassafras.internal.host.Layout.Member;
+import java.util.Objects;
+
 /** Moves one field of many objects of one class. A loop for each field makes no choices for each object. */
 public final class FieldLoops {
+    private static final int SHORT_BYTES = 32;
+
     private FieldLoops() {}
 
     /** Packs a primitive field at an address. */
@@ -64,10 +67,25 @@ public final class FieldLoops {
             for (int i = first; i < end; i++) {
                 Raw.putLong(onHeap(objects[i]), offset, Raw.getLong(null, copies[i] + place));
             }
+        } else if (width == Integer.BYTES) {
+            for (int i = first; i < end; i++) {
+                Raw.putInt(onHeap(objects[i]), offset, Raw.getInt(null, copies[i] + place));
+            }
         } else {
             for (int i = first; i < end; i++) {
                 Raw.putBits(onHeap(objects[i]), offset, width, Raw.getBits(null, copies[i] + place, width));
             }
+        }
+    }
+
+    /** Copies to or from the elements of a primitive array. A short one goes by words, along with its padding. */
+    public static void copyElements(Object sourceBase, long source, Object targetBase, long target, long bytes) {
+        if (bytes > SHORT_BYTES || (source | target) % Long.BYTES != 0) {
+            Raw.copyMemory(sourceBase, source, targetBase, target, bytes);
+            return;
+        }
+        for (int at = 0; at < bytes; at += Long.BYTES) {
+            Raw.putLong(targetBase, target + at, Raw.getLong(sourceBase, source + at));
         }
     }
 
