@@ -1,7 +1,6 @@
 package dev.sassafras.internal.columns;
 
 import dev.sassafras.internal.commit.Arrivals;
-import dev.sassafras.internal.commit.Maker;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Raw;
@@ -28,6 +27,7 @@ final class ResultColumn implements Placed {
     LaunchMemory memory;
 
     private final Results results;
+    private final ResultList list;
     private final Partition pieces;
     private final long address;
     private final long copy;
@@ -40,7 +40,6 @@ final class ResultColumn implements Placed {
     private int stretches;
     private long guessedBytes;
     private long guessedCopy;
-    private int madeRows;
     private long bytesDownloaded;
 
     /** The copy is 0 if the heap is fetched as it is needed. */
@@ -49,6 +48,7 @@ final class ResultColumn implements Placed {
     ResultColumn(Results results, LaunchMemory memory, Partition pieces) {
         long bytes = (long) pieces.rows() * Long.BYTES;
         this.results = results;
+        this.list = new ResultList(pieces);
         this.memory = memory;
         this.pieces = pieces;
         this.address = memory.allocate(Abi.ARRAY_DATA + bytes) + Abi.ARRAY_DATA;
@@ -57,9 +57,7 @@ final class ResultColumn implements Placed {
 
     /** @param collects whether the collector will take every element for a root */
     void beginAttempt(boolean collects) {
-        results.clear();
         unmade.clear();
-        madeRows = 0;
         if (collects) {
             memory.stream().zero(address, (long) pieces.rows() * Long.BYTES);
         }
@@ -122,7 +120,7 @@ final class ResultColumn implements Placed {
     void makeRest(Arrivals arrivals, boolean areApart) {
         Mechanism.RESULT_COLUMNS.fire();
         makeEarlier(arrivals);
-        Span rest = new Span(unmade.isEmpty() ? madeRows : pieces.rows(), pieces.rows());
+        Span rest = new Span(0, unmade.isEmpty() ? pieces.rows() : 0);
         fetch(rest);
         memory.stream().finish();
         if (unmade.isEmpty()) {
@@ -130,6 +128,7 @@ final class ResultColumn implements Placed {
         } else {
             make(unmade.remove(), arrivals);
         }
+        results.set(list.join());
     }
 
     long bytesDownloaded() {
@@ -177,18 +176,11 @@ final class ResultColumn implements Placed {
     /** The rows begin and end with batches. */
     private void make(Span rows, Arrivals arrivals, boolean areApart) {
         int first = (int) (rows.first() / pieces.batchRows());
-        Object[][] made = new Object[(int) ((rows.length() - 1) / pieces.batchRows() + 1)][];
-        arrivals.inSlices(
-                made.length, areApart, (maker, number) -> made[number] = make(first + number, maker, areApart));
+        arrivals.inSlices((int) ((rows.length() - 1) / pieces.batchRows() + 1), areApart, (maker, number) -> {
+            int row = pieces.firstRow(first + number);
+            int length = pieces.firstRow(first + number + 1) - row;
+            list.batches[first + number] = maker.resolveAll(copy + (long) row * Long.BYTES, length, areApart);
+        });
         arrivals.makeTraces();
-        for (Object[] batch : made) {
-            results.add(batch);
-        }
-        madeRows = (int) rows.end();
-    }
-
-    private Object[] make(int batch, Maker maker, boolean areApart) {
-        int first = pieces.firstRow(batch);
-        return maker.resolveAll(copy + (long) first * Long.BYTES, pieces.firstRow(batch + 1) - first, areApart);
     }
 }

@@ -4,19 +4,19 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A map's list of results. A device either fills its {@link #array}, or adds to it in order. */
+/** A map's list of results. A device either fills its {@link #array}, or gives it the whole list. */
 public final class Results {
     private final int size;
+    private List<Object> list;
+    private Uncopied unlisted;
 
-    /** It has its room from the start: once a launch has stored, a lack of memory must not fail the call. */
-    private final List<Object> list;
-
-    private final Uncopied added = new Uncopied();
-    private Object[] array;
-
-    /** Gives an array itself to {@code ArrayList.addAll}, which then allocates nothing. */
+    /** Gives an array itself to {@code ArrayList.addAll}, which then allocates nothing if it has the room. */
     private static final class Uncopied extends AbstractList<Object> {
-        Object[] elements;
+        final Object[] elements;
+
+        Uncopied(int size) {
+            this.elements = new Object[size];
+        }
 
         @Override
         public Object get(int index) {
@@ -36,37 +36,31 @@ public final class Results {
 
     Results(int size) {
         this.size = size;
-        this.list = new ArrayList<>(size);
     }
 
     public int size() {
         return size;
     }
 
-    /** The same array every time. */
+    /** The same array every time. The list gets its room now: once a launch has stored, it must not fail. */
     public synchronized Object[] array() {
-        if (array == null) {
-            array = new Object[size];
+        if (unlisted == null) {
+            list = new ArrayList<>(size);
+            unlisted = new Uncopied(size);
         }
-        return array;
+        return unlisted.elements;
     }
 
-    public void add(Object[] next) {
-        added.elements = next;
-        list.addAll(added);
+    public void set(List<Object> whole) {
+        list = whole;
+        unlisted = null;
     }
 
-    /** Forgets what was added. */
-    public void clear() {
-        list.clear();
-    }
-
-    /** After the launch. */
+    /** Once, after the launch. */
     public List<Object> toList() {
-        if (list.size() < size) {
-            clear();
-            add(array);
+        if (unlisted != null) {
+            list.addAll(unlisted);
         }
-        return list;
+        return size == 0 ? new ArrayList<>() : list;
     }
 }
