@@ -336,17 +336,22 @@ constants! {
     /// How far apart the objects lie.
     COLUMN_STRIDE = 8;
     COLUMN_LENGTH = 16;
-    /// The width of a value in bytes, or one of the next two kinds, whose values take 8.
+    /// The width of a value in bytes, or one of the kinds below.
     COLUMN_KIND = 24;
     /// The address of the values, or the first value of a series.
     COLUMN_VALUES = 32;
     /// What each value of a series adds to the one before.
     COLUMN_STEP = 40;
     COLUMN_BYTES = 48;
-    /// Values that need no memory.
+    /// Values of 64 bits that need no memory.
     KIND_SERIES = 16;
-    /// Addresses. A negative one is the complement of an index in a table, whose word takes its place.
+    /// Addresses, of 64 bits. A negative one is the complement of an index in a table, whose word takes its place.
     KIND_REFERENCES = 17;
+    /// Identity hashes of 32 bits, of objects that are numbered from COLUMN_STEP on. They go to no field but into a hash
+    /// table: COLUMN_STRIDE zero words at COLUMN_FIELD, a power of two. A zero word follows that counts the hashes which
+    /// were there already, and then room for a quarter as many words as the table has: for each such hash, the number of
+    /// its first object above that of this one. Numbers begin at 1.
+    KIND_HASHES = 18;
 
     /// 32 bits: the kernel's number for the type.
     ROW_NUMBER = 0;

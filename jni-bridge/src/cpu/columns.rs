@@ -4,6 +4,8 @@ use crate::backend::Columns;
 use kernel_image::abi;
 use rayon::ThreadPool;
 use rayon::prelude::*;
+use std::slice;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Neighbouring columns belong to the same objects, so one thread takes several.
 const COLUMNS_A_THREAD: usize = 32;
@@ -11,7 +13,7 @@ const COLUMNS_A_THREAD: usize = 32;
 /// # Safety
 /// The descriptions are valid, and nothing else uses the memory that they name.
 pub unsafe fn run(columns: &Columns, threads: &ThreadPool) {
-    // SAFETY: the caller's promise; no two columns name the same bytes.
+    // SAFETY: the caller's promise; bytes that two columns name are updated atomically.
     let run_one = |number: usize| unsafe { run_column(columns, number) };
     let numbers = 0..columns.count as usize;
     if numbers.len() <= COLUMNS_A_THREAD {
@@ -39,11 +41,35 @@ unsafe fn run_column(columns: &Columns, number: usize) {
                 let step = word(abi::COLUMN_STEP);
                 fields.for_each(|(index, field)| *(field as *mut u64) = values + index as u64 * step);
             }
+            abi::KIND_HASHES => {
+                let hashes = slice::from_raw_parts(values as *const u32, word(abi::COLUMN_LENGTH) as usize);
+                let cells = stride as usize;
+                enter(hashes, word(abi::COLUMN_STEP), slice::from_raw_parts(first as _, cells + 1 + cells / 4), cells);
+            }
             _ => fields.for_each(|(index, field)| {
                 let value = *(values as *const i64).add(index);
                 *(field as *mut i64) =
                     if value < 0 { *(columns.table as *const i64).add(!value as usize) } else { value };
             }),
+        }
+    }
+}
+
+/// An entry is a hash above its object's number.
+fn enter(hashes: &[u32], first_number: u64, words: &[AtomicU64], cells: usize) {
+    let (table, [count, pairs @ ..]) = words.split_at(cells) else { return };
+    for (&hash, number) in hashes.iter().zip(first_number..) {
+        for cell in hash as usize.. {
+            match table[cell & (cells - 1)].compare_exchange(0, u64::from(hash) << 32 | number, Relaxed, Relaxed) {
+                Err(other) if other >> 32 != u64::from(hash) => continue,
+                Err(other) => {
+                    if let Some(pair) = pairs.get(count.fetch_add(1, Relaxed) as usize) {
+                        pair.store(other << 32 | number, Relaxed);
+                    }
+                }
+                Ok(_) => {}
+            }
+            break;
         }
     }
 }

@@ -18,6 +18,7 @@ pub fn ptx() -> String {
         ("COLUMN_VALUES", abi::COLUMN_VALUES),
         ("COLUMN_STEP", abi::COLUMN_STEP),
         ("COLUMN_BYTES", abi::COLUMN_BYTES),
+        ("KIND_HASHES", abi::KIND_HASHES),
         ("KIND_SERIES", abi::KIND_SERIES),
         ("KIND_REFERENCES", abi::KIND_REFERENCES),
     ];

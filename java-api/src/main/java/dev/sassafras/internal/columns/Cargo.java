@@ -123,8 +123,7 @@ public final class Cargo implements Arguments {
         Claims.lockForLaunch(structure);
         try {
             Passage.Rules rules = history.rules[kept == null ? 0 : 1];
-            items = new ItemColumns(
-                    list, new Gathering(plan, rules, kept, memory, list.size(), limit(), repeats), memory, pieces);
+            items = new ItemColumns(list, new Gathering(plan, rules, kept, memory, limit(), repeats), memory, pieces);
             items.gatherNext();
             // An attempt on kept data is not free to undo.
             if (items.needsCheck() || kept != null || history.gathersAllFirst) {
@@ -157,8 +156,9 @@ public final class Cargo implements Arguments {
         } else if (staged.graph.reach != null && !items.isGathered()) {
             throw gatherAllFirst();
         }
-        Set<Object> found = items.findRepeats(staged.graph, limit() - repeats.size());
-        if (found == null) {
+        items.link(staged);
+        Set<Object> found = items.findRepeats(staged);
+        if (found == null || found.size() + repeats.size() > limit()) {
             throw giveUp();
         } else if (!found.isEmpty()) {
             Mechanism.REPEATS.fire();
@@ -167,7 +167,6 @@ public final class Cargo implements Arguments {
             tries++;
             throw new Regather();
         }
-        items.link(staged);
     }
 
     public boolean isEmpty() {

@@ -1,8 +1,9 @@
 package dev.sassafras.internal.columns;
 
-import java.util.Arrays;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
+import java.util.Arrays;
+
 /** The {@code COLUMN_} words of some columns. */
 final class Descriptions {
     private static final int WORDS = Abi.COLUMN_BYTES / Long.BYTES;
@@ -39,7 +40,7 @@ final class Descriptions {
         return copy;
     }
 
-    private void add(Fields fields, int kind, long values, long step) {
+    void add(Fields fields, int kind, long values, long step) {
         reserve(1);
         int at = count++ * WORDS;
         words[at + Abi.COLUMN_FIELD / Long.BYTES] = fields.first;

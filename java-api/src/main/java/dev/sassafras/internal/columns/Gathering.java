@@ -14,7 +14,6 @@ import java.util.Set;
 final class Gathering {
     final TransferPlan plan;
     final Passage.Rules rules;
-    final int size;
     final SharedObjects shared;
     final Slabs device;
     final Slabs staging;
@@ -41,12 +40,10 @@ final class Gathering {
             Passage.Rules rules,
             KeptHeap kept,
             LaunchMemory memory,
-            int size,
             int sharedLimit,
             Collection<Object> repeats) {
         this.plan = plan;
         this.rules = rules;
-        this.size = size;
         this.kept = kept;
         this.shared = new SharedObjects(plan.accesses, sharedLimit);
         this.device = new Slabs(memory, false);

@@ -12,14 +12,14 @@ abstract sealed class Group permits Instances, SmallArrays {
     final long bytes;
 
     /** Null if they are {@linkplain Passage#COPIED copied}. */
-    final Repeats.Run hashes;
+    final Repeats.Hashed hashes;
 
     Group(Batch batch, TypePlan type, Object[] objects, long bytes, Passage passage) {
         this.type = type;
         this.objects = objects;
         this.bytes = bytes;
         this.address = batch.gathering.device.take(bytes);
-        this.hashes = passage == Passage.DISTINCT ? new Repeats.Run(objects, batch.gathering.size) : null;
+        this.hashes = passage == Passage.DISTINCT ? Repeats.Hashed.of(objects, batch.gathering.staging) : null;
     }
 
     /** Where the object at a place among them lies. */

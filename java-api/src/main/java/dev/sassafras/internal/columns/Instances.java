@@ -1,19 +1,22 @@
 package dev.sassafras.internal.columns;
 
-import java.util.Arrays;
+import dev.sassafras.internal.columns.Descriptions.Fields;
+import dev.sassafras.internal.commit.Maker;
+import dev.sassafras.internal.host.FieldLoops;
+import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.types.FieldPlan;
-import java.util.ArrayList;
-import dev.sassafras.internal.host.Layout.Member;
-import dev.sassafras.internal.commit.Maker;
 import dev.sassafras.internal.types.TypePlan;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import dev.sassafras.internal.columns.Descriptions.Fields;
 
 /** A group that travels as a column for each field. */
 final class Instances extends Group {
+    /** The columns take turns after so many objects, so that the processor fetches ahead in all of them. */
+    private static final int BLOCK = Integer.getInteger("x.block", 64);
+
     /** The fields whose changes are stored. */
     private final List<Written> written = new ArrayList<>();
 
@@ -50,10 +53,16 @@ final class Instances extends Group {
     void gather(Batch batch, int depth) {
         FieldPlan plan = type.fields;
         gatherHeaders(batch);
-        for (Member field : plan.primitives) {
-            long column = batch.column(fields(field.deviceOffset()), field.width());
-            FieldLoops.gather(objects, field, column);
-            noteIfWritten(field, column, null);
+        long[] columns = new long[plan.primitives.length];
+        for (int k = 0; k < columns.length; k++) {
+            columns[k] = batch.column(fields(plan.primitives[k].deviceOffset()), plan.primitives[k].width());
+            noteIfWritten(plan.primitives[k], columns[k], null);
+        }
+        for (int first = 0; first < objects.length; first += BLOCK) {
+            for (int k = 0; k < columns.length; k++) {
+                FieldLoops.gather(
+                        objects, first, Math.min(objects.length, first + BLOCK), plan.primitives[k], columns[k]);
+            }
         }
         for (Member field : plan.all) {
             int followed = plan.followedAt(field.deviceOffset());
@@ -100,16 +109,22 @@ final class Instances extends Group {
 
     @Override
     void store() {
-        for (Written each : written) {
-            if (each.targets == null) {
-                FieldLoops.storeChanged(objects, each.field, each.before, each.after);
-                continue;
+        for (int first = 0; first < objects.length; first += BLOCK) {
+            for (Written each : written) {
+                store(each, first, Math.min(objects.length, first + BLOCK));
             }
-            for (int i = 0; i < objects.length; i++) {
-                // The group itself stands for a reference that was neither sent nor written.
-                if (each.targets[i] != (each.oldTargets == null ? this : each.oldTargets[i])) {
-                    Raw.putReference(objects[i], each.field.hostOffset(), each.targets[i]);
-                }
+        }
+    }
+
+    private void store(Written each, int first, int end) {
+        if (each.targets == null) {
+            FieldLoops.storeChanged(objects, first, end, each.field, each.before, each.after);
+            return;
+        }
+        for (int i = first; i < end; i++) {
+            // The group itself stands for a reference that was neither sent nor written.
+            if (each.targets[i] != (each.oldTargets == null ? this : each.oldTargets[i])) {
+                Raw.putReference(objects[i], each.field.hostOffset(), each.targets[i]);
             }
         }
     }

@@ -113,12 +113,13 @@ final class ItemColumns implements Placed {
         return !distinctTypes.isEmpty();
     }
 
-    /** The objects that must be in one place, and are in two. Returns null if they are more than the limit. */
-    Set<Object> findRepeats(HostGraph graph, int limit) {
+    /** The objects that must be in one place, and are in two. Returns null if they are very many. */
+    Set<Object> findRepeats(StagedGraph staged) {
+        HostGraph graph = staged.graph;
         if (!needsCheck()) {
             return Set.of();
         }
-        List<Repeats.Run> runs = new ArrayList<>();
+        List<Repeats.Hashed> runs = new ArrayList<>();
         for (Group group : groups) {
             if (group.hashes != null) {
                 runs.add(group.hashes);
@@ -131,9 +132,9 @@ final class ItemColumns implements Placed {
             }
         }
         if (!walked.isEmpty()) {
-            runs.add(new Repeats.Run(walked.toArray(), items.size()));
+            runs.add(Repeats.Hashed.of(walked.toArray(), gathering.staging));
         }
-        return Repeats.among(runs, limit);
+        return new Repeats(runs).find(memory, gathering.staging);
     }
 
     /** Tells the device where the walk has put the shared objects. */

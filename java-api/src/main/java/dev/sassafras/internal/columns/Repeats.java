@@ -1,6 +1,10 @@
 package dev.sassafras.internal.columns;
 
-import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.stage.LaunchMemory;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -8,115 +12,91 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds the objects that stand twice in some arrays. It first parts them by their identity hashes, so that each thread
- * needs only a table of its own, which stays in its cache, and touches an object only if its hash has come before.
+ * Finds the objects that stand twice in some arrays. The device finds those whose identity hashes are equal, in a
+ * small part of the time that the host's cores would take, and leaves only them to be compared.
  */
 final class Repeats {
-    private static final int BUCKET_SIZE_BITS = 13;
-    private static final int MOST_BUCKET_BITS = 10;
-    private static final int BUCKETS_A_TASK = 4;
+    private static final long LEAST_CELLS = 1 << 13;
 
-    private final List<Run> runs;
-    private final Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final int limit;
+    private final List<Hashed> runs;
 
-    /** For each run, the number among all of its first object. */
-    private final int[] firsts;
+    /** For each run, the number among all of its first object, and then the end. */
+    private final long[] firsts;
 
-    private volatile boolean areTooMany;
-
-    /** Objects with their hashes in the order of their buckets. */
-    static final class Run {
-        private final Object[] objects;
-
-        /** Each is a hash above the object's place. */
-        private final long[] entries;
-
-        /** Where each bucket's entries begin. */
-        private final int[] starts;
-
-        /** @param items how many the list has, which must be the same for all runs */
-        Run(Object[] objects, int items) {
-            int mask = Math.min(Integer.highestOneBit(items >>> BUCKET_SIZE_BITS | 1), 1 << MOST_BUCKET_BITS) - 1;
-            int[] next = new int[mask + 3];
-            for (Object object : objects) {
-                next[(System.identityHashCode(object) & mask) + 2]++;
-            }
-            for (int bucket = 2; bucket < next.length; bucket++) {
-                next[bucket] += next[bucket - 1];
-            }
-            this.objects = objects;
-            this.starts = next;
-            this.entries = new long[objects.length];
+    /** Objects, at least one, and the address of a column of their hashes. */
+    record Hashed(Object[] objects, long column) {
+        static Hashed of(Object[] objects, Slabs staging) {
+            long column = staging.take((long) objects.length * Integer.BYTES);
             for (int i = 0; i < objects.length; i++) {
-                int hash = System.identityHashCode(objects[i]);
-                entries[next[(hash & mask) + 1]++] = (long) hash << Integer.SIZE | i;
+                Raw.putInt(null, column + (long) i * Integer.BYTES, System.identityHashCode(objects[i]));
             }
+            return new Hashed(objects, column);
         }
     }
 
-    private Repeats(List<Run> runs, int limit) {
+    Repeats(List<Hashed> runs) {
         this.runs = runs;
-        this.limit = limit;
-        this.firsts = new int[runs.size()];
-        long total = 0;
-        for (int number = 0; number < firsts.length; number++) {
-            firsts[number] = (int) total;
-            total += runs.get(number).objects.length;
-        }
-        this.areTooMany = total > Integer.MAX_VALUE;
-    }
-
-    /** No run may be empty. Returns null if there are more than the limit. */
-    static Set<Object> among(List<Run> runs, int limit) {
-        Repeats repeats = new Repeats(runs, limit);
-        int buckets = runs.get(0).starts.length - 2;
-        Slices.run(
-                (buckets - 1) / BUCKETS_A_TASK + 1,
-                task -> repeats.search(task * BUCKETS_A_TASK, Math.min(buckets, (task + 1) * BUCKETS_A_TASK)));
-        return repeats.areTooMany ? null : repeats.found;
-    }
-
-    private void search(int firstBucket, int endBucket) {
-        long[] table = {};
-        for (int bucket = firstBucket; bucket < endBucket && !areTooMany; bucket++) {
-            int size = 0;
-            for (Run run : runs) {
-                size += run.starts[bucket + 1] - run.starts[bucket];
-            }
-            if (table.length < 2L * size) {
-                table = new long[(int) Math.min(1 << 30, 4L * Integer.highestOneBit(size))];
-            }
-            Arrays.fill(table, -1);
-            for (int number = 0; number < firsts.length && !areTooMany; number++) {
-                Run run = runs.get(number);
-                for (int i = run.starts[bucket]; i < run.starts[bucket + 1]; i++) {
-                    insert(table, run.entries[i] + firsts[number]);
-                }
-            }
+        this.firsts = new long[runs.size() + 1];
+        firsts[0] = 1;
+        for (int run = 0; run < runs.size(); run++) {
+            firsts[run + 1] = firsts[run] + runs.get(run).objects.length;
         }
     }
 
-    private void insert(long[] table, long entry) {
-        int mask = table.length - 1;
-        int cell = (int) (entry >>> Integer.SIZE + MOST_BUCKET_BITS);
-        for (long other; (other = table[cell & mask]) != -1; cell++) {
-            if ((other ^ entry) >>> Integer.SIZE == 0 && object((int) other) == object((int) entry)) {
-                note(object((int) entry));
-                return;
-            }
+    /** Returns null if there are very many. */
+    Set<Object> find(LaunchMemory memory, Slabs staging) {
+        long[] pairs = firsts[runs.size()] > Integer.MAX_VALUE ? null : findEqualHashes(memory, staging);
+        if (pairs == null) {
+            return null;
         }
-        table[cell & mask] = entry;
+        Arrays.sort(pairs);
+        Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Object> alike = new ArrayList<>();
+        for (int i = 0; i < pairs.length; i++) {
+            if (i == 0 || pairs[i] >>> Integer.SIZE != pairs[i - 1] >>> Integer.SIZE) {
+                alike.clear();
+                alike.add(object(pairs[i] >>> Integer.SIZE));
+            }
+            Object object = object((int) pairs[i]);
+            boolean isRepeat = false;
+            for (Object other : alike) {
+                isRepeat |= other == object;
+            }
+            (isRepeat ? found : alike).add(object);
+        }
+        return found;
     }
 
-    private synchronized void note(Object repeat) {
-        found.add(repeat);
-        areTooMany |= found.size() > limit;
+    /** As {@link Abi#KIND_HASHES} gives them, or null if they have not had room. */
+    private long[] findEqualHashes(LaunchMemory memory, Slabs staging) {
+        long cells = Math.max(LEAST_CELLS, 4 * Long.highestOneBit(firsts[runs.size()]));
+        long table = memory.allocate((cells + 1 + cells / 4) * Long.BYTES);
+        long counter = table + cells * Long.BYTES;
+        Descriptions hashes = new Descriptions();
+        for (int run = 0; run < runs.size(); run++) {
+            Descriptions.Fields all = new Descriptions.Fields(table, cells, runs.get(run).objects.length);
+            hashes.add(all, Abi.KIND_HASHES, runs.get(run).column, firsts[run]);
+        }
+        DeviceStream stream = memory.stream();
+        long copy = staging.take(Long.BYTES);
+        stream.zero(table, (cells + 1) * Long.BYTES);
+        stream.uploadColumns(hashes.stage(staging), hashes.count(), 0);
+        stream.download(copy, counter, Long.BYTES);
+        stream.finish();
+        long count = Raw.getLong(null, copy);
+        if (count > cells / 4) {
+            return null;
+        }
+        long[] pairs = new long[(int) count];
+        if (count > 0) {
+            stream.downloadArray(pairs, counter + Long.BYTES);
+        }
+        return pairs;
     }
 
-    private Object object(int number) {
+    private Object object(long number) {
         int place = Arrays.binarySearch(firsts, number);
         int run = place >= 0 ? place : ~place - 1;
-        return runs.get(run).objects[number - firsts[run]];
+        return runs.get(run).objects[(int) (number - firsts[run])];
     }
 }

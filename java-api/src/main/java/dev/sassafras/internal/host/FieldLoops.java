@@ -10,19 +10,19 @@ public final class FieldLoops {
     private FieldLoops() {}
 
     /** Packs a primitive field at an address. */
-    public static void gather(Object[] objects, Member field, long column) {
+    public static void gather(Object[] objects, int first, int end, Member field, long column) {
         long offset = field.hostOffset();
         int width = field.width();
         if (width == Long.BYTES) {
-            for (int i = 0; i < objects.length; i++) {
+            for (int i = first; i < end; i++) {
                 Raw.putLong(null, column + (long) i * Long.BYTES, Raw.getLong(onHeap(objects[i]), offset));
             }
         } else if (width == Integer.BYTES) {
-            for (int i = 0; i < objects.length; i++) {
+            for (int i = first; i < end; i++) {
                 Raw.putInt(null, column + (long) i * Integer.BYTES, Raw.getInt(onHeap(objects[i]), offset));
             }
         } else {
-            for (int i = 0; i < objects.length; i++) {
+            for (int i = first; i < end; i++) {
                 Raw.putBits(null, column + (long) i * width, width, Raw.getBits(onHeap(objects[i]), offset, width));
             }
         }
@@ -38,18 +38,18 @@ public final class FieldLoops {
     }
 
     /** Stores the values in which two packed columns differ. Host threads may be writing the others. */
-    public static void storeChanged(Object[] objects, Member field, long before, long after) {
+    public static void storeChanged(Object[] objects, int first, int end, Member field, long before, long after) {
         long offset = field.hostOffset();
         int width = field.width();
         if (width == Long.BYTES) {
-            for (int i = 0; i < objects.length; i++) {
+            for (int i = first; i < end; i++) {
                 long bits = Raw.getLong(null, after + (long) i * Long.BYTES);
                 if (bits != Raw.getLong(null, before + (long) i * Long.BYTES)) {
                     Raw.putLong(onHeap(objects[i]), offset, bits);
                 }
             }
         } else {
-            for (int i = 0; i < objects.length; i++) {
+            for (int i = first; i < end; i++) {
                 long bits = Raw.getBits(null, after + (long) i * width, width);
                 if (bits != Raw.getBits(null, before + (long) i * width, width)) {
                     Raw.putBits(onHeap(objects[i]), offset, width, bits);

@@ -116,7 +116,8 @@ class ColumnsTest {
         LaunchStats stats = device.forEach(items, item -> item.wanted += 2);
 
         assertEquals(2, items.get(N - 1).wanted);
-        assertTrue(stats.bytesUploaded() < 5L * N && stats.bytesDownloaded() < 5L * N, stats::toString);
+        // What is written goes up with its hash, by which repeats are found.
+        assertTrue(stats.bytesUploaded() < 9L * N && stats.bytesDownloaded() < 5L * N, stats::toString);
     }
 
     @OnEveryDevice
