@@ -15,7 +15,7 @@ import java.util.List;
 /** A group that travels as a column for each field. */
 final class Instances extends Group {
     /** The columns take turns after so many objects, so that the processor fetches ahead in all of them. */
-    private static final int BLOCK = Integer.getInteger("x.block", 64);
+    private static final int BLOCK = 32;
 
     /** The fields whose changes are stored. */
     private final List<Written> written = new ArrayList<>();

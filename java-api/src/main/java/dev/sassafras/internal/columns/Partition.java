@@ -8,16 +8,18 @@ import dev.sassafras.internal.host.TestSwitches;
  * device takes one while the host works on others.
  */
 record Partition(int rows, int batchRows, int batchesInPiece) {
-    private static final int BATCH_ROWS = Integer.getInteger("x.batch", 1 << 12);
+    private static final int LEAST_BATCH_ROWS = 1 << 10;
+    private static final int MOST_BATCH_ROWS = 1 << 12;
+    private static final int FEW_BATCHES = 32;
 
     /** A smaller piece leaves cores idle at its end, the host's and a GPU's. */
     private static final int LEAST_BATCHES = 64;
 
-    private static final int MOST_PIECES = Integer.getInteger("x.pieces", 8);
+    private static final int MOST_PIECES = 6;
 
     static Partition of(int rows) {
         boolean isTiny = TestSwitches.alwaysOverlaps();
-        int batchRows = isTiny ? Math.min(BATCH_ROWS, rows / (2 * MOST_PIECES) + 1) : BATCH_ROWS;
+        int batchRows = Math.min(MOST_BATCH_ROWS, Math.max(isTiny ? 1 : LEAST_BATCH_ROWS, rows / FEW_BATCHES));
         return new Partition(rows, batchRows, Math.max(isTiny ? 1 : LEAST_BATCHES, rows / batchRows / MOST_PIECES + 1));
     }
 

@@ -35,11 +35,10 @@ final class ResultList {
     List<Object> join() {
         Object[] elements = whole == null ? batches[0] : awaitWhole();
         if (whole != null) {
-            Slices.run(pieces.count(), piece -> {
-                for (int batch = pieces.firstBatch(piece); batch < pieces.firstBatch(piece + 1); batch++) {
-                    System.arraycopy(batches[batch], 0, elements, pieces.firstRow(batch), batches[batch].length);
-                }
-            });
+            Slices.run(
+                    batches.length,
+                    batch -> System.arraycopy(
+                            batches[batch], 0, elements, pieces.firstRow(batch), batches[batch].length));
         }
         List<Object> list = new ArrayList<>();
         Raw.putReference(list, ELEMENTS, elements);

@@ -19,7 +19,7 @@ import java.util.Map;
  */
 public final class Maker {
     /** So many are filled at once, while their copies are in the cache. */
-    private static final int BATCH = Integer.getInteger("x.make", 512);
+    private static final int BATCH = 128;
 
     private final Arrivals arrivals;
     private final HeapPages heap;

@@ -25,8 +25,6 @@ public final class Slices implements Runnable {
 
     public static final long BYTES = 1 << 20;
 
-    private static final long SPIN_NANOS = 50_000;
-
     private final int count;
     private final AtomicInteger next = new AtomicInteger();
     private final AtomicInteger unwoken;
@@ -139,7 +137,7 @@ public final class Slices implements Runnable {
         slices.run();
         // The others are about to end, and being woken would take longer.
         long start = System.nanoTime();
-        while (slices.ended.availablePermits() < count && System.nanoTime() - start < SPIN_NANOS) {
+        while (slices.ended.availablePermits() < count && System.nanoTime() - start < Helpers.SPIN_NANOS) {
             Thread.onSpinWait();
         }
         slices.ended.acquireUninterruptibly(count);
@@ -153,7 +151,7 @@ public final class Slices implements Runnable {
     public void run() {
         // Waking a thread takes microseconds, so each wakes only two.
         for (int woken = 0; woken < 2 && next.get() < count && unwoken.getAndDecrement() > 0; woken++) {
-            ForkJoinPool.commonPool().execute(this);
+            Helpers.invite(this);
         }
         int taken = 0;
         for (int slice; (slice = next.getAndIncrement()) < count; taken++) {
