@@ -12,8 +12,8 @@ import java.util.concurrent.FutureTask;
 
 /** Joins batches of results into an {@code ArrayList}. One thread would take longer over that than all take to make them. */
 final class ResultList {
-    private static final long ELEMENTS = Raw.namedFieldOffset(ArrayList.class, "elementData");
-    private static final long SIZE = Raw.namedFieldOffset(ArrayList.class, "size");
+    private static final long ELEMENTS = Raw.objectFieldOffset(ArrayList.class, "elementData");
+    private static final long SIZE = Raw.objectFieldOffset(ArrayList.class, "size");
 
     /** For each batch. Young arrays cost the collector less to store into than the large one. */
     final Object[][] batches;
