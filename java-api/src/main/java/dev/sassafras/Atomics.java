@@ -18,62 +18,27 @@ public final class Atomics {
 
     private Atomics() {}
 
-    /**
-     * Adds to an element.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Adds to an element. */
     public static int add(int[] array, int index, int value) {
         return (int) INTS.getAndAdd(array, index, value);
     }
 
-    /**
-     * Adds to an element.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Adds to an element. */
     public static long add(long[] array, int index, long value) {
         return (long) LONGS.getAndAdd(array, index, value);
     }
 
-    /**
-     * Adds to an element, rounding as {@code +} does.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Adds to an element, rounding as {@code +} does. */
     public static float add(float[] array, int index, float value) {
         return (float) FLOATS.getAndAdd(array, index, value);
     }
 
-    /**
-     * Adds to an element, rounding as {@code +} does.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Adds to an element, rounding as {@code +} does. */
     public static double add(double[] array, int index, double value) {
         return (double) DOUBLES.getAndAdd(array, index, value);
     }
 
-    /**
-     * Lowers an element to a value, if that is less.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Lowers an element to a value, if that is less. */
     public static int min(int[] array, int index, int value) {
         int old;
         do {
@@ -82,14 +47,7 @@ public final class Atomics {
         return old;
     }
 
-    /**
-     * Lowers an element to a value, if that is less.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Lowers an element to a value, if that is less. */
     public static long min(long[] array, int index, long value) {
         long old;
         do {
@@ -98,14 +56,7 @@ public final class Atomics {
         return old;
     }
 
-    /**
-     * Raises an element to a value, if that is greater.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Raises an element to a value, if that is greater. */
     public static int max(int[] array, int index, int value) {
         int old;
         do {
@@ -114,14 +65,7 @@ public final class Atomics {
         return old;
     }
 
-    /**
-     * Raises an element to a value, if that is greater.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Raises an element to a value, if that is greater. */
     public static long max(long[] array, int index, long value) {
         long old;
         do {
@@ -130,136 +74,57 @@ public final class Atomics {
         return old;
     }
 
-    /**
-     * Clears the bits of an element that a value lacks.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Clears the bits of an element that a value lacks. */
     public static int and(int[] array, int index, int value) {
         return (int) INTS.getAndBitwiseAnd(array, index, value);
     }
 
-    /**
-     * Clears the bits of an element that a value lacks.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Clears the bits of an element that a value lacks. */
     public static long and(long[] array, int index, long value) {
         return (long) LONGS.getAndBitwiseAnd(array, index, value);
     }
 
-    /**
-     * Sets the bits of an element that a value has.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Sets the bits of an element that a value has. */
     public static int or(int[] array, int index, int value) {
         return (int) INTS.getAndBitwiseOr(array, index, value);
     }
 
-    /**
-     * Sets the bits of an element that a value has.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Sets the bits of an element that a value has. */
     public static long or(long[] array, int index, long value) {
         return (long) LONGS.getAndBitwiseOr(array, index, value);
     }
 
-    /**
-     * Flips the bits of an element that a value has.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Flips the bits of an element that a value has. */
     public static int xor(int[] array, int index, int value) {
         return (int) INTS.getAndBitwiseXor(array, index, value);
     }
 
-    /**
-     * Flips the bits of an element that a value has.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Flips the bits of an element that a value has. */
     public static long xor(long[] array, int index, long value) {
         return (long) LONGS.getAndBitwiseXor(array, index, value);
     }
 
-    /**
-     * Replaces an element.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Replaces an element. */
     public static int exchange(int[] array, int index, int value) {
         return (int) INTS.getAndSet(array, index, value);
     }
 
-    /**
-     * Replaces an element.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Replaces an element. */
     public static long exchange(long[] array, int index, long value) {
         return (long) LONGS.getAndSet(array, index, value);
     }
 
-    /**
-     * Replaces an element.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Replaces an element. */
     public static float exchange(float[] array, int index, float value) {
         return (float) FLOATS.getAndSet(array, index, value);
     }
 
-    /**
-     * Replaces an element if it has the expected value.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param expected what the element must be
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Replaces an element if it has the expected value. */
     public static int compareAndExchange(int[] array, int index, int expected, int value) {
         return (int) INTS.compareAndExchange(array, index, expected, value);
     }
 
-    /**
-     * Replaces an element if it has the expected value.
-     *
-     * @param array the array
-     * @param index the element's index
-     * @param expected what the element must be
-     * @param value the operand
-     * @return the element's old value
-     */
+    /** Replaces an element if it has the expected value. */
     public static long compareAndExchange(long[] array, int index, long expected, long value) {
         return (long) LONGS.compareAndExchange(array, index, expected, value);
     }

@@ -4,11 +4,7 @@ package dev.sassafras;
 public final class Collect {
     private Collect() {}
 
-    /**
-     * Makes containers.
-     *
-     * @param <A> the type of the containers
-     */
+    /** Makes containers. */
     @FunctionalInterface
     public interface Factory<A> {
         /**
@@ -19,11 +15,7 @@ public final class Collect {
         A create();
     }
 
-    /**
-     * Fills containers from a range.
-     *
-     * @param <A> the type of the containers
-     */
+    /** Fills containers from a range. */
     @FunctionalInterface
     public interface IndexAccumulator<A> {
         /**
@@ -35,28 +27,18 @@ public final class Collect {
         void add(A container, int index);
     }
 
-    /**
-     * Fills containers from a list.
-     *
-     * @param <A> the type of the containers
-     * @param <T> the type of the items
-     */
+    /** Fills containers from a list. */
     @FunctionalInterface
     public interface ItemAccumulator<A, T> {
         /**
          * Adds what one item contributes.
          *
          * @param container one that no other thread is using
-         * @param item the item
          */
         void add(A container, T item);
     }
 
-    /**
-     * Joins containers.
-     *
-     * @param <A> the type of the containers
-     */
+    /** Joins containers. */
     @FunctionalInterface
     public interface Merger<A> {
         /**

@@ -75,7 +75,6 @@ public abstract class Device implements AutoCloseable {
      * DeviceException} whose cause is a {@link java.util.concurrent.TimeoutException}. Closing either closes both.
      *
      * @param timeout how long the kernel of each launch may run
-     * @return the view
      * @throws IllegalArgumentException unless the timeout is positive
      */
     public abstract Device withTimeout(Duration timeout);
@@ -86,16 +85,12 @@ public abstract class Device implements AutoCloseable {
      *
      * @param listener called after each launch that succeeds, before its result is given; it replaces any that this
      *     view has. What it throws is logged, since the launch has taken effect
-     * @return the view
      */
     public abstract Device withListener(Consumer<? super LaunchStats> listener);
 
     /**
      * Runs a kernel for each index from 0 up to, but not including, {@code count}.
      *
-     * @param count the number of indices
-     * @param kernel the work of one index
-     * @return what the launch cost
      * @throws IllegalArgumentException if the count is negative
      */
     public abstract LaunchStats forEach(int count, IndexKernel kernel);
@@ -105,29 +100,16 @@ public abstract class Device implements AutoCloseable {
      *
      * @param width the number of columns
      * @param height the number of rows
-     * @param kernel the work of one point
-     * @return what the launch cost
      * @throws IllegalArgumentException if a side is negative, or there are more than 2<sup>31</sup> - 1 points
      */
     public abstract LaunchStats forEach(int width, int height, PointKernel kernel);
 
-    /**
-     * Runs a kernel for each item of a list.
-     *
-     * @param <T> the type of the items
-     * @param items the items
-     * @param kernel the work of one item
-     * @return what the launch cost
-     */
+    /** Runs a kernel for each item of a list. */
     public abstract <T> LaunchStats forEach(List<? extends T> items, ItemKernel<? super T> kernel);
 
     /**
      * Applies a function to each item of a list.
      *
-     * @param <T> the type of the items
-     * @param <R> the type of the results
-     * @param items the items
-     * @param function computes one result
      * @return a new {@link ArrayList} of the results, in the order of the items
      */
     public abstract <T, R> List<R> map(List<? extends T> items, ItemFunction<? super T, ? extends R> function);
@@ -135,9 +117,6 @@ public abstract class Device implements AutoCloseable {
     /**
      * Applies a function to each index from 0 up to, but not including, {@code count}.
      *
-     * @param <R> the type of the results
-     * @param count the number of indices
-     * @param function computes one result
      * @return a new {@link ArrayList} of the results, in the order of the indices
      * @throws IllegalArgumentException if the count is negative
      */
@@ -147,7 +126,6 @@ public abstract class Device implements AutoCloseable {
      * Runs each job of a list in a thread of its own. The jobs may be of different classes.
      *
      * @param jobs the jobs, none of them null
-     * @return what the launch cost
      */
     public abstract LaunchStats run(List<? extends Kernel> jobs);
 
@@ -155,9 +133,6 @@ public abstract class Device implements AutoCloseable {
      * Runs one kernel in every thread of a grid. Only here can it use coordinates, barriers, {@link Shared} and {@link
      * Warp}.
      *
-     * @param grid the blocks and their threads
-     * @param kernel the work of one thread
-     * @return what the launch cost
      * @throws IllegalArgumentException if there are more than 2<sup>31</sup> - 1 threads
      * @throws DeviceException with the limit, if the device cannot take the shape or the shared arrays
      */
@@ -168,53 +143,20 @@ public abstract class Device implements AutoCloseable {
      *
      * @param grid gives the shape of a block; its number of blocks is ignored
      * @param kernel the kernel, which is not run
-     * @return the number of blocks
      * @throws DeviceException with the limit, if the device cannot take even one
      */
     public abstract int maxConcurrentBlocks(Grid grid, Kernel kernel);
 
-    /**
-     * Combines the {@code int} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param count the number of indices
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code int} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract int reduceInt(int count, int identity, IndexTerm.OfInt term, Combiner.OfInt combiner);
 
-    /**
-     * Combines the {@code long} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param count the number of indices
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code long} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract long reduceLong(int count, long identity, IndexTerm.OfLong term, Combiner.OfLong combiner);
 
-    /**
-     * Combines the {@code float} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param count the number of indices
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code float} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract float reduceFloat(int count, float identity, IndexTerm.OfFloat term, Combiner.OfFloat combiner);
 
-    /**
-     * Combines the {@code double} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param count the number of indices
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code double} terms of a range, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract double reduceDouble(
             int count, double identity, IndexTerm.OfDouble term, Combiner.OfDouble combiner);
 
@@ -222,78 +164,28 @@ public abstract class Device implements AutoCloseable {
      * Combines the terms of a range, in the order of their indices. Neighbours are combined in pairs, then pairs of
      * those, and so on, so the result has the same bits on every device and in every run.
      *
-     * @param <R> the type of the terms
-     * @param count the number of indices
      * @param identity the combiner's identity, which is the result if there are no terms; it may be null
-     * @param term computes one term
      * @param combiner an associative function
-     * @return the combination of all terms
      */
     public abstract <R> R reduce(int count, R identity, IndexTerm<? extends R> term, Combiner<R> combiner);
 
-    /**
-     * Combines the {@code int} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param <T> the type of the items
-     * @param items the items
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code int} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract <T> int reduceInt(
             List<? extends T> items, int identity, ItemTerm.OfInt<? super T> term, Combiner.OfInt combiner);
 
-    /**
-     * Combines the {@code long} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param <T> the type of the items
-     * @param items the items
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code long} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract <T> long reduceLong(
             List<? extends T> items, long identity, ItemTerm.OfLong<? super T> term, Combiner.OfLong combiner);
 
-    /**
-     * Combines the {@code float} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param <T> the type of the items
-     * @param items the items
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code float} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract <T> float reduceFloat(
             List<? extends T> items, float identity, ItemTerm.OfFloat<? super T> term, Combiner.OfFloat combiner);
 
-    /**
-     * Combines the {@code double} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param <T> the type of the items
-     * @param items the items
-     * @param identity the combiner's identity, which is the result if there are no terms
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the {@code double} terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract <T> double reduceDouble(
             List<? extends T> items, double identity, ItemTerm.OfDouble<? super T> term, Combiner.OfDouble combiner);
 
-    /**
-     * Combines the terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does.
-     *
-     * @param <T> the type of the items
-     * @param <R> the type of the terms
-     * @param items the items
-     * @param identity the combiner's identity, which is the result if there are no terms; it may be null
-     * @param term computes one term
-     * @param combiner an associative function
-     * @return the combination of all terms
-     */
+    /** Combines the terms of a list, as {@link #reduce(int, Object, IndexTerm, Combiner)} does. */
     public abstract <T, R> R reduce(
             List<? extends T> items, R identity, ItemTerm<? super T, ? extends R> term, Combiner<R> combiner);
 
@@ -301,12 +193,9 @@ public abstract class Device implements AutoCloseable {
      * Gathers a range in a mutable container. Each stretch of indices fills a container of its own, in order, and
      * neighbouring containers are merged. The stretches and the merges depend on the count alone.
      *
-     * @param <A> the type of the containers
-     * @param count the number of indices
      * @param factory makes an empty container; for an empty range it is called on the host
      * @param accumulator adds one index to a container
      * @param merger adds its second container to its first
-     * @return the container that holds all
      */
     public abstract <A> A collect(
             int count, Collect.Factory<A> factory, Collect.IndexAccumulator<A> accumulator, Collect.Merger<A> merger);
@@ -315,13 +204,9 @@ public abstract class Device implements AutoCloseable {
      * Gathers a list in a mutable container, as {@link #collect(int, Collect.Factory, Collect.IndexAccumulator,
      * Collect.Merger)} does a range.
      *
-     * @param <T> the type of the items
-     * @param <A> the type of the containers
-     * @param items the items
      * @param factory makes an empty container; for an empty list it is called on the host
      * @param accumulator adds one item to a container
      * @param merger adds its second container to its first
-     * @return the container that holds all
      */
     public abstract <T, A> A collect(
             List<? extends T> items,
@@ -335,45 +220,23 @@ public abstract class Device implements AutoCloseable {
      *
      * @param values the values, changed in place
      * @param operator an associative function
-     * @return what the launch cost
      */
     public abstract LaunchStats scan(int[] values, PrefixOperator.OfInt operator);
 
-    /**
-     * Scans {@code long} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
-     *
-     * @param values the values, changed in place
-     * @param operator an associative function
-     * @return what the launch cost
-     */
+    /** Scans {@code long} values, as {@link #scan(int[], PrefixOperator.OfInt)} does. */
     public abstract LaunchStats scan(long[] values, PrefixOperator.OfLong operator);
 
-    /**
-     * Scans {@code float} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
-     *
-     * @param values the values, changed in place
-     * @param operator an associative function
-     * @return what the launch cost
-     */
+    /** Scans {@code float} values, as {@link #scan(int[], PrefixOperator.OfInt)} does. */
     public abstract LaunchStats scan(float[] values, PrefixOperator.OfFloat operator);
 
-    /**
-     * Scans {@code double} values, as {@link #scan(int[], PrefixOperator.OfInt)} does.
-     *
-     * @param values the values, changed in place
-     * @param operator an associative function
-     * @return what the launch cost
-     */
+    /** Scans {@code double} values, as {@link #scan(int[], PrefixOperator.OfInt)} does. */
     public abstract LaunchStats scan(double[] values, PrefixOperator.OfDouble operator);
 
     /**
      * Runs tasks, and those that they add, in waves until none is left. All waves are one launch: the data stays on the
      * device between them, and a failure in any changes no host object.
      *
-     * @param <T> the type of the tasks
      * @param tasks the first wave, none of them null
-     * @param kernel runs one task
-     * @return what the launch cost
      */
     public abstract <T> LaunchStats drain(List<? extends T> tasks, TaskKernel<T> kernel);
 
@@ -383,7 +246,6 @@ public abstract class Device implements AutoCloseable {
      * The handler then runs those tasks on the calling thread, each once, and may read and change any object. The tasks
      * that it adds or sets free start the next launch. A launch that fails does not undo those before it.
      *
-     * @param <T> the type of the tasks
      * @param tasks the first wave, none of them null
      * @param kernel runs one task on the device
      * @param handler runs one task on the host
@@ -404,9 +266,6 @@ public abstract class Device implements AutoCloseable {
     /**
      * Keeps several graphs together, as {@link #keep(Object)} does one. They may overlap.
      *
-     * @param first a root
-     * @param second another
-     * @param more any others
      * @return the data, which the caller closes
      */
     public abstract Resident keep(Object first, Object second, Object... more);
@@ -423,7 +282,6 @@ public abstract class Device implements AutoCloseable {
      * launch. The future is done only once the work has stopped; if that succeeds all the same, the future has its
      * result. Work may wait for other work, to any depth. Under a static initialiser, it runs before this call returns.
      *
-     * @param <T> the type of the result
      * @param work ordinary host code that uses this device
      * @return the work's result, or what it throws
      */
@@ -445,12 +303,7 @@ public abstract class Device implements AutoCloseable {
         return name();
     }
 
-    /**
-     * For implementations of {@code drain}.
-     *
-     * @param <T> the type of the tasks
-     * @return the queue that their tasks are given
-     */
+    /** For implementations of {@code drain}. */
     protected static <T> TaskQueue<T> newTaskQueue() {
         return new TaskQueue<>();
     }

@@ -7,21 +7,12 @@ package dev.sassafras;
 public class DeviceException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /**
-     * Makes an exception with no cause.
-     *
-     * @param message what went wrong
-     */
+    /** Makes an exception with no cause. */
     public DeviceException(String message) {
         super(message);
     }
 
-    /**
-     * Makes an exception with a cause.
-     *
-     * @param message what went wrong
-     * @param cause what led to it
-     */
+    /** Makes an exception with a cause. */
     public DeviceException(String message, Throwable cause) {
         super(message, cause);
     }

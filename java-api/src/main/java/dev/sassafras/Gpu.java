@@ -5,7 +5,7 @@ import dev.sassafras.internal.context.KernelContext;
 
 /**
  * What a kernel can ask about the thread that runs it, and how threads wait for each other. All but {@link
- * #isOnDevice} and {@link #threadId} work only under {@link Device#launch}.
+ * #isOnDevice} and {@link #threadId} work only under {@link Device#launch}. Places count from 0.
  */
 public final class Gpu {
     private Gpu() {}
@@ -23,117 +23,68 @@ public final class Gpu {
      * Returns this thread's index: the index in a range, {@code y * width + x} in a rectangle, or the place in a list.
      * In a grid it is the linear block times the block's size plus the linear thread, with x fastest.
      *
-     * @return the index
      * @throws IllegalStateException outside a kernel
      */
     public static int threadId() {
         return KernelContext.current("Gpu.threadId").index;
     }
 
-    /**
-     * Returns this thread's place in its block along x.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this thread's place in its block along x. */
     public static int threadIdxX() {
         return GridPlace.current("Gpu.threadIdxX").threadIndex(0);
     }
 
-    /**
-     * Returns this thread's place in its block along y.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this thread's place in its block along y. */
     public static int threadIdxY() {
         return GridPlace.current("Gpu.threadIdxY").threadIndex(1);
     }
 
-    /**
-     * Returns this thread's place in its block along z.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this thread's place in its block along z. */
     public static int threadIdxZ() {
         return GridPlace.current("Gpu.threadIdxZ").threadIndex(2);
     }
 
-    /**
-     * Returns this block's place in the grid along x.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this block's place in the grid along x. */
     public static int blockIdxX() {
         return GridPlace.current("Gpu.blockIdxX").blockIndex(0);
     }
 
-    /**
-     * Returns this block's place in the grid along y.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this block's place in the grid along y. */
     public static int blockIdxY() {
         return GridPlace.current("Gpu.blockIdxY").blockIndex(1);
     }
 
-    /**
-     * Returns this block's place in the grid along z.
-     *
-     * @return the place, from 0
-     */
+    /** Returns this block's place in the grid along z. */
     public static int blockIdxZ() {
         return GridPlace.current("Gpu.blockIdxZ").blockIndex(2);
     }
 
-    /**
-     * Returns the number of a block's threads along x.
-     *
-     * @return the number
-     */
+    /** Returns the number of a block's threads along x. */
     public static int blockDimX() {
         return GridPlace.current("Gpu.blockDimX").threads(0);
     }
 
-    /**
-     * Returns the number of a block's threads along y.
-     *
-     * @return the number
-     */
+    /** Returns the number of a block's threads along y. */
     public static int blockDimY() {
         return GridPlace.current("Gpu.blockDimY").threads(1);
     }
 
-    /**
-     * Returns the number of a block's threads along z.
-     *
-     * @return the number
-     */
+    /** Returns the number of a block's threads along z. */
     public static int blockDimZ() {
         return GridPlace.current("Gpu.blockDimZ").threads(2);
     }
 
-    /**
-     * Returns the number of blocks along x.
-     *
-     * @return the number
-     */
+    /** Returns the number of blocks along x. */
     public static int gridDimX() {
         return GridPlace.current("Gpu.gridDimX").blocks(0);
     }
 
-    /**
-     * Returns the number of blocks along y.
-     *
-     * @return the number
-     */
+    /** Returns the number of blocks along y. */
     public static int gridDimY() {
         return GridPlace.current("Gpu.gridDimY").blocks(1);
     }
 
-    /**
-     * Returns the number of blocks along z.
-     *
-     * @return the number
-     */
+    /** Returns the number of blocks along z. */
     public static int gridDimZ() {
         return GridPlace.current("Gpu.gridDimZ").blocks(2);
     }

@@ -6,9 +6,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Options for the kernels that a class is or holds, or for the lambdas in a method. Kernels are found without it.
- */
+/** Options for the kernels that a class is or holds, or for the lambdas in a method. Kernels are found without it. */
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target({ElementType.TYPE, ElementType.METHOD, ElementType.CONSTRUCTOR})
@@ -27,10 +25,6 @@ public @interface GpuKernel {
      */
     boolean boundsChecks() default true;
 
-    /**
-     * Names classes whose objects arrive from the host, where the compiler cannot see that they do.
-     *
-     * @return the classes
-     */
+    /** Names classes whose objects arrive from the host, where the compiler cannot see that they do. */
     Class<?>[] types() default {};
 }

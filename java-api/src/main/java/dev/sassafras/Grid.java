@@ -8,13 +8,6 @@ package dev.sassafras;
  * }</pre>
  *
  * <p>A block has at most 1024 threads, and at most 64 along z. A grid has at most 65535 blocks along y and along z.
- *
- * @param blocksX the number of blocks along x
- * @param blocksY the number of blocks along y
- * @param blocksZ the number of blocks along z
- * @param threadsX the number of each block's threads along x
- * @param threadsY the number of each block's threads along y
- * @param threadsZ the number of each block's threads along z
  */
 public record Grid(int blocksX, int blocksY, int blocksZ, int threadsX, int threadsY, int threadsZ) {
     /**
@@ -30,68 +23,32 @@ public record Grid(int blocksX, int blocksY, int blocksZ, int threadsX, int thre
         }
     }
 
-    /**
-     * Returns a row of blocks, with one thread each until {@link #threads} says otherwise.
-     *
-     * @param x the number of blocks
-     * @return the grid
-     */
+    /** Returns a row of blocks, with one thread each until {@link #threads} says otherwise. */
     public static Grid blocks(int x) {
         return blocks(x, 1, 1);
     }
 
-    /**
-     * Returns a rectangle of blocks.
-     *
-     * @param x the number of blocks along x
-     * @param y the number along y
-     * @return the grid
-     */
+    /** Returns a rectangle of blocks. */
     public static Grid blocks(int x, int y) {
         return blocks(x, y, 1);
     }
 
-    /**
-     * Returns a box of blocks.
-     *
-     * @param x the number of blocks along x
-     * @param y the number along y
-     * @param z the number along z
-     * @return the grid
-     */
+    /** Returns a box of blocks. */
     public static Grid blocks(int x, int y, int z) {
         return new Grid(x, y, z, 1, 1, 1);
     }
 
-    /**
-     * Returns these blocks, each a row of threads.
-     *
-     * @param x the number of threads
-     * @return the grid
-     */
+    /** Returns these blocks, each a row of threads. */
     public Grid threads(int x) {
         return threads(x, 1, 1);
     }
 
-    /**
-     * Returns these blocks, each a rectangle of threads.
-     *
-     * @param x the number of threads along x
-     * @param y the number along y
-     * @return the grid
-     */
+    /** Returns these blocks, each a rectangle of threads. */
     public Grid threads(int x, int y) {
         return threads(x, y, 1);
     }
 
-    /**
-     * Returns these blocks, each a box of threads.
-     *
-     * @param x the number of threads along x
-     * @param y the number along y
-     * @param z the number along z
-     * @return the grid
-     */
+    /** Returns these blocks, each a box of threads. */
     public Grid threads(int x, int y, int z) {
         return new Grid(blocksX, blocksY, blocksZ, x, y, z);
     }

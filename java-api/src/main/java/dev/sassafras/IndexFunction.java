@@ -1,10 +1,6 @@
 package dev.sassafras;
 
-/**
- * A function of a range's indices, for {@link Device#map(int, IndexFunction)}.
- *
- * @param <R> the type of the results
- */
+/** A function of a range's indices, for {@link Device#map(int, IndexFunction)}. */
 @FunctionalInterface
 public interface IndexFunction<R> {
     /**

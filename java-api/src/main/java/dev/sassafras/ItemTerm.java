@@ -1,82 +1,36 @@
 package dev.sassafras;
 
-/**
- * The terms of a reduction over a list. Each is computed once, and may write.
- *
- * @param <T> the type of the items
- * @param <R> the type of the terms
- */
+/** The terms of a reduction over a list. Each is computed once, and may write. */
 @FunctionalInterface
 public interface ItemTerm<T, R> {
-    /**
-     * Computes the term of one item.
-     *
-     * @param item the item
-     * @return the term
-     */
+    /** Computes the term of one item. */
     R apply(T item);
 
-    /**
-     * Terms that are {@code int} values.
-     *
-     * @param <T> the type of the items
-     */
+    /** Terms that are {@code int} values. */
     @FunctionalInterface
     interface OfInt<T> {
-        /**
-         * Computes the term of one item.
-         *
-         * @param item the item
-         * @return the term
-         */
+        /** As {@link ItemTerm#apply}. */
         int apply(T item);
     }
 
-    /**
-     * Terms that are {@code long} values.
-     *
-     * @param <T> the type of the items
-     */
+    /** Terms that are {@code long} values. */
     @FunctionalInterface
     interface OfLong<T> {
-        /**
-         * Computes the term of one item.
-         *
-         * @param item the item
-         * @return the term
-         */
+        /** As {@link ItemTerm#apply}. */
         long apply(T item);
     }
 
-    /**
-     * Terms that are {@code float} values.
-     *
-     * @param <T> the type of the items
-     */
+    /** Terms that are {@code float} values. */
     @FunctionalInterface
     interface OfFloat<T> {
-        /**
-         * Computes the term of one item.
-         *
-         * @param item the item
-         * @return the term
-         */
+        /** As {@link ItemTerm#apply}. */
         float apply(T item);
     }
 
-    /**
-     * Terms that are {@code double} values.
-     *
-     * @param <T> the type of the items
-     */
+    /** Terms that are {@code double} values. */
     @FunctionalInterface
     interface OfDouble<T> {
-        /**
-         * Computes the term of one item.
-         *
-         * @param item the item
-         * @return the term
-         */
+        /** As {@link ItemTerm#apply}. */
         double apply(T item);
     }
 }

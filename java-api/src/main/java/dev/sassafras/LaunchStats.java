@@ -13,76 +13,40 @@ import java.util.Optional;
  * <p>Only Sassafras implements this interface; later releases may add methods.
  */
 public interface LaunchStats {
-    /**
-     * Returns how much of the program's data went to the device.
-     *
-     * @return a number of bytes
-     */
+    /** Returns how much of the program's data went to the device. */
     long bytesUploaded();
 
-    /**
-     * Returns how much of the program's data came from the device.
-     *
-     * @return a number of bytes
-     */
+    /** Returns how much of the program's data came from the device. */
     long bytesDownloaded();
 
     /**
      * Returns how much the kernel allocated on the device's heap. Objects that stay in registers take none of it. A
      * launch that frees nothing counts the chunks that its threads took, which may be up to twice as much.
-     *
-     * @return a number of bytes
      */
     long bytesAllocated();
 
-    /**
-     * Returns the most of the device's heap that was in use at once, by live objects and by garbage not yet freed.
-     *
-     * @return a number of bytes
-     */
+    /** Returns the most of the device's heap that was in use at once, by live objects and by garbage not yet freed. */
     long peakHeapBytes();
 
     /**
      * Returns how often a thread collected its garbage within an index, plus how often the launch paused to collect.
      * Freeing an index's objects when it ends does not count.
-     *
-     * @return the number of collections
      */
     long collections();
 
-    /**
-     * Returns the time to find, check and load the kernel, most of which only its first launch spends.
-     *
-     * @return the time
-     */
+    /** Returns the time to find, check and load the kernel, most of which only its first launch spends. */
     Duration prepareTime();
 
-    /**
-     * Returns the time to walk the host's objects and copy them to the device.
-     *
-     * @return the time
-     */
+    /** Returns the time to walk the host's objects and copy them to the device. */
     Duration uploadTime();
 
-    /**
-     * Returns the time that the kernel ran.
-     *
-     * @return the time
-     */
+    /** Returns the time that the kernel ran. */
     Duration kernelTime();
 
-    /**
-     * Returns the time to fetch what changed and store it in the host's objects.
-     *
-     * @return the time
-     */
+    /** Returns the time to fetch what changed and store it in the host's objects. */
     Duration downloadTime();
 
-    /**
-     * Returns the time of the whole call.
-     *
-     * @return the time
-     */
+    /** Returns the time of the whole call. */
     Duration totalTime();
 
     /**

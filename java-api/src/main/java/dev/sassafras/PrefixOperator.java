@@ -4,9 +4,7 @@ package dev.sassafras;
 public final class PrefixOperator {
     private PrefixOperator() {}
 
-    /**
-     * Combines {@code int} values.
-     */
+    /** Combines {@code int} values. */
     @FunctionalInterface
     public interface OfInt {
         /**
@@ -14,14 +12,11 @@ public final class PrefixOperator {
          *
          * @param left the value of the lower indices
          * @param right the value of the higher ones
-         * @return the value of both
          */
         int combine(int left, int right);
     }
 
-    /**
-     * Combines {@code long} values.
-     */
+    /** Combines {@code long} values. */
     @FunctionalInterface
     public interface OfLong {
         /**
@@ -29,14 +24,11 @@ public final class PrefixOperator {
          *
          * @param left the value of the lower indices
          * @param right the value of the higher ones
-         * @return the value of both
          */
         long combine(long left, long right);
     }
 
-    /**
-     * Combines {@code float} values.
-     */
+    /** Combines {@code float} values. */
     @FunctionalInterface
     public interface OfFloat {
         /**
@@ -44,14 +36,11 @@ public final class PrefixOperator {
          *
          * @param left the value of the lower indices
          * @param right the value of the higher ones
-         * @return the value of both
          */
         float combine(float left, float right);
     }
 
-    /**
-     * Combines {@code double} values.
-     */
+    /** Combines {@code double} values. */
     @FunctionalInterface
     public interface OfDouble {
         /**
@@ -59,7 +48,6 @@ public final class PrefixOperator {
          *
          * @param left the value of the lower indices
          * @param right the value of the higher ones
-         * @return the value of both
          */
         double combine(double left, double right);
     }

@@ -43,13 +43,7 @@ public abstract class Resident implements AutoCloseable {
      */
     public abstract void download(Object object);
 
-    /**
-     * Copies several kept objects to the host, as {@link #download(Object)} does.
-     *
-     * @param first a kept object
-     * @param second another
-     * @param more any others
-     */
+    /** Copies several kept objects to the host, as {@link #download(Object)} does. */
     public abstract void download(Object first, Object second, Object... more);
 
     /** Copies everything to the device, as {@link #upload(Object)} does with each root. */
@@ -65,13 +59,7 @@ public abstract class Resident implements AutoCloseable {
      */
     public abstract void upload(Object object);
 
-    /**
-     * Copies several kept objects to the device, as {@link #upload(Object)} does.
-     *
-     * @param first a kept object
-     * @param second another
-     * @param more any others
-     */
+    /** Copies several kept objects to the device, as {@link #upload(Object)} does. */
     public abstract void upload(Object first, Object second, Object... more);
 
     /**

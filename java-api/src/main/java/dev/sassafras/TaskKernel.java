@@ -1,10 +1,6 @@
 package dev.sassafras;
 
-/**
- * Runs the tasks of {@link Device#drain(java.util.List, TaskKernel)}.
- *
- * @param <T> the type of the tasks
- */
+/** Runs the tasks of {@link Device#drain(java.util.List, TaskKernel)}. */
 @FunctionalInterface
 public interface TaskKernel<T> {
     /**

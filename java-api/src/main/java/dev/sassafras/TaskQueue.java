@@ -6,18 +6,12 @@ import dev.sassafras.internal.context.TaskNode;
  * Takes further tasks from the task that is running. A task is <i>done</i> when it has returned, and its children and
  * its continuation are done. Each method throws {@link IllegalStateException} outside a task, and {@link
  * NullPointerException} for null.
- *
- * @param <T> the type of the tasks
  */
 public final class TaskQueue<T> {
     // Stored kernels hold this class's layout, so it has no fields: the thread knows which task it is running.
     TaskQueue() {}
 
-    /**
-     * Adds a child, which runs in a later wave and sees all that the running task has written.
-     *
-     * @param child the task
-     */
+    /** Adds a child, which runs in a later wave and sees all that the running task has written. */
     public void add(T child) {
         TaskNode.running().add(child, false);
     }
@@ -25,7 +19,6 @@ public final class TaskQueue<T> {
     /**
      * Adds a child that the handler runs, on the host.
      *
-     * @param child the task
      * @throws IllegalStateException if the launch has no handler
      */
     public void addForHost(T child) {
@@ -35,7 +28,6 @@ public final class TaskQueue<T> {
     /**
      * Names the running task's continuation. It runs when all the children are done, and sees all that they wrote.
      *
-     * @param continuation the task
      * @throws IllegalStateException if the running task has named one already
      */
     public void then(T continuation) {

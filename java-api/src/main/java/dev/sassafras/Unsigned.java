@@ -14,8 +14,6 @@ public final class Unsigned {
     /**
      * Returns the upper half of a 128-bit product, whose lower half is {@code a * b}.
      *
-     * @param a one factor
-     * @param b the other
      * @return bits 64 to 127 of the product
      */
     public static long multiplyHigh(long a, long b) {
@@ -25,8 +23,6 @@ public final class Unsigned {
     /**
      * Returns the carry out of {@code a + b + carry}.
      *
-     * @param a one term
-     * @param b the other
      * @param carry 0 or 1
      * @return 0 or 1
      */

@@ -34,7 +34,6 @@ public final class DeviceProperties {
      * Looks a device up.
      *
      * @param device a single device
-     * @return its properties
      */
     public static DeviceProperties of(Device device) {
         String name = device.name();

@@ -16,8 +16,6 @@ import java.util.Map;
  * to one that has.
  *
  * <p>By the time that reuse shows, the earlier contents are lost. So the state of every mutable object is saved.
- *
- * @param <T> the type of the items
  */
 public final class Snapshots<T> {
     private static final long MAX_SAVED_BYTES = 128 << 20;
