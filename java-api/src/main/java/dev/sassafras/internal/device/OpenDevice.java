@@ -31,8 +31,6 @@ import dev.sassafras.internal.launch.ValueType;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -102,12 +100,12 @@ public final class OpenDevice extends Device {
 
     @Override
     public <T, R> List<R> map(List<? extends T> items, ItemFunction<? super T, ? extends R> function) {
-        return mapped(new Loop.MapItems(function, Items.of(items)));
+        return mapped(new Loop.Mapping(function, Items.of(items)));
     }
 
     @Override
     public <R> List<R> map(int count, IndexFunction<? extends R> function) {
-        return mapped(new Loop.MapRange(function, count));
+        return mapped(new Loop.Mapping(function, count));
     }
 
     @Override

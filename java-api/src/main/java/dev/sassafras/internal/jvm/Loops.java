@@ -1,14 +1,26 @@
 package dev.sassafras.internal.jvm;
 
+import dev.sassafras.TaskKernel;
+import dev.sassafras.TaskQueue;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.context.KernelContext;
+import dev.sassafras.internal.context.TaskNode;
+import dev.sassafras.internal.launch.Drain;
+import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.Scan;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 
-/** Runs the parallel loops of one launch, one after another and under one deadline. */
+/** Runs any launch but a grid as parallel loops, one after another and under one deadline. */
 final class Loops {
+    private static final int STRETCHES_SHIFT = 10;
+
     private final Executor threads;
     private final Deadline deadline;
     private final boolean isUnderInitialiser = Initialisers.isRunningOne();
@@ -17,6 +29,18 @@ final class Loops {
     Loops(Executor threads, Deadline deadline) {
         this.threads = threads;
         this.deadline = deadline;
+    }
+
+    void run(Launch launch) {
+        if (launch instanceof Loop loop) {
+            run(loop.size(), loop.body());
+        } else if (launch instanceof Reduction reduction) {
+            reduce(reduction);
+        } else if (launch instanceof Scan scan) {
+            new JvmScan(scan.kernel(), this).scan(scan.values(), scan.size());
+        } else {
+            drain((Drain) launch);
+        }
     }
 
     void run(int size, IntConsumer body) {
@@ -29,8 +53,50 @@ final class Loops {
         spentNanos += System.nanoTime() - start;
     }
 
+    private void reduce(Reduction reduction) {
+        int size = reduction.size();
+        int shift = reduction.shift(Reduction.stretchShift(size, STRETCHES_SHIFT));
+        Object[] totals = new Object[Reduction.stretches(size, shift)];
+        runRenumbered(totals.length, (thread, stretch) -> {
+            int first = stretch << shift;
+            thread.index = first;
+            totals[stretch] = reduction.total(first, Math.min(1 << shift, size - first), index -> {
+                Deadline.checkInterrupt();
+                thread.index = index;
+                return index;
+            });
+        });
+        run(1, only -> reduction.results()[0] = reduction.tree(i -> totals[i], 0, totals.length));
+    }
+
+    /** In the same waves as on the other devices. */
+    @SuppressWarnings("unchecked") // Device's signatures tie the kernel to its tasks and its queue.
+    private void drain(Drain launch) {
+        TaskKernel<Object> kernel = (TaskKernel<Object>) launch.kernel();
+        Object[] tasks = launch.items().array();
+        TaskQueue<Object> queue = (TaskQueue<Object>) launch.queue();
+        List<TaskNode> next = new ArrayList<>();
+        for (int i = 0; i < tasks.length; i++) {
+            next.add(launch.firstWave().get(i).child(tasks[i], false));
+        }
+        int started = 0;
+        while (!next.isEmpty()) {
+            List<TaskNode> wave = List.copyOf(next);
+            next.clear();
+            int first = started;
+            started += wave.size();
+            runRenumbered(wave.size(), (thread, i) -> {
+                thread.index = first + i;
+                wave.get(i).run(task -> kernel.run(task, queue), launch.hasHandler());
+            });
+            for (TaskNode node : wave) {
+                node.settle(ready -> (ready.isForHost() ? launch.forHost() : next).add(ready));
+            }
+        }
+    }
+
     /** For a body that gives its thread other indices than the loop's. Failures still rank by the loop's. */
-    void runRenumbered(int size, ObjIntConsumer<KernelContext> body) {
+    private void runRenumbered(int size, ObjIntConsumer<KernelContext> body) {
         run(size, i -> {
             KernelContext thread = KernelContext.current();
             try {

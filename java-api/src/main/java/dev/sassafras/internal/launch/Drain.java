@@ -34,11 +34,6 @@ public record Drain(
     }
 
     @Override
-    public int size() {
-        return items.size();
-    }
-
-    @Override
     public Object argument(Role role) {
         return role == Role.QUEUE ? queue : Launch.super.argument(role);
     }

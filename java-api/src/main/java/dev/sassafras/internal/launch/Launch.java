@@ -13,7 +13,9 @@ public sealed interface Launch extends Arguments permits Loop, Reduction, Scan, 
     Object kernel();
 
     /** The number of indices. */
-    int size();
+    default int size() {
+        return items().size();
+    }
 
     /** Null unless each index has an item. */
     default Items items() {

@@ -19,21 +19,6 @@ public sealed interface Loop extends Launch {
     /** Does the work of an index in plain Java. */
     IntConsumer body();
 
-    /** A loop that gives a list. */
-    sealed interface Mapping extends Loop {
-        Results mapped();
-
-        @Override
-        default int size() {
-            return mapped().size();
-        }
-
-        @Override
-        default Object[] results() {
-            return mapped().array();
-        }
-    }
-
     record EachIndex(IndexKernel kernel, int size) implements Loop {
         public EachIndex {
             Launch.checked(size, "count");
@@ -93,47 +78,43 @@ public sealed interface Loop extends Launch {
         }
 
         @Override
-        public int size() {
-            return items.size();
-        }
-
-        @Override
         public IntConsumer body() {
             Object[] all = items.array();
             return i -> ((ItemKernel<Object>) kernel).run(all[i]);
         }
     }
 
-    record MapRange(IndexFunction<?> kernel, Results mapped) implements Mapping {
-        public MapRange(IndexFunction<?> kernel, int count) {
-            this(requireNonNull(kernel, "kernel"), new Results(Launch.checked(count, "count")));
+    /** A {@code map}. The kernel is an {@code ItemFunction} or, with null for the items, an {@code IndexFunction}. */
+    record Mapping(Object kernel, Items items, Results mapped) implements Loop {
+        public Mapping(IndexFunction<?> kernel, int count) {
+            this(requireNonNull(kernel, "kernel"), null, new Results(Launch.checked(count, "count")));
         }
 
-        @Override
-        public Operation operation() {
-            return Operation.MAP_RANGE;
-        }
-
-        @Override
-        public IntConsumer body() {
-            Object[] results = results();
-            return i -> results[i] = kernel.apply(i);
-        }
-    }
-
-    record MapItems(ItemFunction<?, ?> kernel, Items items, Results mapped) implements Mapping {
-        public MapItems(ItemFunction<?, ?> kernel, Items items) {
+        public Mapping(ItemFunction<?, ?> kernel, Items items) {
             this(requireNonNull(kernel, "kernel"), items, new Results(items.size()));
         }
 
         @Override
         public Operation operation() {
-            return Operation.MAP_ITEMS;
+            return items == null ? Operation.MAP_RANGE : Operation.MAP_ITEMS;
+        }
+
+        @Override
+        public int size() {
+            return mapped.size();
+        }
+
+        @Override
+        public Object[] results() {
+            return mapped.array();
         }
 
         @Override
         public IntConsumer body() {
             Object[] results = results();
+            if (items == null) {
+                return i -> results[i] = ((IndexFunction<?>) kernel).apply(i);
+            }
             Object[] all = items.array();
             return i -> results[i] = ((ItemFunction<Object, ?>) kernel).apply(all[i]);
         }
@@ -156,11 +137,6 @@ public sealed interface Loop extends Launch {
         @Override
         public Kernel kernel() {
             return (Kernel) items.list().get(0);
-        }
-
-        @Override
-        public int size() {
-            return items.size();
         }
 
         @Override
