@@ -109,9 +109,10 @@ pub struct Columns {
     pub descriptions: u64,
     /// At least 1.
     pub count: u32,
-    /// The address, in device memory, of the table for `abi::KIND_REFERENCES`.
+    /// The address, in device memory, of the table for `abi::KIND_REFERENCES`. For columns that go down it is 0, or
+    /// that of the `abi::EXPECT_` words in staging memory.
     pub table: u64,
-    /// Whether the columns are filled from the objects. Each kind is then a width.
+    /// Whether the columns are filled from the objects.
     pub go_down: bool,
 }
 

@@ -352,6 +352,15 @@ constants! {
     /// were there already, and then room for a quarter as many words as the table has: for each such hash, the number of
     /// its first object above that of this one. Numbers begin at 1.
     KIND_HASHES = 18;
+    /// Columns of results come down with these words, 64 bits each. COLUMN_FIELD is then that of a reference to the
+    /// object, and COLUMN_STEP the field's offset. This is the first word of the header that each must have.
+    EXPECT_HEADER = 0;
+    /// Each must lie in the heap, and none that a column of KIND_REFERENCES refers to.
+    EXPECT_HEAP = 8;
+    EXPECT_HEAP_BYTES = 16;
+    /// At first 0; 1 if anything was not so.
+    EXPECT_UNMET = 24;
+    EXPECT_BYTES = 32;
 
     /// 32 bits: the kernel's number for the type.
     ROW_NUMBER = 0;

@@ -32,7 +32,11 @@ unsafe fn run_column(columns: &Columns, number: usize) {
         let word = |offset: u32| *((description + u64::from(offset)) as *const u64);
         let (first, stride, values) = (word(abi::COLUMN_FIELD), word(abi::COLUMN_STRIDE), word(abi::COLUMN_VALUES));
         let fields = (0..word(abi::COLUMN_LENGTH)).map(|index| (index as usize, first + index * stride));
-        match word(abi::COLUMN_KIND) as u32 {
+        let kind = word(abi::COLUMN_KIND) as u32;
+        if columns.go_down && columns.table != 0 {
+            return gather_results(fields, word(abi::COLUMN_STEP), kind, values, columns.table);
+        }
+        match kind {
             1 => copy(fields, values as *mut u8, columns.go_down),
             2 => copy(fields, values as *mut u16, columns.go_down),
             4 => copy(fields, values as *mut u32, columns.go_down),
@@ -51,6 +55,34 @@ unsafe fn run_column(columns: &Columns, number: usize) {
                 *(field as *mut i64) =
                     if value < 0 { *(columns.table as *const i64).add(!value as usize) } else { value };
             }),
+        }
+    }
+}
+
+/// # Safety
+/// Each field holds a reference, there is room for its value, and the `abi::EXPECT_` words are those of a heap.
+unsafe fn gather_results(fields: impl Iterator<Item = (usize, u64)>, offset: u64, kind: u32, values: u64, expect: u64) {
+    // SAFETY: the caller's promise; an object with the expected header has the field.
+    unsafe {
+        let word = |offset: u32| AtomicU64::from_ptr((expect + u64::from(offset)) as *mut u64);
+        let [header, heap, bytes] =
+            [abi::EXPECT_HEADER, abi::EXPECT_HEAP, abi::EXPECT_HEAP_BYTES].map(|at| word(at).load(Relaxed));
+        let is_new = |address: u64| address.wrapping_sub(heap) < bytes;
+        for (index, field) in fields {
+            let object = *(field as *const u64);
+            let source = object + offset;
+            if !is_new(object)
+                || *(object as *const u64) != header
+                || kind == abi::KIND_REFERENCES && is_new(*(source as *const u64))
+            {
+                return word(abi::EXPECT_UNMET).store(1, Relaxed);
+            }
+            match kind {
+                1 => *(values as *mut u8).add(index) = *(source as *const u8),
+                2 => *(values as *mut u16).add(index) = *(source as *const u16),
+                4 => *(values as *mut u32).add(index) = *(source as *const u32),
+                _ => *(values as *mut u64).add(index) = *(source as *const u64),
+            }
         }
     }
 }

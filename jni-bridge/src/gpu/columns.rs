@@ -19,6 +19,10 @@ pub fn ptx() -> String {
         ("COLUMN_STEP", abi::COLUMN_STEP),
         ("COLUMN_BYTES", abi::COLUMN_BYTES),
         ("KIND_HASHES", abi::KIND_HASHES),
+        ("EXPECT_HEADER", abi::EXPECT_HEADER),
+        ("EXPECT_HEAP_BYTES", abi::EXPECT_HEAP_BYTES),
+        ("EXPECT_HEAP", abi::EXPECT_HEAP),
+        ("EXPECT_UNMET", abi::EXPECT_UNMET),
         ("KIND_SERIES", abi::KIND_SERIES),
         ("KIND_REFERENCES", abi::KIND_REFERENCES),
     ];

@@ -40,11 +40,8 @@ public final class Cargo implements Arguments {
     /** A slower kernel would lose more at the end of each piece than the host's work can gain. */
     private static final double MOST_NANOS_IN_PIECES = 25;
 
-    /** Fetching so much in vain costs about as much as a second wait. No heap is smaller. */
-    private static final long MOST_GUESSED_BYTES = 512 << 10;
-
     /** After columns have not paid, so many of the kernel's launches go without. */
-    private static final int PAUSE = 15;
+    static final int PAUSE = 15;
 
     private final Launch launch;
     private final TransferPlan plan;
@@ -67,13 +64,14 @@ public final class Cargo implements Arguments {
     public static final class History {
         private final boolean takesItems;
         private final Passage.Rules[] rules;
+        private final ResultColumn.Guess results;
         private volatile boolean gathersAllFirst;
         private volatile int pause;
-        private volatile long lastStretchBytes;
 
         public History(TransferPlan plan) {
             this.takesItems = Arrays.stream(plan.roots)
                     .anyMatch(root -> root instanceof Root.Argument argument && holdsItems(argument.role()));
+            this.results = new ResultColumn.Guess(plan);
             this.rules = new Passage.Rules[] {new Passage.Rules(plan, false), new Passage.Rules(plan, true)};
         }
     }
@@ -108,7 +106,9 @@ public final class Cargo implements Arguments {
         Items list = launch.items();
         items = null;
         hasRun = false;
-        results = launch instanceof Loop.Mapping map ? new ResultColumn(map.mapped(), memory, pieces) : null;
+        results = launch instanceof Loop.Mapping map
+                ? new ResultColumn(map.mapped(), memory, pieces, history.results)
+                : null;
         if (list == null || !history.takesItems || tries == MOST_TRIES) {
             return;
         } else if (!heap.isEmpty() && heap.lists.beginsWithKeptItem(list.list())) {
@@ -148,7 +148,7 @@ public final class Cargo implements Arguments {
         if (isEmpty()) {
             return;
         } else if (results != null) {
-            results.memory = staged.memory;
+            results.moveTo(staged.memory);
         }
         areApart = !staged.takesReferences() && (items == null || !items.takesReferences());
         if (items == null) {
@@ -217,21 +217,19 @@ public final class Cargo implements Arguments {
         ResultColumn early = areApart ? results : null;
         Arrivals arrivals = isCut ? new Arrivals(staged, 0, 0) : null;
         long start = Raw.getLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_HEAP_CURSOR);
-        long last = history.lastStretchBytes;
-        long guess = isCut || start == 0 || last > MOST_GUESSED_BYTES ? 0 : last;
+        Span heap = new Span(start, Raw.getLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_HEAP_LIMIT));
         for (int piece = 0; piece < (isCut ? pieces.count() : 1); piece++) {
             Span rows = isCut ? pieces.rowsOf(piece) : launch.rows();
             bring(rows);
-            long first = start;
             if (!kernel.run(
                     rows,
                     this::gatherAhead,
-                    early == null ? () -> {} : () -> early.whileRunning(rows, arrivals, first, guess))) {
+                    early == null ? () -> {} : () -> early.whileRunning(rows, heap, arrivals))) {
                 return;
             } else if (early != null) {
-                start = outcome.getLong(Abi.LAUNCH_HEAP_CURSOR);
-                early.fetchStretch(rows, first, start - first);
-                history.lastStretchBytes = start - first;
+                Span stretch = new Span(start, outcome.getLong(Abi.LAUNCH_HEAP_CURSOR));
+                early.afterRunning(rows, stretch);
+                start = stretch.end();
             }
         }
     }

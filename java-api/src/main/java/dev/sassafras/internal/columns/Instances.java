@@ -14,9 +14,6 @@ import java.util.List;
 
 /** A group that travels as a column for each field. */
 final class Instances extends Group {
-    /** The columns take turns after so many objects, so that the processor fetches ahead in all of them. */
-    private static final int BLOCK = 32;
-
     /** The fields whose changes are stored. */
     private final List<Written> written = new ArrayList<>();
 
@@ -58,10 +55,14 @@ final class Instances extends Group {
             columns[k] = batch.column(fields(plan.primitives[k].deviceOffset()), plan.primitives[k].width());
             noteIfWritten(plan.primitives[k], columns[k], null);
         }
-        for (int first = 0; first < objects.length; first += BLOCK) {
+        for (int first = 0; first < objects.length; first += FieldLoops.BLOCK) {
             for (int k = 0; k < columns.length; k++) {
                 FieldLoops.gather(
-                        objects, first, Math.min(objects.length, first + BLOCK), plan.primitives[k], columns[k]);
+                        objects,
+                        first,
+                        Math.min(objects.length, first + FieldLoops.BLOCK),
+                        plan.primitives[k],
+                        columns[k]);
             }
         }
         for (Member field : plan.all) {
@@ -109,9 +110,9 @@ final class Instances extends Group {
 
     @Override
     void store() {
-        for (int first = 0; first < objects.length; first += BLOCK) {
+        for (int first = 0; first < objects.length; first += FieldLoops.BLOCK) {
             for (Written each : written) {
-                store(each, first, Math.min(objects.length, first + BLOCK));
+                store(each, first, Math.min(objects.length, first + FieldLoops.BLOCK));
             }
         }
     }

@@ -311,7 +311,7 @@ final class ItemColumns implements Placed {
     /** Does nothing the second time. */
     private void fetch(int piece) {
         if (piece < down.size() && down.get(piece) != null) {
-            memory.stream().downloadColumns(down.get(piece).address, down.get(piece).count);
+            memory.stream().downloadColumns(down.get(piece).address, down.get(piece).count, 0);
             down.set(piece, null);
         }
     }

@@ -8,15 +8,19 @@ import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Results;
 import dev.sassafras.internal.stage.LaunchMemory;
+import dev.sassafras.internal.types.TransferPlan;
+import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.Placed;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A map's results: a column of references that never goes up, and from which all cores make the list. Nobody else has
  * that list yet, so it is filled before the launch is sure to count.
  *
- * <p>Where no index can reach another's new objects, those of a piece are the stretch of the heap that its kernel took.
- * That comes down in one copy, and is made while later pieces run.
+ * <p>Where no index can reach another's new objects, a piece's results are made while later pieces run. They come as
+ * {@link ResultFields} if they are like the last, and else with the stretch of the heap that the piece's kernel took.
  */
 final class ResultColumn implements Placed {
     /** A stretch with fewer results in it comes a page at a time. */
@@ -24,109 +28,102 @@ final class ResultColumn implements Placed {
 
     private static final int SAMPLES = 64;
 
-    LaunchMemory memory;
-
     private final Results results;
     private final ResultList list;
     private final Partition pieces;
+    private final Guess guess;
     private final long address;
-    private final long copy;
+    private final Slabs staging;
+    private final ArrayDeque<Parcel> unmade = new ArrayDeque<>();
+    private final ArrayDeque<Span> idleBuffers = new ArrayDeque<>();
 
-    /** One is filled while the other is read. */
-    private final long[] buffers = new long[2];
+    /** Null unless the running piece's results are expected so. */
+    private Parcel expected;
 
-    private final long[] bufferBytes = new long[2];
-    private final ArrayDeque<Stretch> unmade = new ArrayDeque<>();
-    private int stretches;
-    private long guessedBytes;
-    private long guessedCopy;
+    /** So many of the unmade have come. */
+    private int arrived;
+
     private long bytesDownloaded;
 
-    /** The copy is 0 if the heap is fetched as it is needed. */
-    private record Stretch(Span rows, long start, long bytes, long copy) {}
+    /** The class that a kernel's next results are likely to have. A race at worst costs time. */
+    static final class Guess {
+        private final TransferPlan plan;
+        private volatile TypePlan type;
+        private volatile int pause;
 
-    ResultColumn(Results results, LaunchMemory memory, Partition pieces) {
-        long bytes = (long) pieces.rows() * Long.BYTES;
+        Guess(TransferPlan plan) {
+            this.plan = plan;
+        }
+
+        private void learn(Object result) {
+            pause = Math.max(0, pause - 1);
+            TypePlan seen = result == null || pause > 0 ? null : plan.known(result.getClass());
+            type = seen != null && ResultFields.mayTake(seen) ? seen : null;
+        }
+
+        private void fail() {
+            type = null;
+            pause = Cargo.PAUSE;
+        }
+    }
+
+    /**
+     * What comes down for some rows: their fields, or else their references and perhaps a stretch of the heap.
+     *
+     * @param heap null for the whole heap
+     * @param copy that of the stretch, or 0 if it is fetched as it is needed
+     */
+    private record Parcel(Span rows, ResultFields fields, long references, Span heap, long copy, List<Span> buffers) {}
+
+    ResultColumn(Results results, LaunchMemory memory, Partition pieces, Guess guess) {
         this.results = results;
         this.list = new ResultList(pieces);
-        this.memory = memory;
         this.pieces = pieces;
-        this.address = memory.allocate(Abi.ARRAY_DATA + bytes) + Abi.ARRAY_DATA;
-        this.copy = isReadInPlace() ? address : memory.allocateStaging(bytes);
+        this.guess = guess;
+        this.staging = new Slabs(memory, true);
+        this.address = memory.allocate(Abi.ARRAY_DATA + (long) pieces.rows() * Long.BYTES) + Abi.ARRAY_DATA;
+    }
+
+    void moveTo(LaunchMemory memory) {
+        staging.memory = memory;
     }
 
     /** @param collects whether the collector will take every element for a root */
     void beginAttempt(boolean collects) {
         unmade.clear();
+        arrived = 0;
         if (collects) {
-            memory.stream().zero(address, (long) pieces.rows() * Long.BYTES);
+            staging.memory.stream().zero(address, (long) pieces.rows() * Long.BYTES);
         }
     }
 
-    /**
-     * A GPU copies behind the kernel. The processor would wait for it, with no limit.
-     *
-     * @param guess 0, or how much of the heap from its start is likely to hold the new objects of all rows
-     */
-    void whileRunning(Span rows, Arrivals arrivals, long start, long guess) {
-        if (!memory.isHosts()) {
-            fetch(rows);
-            guessedBytes = guess;
-            guessedCopy = guess == 0 ? 0 : download(start, guess);
-        }
-        makeEarlier(arrivals);
+    /** Call this once a piece is queued, with all of the heap that it may use. */
+    void whileRunning(Span rows, Span heap, Arrivals arrivals) {
+        // A GPU copies behind the kernel. The processor would wait for it, with no limit.
+        expected = staging.memory.isHosts() ? null : fetch(rows, heap, guess.type);
+        makeArrived(arrivals);
     }
 
-    /** Queues the copy of the stretch that holds all the new objects of some rows, which have ended. */
-    void fetchStretch(Span rows, long start, long bytes) {
-        if (memory.isHosts()) {
-            fetch(rows);
-        }
-        long target = copy == address
-                ? start
-                : bytes <= guessedBytes ? guessedCopy : isDense(rows, start, bytes) ? download(start, bytes) : 0;
-        unmade.add(new Stretch(rows, start, bytes, target));
-    }
-
-    /** Queues the copy of the rows' references. */
-    private void fetch(Span rows) {
-        long offset = rows.first() * Long.BYTES;
-        if (copy != address && !rows.isEmpty()) {
-            memory.stream().download(copy + offset, address + offset, rows.length() * Long.BYTES);
-            bytesDownloaded += rows.length() * Long.BYTES;
-        }
-    }
-
-    /** Queues a copy of a stretch, and returns its address. */
-    private long download(long start, long bytes) {
-        int buffer = stretches++ % buffers.length;
-        if (bufferBytes[buffer] < bytes) {
-            bufferBytes[buffer] = bytes + bytes / 8;
-            buffers[buffer] = memory.allocateStaging(bufferBytes[buffer]);
-        }
-        memory.stream().download(buffers[buffer], start, bytes);
-        bytesDownloaded += bytes;
-        return buffers[buffer];
-    }
-
-    /** Makes the results of all stretches but the last, which is the only one that may still be on its way. */
-    private void makeEarlier(Arrivals arrivals) {
-        while (unmade.size() > 1) {
-            make(unmade.remove(), arrivals);
-        }
+    /** Call this once it has ended, with the stretch that it took. */
+    void afterRunning(Span rows, Span stretch) {
+        Parcel parcel = receive(expected != null ? expected : fetch(rows, stretch, guess.type), stretch);
+        arrived = unmade.size() + (parcel.fields != null ? 1 : 0);
+        unmade.add(parcel.fields != null ? parcel : withStretch(parcel, stretch));
     }
 
     /** @param areApart whether no two results lead to the same new object */
     void makeRest(Arrivals arrivals, boolean areApart) {
-        Mechanism.RESULT_COLUMNS.fire();
-        makeEarlier(arrivals);
-        Span rest = new Span(0, unmade.isEmpty() ? pieces.rows() : 0);
-        fetch(rest);
-        memory.stream().finish();
         if (unmade.isEmpty()) {
-            make(rest, arrivals, areApart);
+            Span heap = arrivals.heapSpan();
+            make(
+                    receive(fetch(new Span(0, pieces.rows()), heap, areApart ? guess.type : null), heap),
+                    arrivals,
+                    areApart);
         } else {
-            make(unmade.remove(), arrivals);
+            makeArrived(arrivals);
+            staging.memory.stream().finish();
+            arrived = unmade.size();
+            makeArrived(arrivals);
         }
         results.set(list.join());
     }
@@ -150,37 +147,92 @@ final class ResultColumn implements Placed {
         visitor.accept(address, (long) pieces.rows() * Long.BYTES);
     }
 
-    private boolean isReadInPlace() {
-        return memory.isHosts() && !TestSwitches.alwaysOverlaps();
+    /** Queues the rows' fields if they have a type, and else their references. */
+    private Parcel fetch(Span rows, Span heap, TypePlan type) {
+        List<Span> buffers = new ArrayList<>();
+        if (type == null || heap.isEmpty()) {
+            Span references = new Span(address + rows.first() * Long.BYTES, address + rows.end() * Long.BYTES);
+            return new Parcel(rows, null, download(references, buffers), null, 0, buffers);
+        }
+        ResultFields fields = new ResultFields(type, rows, take(ResultFields.bytes(type, rows), buffers));
+        fields.fetch(staging.memory, staging, address, heap, pieces.batchRows());
+        return new Parcel(rows, fields, 0, null, 0, buffers);
     }
 
-    private boolean isDense(Span rows, long start, long bytes) {
+    /** Waits for it, and takes the references instead of fields that were not as expected. */
+    private Parcel receive(Parcel parcel, Span heap) {
+        staging.memory.stream().finish();
+        if (parcel.fields == null || parcel.fields.areWhole()) {
+            return parcel;
+        }
+        guess.fail();
+        idleBuffers.addAll(parcel.buffers);
+        return receive(fetch(parcel.rows, heap, null), heap);
+    }
+
+    private Parcel withStretch(Parcel parcel, Span stretch) {
+        long rows = parcel.rows.length();
         long inside = 0;
         for (int sample = 0; sample < SAMPLES; sample++) {
-            long target = reference(rows.first() + rows.length() * sample / SAMPLES);
-            inside += target >= start && target < start + bytes ? 1 : 0;
+            long target = Raw.getLong(null, parcel.references + rows * sample / SAMPLES * Long.BYTES);
+            inside += target >= stretch.first() && target < stretch.end() ? 1 : 0;
         }
-        return bytes / MOST_BYTES_A_RESULT < inside * rows.length() / SAMPLES;
+        boolean isDense = stretch.length() / MOST_BYTES_A_RESULT < inside * rows / SAMPLES;
+        long copy = isDense ? download(stretch, parcel.buffers) : 0;
+        return new Parcel(parcel.rows, null, parcel.references, stretch, copy, parcel.buffers);
     }
 
-    private long reference(long row) {
-        return Raw.getLong(null, copy + row * Long.BYTES);
+    /** Queues a copy of the device's memory, and returns its address. The processor's is read where it lies. */
+    private long download(Span source, List<Span> buffers) {
+        if (staging.memory.isHosts() && !TestSwitches.alwaysOverlaps()) {
+            return source.first();
+        }
+        long copy = take(source.length(), buffers);
+        staging.memory.stream().download(copy, source.first(), source.length());
+        return copy;
     }
 
-    private void make(Stretch stretch, Arrivals all) {
-        Arrivals arrivals = all.within(stretch.start, stretch.bytes, stretch.copy);
-        make(stretch.rows, arrivals, true);
-        bytesDownloaded += arrivals.fetchedBytes();
+    /** Pinning memory is slow, so the pieces share a few buffers. */
+    private long take(long bytes, List<Span> buffers) {
+        Span buffer = null;
+        for (Span idle : idleBuffers) {
+            buffer = idle.length() >= bytes && (buffer == null || idle.length() < buffer.length()) ? idle : buffer;
+        }
+        if (buffer == null || !idleBuffers.remove(buffer)) {
+            long start = staging.memory.allocateStaging(bytes + bytes / 16);
+            buffer = new Span(start, start + bytes + bytes / 16);
+        }
+        buffers.add(buffer);
+        bytesDownloaded += bytes;
+        return buffer.first();
     }
 
-    /** The rows begin and end with batches. */
-    private void make(Span rows, Arrivals arrivals, boolean areApart) {
-        int first = (int) (rows.first() / pieces.batchRows());
-        arrivals.inSlices((int) ((rows.length() - 1) / pieces.batchRows() + 1), areApart, (maker, number) -> {
+    private void makeArrived(Arrivals all) {
+        for (; arrived > 0; arrived--) {
+            Parcel parcel = unmade.remove();
+            Arrivals arrivals =
+                    parcel.heap == null ? all : all.within(parcel.heap.first(), parcel.heap.length(), parcel.copy);
+            make(parcel, arrivals, true);
+            bytesDownloaded += arrivals == all ? 0 : arrivals.fetchedBytes();
+        }
+    }
+
+    /** Its rows begin and end with batches. */
+    private void make(Parcel parcel, Arrivals arrivals, boolean areApart) {
+        int first = (int) (parcel.rows.first() / pieces.batchRows());
+        arrivals.inSlices((int) ((parcel.rows.length() - 1) / pieces.batchRows() + 1), areApart, (maker, number) -> {
             int row = pieces.firstRow(first + number);
             int length = pieces.firstRow(first + number + 1) - row;
-            list.batches[first + number] = maker.resolveAll(copy + (long) row * Long.BYTES, length, areApart);
+            list.batches[first + number] = parcel.fields != null
+                    ? parcel.fields.make(row, length, maker)
+                    : maker.resolveAll(parcel.references + (row - parcel.rows.first()) * Long.BYTES, length);
         });
         arrivals.makeTraces();
+        idleBuffers.addAll(parcel.buffers);
+        if (parcel.fields != null) {
+            Mechanism.RESULT_COLUMNS.fire();
+        } else {
+            guess.learn(list.batches[first][0]);
+        }
     }
 }

@@ -1,22 +1,19 @@
 package dev.sassafras.internal.commit;
 
-import dev.sassafras.internal.host.Slices;
-import dev.sassafras.internal.Initialisers;
-import java.util.function.ObjIntConsumer;
 import dev.sassafras.DeviceException;
-import dev.sassafras.internal.host.IdentityHashes;
-import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.Initialisers;
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.Refusals;
-import java.lang.reflect.Array;
-import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Turns the device's references into the host's after a launch: a host object is itself, and one that was made on the
@@ -117,6 +114,11 @@ public final class Arrivals {
                 : Refusals.unknownType(staged.graph, hostEntry(address));
     }
 
+    /** The addresses of the heap's used part. */
+    public Span heapSpan() {
+        return heap.span();
+    }
+
     public StackTraces traces() {
         return traces;
     }
@@ -212,5 +214,4 @@ public final class Arrivals {
                 + Long.toHexString(address)
                 + "). Unless it runs with boundsChecks = false, this is a bug in Sassafras");
     }
-
 }

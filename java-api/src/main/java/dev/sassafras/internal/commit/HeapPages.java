@@ -1,5 +1,6 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.TestSwitches;
@@ -38,9 +39,8 @@ final class HeapPages {
         this.pages = whole != 0 ? null : new AtomicLongArray((int) ((bytes + PAGE_BYTES - 1) >>> PAGE_BITS));
     }
 
-    /** Whether each object's copy is in one piece. */
-    boolean isWhole() {
-        return whole != 0;
+    Span span() {
+        return new Span(start, start + bytes);
     }
 
     boolean contains(long address, long length) {

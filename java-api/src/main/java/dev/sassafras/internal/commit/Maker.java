@@ -29,6 +29,9 @@ public final class Maker {
     private Blanks last;
     private int blankCount;
 
+    /** Keeps the JIT from dropping loads. */
+    private long prefetched;
+
     /** Objects of one class, with the addresses of the copies of instances, or of arrays on the device. */
     private static final class Blanks {
         final TypePlan type;
@@ -59,24 +62,18 @@ public final class Maker {
         return meet(address);
     }
 
-    /**
-     * Resolves a column of addresses.
-     *
-     * @param areOnlyReferences whether nothing else refers to any of the objects that lead to no others
-     */
-    public Object[] resolveAll(long column, int length, boolean areOnlyReferences) {
+    /** Resolves a column of addresses, and fills. */
+    public Object[] resolveAll(long column, int length) {
         Object[] objects = new Object[length];
-        long[] copies = new long[Math.min(length, BATCH)];
         for (int first = 0; first < length; first += BATCH) {
-            int count = Math.min(BATCH, length - first);
-            long addresses = column + (long) first * Long.BYTES;
-            Blanks alike = locateAll(addresses, count, copies);
-            if (alike != null && areOnlyReferences && alike.type.isLeaf) {
-                System.arraycopy(makeLeaves(alike, copies, count), 0, objects, first, count);
-                continue;
+            int end = Math.min(length, first + BATCH);
+            // The misses of this loop overlap, as those of the next would not.
+            for (int i = first; i < end; i++) {
+                long address = Raw.getLong(null, column + (long) i * Long.BYTES);
+                prefetched += arrivals.isInHeap(address) ? Raw.getLong(null, heap.locate(address)) : 0;
             }
-            for (int i = 0; i < count; i++) {
-                objects[first + i] = meet(Raw.getLong(null, addresses + (long) i * Long.BYTES));
+            for (int i = first; i < end; i++) {
+                objects[i] = meet(Raw.getLong(null, column + (long) i * Long.BYTES));
             }
             fill();
         }
@@ -99,35 +96,6 @@ public final class Maker {
             }
         }
         blankCount = 0;
-    }
-
-    /**
-     * Reads the headers at some addresses, whose misses then overlap. If all are instances of one class that have no
-     * hash, returns that and gives their copies.
-     */
-    private Blanks locateAll(long addresses, int count, long[] copies) {
-        long any = 0;
-        long all = -1;
-        for (int i = 0; i < count; i++) {
-            long address = Raw.getLong(null, addresses + (long) i * Long.BYTES);
-            copies[i] = arrivals.isInHeap(address) ? heap.locate(address) : 0;
-            long header = copies[i] == 0 ? 0 : Raw.getLong(null, copies[i] + Abi.HEADER_TYPE);
-            any |= header;
-            all &= header;
-        }
-        Blanks alike = any == all && any == (int) any && any != 0 && heap.isWhole() ? blanksOf((int) any) : null;
-        return alike == null || alike.type.isArray() ? null : alike;
-    }
-
-    private static Object[] makeLeaves(Blanks alike, long[] copies, int count) {
-        Object[] objects = new Object[count];
-        for (int i = 0; i < count; i++) {
-            objects[i] = Raw.allocateInstance(alike.host);
-        }
-        for (Member field : alike.type.fields.all) {
-            FieldLoops.fill(objects, copies, 0, count, field);
-        }
-        return objects;
     }
 
     private Object meet(long address) {

@@ -5,6 +5,9 @@ import java.util.Objects;
 
 /** Moves one field of many objects of one class. A loop for each field makes no choices for each object. */
 public final class FieldLoops {
+    /** Columns should take turns after so many objects, so that the processor fetches ahead in all of them. */
+    public static final int BLOCK = 32;
+
     private static final int SHORT_BYTES = 32;
 
     private FieldLoops() {}
@@ -24,6 +27,21 @@ public final class FieldLoops {
         } else {
             for (int i = first; i < end; i++) {
                 Raw.putBits(null, column + (long) i * width, width, Raw.getBits(onHeap(objects[i]), offset, width));
+            }
+        }
+    }
+
+    /** The reverse of {@link #gather}. */
+    public static void scatter(Object[] objects, int first, int end, Member field, long column) {
+        long offset = field.hostOffset();
+        int width = field.width();
+        if (width == Long.BYTES) {
+            for (int i = first; i < end; i++) {
+                Raw.putLong(onHeap(objects[i]), offset, Raw.getLong(null, column + (long) i * Long.BYTES));
+            }
+        } else {
+            for (int i = first; i < end; i++) {
+                Raw.putBits(onHeap(objects[i]), offset, width, Raw.getBits(null, column + (long) i * width, width));
             }
         }
     }
@@ -58,23 +76,13 @@ public final class FieldLoops {
         }
     }
 
-    /** Fills a primitive field of some objects from their copies in a device's layout. */
+    /** Fills a primitive field from the objects' copies in a device's layout. */
     public static void fill(Object[] objects, long[] copies, int first, int end, Member field) {
         long offset = field.hostOffset();
         long place = field.deviceOffset();
         int width = field.width();
-        if (width == Long.BYTES) {
-            for (int i = first; i < end; i++) {
-                Raw.putLong(onHeap(objects[i]), offset, Raw.getLong(null, copies[i] + place));
-            }
-        } else if (width == Integer.BYTES) {
-            for (int i = first; i < end; i++) {
-                Raw.putInt(onHeap(objects[i]), offset, Raw.getInt(null, copies[i] + place));
-            }
-        } else {
-            for (int i = first; i < end; i++) {
-                Raw.putBits(onHeap(objects[i]), offset, width, Raw.getBits(null, copies[i] + place, width));
-            }
+        for (int i = first; i < end; i++) {
+            Raw.putBits(onHeap(objects[i]), offset, width, Raw.getBits(null, copies[i] + place, width));
         }
     }
 

@@ -46,9 +46,9 @@ public final class DeviceStream extends Handle implements AutoCloseable {
         queueColumns(descriptions, count, table, false);
     }
 
-    /** Queues the filling of columns from objects. */
-    public void downloadColumns(long descriptions, int count) {
-        queueColumns(descriptions, count, 0, true);
+    /** Queues the filling of columns from objects. For results, it takes the address of the {@code EXPECT_} words. */
+    public void downloadColumns(long descriptions, int count, long expected) {
+        queueColumns(descriptions, count, expected, true);
     }
 
     /**

@@ -1,6 +1,5 @@
 package dev.sassafras.internal.types;
 
-import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
@@ -34,9 +33,6 @@ public final class TypePlan {
     public final long hostElements;
 
     public final FieldPlan fields;
-    /** Whether its objects refer to no others. */
-    public final boolean isLeaf;
-
     /** Whether the kernel calls methods on such objects without having code for this class. */
     public final boolean isUnexpected;
     /** Whether a call may find that out only while it runs. */
@@ -70,11 +66,6 @@ public final class TypePlan {
             this.bytes = Layout.of(type).bytes();
             this.hostElements = 0;
         }
-        boolean refers = kind == Kind.REFERENCE_ARRAY;
-        for (Member field : fields.all) {
-            refers |= field.isReference();
-        }
-        this.isLeaf = !refers;
         this.returnRefusal = returnRefusal(type, kernel.compiled());
     }
 

@@ -120,6 +120,43 @@ class ColumnsTest {
         assertTrue(stats.bytesUploaded() < 9L * N && stats.bytesDownloaded() < 5L * N, stats::toString);
     }
 
+    @OnCompiledDevices
+    void flatResultsLeaveTheKernelsGarbageOnTheDevice(Device device) {
+        List<LaunchStats> launches = new ArrayList<>();
+        for (int round = 0; round < 2; round++) {
+            List<Square> squares = device.withListener(launches::add)
+                    .map(N, i -> new Square(("garbage" + i).repeat(i % 7).length()));
+            assertEquals(new Square(33), squares.get(N - 1));
+        }
+
+        assertTrue(launches.get(1).bytesDownloaded() < 9L * N, launches::toString);
+    }
+
+    @OnEveryDevice
+    void resultsMayDifferFromThoseBefore(Device device) {
+        assertSameWholeAndInPieces(device, on -> {
+            String kept = "the host's";
+            Quote own = new Quote(0, 0, (short) 0, kept, null);
+            List<List<Object>> all = new ArrayList<>(List.of(List.of(own)));
+            // Each oddity comes after enough launches for columns to be tried again.
+            for (int round = 0; round < 6 * 17; round++) {
+                int oddity = round % 17 == 16 ? round / 17 : -1;
+                all.add(on.map(100, i -> {
+                    Quote quote = new Quote(i, i, (short) -i, i % 2 == 0 ? kept : null, null);
+                    return switch (i == 97 ? oddity : -1) {
+                        case 0 -> null;
+                        case 1 -> own;
+                        case 2 -> new Square(i);
+                        case 3 -> new Quote(i, i, (short) i, kept + i, null);
+                        case 4 -> new int[] {i};
+                        default -> quote;
+                    };
+                }));
+            }
+            return all;
+        });
+    }
+
     @OnEveryDevice
     void resultsReferToTheItemsOwnObjects(Device device) {
         assertSameWholeAndInPieces(device, on -> {
