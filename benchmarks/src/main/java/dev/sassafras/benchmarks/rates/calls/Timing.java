@@ -14,26 +14,36 @@ import java.util.function.Supplier;
 
 /** The milliseconds of a whole call, of its phases, and of a parallel stream that does the same work. */
 public record Timing(double call, double upload, double kernel, double download, double stream) {
-    private static final long CALLS_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
-    private static final long STREAMS_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-    private static final int LEAST_CALLS = 5;
+    private static final long ALL_NANOS = TimeUnit.MILLISECONDS.toNanos(1000);
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final int LEAST_TURNS = 9;
 
     /** Throws unless the two give equal results, both cold and warm. */
     static Timing ofEqual(Device device, Function<Device, ?> call, Supplier<?> stream) {
         Object expected = stream.get();
         requireEqual(expected, call.apply(device));
-        Object[] last = new Object[1];
-        Timing timing = of(device, on -> last[0] = call.apply(on), stream::get);
-        requireEqual(expected, last[0]);
+        Timing timing = of(device, call, stream::get);
+        requireEqual(expected, call.apply(device));
         return timing;
     }
 
-    /** Repeats each for a fixed time, and takes the medians of the later calls, which the JIT has had time for. */
+    /**
+     * The two take turns, so that they meet the same heap. It gives the medians of the later calls, which the JIT has
+     * had time for.
+     */
     static Timing of(Device device, Function<Device, ?> call, Runnable stream) {
         List<LaunchStats> launches = new ArrayList<>();
         Device heard = device.withListener(launches::add);
-        double whole = warmMillis(() -> call.apply(heard), CALLS_NANOS);
-        return of(whole, new Launches(laterHalf(launches)), warmMillis(stream, STREAMS_NANOS));
+        List<Double> calls = new ArrayList<>();
+        List<Double> streams = new ArrayList<>();
+        // The first may load a kernel, which is not to use up the time.
+        call.apply(heard);
+        long start = System.nanoTime();
+        for (int turn = 0; turn < LEAST_TURNS || System.nanoTime() - start < ALL_NANOS; turn++) {
+            takeTurn(() -> call.apply(heard), calls);
+            takeTurn(stream, streams);
+        }
+        return of(warmMedian(calls), new Launches(laterHalf(launches)), warmMedian(streams));
     }
 
     static Timing of(double call, Launches launches, double stream) {
@@ -79,13 +89,13 @@ public record Timing(double call, double upload, double kernel, double download,
                 call / stream);
     }
 
-    private static double warmMillis(Runnable work, long nanos) {
-        // The first may load a kernel, which is not to use up the time.
-        work.run();
-        List<Double> times = new ArrayList<>();
-        for (long start = System.nanoTime(); times.size() < LEAST_CALLS - 1 || System.nanoTime() - start < nanos; ) {
+    private static void takeTurn(Runnable work, List<Double> times) {
+        for (long start = System.nanoTime(); System.nanoTime() - start < TURN_NANOS; ) {
             times.add(millis(work));
         }
+    }
+
+    private static double warmMedian(List<Double> times) {
         List<Double> later = laterHalf(times).stream().sorted().toList();
         return later.get(later.size() / 2);
     }
