@@ -43,7 +43,7 @@ final class LoadedKernel {
     private final Map<Integer, Integer> sharedLengths = new ConcurrentHashMap<>();
 
     LoadedKernel(TransferPlan plan, NativeDevice device, CompiledBackend.Sizes sizes) {
-        this.linked = plan.kernel();
+        this.linked = plan.kernel;
         this.plan = plan;
         this.cargoHistory = new Cargo.History(plan);
         this.formatsNumbers = NumberSymbols.areNeededBy(linked);
@@ -79,7 +79,7 @@ final class LoadedKernel {
     synchronized Program program(int variant, boolean collects) {
         int place = 2 * variant + (collects ? 1 : 0);
         if (programs[place] == null) {
-            programs[place] = device.load(linked.image(), linked.index(), variant, collects);
+            programs[place] = linked.loadOn(device, variant, collects);
         }
         return programs[place];
     }

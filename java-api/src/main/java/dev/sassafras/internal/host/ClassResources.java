@@ -14,10 +14,13 @@ import java.util.List;
 public final class ClassResources {
     private ClassResources() {}
 
+    public static String fileName(String className) {
+        return className.replace('.', '/').concat(".class");
+    }
+
     /** Returns null if the class's loader does not give its class file. */
     public static byte[] classFile(Class<?> type) {
-        String name = type.getName().replace('.', '/') + ".class";
-        return read(type, name, type.getModule().isNamed());
+        return read(type, fileName(type.getName()), type.getModule().isNamed());
     }
 
     /** Returns null if the class's loader has no such resource. */

@@ -40,10 +40,10 @@ public final class LambdaClasses {
         return type.isHidden() && type.isSynthetic() && type.getName().contains(NAME_MARK);
     }
 
-    /** The name of the class in whose code the lambda stands. */
-    public static String holderName(Class<?> lambdaClass) {
-        String name = lambdaClass.getName();
-        return name.substring(0, name.lastIndexOf(NAME_MARK));
+    /** The name of the class in whose code a lambda stands; for any other class, its own. */
+    public static String holderName(Class<?> type) {
+        String name = type.getName();
+        return isLambda(type) ? name.substring(0, name.lastIndexOf(NAME_MARK)) : name;
     }
 
     /** The texts in the constant pool of a lambda's class, but for its own name. They are the same in every run. */

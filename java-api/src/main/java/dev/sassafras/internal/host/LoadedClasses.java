@@ -1,6 +1,5 @@
 package dev.sassafras.internal.host;
 
-
 /** What the JVM knows of a class's life, and tells no program. */
 public final class LoadedClasses {
     private static final long REDEFINITIONS = Raw.objectFieldOffset(Class.class, "classRedefinedCount");
@@ -10,6 +9,15 @@ public final class LoadedClasses {
     /** How often the class or one of its supertypes has been redefined. It grows in the same step as the code changes. */
     public static int redefinitions(Class<?> type) {
         return Raw.getInt(type, REDEFINITIONS);
+    }
+
+    /** Loads a class without initialising it. Returns null if that fails, as with an optional library. */
+    public static Class<?> find(String name, ClassLoader loader) {
+        try {
+            return Class.forName(name, false, loader);
+        } catch (ClassNotFoundException | LinkageError e) {
+            return null;
+        }
     }
 
     /** Links a class if it can be, without initialising it. */

@@ -53,15 +53,9 @@ final class CacheFolder {
         return instance;
     }
 
-    /** Returns null if there is none. */
-    byte[] readKernel(String key) {
-        try {
-            Path file = kernel(key);
-            touch(file);
-            return Files.readAllBytes(file);
-        } catch (IOException absent) {
-            return null;
-        }
+    /** It may be absent. */
+    Path kernel(String key) {
+        return folder.resolve(key + ".kernel");
     }
 
     /** A full disk costs a later run a compilation, and this one nothing. */
@@ -100,10 +94,6 @@ final class CacheFolder {
             delete(file.toPath());
         }
         path.toFile().delete();
-    }
-
-    private Path kernel(String key) {
-        return folder.resolve(key + ".kernel");
     }
 
     /** Deletes the least recently used entries beyond the limit, and what killed processes have left. */

@@ -135,13 +135,8 @@ final class Freshness {
             return;
         }
         String name = element.substring(1, element.length() - 1).replace('/', '.');
-        Class<?> declared;
-        try {
-            declared = Class.forName(name, false, owner.getClassLoader());
-        } catch (ClassNotFoundException | LinkageError e) {
-            return;
-        }
-        if (types.hasNamesakeOf(declared)) {
+        Class<?> declared = LoadedClasses.find(name, owner.getClassLoader());
+        if (declared != null && types.hasNamesakeOf(declared)) {
             throw new DeviceException("The kernel " + compiled.name() + " cannot read " + owner.getName() + "."
                     + use.name() + ": their class loaders have different classes named " + name);
         }

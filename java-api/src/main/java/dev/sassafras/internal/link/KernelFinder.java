@@ -3,22 +3,21 @@ package dev.sassafras.internal.link;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.WeakIdentityMap;
-import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.spi.Carrier;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Finds the kernel that serves a launch: a stored one if that fits, and else one that is compiled now. */
 public final class KernelFinder {
-    private static final WeakIdentityMap<Class<?>, Choices> BY_FIRST_SUBJECT = new WeakIdentityMap<>();
+    /** Then by the operation, for one subject; for several, by the names of the operation and of them all. */
+    private static final WeakIdentityMap<Class<?>, Map<Object, Choice>> BY_FIRST_SUBJECT = new WeakIdentityMap<>();
 
     /** The kernel in use for some subjects. */
-    public static final class Choice {
+    private static final class Choice {
         private final ReentrantLock lock = new ReentrantLock();
         private volatile LinkedKernel kernel;
         /** The types that it was compiled for, in a request's words; null for a stored kernel. */
@@ -28,11 +27,8 @@ public final class KernelFinder {
         /** Its count of redefinitions when it was last compiled, or that was tried. */
         private long compiledAt;
 
-        private Choice() {}
-
-        /** Whether the kernel is still the one in use, and still fresh. */
-        public boolean is(LinkedKernel candidate) {
-            return kernel == candidate && candidate.isPrepared();
+        private synchronized LinkedKernel adopt(LinkedKernel stored) {
+            return kernel != null ? kernel : (kernel = stored);
         }
 
         private void note(Request request) {
@@ -50,19 +46,6 @@ public final class KernelFinder {
         }
     }
 
-    /** Those of all subjects that start with one class. */
-    private static final class Choices {
-        final Choice[] alone = new Choice[Operation.values().length];
-        /** By the others' names. */
-        final Map<Set<String>, Choice> withOthers = new ConcurrentHashMap<>();
-
-        Choices() {
-            for (int i = 0; i < alone.length; i++) {
-                alone[i] = new Choice();
-            }
-        }
-    }
-
     private KernelFinder() {}
 
     /** The kernel is {@linkplain LinkedKernel#prepare prepared}. */
@@ -72,7 +55,7 @@ public final class KernelFinder {
             LinkedKernel kernel = choice.kernel;
             try {
                 if (kernel == null) {
-                    kernel = adopt(choice, StoredKernels.find(Subjects.of(launch)));
+                    kernel = choice.adopt(StoredKernels.find(Subjects.of(launch)));
                 }
                 kernel.requireCompanions(launch);
                 kernel.prepare();
@@ -133,39 +116,18 @@ public final class KernelFinder {
         choice.note(request);
     }
 
-    private static LinkedKernel adopt(Choice choice, LinkedKernel stored) {
-        choice.lock.lock();
-        try {
-            if (choice.kernel == null) {
-                choice.kernel = stored;
-            }
-            return choice.kernel;
-        } finally {
-            choice.lock.unlock();
+    private static Choice choiceFor(Launch launch) {
+        boolean isPlain = !(launch instanceof Loop.Jobs || launch.kernel() instanceof Carrier);
+        Subjects subjects = isPlain ? null : Subjects.of(launch);
+        Class<?> first = isPlain ? launch.kernel().getClass() : subjects.first();
+        Object key = isPlain || subjects.classes().size() == 1 ? launch.operation() : subjects.names();
+        Map<Object, Choice> choices = BY_FIRST_SUBJECT.get(first);
+        if (choices == null) {
+            choices = BY_FIRST_SUBJECT.putIfAbsent(first, new ConcurrentHashMap<>());
         }
-    }
-
-    public static Choice choiceFor(Launch launch) {
-        Object kernel = launch.kernel();
-        if (!(launch instanceof Loop.Jobs) && !(kernel instanceof Carrier)) {
-            return choicesOf(kernel.getClass()).alone[launch.operation().ordinal()];
+        if (!choices.containsKey(key)) {
+            choices.putIfAbsent(key, new Choice());
         }
-        Subjects subjects = Subjects.of(launch);
-        Choices choices = choicesOf(subjects.first());
-        if (subjects.classes().size() == 1) {
-            return choices.alone[launch.operation().ordinal()];
-        }
-        Set<String> names = new TreeSet<>();
-        for (Class<?> subject : subjects.classes()) {
-            // Two loaders may each have a class of one name.
-            names.add(subject.getName().concat(Integer.toHexString(subject.hashCode())));
-        }
-        choices.withOthers.putIfAbsent(names, new Choice());
-        return choices.withOthers.get(names);
-    }
-
-    private static Choices choicesOf(Class<?> subject) {
-        Choices choices = BY_FIRST_SUBJECT.get(subject);
-        return choices != null ? choices : BY_FIRST_SUBJECT.putIfAbsent(subject, new Choices());
+        return choices.get(key);
     }
 }

@@ -29,13 +29,11 @@ public final class KernelTypes {
     private final CompiledKernel kernel;
     private final WeakReference<ClassLoader> loader;
     private final Map<String, Integer> named = new HashMap<>();
-    private final List<Lambda> lambdas;
     private final WeakIdentityMap<Class<?>, Integer> indices = new WeakIdentityMap<>();
 
     KernelTypes(CompiledKernel kernel, ClassLoader loader) {
         this.kernel = kernel;
         this.loader = new WeakReference<>(loader);
-        this.lambdas = lambdasAmong(kernel.types());
         for (int index = 0; index < kernel.types().size(); index++) {
             if (kernel.types().get(index) instanceof Type.NamedType type) {
                 named.put(type.name(), index);
@@ -45,8 +43,9 @@ public final class KernelTypes {
 
     /** Returns null if the type cannot be loaded, as with an optional library: then it has no instances. */
     public Class<?> load(int index) {
-        Lambda lambda = lambdas.get(index);
-        return lambda != null ? LambdaClasses.classFor(lambda, loader.get()) : load(name(index));
+        return kernel.types().get(index) instanceof Type.LambdaType type
+                ? LambdaClasses.classFor(type.lambda(), loader.get())
+                : load(name(index));
     }
 
     /** Returns {@link Image#NONE} for a class that the kernel does not name. */
@@ -61,13 +60,12 @@ public final class KernelTypes {
     }
 
     public String name(int index) {
-        return kernel.types().get(index) instanceof Type.NamedType type
-                ? type.name()
-                : lambdas.get(index).holder() + "$$Lambda";
+        Type type = kernel.types().get(index);
+        return type instanceof Type.LambdaType it ? it.lambda().holder() + "$$Lambda" : ((Type.NamedType) type).name();
     }
 
     public boolean isLambda(int index) {
-        return lambdas.get(index) != null;
+        return kernel.types().get(index) instanceof Type.LambdaType;
     }
 
     /** Whether the kernel's classes are gone, so that it can never be launched again. */
@@ -81,11 +79,7 @@ public final class KernelTypes {
                 return primitive;
             }
         }
-        try {
-            return Class.forName(name, false, loader.get());
-        } catch (ClassNotFoundException | LinkageError e) {
-            return null;
-        }
+        return LoadedClasses.find(name, loader.get());
     }
 
     /** Like {@link #load}, but quick where nothing has loaded the class yet, and null then. */
@@ -93,16 +87,20 @@ public final class KernelTypes {
         return LoadedClasses.isLoaded(name, loader.get()) ? load(name) : null;
     }
 
-    /** The descriptions, with null in the place of each named type. */
-    static List<Lambda> lambdasAmong(List<Type> types) {
+    /** The places of the types that have a class's name, or that a lambda's class fits. */
+    static List<Integer> describing(Class<?> subject, List<Type> types) {
+        List<Integer> named = new ArrayList<>();
         List<Lambda> lambdas = new ArrayList<>();
         for (Type type : types) {
-            lambdas.add(type instanceof Type.LambdaType described ? described.lambda() : null);
+            if (type instanceof Type.NamedType it && it.name().equals(subject.getName())) {
+                named.add(lambdas.size());
+            }
+            lambdas.add(type instanceof Type.LambdaType it ? it.lambda() : null);
         }
-        return lambdas;
+        return LambdaClasses.isLambda(subject) ? LambdaClasses.match(subject, lambdas) : named;
     }
 
-    static boolean contains(int[] indices, int wanted) {
+    public static boolean contains(int[] indices, int wanted) {
         for (int index : indices) {
             if (index == wanted) {
                 return true;
@@ -112,17 +110,15 @@ public final class KernelTypes {
     }
 
     private int search(Class<?> type) {
-        if (!LambdaClasses.isLambda(type)) {
-            return named.containsKey(type.getName()) && load(type.getName()) == type
-                    ? named.get(type.getName())
-                    : Image.NONE;
-        }
-        Class<?> holder = load(LambdaClasses.holderName(type));
+        boolean isLambda = LambdaClasses.isLambda(type);
+        Class<?> holder = isLambda || named.containsKey(type.getName()) ? load(LambdaClasses.holderName(type)) : null;
         if (holder == null || holder.getClassLoader() != type.getClassLoader()) {
             return Image.NONE;
+        } else if (!isLambda) {
+            return named.get(type.getName());
         }
         int best = Image.NONE;
-        for (int index : LambdaClasses.match(type, lambdas)) {
+        for (int index : describing(type, kernel.types())) {
             if (best == Image.NONE || rank(index, type) > rank(best, type)) {
                 best = index;
             }

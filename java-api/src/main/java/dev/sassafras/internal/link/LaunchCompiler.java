@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.events.Events;
 import dev.sassafras.internal.host.ClassResources;
+import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
 import java.io.ByteArrayInputStream;
@@ -19,6 +21,9 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 
 /**
  * Gives a request's kernel from the cache, or else from the compiler.
@@ -43,7 +48,7 @@ final class LaunchCompiler {
         try {
             CacheFolder cache = CacheFolder.get();
             String key = key(request);
-            Entry entry = request.running.isEmpty() ? decode(cache.readKernel(key)) : null;
+            Entry entry = request.running.isEmpty() ? read(cache.kernel(key)) : null;
             if (entry != null) {
                 request.types.addAll(entry.types());
                 LinkedKernel cached = entry.types().equals(request.types) ? linkIfCurrent(entry, request) : null;
@@ -91,7 +96,7 @@ final class LaunchCompiler {
     /** Returns null if the entry is damaged or out of date. */
     private static LinkedKernel linkIfCurrent(Entry entry, Request request) {
         for (String name : entry.absent()) {
-            if (request.loader.getResource(LoaderClasses.resource(name)) != null) {
+            if (request.loader.getResource(ClassResources.fileName(name)) != null) {
                 return null;
             }
         }
@@ -110,14 +115,14 @@ final class LaunchCompiler {
         key.update((tools + request.kernel()).getBytes(UTF_8));
         Set<String> holders = new TreeSet<>();
         for (Class<?> subject : request.subjects.classes()) {
-            holders.add(Subjects.holderName(subject));
+            holders.add(LambdaClasses.holderName(subject));
         }
         for (String holder : holders) {
-            try {
-                key.update(ClassResources.classFile(Class.forName(holder, false, request.loader)));
-            } catch (ClassNotFoundException e) {
-                throw new DeviceException("The loader of " + holder + " no longer finds it", e);
+            Class<?> type = LoadedClasses.find(holder, request.loader);
+            if (type == null) {
+                throw new DeviceException("The loader of " + holder + " no longer finds it");
             }
+            key.update(ClassResources.classFile(type));
         }
         return HexFormat.of().formatHex(key.digest());
     }
@@ -140,33 +145,25 @@ final class LaunchCompiler {
         }
     }
 
-    /** The header's own digest comes after it; the image has a checksum already. */
+    /** The zlib format is here for its checksum. */
     private static byte[] encode(Entry entry) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
-        writeNames(out, entry.types());
-        writeNames(out, entry.absent());
-        out.writeUTF(entry.digest());
-        out.writeUTF(HexFormat.of().formatHex(sha256().digest(bytes.toByteArray())));
-        out.write(entry.image());
+        try (var out = new DataOutputStream(new DeflaterOutputStream(bytes, new Deflater(Deflater.NO_COMPRESSION)))) {
+            writeNames(out, entry.types());
+            writeNames(out, entry.absent());
+            out.writeUTF(entry.digest());
+            out.write(entry.image());
+        }
         return bytes.toByteArray();
     }
 
-    /** Returns null for null, and for a damaged header. */
-    private static Entry decode(byte[] bytes) {
-        if (bytes == null) {
-            return null;
-        }
-        try {
-            DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-            Set<String> types = readNames(in);
-            Set<String> absent = readNames(in);
-            String digest = in.readUTF();
-            MessageDigest header = sha256();
-            header.update(bytes, 0, bytes.length - in.available());
-            boolean isWhole = in.readUTF().equals(HexFormat.of().formatHex(header.digest()));
-            return isWhole ? new Entry(types, absent, digest, in.readAllBytes()) : null;
-        } catch (IOException damaged) {
+    /** Returns null for a file that is absent or damaged. */
+    private static Entry read(Path file) {
+        CacheFolder.touch(file);
+        try (var in =
+                new DataInputStream(new InflaterInputStream(new ByteArrayInputStream(Files.readAllBytes(file))))) {
+            return new Entry(readNames(in), readNames(in), in.readUTF(), in.readAllBytes());
+        } catch (IOException e) {
             return null;
         }
     }

@@ -7,7 +7,9 @@ import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Parameter;
+import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.jni.Traces;
 import dev.sassafras.internal.launch.Launch;
@@ -32,13 +34,9 @@ public final class LinkedKernel {
         this.traces = new Traces[compiled.variants().size()];
     }
 
-    public Image image() {
-        return image;
-    }
-
-    /** Its place in the image. */
-    public int index() {
-        return index;
+    /** As {@link NativeDevice#load}. */
+    public Program loadOn(NativeDevice device, int variant, boolean collects) {
+        return device.load(image, index, variant, collects);
     }
 
     public CompiledKernel compiled() {
@@ -77,11 +75,6 @@ public final class LinkedKernel {
         }
         freshness.checkAssumptions();
         preparedAt = count;
-    }
-
-    /** Whether it has been prepared, and none of its classes has been redefined since. */
-    boolean isPrepared() {
-        return redefinitions() == preparedAt;
     }
 
     /** A number that grows whenever the JVM changes code that the kernel holds. */
@@ -139,9 +132,5 @@ public final class LinkedKernel {
                         type);
             }
         }
-    }
-
-    boolean serves(Class<?> subject) {
-        return KernelTypes.contains(compiled.subjects(), types.indexOf(subject));
     }
 }

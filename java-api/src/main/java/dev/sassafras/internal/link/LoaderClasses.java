@@ -2,6 +2,8 @@ package dev.sassafras.internal.link;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassResources;
+import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.Classes;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -43,10 +45,10 @@ final class LoaderClasses {
             provided.addAll(module.descriptor().packages());
         }
         for (Class<?> subject : request.subjects.own()) {
-            ownPlaces.add(place(Subjects.holderName(subject)));
+            ownPlaces.add(place(LambdaClasses.holderName(subject)));
         }
         for (Class<?> subject : request.subjects.classes()) {
-            need(Subjects.holderName(subject));
+            need(LambdaClasses.holderName(subject));
         }
         for (String type : request.types) {
             need(Request.holderName(type));
@@ -72,7 +74,7 @@ final class LoaderClasses {
                     continue;
                 }
                 ZipOutputStream jar = running.contains(name) || ownPlaces.contains(place(name)) ? own : libraries;
-                jar.putNextEntry(new ZipEntry(resource(name)));
+                jar.putNextEntry(new ZipEntry(ClassResources.fileName(name)));
                 jar.write(bytes);
                 for (String mentioned : Classes.mentionedIn(bytes)) {
                     need(mentioned.replace('/', '.'));
@@ -80,10 +82,6 @@ final class LoaderClasses {
             }
         }
         return absent;
-    }
-
-    static String resource(String className) {
-        return className.replace('.', '/') + ".class";
     }
 
     private void need(String name) {
@@ -98,12 +96,12 @@ final class LoaderClasses {
 
     private byte[] read(String name) throws IOException {
         if (running.contains(name)) {
-            return Classes.classFile(loaded(name));
+            return Classes.classFile(LoadedClasses.find(name, loader));
         }
-        if (copies(name).size() > 1 && loaded(name) != null) {
-            return ClassResources.classFile(loaded(name));
+        if (copies(name).size() > 1 && LoadedClasses.find(name, loader) != null) {
+            return ClassResources.classFile(LoadedClasses.find(name, loader));
         }
-        try (InputStream stream = loader.getResourceAsStream(resource(name))) {
+        try (InputStream stream = loader.getResourceAsStream(ClassResources.fileName(name))) {
             return stream == null ? null : stream.readAllBytes();
         }
     }
@@ -121,15 +119,7 @@ final class LoaderClasses {
     }
 
     private List<URL> copies(String name) throws IOException {
-        return Collections.list(loader.getResources(resource(name)));
-    }
-
-    private Class<?> loaded(String name) {
-        try {
-            return Class.forName(name, false, loader);
-        } catch (ClassNotFoundException | LinkageError e) {
-            return null;
-        }
+        return Collections.list(loader.getResources(ClassResources.fileName(name)));
     }
 
     private static ZipOutputStream newJar(Path file) throws IOException {

@@ -89,15 +89,10 @@ final class Request {
     }
 
     private boolean isWithinReach(Class<?> type) {
-        if (type.isArray()) {
-            return false;
-        }
-        try {
-            Class<?> holder = Class.forName(Subjects.holderName(type), false, loader);
-            return holder.getClassLoader() == type.getClassLoader() && ClassResources.classFile(holder) != null;
-        } catch (ClassNotFoundException | LinkageError e) {
-            return false;
-        }
+        Class<?> holder = type.isArray() ? null : LoadedClasses.find(LambdaClasses.holderName(type), loader);
+        return holder != null
+                && holder.getClassLoader() == type.getClassLoader()
+                && ClassResources.classFile(holder) != null;
     }
 
     private static String word(Class<?> type) {

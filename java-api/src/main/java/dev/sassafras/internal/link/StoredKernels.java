@@ -1,6 +1,7 @@
 package dev.sassafras.internal.link;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.jni.Image;
@@ -9,169 +10,124 @@ import dev.sassafras.internal.jni.NativeLibrary;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.WeakHashMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Finds a kernel that was compiled ahead of time, in the image of the class that is the kernel or holds the lambda. */
+/** The kernels of an image that was compiled ahead of time, as one class loader sees them. */
 final class StoredKernels {
-    private static final Map<ClassLoader, Map<String, OpenImage>> IMAGES = new WeakHashMap<>();
+    private static final WeakIdentityMap<ClassLoader, Map<String, StoredKernels>> BY_LOADER = new WeakIdentityMap<>();
 
-    private StoredKernels() {}
+    private final Image image;
+    private final LinkedKernel[] kernels;
 
+    private StoredKernels(byte[] bytes) {
+        this.image = new Image(bytes);
+        this.kernels = new LinkedKernel[image.entries().size()];
+    }
+
+    /** Looks in the image of the class that is the kernel or holds the lambda, and then in those that it names. */
     static LinkedKernel find(Subjects subjects) {
-        if (subjects.classes().size() == 1) {
-            return forOne(subjects.first(), subjects.operation());
-        }
         StringJoiner names = new StringJoiner(", ");
         for (Class<?> subject : subjects.own()) {
-            LinkedKernel kernel = forAll(subjects, subject, require(subject), true);
+            StoredKernels stored = open(subject, LambdaClasses.holderName(subject));
+            if (stored == null) {
+                throw new UnfitKernel("There is no compiled kernel for " + Subjects.describe(subject)
+                        + ". Run `sassafras compile app.jar -o app-gpu.jar` and put its output on the class path, or put"
+                        + " sassafras.jar there to compile at launch, or use the device jvm");
+            }
+            LinkedKernel kernel = stored.serving(subjects, subject, true);
             if (kernel != null) {
                 return kernel;
             }
             names.add(subject.getName());
         }
-        throw new UnfitKernel("No compiled kernel runs these classes together: " + names
-                + ". Give them to one `sassafras compile`, or run each class's jobs in a list of their own");
+        if (subjects.classes().size() > 1) {
+            throw new UnfitKernel("No compiled kernel runs these classes together: " + names
+                    + ". Give them to one `sassafras compile`, or run each class's jobs in a list of their own");
+        }
+        throw new UnfitKernel("None of the compiled kernels of " + LambdaClasses.holderName(subjects.first())
+                + " fits this " + (LambdaClasses.isLambda(subjects.first()) ? "lambda" : "launch")
+                + ", so they are probably stale. Run `sassafras compile` again");
     }
 
     /** A class's own kernel comes before the mixed one that it names. Returns null if neither serves them all. */
-    private static LinkedKernel forAll(Subjects subjects, Class<?> subject, OpenImage open, boolean triesMixed) {
-        for (int i = 0; open != null && i < open.kernels.length; i++) {
-            if (open.image.entries().get(i).operation() != subjects.operation()) {
-                continue;
+    private LinkedKernel serving(Subjects subjects, Class<?> subject, boolean triesMixed) {
+        Collection<Integer> listing = listing(subject, subjects.operation());
+        for (int index : listing) {
+            if (subjects.classes().size() == 1 || subjects.areServedBy(kernel(index, subject))) {
+                return kernel(index, subject);
             }
-            LinkedKernel kernel = open.kernel(i, subject);
-            if (subjects.areServedBy(kernel)) {
+        }
+        for (int index : triesMixed ? listing : List.<Integer>of()) {
+            String holder = kernel(index, subject).compiled().mixedHolder();
+            StoredKernels mixed = holder == null ? null : open(subject, holder);
+            LinkedKernel kernel = mixed == null ? null : mixed.serving(subjects, subject, false);
+            if (kernel != null) {
                 return kernel;
             }
         }
-        for (int i = 0; triesMixed && i < open.kernels.length; i++) {
-            boolean isAlike = open.image.entries().get(i).operation() == subjects.operation();
-            String holder = isAlike ? open.kernel(i, subject).compiled().mixedHolder() : null;
-            LinkedKernel mixed = holder == null ? null : forAll(subjects, subject, open(subject, holder), false);
-            if (mixed != null) {
-                return mixed;
-            }
-        }
         return null;
     }
 
-    private static OpenImage require(Class<?> subject) {
-        OpenImage open = open(subject, Subjects.holderName(subject));
-        if (open == null) {
-            throw new UnfitKernel("There is no compiled kernel for " + Subjects.describe(subject)
-                    + ". Run `sassafras compile app.jar -o app-gpu.jar` and put its output on the class path, or put"
-                    + " sassafras.jar there to compile at launch, or use the device jvm");
-        }
-        return open;
-    }
-
-    private static LinkedKernel forOne(Class<?> subject, Operation operation) {
-        boolean isLambda = LambdaClasses.isLambda(subject);
-        String holder = Subjects.holderName(subject);
-        OpenImage open = require(subject);
-        List<ImageContents.Entry> entries = open.image.entries();
-        List<Type> subjects = new ArrayList<>();
+    /** The indices of the kernels that have the class among their subjects, those with the fewest first. */
+    private Collection<Integer> listing(Class<?> subject, Operation operation) {
+        List<Type> types = new ArrayList<>();
         List<Integer> owners = new ArrayList<>();
-        for (int i = 0; i < entries.size(); i++) {
-            for (Type type : entries.get(i).subjects()) {
-                if (entries.get(i).operation() == operation) {
-                    subjects.add(type);
-                    owners.add(i);
-                }
+        for (int index = 0; index < kernels.length; index++) {
+            ImageContents.Entry entry = image.entries().get(index);
+            if (entry.operation() == operation) {
+                types.addAll(entry.subjects());
+                owners.addAll(Collections.nCopies(entry.subjects().size(), index));
             }
         }
-        int best = Image.NONE;
-        for (int match :
-                isLambda ? LambdaClasses.match(subject, KernelTypes.lambdasAmong(subjects)) : named(subjects, holder)) {
+        Map<Long, Integer> ranked = new TreeMap<>();
+        for (int match : KernelTypes.describing(subject, types)) {
             int owner = owners.get(match);
-            if (best == Image.NONE
-                    || entries.get(owner).subjects().size()
-                            < entries.get(best).subjects().size()) {
-                best = owner;
-            }
+            ranked.put((long) Collections.frequency(owners, owner) * kernels.length + owner, owner);
         }
-        if (best == Image.NONE) {
-            throw new UnfitKernel("None of the compiled kernels of " + holder + " fits this "
-                    + (isLambda ? "lambda" : "launch") + ", so they are probably stale. Run `sassafras compile` again");
-        }
-        return open.kernel(best, subject);
+        return ranked.values();
     }
 
-    private static List<Integer> named(List<Type> types, String name) {
-        List<Integer> indices = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-            if (types.get(i) instanceof Type.NamedType type && type.name().equals(name)) {
-                indices.add(i);
-            }
+    private synchronized LinkedKernel kernel(int index, Class<?> subject) {
+        if (kernels[index] == null) {
+            kernels[index] = new LinkedKernel(image, index, image.kernel(index), ClassResources.loaderOf(subject));
         }
-        return indices;
+        return kernels[index];
     }
 
-    /** Returns null if the subject's loader has no image for the holder. */
-    private static OpenImage open(Class<?> subject, String holder) {
-        ClassLoader loader = ClassResources.loaderOf(subject);
-        synchronized (IMAGES) {
-            OpenImage open = IMAGES.getOrDefault(loader, Map.of()).get(holder);
-            if (open != null) {
-                return open;
-            }
+    /** Returns null if the subject's loader has no image for the holder. The loader is called with no lock held. */
+    private static StoredKernels open(Class<?> subject, String holder) {
+        Map<String, StoredKernels> known =
+                BY_LOADER.putIfAbsent(ClassResources.loaderOf(subject), new ConcurrentHashMap<>());
+        StoredKernels read = known.containsKey(holder) ? null : read(subject, holder);
+        if (read != null) {
+            known.putIfAbsent(holder, read);
         }
-        // The loader is the user's code, so it is called with no lock held.
+        return known.get(holder);
+    }
+
+    private static StoredKernels read(Class<?> subject, String holder) {
         String resource = NativeLibrary.load().resourceName(holder);
         byte[] bytes = ClassResources.beside(subject, resource);
-        if (bytes == null) {
-            return null;
-        }
-        OpenImage open;
         try {
-            open = new OpenImage(new Image(bytes));
-        } catch (DeviceException e) {
-            open = openReplacement(loader, holder);
-            if (open == null) {
-                throw new UnfitKernel("Cannot use " + resource + ": " + e.getMessage());
-            }
-        }
-        synchronized (IMAGES) {
-            IMAGES.putIfAbsent(loader, new HashMap<>());
-            IMAGES.get(loader).putIfAbsent(holder, open);
-            return IMAGES.get(loader).get(holder);
-        }
-    }
-
-    /** A jar with an outdated image may not be the user's to change, so a new one can lie anywhere on the class path. */
-    private static OpenImage openReplacement(ClassLoader loader, String holder) {
-        for (String resource : List.of(
-                NativeLibrary.load().resourceName(holder), NativeLibrary.load().migratedResourceName(holder))) {
-            for (byte[] bytes : ClassResources.everyCopy(loader, resource)) {
-                try {
-                    return new OpenImage(new Image(bytes));
-                } catch (DeviceException unusableToo) {
-                    continue;
+            return bytes == null ? null : new StoredKernels(bytes);
+        } catch (DeviceException unusable) {
+            // The jar may not be the user's to change, so a new image can lie anywhere on the class path.
+            for (String name : List.of(resource, NativeLibrary.load().migratedResourceName(holder))) {
+                for (byte[] copy : ClassResources.everyCopy(ClassResources.loaderOf(subject), name)) {
+                    try {
+                        return new StoredKernels(copy);
+                    } catch (DeviceException unusableToo) {
+                        continue;
+                    }
                 }
             }
-        }
-        return null;
-    }
-
-    /** An image as one class loader sees it. */
-    private static final class OpenImage {
-        final Image image;
-        final LinkedKernel[] kernels;
-
-        OpenImage(Image image) {
-            this.image = image;
-            this.kernels = new LinkedKernel[image.entries().size()];
-        }
-
-        synchronized LinkedKernel kernel(int index, Class<?> subject) {
-            if (kernels[index] == null) {
-                kernels[index] = new LinkedKernel(image, index, image.kernel(index), ClassResources.loaderOf(subject));
-            }
-            return kernels[index];
+            throw new UnfitKernel("Cannot use " + resource + ": " + unusable.getMessage());
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.spi.Carrier;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -42,21 +43,27 @@ record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier)
         return hasCarrier ? classes.subList(0, classes.size() - 1) : classes;
     }
 
+    /** Tells them from others, with the operation, and keeps no class alive. */
+    Set<String> names() {
+        Set<String> names = new HashSet<>(Set.of(operation.name()));
+        for (Class<?> subject : classes) {
+            // Two loaders may each have a class of one name.
+            names.add(subject.getName().concat(Integer.toHexString(subject.hashCode())));
+        }
+        return names;
+    }
+
     boolean areServedBy(LinkedKernel kernel) {
         for (Class<?> subject : classes) {
-            if (!kernel.serves(subject)) {
+            if (!KernelTypes.contains(
+                    kernel.compiled().subjects(), kernel.types().indexOf(subject))) {
                 return false;
             }
         }
         return true;
     }
 
-    /** The name of the class itself, or of the class in whose code a lambda stands. */
-    static String holderName(Class<?> type) {
-        return LambdaClasses.isLambda(type) ? LambdaClasses.holderName(type) : type.getName();
-    }
-
     static String describe(Class<?> type) {
-        return LambdaClasses.isLambda(type) ? "a lambda in " + holderName(type) : type.getName();
+        return LambdaClasses.isLambda(type) ? "a lambda in " + LambdaClasses.holderName(type) : type.getName();
     }
 }

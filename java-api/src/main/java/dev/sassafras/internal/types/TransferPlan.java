@@ -42,10 +42,6 @@ public final class TransferPlan {
         }
     }
 
-    public LinkedKernel kernel() {
-        return kernel;
-    }
-
     /** The name of the class with an id that the device reported. */
     public String typeName(int id) {
         return reported(id).type().getName();

@@ -3,9 +3,11 @@ package dev.sassafras.internal.types;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.link.KernelTypes;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -96,11 +98,8 @@ public final class TypePlan {
 
     private boolean isOutside(List<CompiledKernel.ClosedType> sets, Class<?> type, LinkedKernel kernel) {
         for (CompiledKernel.ClosedType closed : sets) {
-            boolean known = false;
-            for (int member : closed.known()) {
-                known |= member == index;
-            }
-            if (!known && TypeRow.isAssignable(type, closed.base(), kernel.types())) {
+            if (!KernelTypes.contains(closed.known(), index)
+                    && TypeRow.isAssignable(type, closed.base(), kernel.types())) {
                 return true;
             }
         }
