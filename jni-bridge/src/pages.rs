@@ -18,3 +18,10 @@ pub fn prefer_huge_pages(address: usize, bytes: usize) {
         unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_HUGEPAGE) };
     }
 }
+
+/// Whether the last of some whole pages has been touched.
+pub fn ends_in_memory(pages: &Range<usize>) -> bool {
+    let mut flags = 0;
+    // SAFETY: it asks about one page, for which there is one byte.
+    unsafe { libc::mincore((pages.end - PAGE_BYTES) as *mut _, PAGE_BYTES, &mut flags) == 0 && flags & 1 != 0 }
+}

@@ -4,7 +4,7 @@ use super::compare;
 use super::job::{Job, Signals};
 use crate::Result;
 use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, foreign_program};
-use crate::pages::whole_pages;
+use crate::pages::{ends_in_memory, whole_pages};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::ptr;
@@ -26,39 +26,44 @@ impl CpuQueue {
     pub fn new(kernel_threads: Arc<ThreadPool>, transfer_threads: Arc<ThreadPool>) -> Self {
         Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO, signals: Arc::default() }
     }
+
+    /// The work takes an offset and a length.
+    fn in_parts(&self, bytes: usize, work: impl Fn(usize, usize) + Send + Sync) {
+        let part = |at: usize| work(at, COPY_BYTES_A_THREAD.min(bytes - at));
+        if bytes <= COPY_BYTES_A_THREAD {
+            part(0);
+        } else {
+            self.transfer_threads.install(|| (0..bytes).into_par_iter().step_by(COPY_BYTES_A_THREAD).for_each(part));
+        }
+    }
 }
 
 impl Queue for CpuQueue {
     unsafe fn zero(&mut self, address: u64, bytes: usize) -> Result<()> {
         self.finish()?;
         let (start, end) = (address as usize, address as usize + bytes);
-        // Most of a heap is never used, and dropped pages cost nothing until they are.
+        // Most of a new heap is never used, and dropped pages cost nothing until they are. Those in use would fault.
         let dropped = whole_pages(start, bytes).filter(|pages| {
             // SAFETY: the pages are private and anonymous, so they read as zeros afterwards.
-            unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_DONTNEED) == 0 }
+            !ends_in_memory(pages)
+                && unsafe { libc::madvise(pages.start as *mut _, pages.len(), libc::MADV_DONTNEED) == 0 }
         });
         let dropped = dropped.unwrap_or(end..end);
-        // SAFETY: both parts lie in the caller's range.
-        unsafe {
-            ptr::write_bytes(start as *mut u8, 0, dropped.start - start);
-            ptr::write_bytes(dropped.end as *mut u8, 0, end - dropped.end);
+        for part in [start..dropped.start, dropped.end..end] {
+            // SAFETY: both parts lie in the caller's range.
+            self.in_parts(part.len(), |at, length| unsafe {
+                ptr::write_bytes((part.start + at) as *mut u8, 0, length)
+            });
         }
         Ok(())
     }
 
     unsafe fn copy(&mut self, _: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
         self.finish()?;
-        let copy_part = |at: usize| {
-            let length = COPY_BYTES_A_THREAD.min(bytes - at);
-            // SAFETY: the part lies in the caller's ranges, which do not overlap.
-            unsafe { ptr::copy_nonoverlapping((source as *const u8).add(at), (target as *mut u8).add(at), length) }
-        };
-        if bytes <= COPY_BYTES_A_THREAD {
-            copy_part(0);
-        } else {
-            self.transfer_threads
-                .install(|| (0..bytes).into_par_iter().step_by(COPY_BYTES_A_THREAD).for_each(copy_part));
-        }
+        // SAFETY: each part lies in the caller's ranges, which do not overlap.
+        self.in_parts(bytes, |at, length| unsafe {
+            ptr::copy_nonoverlapping((source as *const u8).add(at), (target as *mut u8).add(at), length);
+        });
         Ok(())
     }
 

@@ -1,15 +1,16 @@
 package dev.sassafras.internal.columns;
 
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.sassafras.internal.jni.Abi;
-import java.util.ArrayList;
+import dev.sassafras.internal.columns.Descriptions.Fields;
+import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.types.ArrayAccesses;
 import dev.sassafras.internal.types.TypePlan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import dev.sassafras.internal.columns.Descriptions.Fields;
+import java.util.Map;
 
 /**
  * Consecutive items, which one thread gathers: it sorts the targets of a column of references by class, packs the fields
@@ -50,8 +51,11 @@ final class Batch {
 
     /** Makes the fields refer to the targets, and gathers those. */
     void refer(Fields fields, Object[] targets, int access, boolean isText, int depth) {
-        Part only = areOfOneClass(targets) ? new Part(targets[0].getClass(), access, isText, depth) : null;
-        if (only != null && only.takesAll() && !mostlyRecur(targets) && only.gather(targets) instanceof Instances group) {
+        Part only = FieldLoops.areOfOneClass(targets) ? new Part(targets[0].getClass(), access, isText, depth) : null;
+        if (only != null
+                && only.takesAll()
+                && !mostlyRecur(targets)
+                && only.gather(targets) instanceof Instances group) {
             up.addSeries(fields, group.address, group.type.bytes);
             return;
         }
@@ -113,16 +117,6 @@ final class Batch {
             }
         }
         return null;
-    }
-
-    private static boolean areOfOneClass(Object[] targets) {
-        Class<?> first = targets[0] == null ? null : targets[0].getClass();
-        for (Object target : targets) {
-            if (target == null || target.getClass() != first) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Whether two samples both stand in it again. Looking such targets up then costs less than copying them. */
@@ -194,7 +188,8 @@ final class Batch {
         /** Returns null if the budget does not allow it. */
         Group gather(Object[] objects) {
             int[] offsets = type.isArray() ? SmallArrays.offsetsOf(type, use, objects) : null;
-            long bytes = depth == 0 ? 0 : offsets != null ? offsets[objects.length] : (long) objects.length * type.bytes;
+            long bytes =
+                    depth == 0 ? 0 : offsets != null ? offsets[objects.length] : (long) objects.length * type.bytes;
             if (bytes > budget) {
                 return null;
             }

@@ -49,21 +49,12 @@ final class ResultColumn implements Placed {
     static final class Guess {
         private final TransferPlan plan;
         private volatile TypePlan type;
+
+        /** After a wrong guess, so many pieces go without. */
         private volatile int pause;
 
         Guess(TransferPlan plan) {
             this.plan = plan;
-        }
-
-        private void learn(Object result) {
-            pause = Math.max(0, pause - 1);
-            TypePlan seen = result == null || pause > 0 ? null : plan.known(result.getClass());
-            type = seen != null && ResultFields.mayTake(seen) ? seen : null;
-        }
-
-        private void fail() {
-            type = null;
-            pause = Cargo.PAUSE;
         }
     }
 
@@ -106,7 +97,7 @@ final class ResultColumn implements Placed {
 
     /** Call this once it has ended, with the stretch that it took. */
     void afterRunning(Span rows, Span stretch) {
-        Parcel parcel = receive(expected != null ? expected : fetch(rows, stretch, guess.type), stretch);
+        Parcel parcel = receive(expected != null ? expected : fetch(rows, stretch, guess.type), stretch, true);
         arrived = unmade.size() + (parcel.fields != null ? 1 : 0);
         unmade.add(parcel.fields != null ? parcel : withStretch(parcel, stretch));
     }
@@ -116,7 +107,7 @@ final class ResultColumn implements Placed {
         if (unmade.isEmpty()) {
             Span heap = arrivals.heapSpan();
             make(
-                    receive(fetch(new Span(0, pieces.rows()), heap, areApart ? guess.type : null), heap),
+                    receive(fetch(new Span(0, pieces.rows()), heap, areApart ? guess.type : null), heap, areApart),
                     arrivals,
                     areApart);
         } else {
@@ -159,15 +150,32 @@ final class ResultColumn implements Placed {
         return new Parcel(rows, fields, 0, null, 0, buffers);
     }
 
-    /** Waits for it, and takes the references instead of fields that were not as expected. */
-    private Parcel receive(Parcel parcel, Span heap) {
+    /** Waits for it. It takes the references instead of fields that were not as expected, or the other way round. */
+    private Parcel receive(Parcel parcel, Span heap, boolean areApart) {
         staging.memory.stream().finish();
-        if (parcel.fields == null || parcel.fields.areWhole()) {
+        if (parcel.fields != null ? parcel.fields.areWhole() : !areApart || !learn(parcel, heap)) {
             return parcel;
+        } else if (parcel.fields != null) {
+            guess.type = null;
+            guess.pause = Cargo.PAUSE;
         }
-        guess.fail();
         idleBuffers.addAll(parcel.buffers);
-        return receive(fetch(parcel.rows, heap, null), heap);
+        return receive(fetch(parcel.rows, heap, guess.type), heap, parcel.fields == null && guess.type != null);
+    }
+
+    /** Takes the first result's class for the guess, if it may be. */
+    private boolean learn(Parcel parcel, Span heap) {
+        long first = Raw.getLong(null, parcel.references);
+        if (guess.pause > 0 || first < heap.first() || first >= heap.end()) {
+            guess.pause = Math.max(0, guess.pause - 1);
+            return false;
+        }
+        long header = download(new Span(first, first + Long.BYTES), parcel.buffers);
+        staging.memory.stream().finish();
+        TypePlan type = guess.plan.reported(Raw.getInt(null, header + Abi.HEADER_TYPE));
+        guess.pause = ResultFields.mayTake(type) ? 0 : Cargo.PAUSE;
+        guess.type = ResultFields.mayTake(type) ? type : null;
+        return guess.type != null;
     }
 
     private Parcel withStretch(Parcel parcel, Span stretch) {
@@ -231,8 +239,6 @@ final class ResultColumn implements Placed {
         idleBuffers.addAll(parcel.buffers);
         if (parcel.fields != null) {
             Mechanism.RESULT_COLUMNS.fire();
-        } else {
-            guess.learn(list.batches[first][0]);
         }
     }
 }

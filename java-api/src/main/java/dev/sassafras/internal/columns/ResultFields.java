@@ -82,9 +82,7 @@ final class ResultFields {
         Object[] objects = new Object[length];
         for (int first = 0; first < length; first += FieldLoops.BLOCK) {
             int end = Math.min(length, first + FieldLoops.BLOCK);
-            for (int i = first; i < end; i++) {
-                objects[i] = Raw.allocateInstance(host);
-            }
+            FieldLoops.allocate(objects, first, end, host);
             for (int k = 0; k < columns.length; k++) {
                 Member field = type.fields.all[k];
                 if (field.isReference()) {

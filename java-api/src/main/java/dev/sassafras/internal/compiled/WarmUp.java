@@ -1,6 +1,7 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Daemons;
+import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Image;
@@ -68,6 +69,7 @@ final class WarmUp implements Runnable {
     public void run() {
         try {
             prepareAll();
+            FieldLoops.rehearse();
         } catch (ClassNotFoundException | IOException | RuntimeException | LinkageError e) {
             // Opening the device, or the launch, meets the same obstacle and reports it.
         }

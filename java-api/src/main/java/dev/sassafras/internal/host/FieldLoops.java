@@ -9,8 +9,40 @@ public final class FieldLoops {
     public static final int BLOCK = 32;
 
     private static final int SHORT_BYTES = 32;
+    private static final int REHEARSALS = 6000;
 
     private FieldLoops() {}
+
+    /** Has the JIT compile the commonest loops. Many threads that run them before that contend for its counters. */
+    public static void rehearse() {
+        Object[] objects = new Object[BLOCK];
+        long column = Raw.reallocateMemory(0, BLOCK * Long.BYTES);
+        for (int round = 0; round < REHEARSALS; round++) {
+            Class<?> type = round % 2 == 0 ? Long.class : Integer.class;
+            Member field = Layout.of(type).members().get(0);
+            allocate(objects, 0, BLOCK, type);
+            areOfOneClass(objects);
+            gather(objects, 0, BLOCK, field, column);
+            scatter(objects, 0, BLOCK, field, column);
+        }
+        Raw.freeMemory(column);
+    }
+
+    public static boolean areOfOneClass(Object[] objects) {
+        Class<?> first = objects[0] == null ? null : objects[0].getClass();
+        for (Object object : objects) {
+            if (object == null || object.getClass() != first) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public static void allocate(Object[] objects, int first, int end, Class<?> type) {
+        for (int i = first; i < end; i++) {
+            objects[i] = Raw.allocateInstance(type);
+        }
+    }
 
     /** Packs a primitive field at an address. */
     public static void gather(Object[] objects, int first, int end, Member field, long column) {
