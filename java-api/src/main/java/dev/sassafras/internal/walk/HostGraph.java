@@ -89,19 +89,8 @@ public final class HostGraph implements AutoCloseable {
         return objects.size();
     }
 
-    /** Returns the object's entry. If that is the former {@link #size}, call {@link #describe} next. */
-    int intern(Object object) {
-        return objects.intern(object);
-    }
-
-    /** The parent is the entry through which the object was first reached, or the complement of a slot. */
-    void describe(TypePlan type, int parent) {
-        describe((int) (rows.extend(ROW) / ROW), type, parent);
-    }
-
-    /** Adds entries that are then each settled in the {@link #table} and described. */
-    void addBlankEntries(int count) {
-        objects.addBlanks(count);
+    /** Makes room for the entries that the {@link #table} has gained, each of which must then be described. */
+    void addRows(int count) {
         rows.extend(count * ROW);
     }
 
@@ -109,6 +98,7 @@ public final class HostGraph implements AutoCloseable {
         return objects;
     }
 
+    /** The parent is the entry through which the object was first reached, or the complement of a slot. */
     void describe(int entry, TypePlan type, int parent) {
         long row = entry * ROW;
         rows.putLong(row + FIRST_EDGE, NO_EDGES);

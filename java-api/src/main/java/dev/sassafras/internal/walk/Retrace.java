@@ -85,7 +85,7 @@ public final class Retrace {
     public boolean bind(Arguments arguments, KeptHeap heap) {
         highestSeen = 0;
         shared = 0;
-        if (!areClassesAsUsable() || !bindRoots(arguments)) {
+        if (graph.reach != null && !graph.reach.serves(graph) || !areClassesAsUsable() || !bindRoots(arguments)) {
             return false;
         }
         // The walk numbers an object after the one that leads to it, and what differs tends to be near the roots.
@@ -95,7 +95,7 @@ public final class Retrace {
                 return false;
             }
         }
-        return (entry == graph.size() || restFits(entry, heap)) && (graph.reach == null || graph.reach.serves(graph));
+        return entry == graph.size() || restFits(entry, heap);
     }
 
     /** As in a walk, this comes before any static field is read. */

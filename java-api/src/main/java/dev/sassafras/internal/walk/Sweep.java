@@ -116,7 +116,8 @@ final class Sweep {
                 needsAdmission |= walk.meet(type).isSuspect() || walk.mayBeKept(type);
             }
         }
-        graph.addBlankEntries(next - firstNew);
+        table.addBlanks(next - firstNew);
+        graph.addRows(next - firstNew);
         Slices.run(batch.size(), slice -> batch.get(slice).number());
         Slices.run(batch.size(), slice -> batch.get(slice).complete());
 

@@ -173,9 +173,10 @@ public final class Walk {
             return 0;
         }
         int fresh = graph.size();
-        int entry = graph.intern(object);
+        int entry = graph.table().intern(object);
         if (entry == fresh) {
-            graph.describe(meet(object.getClass()), parent);
+            graph.addRows(1);
+            graph.describe(entry, meet(object.getClass()), parent);
             admit(entry);
         }
         if (access != ArrayAccesses.NONE && object.getClass().isArray()) {

@@ -7,6 +7,9 @@ import java.util.stream.IntStream;
 
 /** Updates four fields of each object of a list. */
 public final class Updates {
+    /** So many start differently, so checking a thousand steps takes no longer than one. */
+    private static final int KINDS = 997;
+
     private final List<Particle> particles;
     private int steps;
 
@@ -17,10 +20,10 @@ public final class Updates {
         double vy;
 
         Particle(int i) {
-            x = i % 1000;
-            y = i % 777;
+            x = i % KINDS;
+            y = i % KINDS % 77;
             vx = 1;
-            vy = i % 5;
+            vy = i % KINDS % 5;
         }
 
         void move() {
@@ -63,16 +66,14 @@ public final class Updates {
     }
 
     private Timing checked(Timing timing) {
-        Timing.requireEqual(
-                true, IntStream.range(0, particles.size()).parallel().allMatch(this::isRight));
-        return timing;
-    }
-
-    private boolean isRight(int i) {
-        Particle expected = new Particle(i);
+        List<Particle> expected = Trades.listOf(KINDS, Particle::new);
         for (int step = 0; step < steps; step++) {
-            expected.move();
+            expected.forEach(Particle::move);
         }
-        return expected.isAs(particles.get(i));
+        Timing.requireEqual(
+                true,
+                IntStream.range(0, particles.size())
+                        .allMatch(i -> particles.get(i).isAs(expected.get(i % KINDS))));
+        return timing;
     }
 }
