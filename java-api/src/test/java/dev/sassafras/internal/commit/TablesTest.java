@@ -14,7 +14,9 @@ import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypeRow;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.RandomAccess;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +30,30 @@ class TablesTest {
                     new Traces.Frame("B", "step", null, 4, 2)),
             List.of(new Traces.Site(0, 0), new Traces.Site(1, 1), new Traces.Site(3, 1)),
             List.of(new Traces.Callers(0, new int[0]), new Traces.Callers(1, new int[] {0, 1})));
+
+    @Test
+    void removingAnObjectLeavesEveryOtherToBeFound() {
+        List<Object> present = new ArrayList<>();
+        Random random = new Random(1);
+        try (Scratch scratch = new Scratch();
+                IdentityTable table = new IdentityTable(scratch, 0)) {
+            for (int step = 0; step < 5000; step++) {
+                // As full as the first cells get, so that runs are long and wrap around.
+                while (present.size() < 39) {
+                    present.add(new Object());
+                    table.intern(present.get(present.size() - 1));
+                }
+                int place = random.nextInt(present.size());
+                Collections.swap(present, place, present.size() - 1);
+                Object removed = present.remove(present.size() - 1);
+                assertEquals(place + 1, table.remove(removed));
+                assertEquals(0, table.find(removed));
+                for (int i = 0; i < present.size(); i++) {
+                    assertEquals(i + 1, table.find(present.get(i)));
+                }
+            }
+        }
+    }
 
     @Test
     void identityKeepsEqualObjectsApartThroughGrowth() {
