@@ -30,6 +30,7 @@ final class ListPrograms {
             Stock stock = new Stock(%2$s);
             List<%3$s> items = stock.list(%3$s.class, %4$d);
             %5$s[] twins = stock.twins(%5$s.class, %6$d);
+            %3$s[] array = items.toArray(%3$s[]::new);
             Object special = stock.oneOf(items);
             int specialHash = System.identityHashCode(special);
             Object[] slots = new Object[twins.length];
@@ -43,6 +44,7 @@ final class ListPrograms {
             kept.download(items);
             stock.disturb(%3$s.class, items);
             kept.upload(items);
+            items.toArray(array);
             }
             }
             }
@@ -92,11 +94,15 @@ final class ListPrograms {
     }
 
     private Code launch() {
-        int kind = choices.between(0, 11);
-        ItemCode code = new ItemCode(choices, model, isOwned, kind < 4 ? 100 : 30, mayFail);
+        int kind = choices.between(0, 13);
+        ItemCode code = new ItemCode(choices, model, isOwned, kind < 4 || kind == 6 ? 100 : 30, mayFail);
         String call = switch (kind) {
             case 0, 1, 2 -> "on.forEach(items, item -> {\n#})";
             case 3 -> "on.run(items.stream().<dev.sassafras.Kernel>map(item -> () -> {\n#}).toList())";
+            case 6 -> "on.forEach(array.length, i -> {\n" + itemType + " item = array[i];\n#})";
+            case 7 ->
+                "results.add(on.map(array.length, i -> {\n" + itemType + " item = array[i];\n#return "
+                        + code.anyObject() + ";\n}))";
             case 5 -> "results.add(on.reduceLong(items, 0, item -> {\n#return sum;\n}, Long::sum))";
             case 4 ->
                 "results.add(on.reduce(items, (Best) null, item -> {\n#return new Best(sum, " + code.anyObject()

@@ -75,7 +75,7 @@ public final class Stock {
         return items.get(random.nextInt(items.size()));
     }
 
-    /** What a program might do between two launches: it swaps two items, replaces one, or sets a field of one. */
+    /** What a program might do between two launches: it swaps two items, replaces one, or sets some fields of one. */
     public <T> void disturb(Class<T> type, List<T> items) {
         int place = random.nextInt(items.size());
         switch (random.nextInt(4)) {
@@ -86,10 +86,11 @@ public final class Stock {
     }
 
     private void change(Object item) {
+        beginItem();
         for (Field field : item == null ? new Field[0] : item.getClass().getFields()) {
-            if (field.getType().isPrimitive() && !Modifier.isFinal(field.getModifiers())) {
+            if (!Modifier.isFinal(field.getModifiers()) && chance(50)) {
                 try {
-                    field.set(item, make(field.getType(), 0));
+                    field.set(item, make(field.getType(), 1));
                 } catch (IllegalAccessException e) {
                     throw new AssertionError(e);
                 }
@@ -98,11 +99,15 @@ public final class Stock {
     }
 
     private <T> T item(Class<T> type) {
+        beginItem();
+        return type.cast(make(type, 0));
+    }
+
+    private void beginItem() {
         if (isOwned) {
             pools.keySet().removeIf(pooled -> !isValue(pooled));
         }
         owned.add(new ArrayList<>());
-        return type.cast(make(type, 0));
     }
 
     private Object make(Class<?> type, int depth) {
