@@ -3,6 +3,7 @@
 use crate::{Error, Grid, GridLimits, Result, cpu, gpu};
 use kernel_image::{Shape, Tile, Variant};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// Every allocation's address and size is a multiple of this.
@@ -76,13 +77,10 @@ pub trait Queue: Send {
     unsafe fn compare(&mut self, comparison: &Comparison) -> Result<()>;
     unsafe fn move_columns(&mut self, columns: &Columns) -> Result<()>;
     /// `words` are all of the entry's parameters. The caller keeps the program until the kernel has ended.
-    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()>;
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64], signals: Signals) -> Result<()>;
 
     /// Returns whether all work is done.
     fn wait(&mut self, limit: Duration) -> Result<bool>;
-
-    /// The address, in the host's memory, of the `abi::SIGNAL_` words for its kernels. They last as long as it does.
-    fn signals(&self) -> u64;
 
     /// Takes back what has not begun of a kernel that has been told to stop, if the device can.
     fn withdraw(&mut self) {}
@@ -92,6 +90,25 @@ pub trait Queue: Send {
 
     fn finish(&mut self) -> Result<()> {
         self.wait(Duration::MAX).map(drop)
+    }
+}
+
+/// The address of a stream's `abi::SIGNAL_` words in staging memory, which lasts until its work is done.
+#[derive(Clone, Copy)]
+pub struct Signals(pub(crate) u64);
+
+impl Signals {
+    pub fn is_set(self, offset: u32) -> bool {
+        self.word(offset).load(Ordering::Relaxed) != 0
+    }
+
+    pub fn set(self, offset: u32, value: bool) {
+        self.word(offset).store(value.into(), Ordering::Release);
+    }
+
+    fn word(&self, offset: u32) -> &AtomicU32 {
+        // SAFETY: only a stream and its running kernel have the address, and all sides access the word atomically.
+        unsafe { AtomicU32::from_ptr((self.0 + u64::from(offset)) as *mut u32) }
     }
 }
 

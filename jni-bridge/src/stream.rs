@@ -1,12 +1,12 @@
 //! One launch's queue of work on a device.
 
-use crate::backend::{Columns, Direction, Launch, Program, Queue};
+use crate::backend::{Columns, Direction, Launch, Memory, Program, Queue, Signals, USUAL_PARAMETERS};
 use crate::device::RunningKernel;
 use crate::{Device, Error, HostArray, Result, lock, transfer};
 use kernel_image::{Shape, abi};
+use smallvec::SmallVec;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 /// Work is done in the order of the calls, and is certain to be done once `wait` has returned true. Dropping a stream
@@ -19,19 +19,18 @@ pub struct Stream {
     has_timed: bool,
     /// Whether its kernels are expected to take only microseconds, and are not worth timing.
     pub is_brief: bool,
-    /// The last launch's, kept for their memory.
-    words: Vec<u64>,
+    signals: Signals,
     device: Arc<Device>,
 }
 
 impl Stream {
     pub fn open(device: &Arc<Device>) -> Result<Self> {
-        let queue = ManuallyDrop::new(device.take_queue()?);
-        let (programs, words) = Default::default();
-        let stream =
-            Self { queue, programs, running: None, has_timed: false, is_brief: false, words, device: device.clone() };
-        stream.signal_stop(false);
-        Ok(stream)
+        let queue = device.take_queue()?;
+        let signals = Signals(device.allocate(Memory::Staging, abi::SIGNAL_BYTES as usize)?);
+        signals.set(abi::SIGNAL_STOP, false);
+        signals.set(abi::SIGNAL_ALARM, false);
+        let (queue, device) = (ManuallyDrop::new(queue), device.clone());
+        Ok(Self { queue, signals, programs: Vec::new(), running: None, has_timed: false, is_brief: false, device })
     }
 
     /// # Safety
@@ -112,12 +111,12 @@ impl Stream {
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result<()> {
         check(launch)?;
         let height = u64::from(launch.first) << 32 | u64::from(launch.height);
-        self.words.clear();
-        self.words.extend([launch.block, launch.width.into(), height].iter().chain(launch.parameters));
+        let words: SmallVec<[u64; USUAL_PARAMETERS]> =
+            [launch.block, launch.width.into(), height].iter().chain(launch.parameters).copied().collect();
         self.programs.push(launch.program.clone());
         self.running.get_or_insert_with(|| self.device.start_kernel());
         // SAFETY: the caller's promise; `programs` keeps the program.
-        self.device.making_room(|| unsafe { self.queue.launch(launch, &self.words) })?;
+        self.device.making_room(|| unsafe { self.queue.launch(launch, &words, self.signals) })?;
         self.has_timed = launch.timed;
         Ok(())
     }
@@ -138,27 +137,21 @@ impl Stream {
 
     /// The address of the `abi::SIGNAL_` words, for the launch block. Any thread may use them while the stream is open.
     pub fn signals(&self) -> u64 {
-        self.queue.signals()
+        self.signals.0
     }
 
     /// Tells an unfinished kernel to give up, and waits until all work is done.
     pub fn stop(&mut self) -> Result<()> {
         self.ask_to_stop();
         self.finish()?;
-        self.signal_stop(false);
+        self.signals.set(abi::SIGNAL_STOP, false);
         Ok(())
     }
 
     /// The first half of [`Self::stop`].
     pub fn ask_to_stop(&mut self) {
-        self.signal_stop(true);
+        self.signals.set(abi::SIGNAL_STOP, true);
         self.queue.withdraw();
-    }
-
-    fn signal_stop(&self, stop: bool) {
-        // SAFETY: the word lasts as long as the queue, and all sides access it atomically.
-        let word = unsafe { AtomicU32::from_ptr((self.signals() + u64::from(abi::SIGNAL_STOP)) as *mut u32) };
-        word.store(stop.into(), Ordering::Release);
     }
 
     /// How long the last kernel ran.
@@ -190,6 +183,8 @@ impl Drop for Stream {
         let queue = unsafe { ManuallyDrop::take(&mut self.queue) };
         if usable {
             lock(&self.device.idle_queues).push(queue);
+            // SAFETY: its work is done. The block is the pool's, so this cannot fail.
+            unsafe { self.device.free(Memory::Staging, self.signals.0) }.ok();
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::LoadedObject;
 use super::fiber::{self, Fibers};
 use super::team::{self, Team};
+use crate::backend::Signals;
 use crate::{Grid, Launch, Result, lock, tiles};
 use kernel_image::{Tile, abi};
 use rayon::ThreadPool;
@@ -17,34 +18,11 @@ const TILES_A_THREAD: u32 = 4;
 /// Few enough that a stop is soon noticed.
 const MAX_CHUNK_INDICES: u32 = 1 << 14;
 
-/// The `abi::SIGNAL_` words.
-#[derive(Default)]
-pub struct Signals([AtomicU32; abi::SIGNAL_BYTES as usize / size_of::<u32>()]);
-
-impl Signals {
-    pub fn address(&self) -> u64 {
-        self.0.as_ptr() as u64
-    }
-
-    fn word(&self, offset: u32) -> &AtomicU32 {
-        &self.0[offset as usize / size_of::<u32>()]
-    }
-
-    /// Gives the launch's stop word, lowered as a kernel's thread would if the host asks for that.
-    fn heed(&self, stop: &AtomicU32) -> u32 {
-        if self.word(abi::SIGNAL_STOP).load(Ordering::Relaxed) != 0 {
-            self.word(abi::SIGNAL_OBEYED).store(1, Ordering::Relaxed);
-            stop.store(0, Ordering::Relaxed);
-        }
-        stop.load(Ordering::Relaxed)
-    }
-}
-
 pub struct Job {
     code: Arc<LoadedObject>,
     words: Vec<u64>,
     stop_word: u64,
-    signals: Arc<Signals>,
+    signals: Signals,
     stack_bytes: usize,
     tiling: Tiling,
     /// Its chunks are its blocks, or all of them together.
@@ -70,7 +48,7 @@ impl Job {
         code: Arc<LoadedObject>,
         launch: &Launch,
         words: &[u64],
-        signals: Arc<Signals>,
+        signals: Signals,
         threads: &ThreadPool,
     ) -> Arc<Self> {
         let thread_count = threads.current_num_threads() as u32;
@@ -119,7 +97,7 @@ impl Job {
         let started = *progress.started.get_or_insert_with(Instant::now);
         drop(progress);
 
-        self.signals.word(abi::SIGNAL_BEGUN).store(1, Ordering::Relaxed);
+        self.signals.set(abi::SIGNAL_BEGUN, true);
         let outcome = self.run_chunks();
 
         let mut progress = lock(&self.progress);
@@ -134,6 +112,15 @@ impl Job {
         }
     }
 
+    /// Gives the launch's stop word, lowered as a kernel's thread would if the host asks for that.
+    fn heed(&self, stop: &AtomicU32) -> u32 {
+        if self.signals.is_set(abi::SIGNAL_STOP) {
+            self.signals.set(abi::SIGNAL_OBEYED, true);
+            stop.store(0, Ordering::Relaxed);
+        }
+        stop.load(Ordering::Relaxed)
+    }
+
     fn run_chunks(&self) -> Result<()> {
         // SAFETY: the launch block stays valid while a thread is working, and the word is accessed atomically.
         let stop = unsafe { AtomicU32::from_ptr(self.stop_word as *mut u32) };
@@ -141,7 +128,7 @@ impl Job {
             return self.run_blocks(grid, stop);
         }
         while let Some((xs, ys)) = self.tiling.chunk(self.next_chunk.fetch_add(1, Ordering::Relaxed)) {
-            if ys.start * self.tiling.width + xs.start >= self.signals.heed(stop) {
+            if ys.start * self.tiling.width + xs.start >= self.heed(stop) {
                 break;
             }
             // SAFETY: the promise made to `start`.
@@ -156,7 +143,7 @@ impl Job {
         let count = if grid.cooperative { grid.block_count() } else { 1 };
         loop {
             let first = self.next_chunk.fetch_add(count.into(), Ordering::Relaxed);
-            let end = self.signals.heed(stop).min(self.tiling.width);
+            let end = self.heed(stop).min(self.tiling.width);
             if first * u64::from(grid.block_size()) >= end.into() {
                 return Ok(());
             }

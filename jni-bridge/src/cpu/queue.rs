@@ -1,9 +1,9 @@
 //! The processor's queue. Only a kernel runs in the background; all else waits for it and is then done at once.
 
 use super::compare;
-use super::job::{Job, Signals};
+use super::job::Job;
 use crate::Result;
-use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, foreign_program};
+use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, Signals, foreign_program};
 use crate::pages::{ends_in_memory, whole_pages};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -19,12 +19,11 @@ pub struct CpuQueue {
     transfer_threads: Arc<ThreadPool>,
     job: Option<Arc<Job>>,
     kernel_time: Duration,
-    signals: Arc<Signals>,
 }
 
 impl CpuQueue {
     pub fn new(kernel_threads: Arc<ThreadPool>, transfer_threads: Arc<ThreadPool>) -> Self {
-        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO, signals: Arc::default() }
+        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO }
     }
 
     /// The work takes an offset and a length.
@@ -81,11 +80,11 @@ impl Queue for CpuQueue {
         Ok(())
     }
 
-    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64], signals: Signals) -> Result<()> {
         self.finish()?;
         let Code::Cpu(code) = &launch.program.code else { return Err(foreign_program()) };
         // SAFETY: the caller's promise.
-        self.job = Some(unsafe { Job::start(code.clone(), launch, words, self.signals.clone(), &self.kernel_threads) });
+        self.job = Some(unsafe { Job::start(code.clone(), launch, words, signals, &self.kernel_threads) });
         Ok(())
     }
 
@@ -95,10 +94,6 @@ impl Queue for CpuQueue {
         self.job = None;
         self.kernel_time = outcome?;
         Ok(true)
-    }
-
-    fn signals(&self) -> u64 {
-        self.signals.address()
     }
 
     fn withdraw(&mut self) {

@@ -9,7 +9,6 @@ mod geometry;
 mod grid_function;
 mod jit;
 mod queue;
-mod signals;
 mod specialised;
 mod stacks;
 mod stream;

@@ -4,11 +4,10 @@ use super::columns;
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::geometry::Geometry;
-use super::signals::SignalPages;
 use super::stacks::Stacks;
 use super::stream::{CudaStream, Event};
 use super::tuning::Side;
-use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, foreign_program};
+use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, Signals, foreign_program};
 use crate::{DeviceInfo, Result};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
@@ -25,14 +24,13 @@ const COPIED_BYTES_A_THREAD: usize = 16;
 /// Beyond this, the copy engine is as quick as a kernel.
 const MOST_COPIED_BYTES: usize = 1 << 20;
 /// The driver sends up to so many among its commands, without the copy engine.
-const INLINE_BYTES: usize = 32 << 10;
+const INLINE_BYTES: usize = 64 << 10;
 /// About so many copies by a kernel repay compiling it.
 const COPIES_BEFORE_COMPILING: usize = 1000;
 
 /// What a device's queues have in common.
 pub struct Shared {
     pub stacks: Stacks,
-    signals: SignalPages,
     uploads: CudaStream,
     compare: OnceLock<Function>,
     columns: OnceLock<Function>,
@@ -47,7 +45,6 @@ impl Shared {
     pub fn new(context: &Arc<Context>, info: &DeviceInfo) -> Result<Self> {
         Ok(Self {
             stacks: Stacks::new(context.clone(), info.resident_threads),
-            signals: SignalPages::new(context.clone()),
             uploads: context.run(|| CudaStream::new(context))?,
             compare: OnceLock::new(),
             columns: OnceLock::new(),
@@ -81,7 +78,6 @@ pub struct GpuQueue {
     busy_since: Option<Instant>,
     running: Option<Arc<()>>,
     trial: Option<Trial>,
-    signals: u64,
 }
 
 /// A launch whose time helps to choose its program's code.
@@ -104,7 +100,6 @@ impl GpuQueue {
                 busy_since: None,
                 running: None,
                 trial: None,
-                signals: shared.signals.take()?,
                 shared,
             })
         })
@@ -113,12 +108,6 @@ impl GpuQueue {
     fn submit(&mut self, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
         self.busy_since.get_or_insert_with(Instant::now);
         self.context.run(|| work(self))
-    }
-}
-
-impl Drop for GpuQueue {
-    fn drop(&mut self) {
-        self.shared.signals.give_back(self.signals);
     }
 }
 
@@ -203,7 +192,7 @@ impl Queue for GpuQueue {
         })
     }
 
-    unsafe fn launch(&mut self, launch: &Launch, words: &[u64]) -> Result<()> {
+    unsafe fn launch(&mut self, launch: &Launch, words: &[u64], _: Signals) -> Result<()> {
         let fitted;
         (self.trial, self.running) = (None, None);
         let function = match (&launch.program.code, launch.grid) {
@@ -256,10 +245,6 @@ impl Queue for GpuQueue {
             (self.busy_since, self.running) = (None, None);
         }
         Ok(done)
-    }
-
-    fn signals(&self) -> u64 {
-        self.signals
     }
 
     fn kernel_time(&mut self) -> Result<Duration> {

@@ -216,8 +216,8 @@ public final class Cargo implements Arguments {
                 mayBeCut && pays && hasPieces() && !plan.kernel.compiled().usesMonitors();
         ResultColumn early = areApart ? results : null;
         Arrivals arrivals = isCut ? new Arrivals(staged, 0, 0) : null;
-        long start = Raw.getLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_HEAP_CURSOR);
-        Span heap = new Span(start, Raw.getLong(null, staged.stagedLaunchBlock() + Abi.LAUNCH_HEAP_LIMIT));
+        long start = Raw.getLong(null, staged.staging + Abi.LAUNCH_HEAP_CURSOR);
+        Span heap = new Span(start, Raw.getLong(null, staged.staging + Abi.LAUNCH_HEAP_LIMIT));
         for (int piece = 0; piece < (isCut ? pieces.count() : 1); piece++) {
             Span rows = isCut ? pieces.rowsOf(piece) : launch.rows();
             bring(rows);

@@ -36,7 +36,7 @@ record Commit(Run run, Isolation isolation) {
     }
 
     private Arrivals arrivals() {
-        return run.heap == null ? new Arrivals(run.staged, 0, 0) : run.heap.arrivals(run.staged);
+        return run.heap == null ? new Arrivals(run.staged, 0, 0) : run.heap.arrivals();
     }
 
     /** Returns how many bytes came down. */

@@ -33,7 +33,6 @@ public final class CompiledBackend extends Backend {
 
     private final NativeDevice device;
     private final Sizes sizes;
-    private final LaunchQueue queue;
     private final Trimmer trimmer;
     private final LongUnaryOperator typeTables;
     private final TypeIds ids = new TypeIds();
@@ -53,16 +52,15 @@ public final class CompiledBackend extends Backend {
         this.device = device;
         this.sizes = sizes;
         HeapPool heaps = new HeapPool(device, sizes.heapShare(), settings);
-        this.queue = new LaunchQueue(device, heaps);
         this.typeTables = bytes -> heaps.allocateBeside(bytes, "A kernel's table of types");
-        this.plans = new Plans(device, heaps, queue, ids);
+        this.plans = new Plans(device, heaps, ids);
         try {
             Layout.of(Throwable.class);
         } catch (LinkageError e) {
             device.close();
             throw new DeviceException("The device " + name + " cannot reach this JVM's objects", e);
         }
-        this.trimmer = new Trimmer(device, heaps, scratch, plans, queue);
+        this.trimmer = new Trimmer(device, heaps, scratch, plans);
     }
 
     public static CompiledBackend openGpu(String name, int ordinal) {
@@ -128,7 +126,7 @@ public final class CompiledBackend extends Backend {
             plans.kept.heap.closeAll();
         } finally {
             trimmer.stop();
-            queue.close();
+            plans.queue.close();
             if (Abandoned.isThisThread()) {
                 trimmer.awaitLull();
             }
@@ -154,7 +152,7 @@ public final class CompiledBackend extends Backend {
         for (LoadedKernel kernel : kernels.values()) {
             if (kernel.linked.types().isUnloaded()) {
                 // One of its launches may have returned, and still be reading its table of types.
-                queue.await();
+                plans.queue.await();
                 kernels.remove(kernel.linked);
                 kernel.unload();
             }

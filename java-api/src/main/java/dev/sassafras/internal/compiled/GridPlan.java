@@ -40,7 +40,7 @@ final class GridPlan {
         this.needs = needs;
         this.arrays = needs.sizedArrays();
         this.lastLengths = lastLengths;
-        this.parameters = parameters.clone();
+        this.parameters = parameters;
         this.lengths = new int[arrays.size()];
         this.isRequested = new boolean[lengths.length];
         int[] blockSize = {grid.threadsX(), grid.threadsY(), grid.threadsZ()};

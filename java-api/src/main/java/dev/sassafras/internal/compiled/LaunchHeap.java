@@ -6,7 +6,6 @@ import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.commit.StackTraces;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.stage.StagedGraph;
 import java.util.Locale;
 
 /**
@@ -20,33 +19,44 @@ final class LaunchHeap {
     private static final int GROWTH = 4;
     private static final long LEAST_ARENA_BYTES = 4096;
 
+    /** Null while nothing is freed. */
+    Waves waves;
+
+    private final Run run;
     private final LoadedKernel kernel;
-    private final int variant;
     private final LaunchResources resources;
-    private final Passes passes;
-    private final GridPlan grid;
     private final HeapSettings settings;
     private final boolean canCollect;
 
     private HeapPlan plan;
     private HeapPool.Heap heap;
     private boolean isLargest;
-    /** Null while nothing is freed. */
-    private Waves waves;
     /** While nothing is freed: how much the threads have asked for. */
     private long demand;
 
     private long markingNanos;
 
-    /** The grid may be null. */
-    LaunchHeap(LoadedKernel kernel, int variant, LaunchResources resources, Passes passes, GridPlan grid) {
-        this.kernel = kernel;
-        this.variant = variant;
-        this.resources = resources;
-        this.passes = passes;
-        this.grid = grid;
+    /**
+     * The heap that an attempt asks for.
+     *
+     * @param arenaBytes the least room that each running index gets; or 0 if all run at once, and nothing is freed
+     */
+    record HeapPlan(long bytes, long arenaBytes) {
+        static HeapPlan uncollected(long bytes) {
+            return new HeapPlan(bytes, 0);
+        }
+
+        boolean collects() {
+            return arenaBytes != 0;
+        }
+    }
+
+    LaunchHeap(Run run) {
+        this.run = run;
+        this.kernel = run.plan.kernel;
+        this.resources = run.resources;
         this.settings = resources.heapSettings();
-        this.canCollect = kernel.linked.compiled().variants().get(variant).collects();
+        this.canCollect = run.plan.code().collects();
         HeapPlan last = kernel.heapPlan;
         long leastArena = settings.isStressed() ? LEAST_ARENA_BYTES : 0;
         follow(new HeapPlan(last.bytes(), canCollect ? Math.max(last.arenaBytes(), leastArena) : 0));
@@ -58,12 +68,12 @@ final class LaunchHeap {
     }
 
     /** Completes the staged launch block. */
-    void beginAttempt(StagedGraph staged, Outcome outcome) {
-        long block = staged.stagedLaunchBlock();
+    void beginAttempt() {
+        long block = run.staged.staging;
         if (plan.collects()) {
-            int sites = kernel.linked.traces(variant).sites().size();
+            int sites = kernel.linked.traces(run.plan.variant).sites().size();
             Arenas arenas = new Arenas(resources, heap.start, plan.bytes(), sites, concurrency());
-            waves = new Waves(arenas, staged, outcome, passes, plan.arenaBytes(), isLargest);
+            waves = new Waves(arenas, run, plan.arenaBytes(), isLargest);
             heap.dirtyBytes = Math.max(heap.dirtyBytes, plan.bytes());
             Raw.putLong(null, block + Abi.LAUNCH_COLLECTOR, arenas.collector());
             return;
@@ -75,11 +85,6 @@ final class LaunchHeap {
         heap.dirtyBytes = heap.bytes;
         Raw.putLong(null, block + Abi.LAUNCH_HEAP_CURSOR, heap.start);
         Raw.putLong(null, block + Abi.LAUNCH_HEAP_LIMIT, heap.start + heap.bytes);
-    }
-
-    /** The kernel as the passes of this attempt must run it. */
-    Passes.Kernel around(Passes.Kernel pass) {
-        return waves == null ? pass : (first, width, height) -> waves.run(first, width, height, pass);
     }
 
     void endAttempt(Outcome outcome) {
@@ -105,8 +110,8 @@ final class LaunchHeap {
         }
     }
 
-    Arrivals arrivals(StagedGraph staged) {
-        return new Arrivals(staged, heap.start, waves == null ? heap.dirtyBytes : plan.bytes());
+    Arrivals arrivals() {
+        return new Arrivals(run.staged, heap.start, waves == null ? heap.dirtyBytes : plan.bytes());
     }
 
     /** Time that the host spent on the collector's work counts as the kernel's. */
@@ -142,7 +147,7 @@ final class LaunchHeap {
         long need = waves.arenas.word(Abi.COLLECTOR_UNMET_NEED);
         boolean isHopeless = need > settings.maxBytes() || isLargest && need > plan.bytes();
         if (isHopeless || waves.isExhausted()) {
-            String site = StackTraces.describe(kernel.linked.traces(variant), waves.arenas.busiestSite());
+            String site = StackTraces.describe(kernel.linked.traces(run.plan.variant), waves.arenas.busiestSite());
             throw outOfMemory(
                     describeNeed(need, waves.liveBytes()), site.isEmpty() ? "" : ". It allocated most at " + site);
         }
@@ -168,7 +173,8 @@ final class LaunchHeap {
     }
 
     private Arenas.Concurrency concurrency() {
-        int together = grid != null ? grid.threadsTogether() : passes.threadsTogether();
+        GridPlan grid = run.plan.grid;
+        int together = grid != null ? grid.threadsTogether() : run.passes.threadsTogether();
         int resident = resources.residentThreads();
         // A GPU has the registers for half its threads of such a kernel, at best.
         long most = resources.isGpu() ? resident / 2 : (long) resident * (grid != null ? grid.blockSize() : 1);

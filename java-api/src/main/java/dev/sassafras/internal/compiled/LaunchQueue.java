@@ -7,7 +7,6 @@ import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
-import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.launch.Launch;
 import java.util.ArrayList;
@@ -47,8 +46,8 @@ final class LaunchQueue {
 
     private record Entry(Plan plan, Runnable releaseKeptMemory, Measurements figures) {}
 
-    LaunchQueue(NativeDevice device, HeapPool heaps) {
-        this.resources = new LaunchResources(device, heaps);
+    LaunchQueue(LaunchResources resources) {
+        this.resources = resources;
     }
 
     /** Whether nobody could want to stop so many indices, each of so many instructions. */
@@ -116,7 +115,7 @@ final class LaunchQueue {
         DeviceStream stream = resources.stream();
         if (bytes > 0) {
             copies = copies != 0 ? copies : resources.allocateStaging(Plan.MOST_LASTING_BYTES);
-            Raw.copyMemory(null, plan.staged.stagedLaunchBlock(), null, copies + copiedBytes, bytes);
+            Raw.copyMemory(null, plan.staged.staging, null, copies + copiedBytes, bytes);
         }
         double work = plan.kept.assuredWork() * launch.size();
         isTimed = plan.needsTiming() || work > 2 * plan.timedWork;
@@ -134,9 +133,9 @@ final class LaunchQueue {
     }
 
     private Runnable callsFor(DeviceStream stream, Plan plan, Program program, int width, int height, long bytes) {
-        long block = plan.staged.launchBlock();
+        long block = plan.staged.device;
         long copy = copies + copiedBytes;
-        long[] parameters = plan.parameters.clone();
+        long[] parameters = plan.parameters;
         boolean timed = isTimed;
         return () -> {
             try {

@@ -42,10 +42,7 @@ final class LaunchResources implements LaunchMemory, AutoCloseable {
 
     @Override
     public DeviceStream stream() {
-        if (stream == null) {
-            stream = device.openStream();
-            Raw.putInt(null, stream.signals() + Abi.SIGNAL_ALARM, 0);
-        }
+        stream = stream != null ? stream : device.openStream();
         return stream;
     }
 

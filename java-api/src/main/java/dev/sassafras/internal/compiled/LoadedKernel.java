@@ -29,7 +29,7 @@ final class LoadedKernel {
     /** The largest heap that it may fill before it begins to collect. */
     final long uncollectedBytes;
 
-    volatile HeapPlan heapPlan;
+    volatile LaunchHeap.HeapPlan heapPlan;
     volatile int stackBytes;
     /** Whether its recursion has outgrown the stack in a launch that went on to succeed. */
     volatile boolean recursesDeeply;
@@ -53,7 +53,7 @@ final class LoadedKernel {
         this.firstHeapBytes = sizes.firstHeapBytes();
         this.uncollectedBytes =
                 sizes.uncollectedBytes().applyAsLong(device.info().memoryBytes());
-        this.heapPlan = HeapPlan.uncollected(firstHeapBytes);
+        this.heapPlan = LaunchHeap.HeapPlan.uncollected(firstHeapBytes);
         this.stackBytes = sizes.firstStackBytes();
     }
 

@@ -1,14 +1,15 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Daemons;
+import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.DeviceStream;
-import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.stage.LargeArrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
-import java.util.function.Predicate;
 
 /**
  * Runs a launch in pieces, so that one piece's elements go up while the kernel runs the piece before. If no index can
@@ -28,63 +29,50 @@ final class Overlap {
     /** Once it has stored, a launch ignores interrupts, so its kernel must be over in a moment. */
     private static final double MAX_UNSTOPPABLE_WORK = 0x1p42;
 
-    final boolean storesEarly;
+    private static final Executor UPLOADERS = Daemons.pool("sassafras-upload");
 
-    long uploadNanos;
-    long downloadNanos;
-
+    private final Run run;
     private final LargeArrays arrays;
-    private final LaunchResources resources;
     private final Span rows;
+    private final boolean storesEarly;
     private final Semaphore uploaded = new Semaphore(0);
-    private final Semaphore ended = new Semaphore(0);
     private volatile boolean isOver;
     private volatile Throwable uploadFailure;
 
-    private Overlap(LargeArrays arrays, LaunchResources resources, Span rows, boolean canBeUnstoppable) {
-        this.arrays = arrays;
-        this.resources = resources;
-        this.rows = rows;
-        this.storesEarly = canBeUnstoppable && arrays.isAssured(MAX_UNSTOPPABLE_WORK);
+    /** The launch must have large arrays. */
+    Overlap(Run run) {
+        this.run = run;
+        this.arrays = run.arrays;
+        this.rows = run.launch.rows();
+        this.storesEarly = run.deadline.isUnlimited() && arrays.isAssured(MAX_UNSTOPPABLE_WORK);
     }
 
-    /**
-     * Returns null if it would not pay. The processor's copies and kernels need the same cores.
-     *
-     * @param nanosAnIndex what the kernel is expected to take, or 0
-     */
-    static Overlap plan(
-            Launch launch,
-            LargeArrays arrays,
-            LaunchResources resources,
-            boolean canBeUnstoppable,
-            double nanosAnIndex) {
-        Span rows = launch.rows();
-        if (arrays.isEmpty() || rows.length() < PIECES) {
-            return null;
-        }
-        Overlap overlap = new Overlap(arrays, resources, rows, canBeUnstoppable);
-        boolean pays = resources.isGpu()
-                && launch.size() >= PIECES * MIN_PIECE_INDICES
-                && overlap.gainNanos((long) (nanosAnIndex * launch.size())) >= LEAST_GAIN_NANOS;
-        return pays || TestSwitches.alwaysOverlaps() ? overlap : null;
+    /** The processor's copies and kernels need the same cores. */
+    boolean pays() {
+        int size = run.launch.size();
+        boolean gains = run.resources.isGpu()
+                && size >= PIECES * MIN_PIECE_INDICES
+                && gainNanos((long) (run.plan.kernel.nanosAnIndex * size)) >= LEAST_GAIN_NANOS;
+        return rows.length() >= PIECES && (gains || TestSwitches.alwaysOverlaps());
     }
 
-    /** The kernel runs some rows, waits for them, and says whether they succeeded. */
-    void run(Predicate<Span> kernel) {
-        Thread uploader = Daemons.of("sassafras-upload", this::uploadAll);
-        uploader.start();
+    void runAll() {
+        run.stopwatch.charge();
+        Measurements figures = run.stopwatch.figures;
+        long before = figures.uploadNanos;
+        CompletableFuture<Long> uploadNanos = CompletableFuture.supplyAsync(this::uploadAll, UPLOADERS);
         try {
-            for (int piece = 0; piece < PIECES && runPiece(piece, kernel); piece++) {
+            for (int piece = 0; piece < PIECES && runPiece(piece); piece++) {
                 if (storesEarly) {
-                    long start = System.nanoTime();
-                    arrays.store(resources.stream(), new Span(start(piece + 1), rows.end()));
-                    downloadNanos += System.nanoTime() - start;
+                    run.isUnstoppable = true;
+                    arrays.store(run.resources.stream(), new Span(start(piece + 1), rows.end()));
+                    figures.downloadNanos += run.stopwatch.lap();
                 }
             }
         } finally {
             isOver = true;
-            ended.acquireUninterruptibly();
+            figures.uploadNanos = before + uploadNanos.join();
+            run.stopwatch.lap();
         }
     }
 
@@ -97,18 +85,19 @@ final class Overlap {
         return Math.min(up, kernel + down);
     }
 
-    private boolean runPiece(int piece, Predicate<Span> kernel) {
+    private boolean runPiece(int piece) {
         uploaded.acquireUninterruptibly();
         if (uploadFailure != null) {
             throw Throwables.rethrow(uploadFailure);
         }
         arrays.noteRun(piece(piece));
-        return kernel.test(piece(piece));
+        return run.pass(piece(piece));
     }
 
-    private void uploadAll() {
+    /** Returns how long it took. */
+    private long uploadAll() {
         long start = System.nanoTime();
-        try (DeviceStream stream = resources.openSecondStream()) {
+        try (DeviceStream stream = run.resources.openSecondStream()) {
             for (int piece = 0; piece < PIECES && !isOver; piece++) {
                 arrays.upload(stream, piece(piece));
                 stream.finish();
@@ -117,10 +106,8 @@ final class Overlap {
         } catch (RuntimeException | Error e) {
             uploadFailure = e;
             uploaded.release();
-        } finally {
-            uploadNanos = System.nanoTime() - start;
-            ended.release();
         }
+        return System.nanoTime() - start;
     }
 
     private Span piece(int number) {

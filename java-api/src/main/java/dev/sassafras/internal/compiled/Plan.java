@@ -30,6 +30,7 @@ final class Plan {
 
     StagedGraph staged;
     int variant;
+    /** Each launch has an array of its own. */
     long[] parameters;
     /** Null unless the launch has one. */
     GridPlan grid;
@@ -96,11 +97,10 @@ final class Plan {
         int chosen = kernel.chooseVariant(staged, needsHeapFrames);
         if (sent == null || chosen != variant) {
             variant = chosen;
-            parameters = new long[code().parameters().size()];
             sent = new SentBlock(staged, code().parameters());
             grid = null;
         }
-        staged.evaluate(code().parameters(), parameters);
+        parameters = staged.evaluate(code().parameters());
         if (launch instanceof GridLaunch shaped && (grid == null || !grid.serves(shaped.grid(), parameters))) {
             grid = kernel.planGrid(shaped.grid(), variant, parameters);
         }

@@ -5,8 +5,8 @@ import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.types.TypeIds;
 import dev.sassafras.internal.walk.KeptData;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** A device's latest {@link Plan}s. Thread-safe. */
@@ -14,17 +14,17 @@ final class Plans {
     private static final int MOST = 64;
 
     final KeptData kept;
+    final LaunchQueue queue;
 
     private final NativeDevice device;
     private final HeapPool heaps;
-    private final LaunchQueue queue;
-    /** The newest first. It is replaced, never changed. */
-    private volatile Plan[] known = {};
+    /** The newest first. */
+    private final List<Plan> known = new CopyOnWriteArrayList<>();
 
-    Plans(NativeDevice device, HeapPool heaps, LaunchQueue queue, TypeIds ids) {
+    Plans(NativeDevice device, HeapPool heaps, TypeIds ids) {
         this.device = device;
         this.heaps = heaps;
-        this.queue = queue;
+        this.queue = new LaunchQueue(openResources());
         this.kept = new KeptData(
                 device,
                 bytes -> heaps.allocateBeside(bytes, "A part of the resident data"),
@@ -44,7 +44,12 @@ final class Plans {
         }
         Plan fresh = new Plan(arguments, kernel, kept, openResources(), queue);
         if (!fresh.isRetired()) {
-            add(fresh);
+            retire(plan -> plan.kept.isObsolete());
+            if (known.size() >= MOST) {
+                retireUnusedSince(
+                        known.stream().mapToLong(plan -> plan.lastUse).min().orElse(0));
+            }
+            known.add(0, fresh);
         }
         return fresh;
     }
@@ -57,33 +62,12 @@ final class Plans {
         retire(plan -> plan.lastUse - nanos <= 0);
     }
 
-    private synchronized void retire(Predicate<Plan> isUnwanted) {
-        List<Plan> rest = new ArrayList<>();
+    private void retire(Predicate<Plan> isUnwanted) {
         for (Plan plan : known) {
             if (plan.isRetired() || isUnwanted.test(plan)) {
+                known.remove(plan);
                 plan.retire();
-            } else {
-                rest.add(plan);
             }
         }
-        known = rest.toArray(new Plan[0]);
-    }
-
-    private synchronized void add(Plan fresh) {
-        List<Plan> next = new ArrayList<>(List.of(fresh));
-        Plan oldest = fresh;
-        for (Plan plan : known) {
-            if (plan.isRetired() || plan.kept.isObsolete()) {
-                plan.retire();
-            } else {
-                next.add(plan);
-                oldest = plan.lastUse - oldest.lastUse < 0 ? plan : oldest;
-            }
-        }
-        if (next.size() > MOST) {
-            next.remove(oldest);
-            oldest.retire();
-        }
-        known = next.toArray(new Plan[0]);
     }
 }

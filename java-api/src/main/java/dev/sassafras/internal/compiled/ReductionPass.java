@@ -37,8 +37,8 @@ final class ReductionPass extends Passes {
     private long scratch;
     private long scratchBytes;
 
-    ReductionPass(Reduction launch, LaunchResources resources) {
-        super(launch, resources);
+    ReductionPass(Run run, Reduction launch) {
+        super(run);
         this.reduction = launch;
         this.type = launch.type();
         this.usesWarps = resources.isGpu() && type.isNumber();
@@ -47,7 +47,7 @@ final class ReductionPass extends Passes {
     @Override
     void runAll() {
         Span terms;
-        for (int chunk = 0; (terms = portion().chunk(launch, chunk)) != null; chunk++) {
+        for (int chunk = 0; (terms = run.portion.chunk(launch, chunk)) != null; chunk++) {
             if (!reduce((int) terms.first(), (int) terms.length())) {
                 return;
             }
@@ -76,7 +76,7 @@ final class ReductionPass extends Passes {
     }
 
     private boolean reduce(int first, int size) {
-        int nodeShift = portion().nodeShift();
+        int nodeShift = run.portion.nodeShift();
         shift = Math.min(nodeShift, shiftFor(size));
         workers = Reduction.stretches(size, shift);
         long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
@@ -94,7 +94,7 @@ final class ReductionPass extends Passes {
         set(Abi.PASS_FIRST_TERM, first);
         set(Abi.PASS_TERMS_SHIFT, shift);
         set(Abi.PASS_NODE_SHIFT, nodeShift);
-        if (!run(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers)) {
+        if (!step(Abi.STEP_REDUCE, usesWarps ? workers * WARP_SIZE : workers)) {
             resources.giveBackCounters();
             return false;
         }

@@ -19,8 +19,11 @@ import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.StagedGraph;
 
 /** Stages a launch by its plan, and runs its kernel: once, or again with more of what it ran out of. */
-final class Run implements Passes.Kernel, Cargo.Kernel {
+final class Run implements Cargo.Kernel {
+    final Launch launch;
+    final Deadline deadline;
     final Plan plan;
+    final LaunchResources resources;
     final Cargo cargo;
     final StagedGraph staged;
     final Portion portion;
@@ -36,10 +39,9 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
      * memory, so the block need not be fetched, nor sent again for a launch that has the same.
      */
     boolean isSilent;
+    /** Whether the host's arrays are being stored to while the kernel runs. */
+    boolean isUnstoppable;
 
-    private final Launch launch;
-    private final Deadline deadline;
-    private final LaunchResources resources;
     private final Measurements figures;
     private final long numberSymbols;
     /** Null unless the launch may conflict with another thread. */
@@ -50,8 +52,6 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
     private boolean mayRerun;
     private boolean isBlockSent;
     private boolean isTimed;
-    /** Whether the host's arrays are being stored to while the kernel runs. */
-    private boolean isUnstoppable;
 
     Run(
             Launch launch,
@@ -74,7 +74,7 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
         this.figures = stopwatch.figures;
         this.deadline = deadline;
         this.numberSymbols = symbols;
-        this.passes = Passes.of(launch, resources);
+        this.passes = Passes.of(this);
         this.arrays = new LargeArrays(staged, launch, portion.isWhole());
         this.staleness = staged.mayConflict() ? new StalenessCheck(staged, isFirst) : null;
         choose(plan.kernel.recursesDeeply);
@@ -87,14 +87,14 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
         stopwatch.enter(Phase.UPLOAD);
         outcome = new Outcome(staged);
         isBlockSent = false;
-        configure(staged.stagedLaunchBlock());
+        configure(staged.staging);
         if (mayGoUnwatched()) {
             plan.queue.add(plan, program, launch, figures);
             return null;
         }
         plan.queue.await();
         if (heap != null) {
-            heap.beginAttempt(staged, outcome);
+            heap.beginAttempt();
         }
         arrays.restore(resources.stream());
         cargo.beginAttempt(heap != null && heap.collects());
@@ -122,27 +122,42 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
         }
     }
 
-    @Override
-    public void run(int first, int width, int height) {
-        boolean isFetched = queue(first, width, height);
-        await(isFetched);
+    /** Sends the elements of large arrays that these rows need. */
+    void bring(Span rows) {
+        arrays.upload(resources.stream(), rows);
+        arrays.noteRun(rows);
+    }
+
+    /** Runs some rows, or a pass's threads, and returns whether the attempt goes on. */
+    boolean pass(Span rows) {
+        int width = launch.isPlane() ? launch.width() : (int) rows.end();
+        int height = launch.isPlane() ? (int) rows.end() : 1;
+        if (heap != null && heap.waves != null) {
+            heap.waves.run((int) rows.first(), width, height);
+        } else {
+            runKernel((int) rows.first(), width, height);
+        }
+        return outcome.hasSucceeded();
+    }
+
+    void runKernel(int first, int width, int height) {
+        queue(first, width, height);
+        await();
     }
 
     @Override
     public boolean run(Span rows, Runnable gathering, Runnable making) {
-        arrays.upload(resources.stream(), rows);
-        arrays.noteRun(rows);
-        boolean isFetched = queue((int) rows.first(), (int) rows.end(), 1);
+        bring(rows);
+        queue((int) rows.first(), (int) rows.end(), 1);
         gathering.run();
         stopwatch.enter(Phase.DOWNLOAD);
         making.run();
         stopwatch.enter(Phase.KERNEL);
-        await(isFetched);
+        await();
         return outcome.hasSucceeded();
     }
 
-    /** Returns whether the launch block comes with the wait. */
-    private boolean queue(int first, int width, int height) {
+    private void queue(int first, int width, int height) {
         DeviceStream stream = resources.stream();
         sendBlock(stream);
         stopwatch.charge();
@@ -151,21 +166,28 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
             resources.watch(deadline, stopwatch.runningNanos);
         }
         if (plan.grid != null) {
-            plan.grid.launch(stream, staged.launchBlock(), plan.parameters, stack.bytes());
+            plan.grid.launch(stream, staged.device, plan.parameters, stack.bytes());
         } else {
-            stream.launch(program, staged.launchBlock(), first, width, height, plan.parameters, stack.bytes());
+            stream.launch(program, staged.device, first, width, height, plan.parameters, stack.bytes());
         }
         // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no limit.
-        boolean isFetched = !isSilent && resources.isGpu();
-        if (isFetched) {
+        if (!isSilent && resources.isGpu()) {
             outcome.queueLaunchBlock();
         }
-        return isFetched;
     }
 
-    private void await(boolean isFetched) {
-        awaitKernel(resources.stream());
-        if (!isFetched && (!isSilent || resources.isAlarmed())) {
+    private void await() {
+        if (isUnstoppable) {
+            resources.stream().finish();
+        } else {
+            stopwatch.runningNanos += resources.awaitKernel(staleness == null ? null : this::stopIfStale);
+        }
+        long waited = stopwatch.lap();
+        long ran = isTimed ? resources.stream().kernelNanos() : waited;
+        figures.kernelNanos += ran;
+        // Copies are queued, so the wait covers their end too.
+        figures.uploadNanos += Math.max(0, waited - ran);
+        if (isSilent ? resources.isAlarmed() : !resources.isGpu()) {
             outcome.fetchLaunchBlock();
         }
     }
@@ -176,7 +198,7 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
         Variant code = plan.code();
         GridPlan grid = plan.grid;
         stack = new LaunchStack(plan.kernel, resources, code.recursive());
-        heap = code.allocates() ? new LaunchHeap(plan.kernel, plan.variant, resources, passes, grid) : null;
+        heap = code.allocates() ? new LaunchHeap(this) : null;
         mayRerun = code.allocates() || code.recursive() || passes.mayRunOutOfRoom() || grid != null && grid.mayRerun();
         isSilent = !mayRerun && !code.blocks().cooperative() && staged.isOnlyRead() && !plan.kept.mayBeRewired();
     }
@@ -206,34 +228,20 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
     }
 
     private void runPasses() {
-        Overlap overlap = isOnePass() && !staged.mayConflict() && cargo.isEmpty()
-                ? Overlap.plan(launch, arrays, resources, deadline.isUnlimited(), plan.kernel.nanosAnIndex)
-                : null;
-        if (overlap != null) {
-            runOverlapped(overlap);
+        Overlap overlap =
+                !arrays.isEmpty() && isOnePass() && !staged.mayConflict() && cargo.isEmpty() ? new Overlap(this) : null;
+        if (overlap != null && overlap.pays()) {
+            overlap.runAll();
         } else if (launch instanceof Loop && !cargo.isEmpty() && (heap == null || !heap.collects())) {
             // A timeout would count the host's work in between.
             cargo.run(this, outcome, deadline.isUnlimited(), plan.kernel.nanosAnIndex);
         } else {
             cargo.bring(launch.rows());
-            passes.attempt(staged, arrays, portion, outcome, heap == null ? this : heap.around(this));
+            passes.runAll();
         }
         if (heap != null) {
             heap.endAttempt(outcome);
         }
-    }
-
-    private void runOverlapped(Overlap overlap) {
-        stopwatch.charge();
-        long before = figures.uploadNanos;
-        overlap.run(rows -> {
-            boolean hasSucceeded = Passes.runRows(launch, rows, this, outcome);
-            isUnstoppable = overlap.storesEarly;
-            return hasSucceeded;
-        });
-        stopwatch.lap();
-        figures.uploadNanos = before + overlap.uploadNanos;
-        figures.downloadNanos += overlap.downloadNanos;
     }
 
     /** The words of an attempt's first pass go with the block. */
@@ -242,25 +250,12 @@ final class Run implements Passes.Kernel, Cargo.Kernel {
             plan.sent.forget();
         }
         if (isBlockSent) {
-            long words = staged.stagedLaunchBlock() + Abi.LAUNCH_PASS;
-            stream.upload(staged.launchBlock() + Abi.LAUNCH_PASS, words, passes.wordBytes());
+            long words = staged.staging + Abi.LAUNCH_PASS;
+            stream.upload(staged.device + Abi.LAUNCH_PASS, words, passes.wordBytes());
         } else if (!isSilent || plan.sent.takeChanges()) {
             figures.bytesUploaded += staged.upload();
         }
         isBlockSent = true;
-    }
-
-    private void awaitKernel(DeviceStream stream) {
-        if (isUnstoppable) {
-            stream.finish();
-        } else {
-            stopwatch.runningNanos += resources.awaitKernel(staleness == null ? null : this::stopIfStale);
-        }
-        long waited = stopwatch.lap();
-        long ran = isTimed ? stream.kernelNanos() : waited;
-        figures.kernelNanos += ran;
-        // Copies are queued, so the wait covers their end too.
-        figures.uploadNanos += Math.max(0, waited - ran);
     }
 
     private void stopIfStale() {

@@ -1,12 +1,11 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.launch.Launch;
 
 /** Scans each tile, then the tiles' totals in the same way, and then spreads those over the tiles that follow. */
 final class ScanPasses extends Passes {
-    ScanPasses(Launch launch, LaunchResources resources) {
-        super(launch, resources);
+    ScanPasses(Run run) {
+        super(run);
     }
 
     @Override
@@ -22,16 +21,16 @@ final class ScanPasses extends Passes {
     private boolean scan(long values, int size) {
         int tiles = (size - 1) / Abi.SCAN_TILE + 1;
         long totals = resources.allocate((long) tiles * Long.BYTES);
-        return run(Abi.STEP_SCAN_TILES, resources.isGpu() ? tiles * WARP_SIZE : tiles, values, size, totals)
+        return step(Abi.STEP_SCAN_TILES, resources.isGpu() ? tiles * WARP_SIZE : tiles, values, size, totals)
                 && (tiles == 1
                         || scan(totals, tiles)
-                                && run(Abi.STEP_SCAN_SPREAD, size - Abi.SCAN_TILE, values, size, totals));
+                                && step(Abi.STEP_SCAN_SPREAD, size - Abi.SCAN_TILE, values, size, totals));
     }
 
-    private boolean run(int step, int threads, long values, int size, long totals) {
+    private boolean step(int step, int threads, long values, int size, long totals) {
         set(Abi.PASS_VALUES, values);
         set(Abi.PASS_SIZE, size);
         set(Abi.PASS_SCRATCH, totals);
-        return run(step, threads);
+        return step(step, threads);
     }
 }

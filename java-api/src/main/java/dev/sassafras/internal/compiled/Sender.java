@@ -15,7 +15,7 @@ final class Sender implements Runnable {
     private static final Executor THREADS = Daemons.pool("sassafras-send");
     private static final boolean HAS_SPARE_CORE = Runtime.getRuntime().availableProcessors() > 2;
     /** For so long the other thread looks for more, which is about what waking it costs. */
-    private static final long LINGER_NANOS = 50_000;
+    private static final long LINGER_NANOS = 100_000;
 
     private final Queue<Runnable> calls = new ConcurrentLinkedQueue<>();
     private final ReentrantLock lock = new ReentrantLock();
@@ -24,7 +24,7 @@ final class Sender implements Runnable {
     /** The call must not throw. It is made soon, whatever this thread goes on to do. */
     void add(Runnable call, boolean isBurst) {
         calls.add(call);
-        if (isBurst && HAS_SPARE_CORE && (hasThread.getAndSet(true) || start())) {
+        if (hasThread.get() || isBurst && HAS_SPARE_CORE && (hasThread.getAndSet(true) || start())) {
             return;
         }
         flush();

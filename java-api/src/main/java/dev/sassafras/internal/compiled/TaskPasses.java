@@ -26,8 +26,8 @@ final class TaskPasses extends Passes {
     /** The address of a copy of the records, if any task is for the host. */
     private long copy;
 
-    TaskPasses(Drain launch, LaunchResources resources) {
-        super(launch, resources);
+    TaskPasses(Run run, Drain launch) {
+        super(run);
         this.round = launch;
         this.count = launch.size();
     }
@@ -49,9 +49,9 @@ final class TaskPasses extends Passes {
         boolean goesOn = true;
         for (first = 0; goesOn && first < count; ) {
             set(Abi.PASS_FIRST_TASK, first);
-            goesOn = run(step, (int) (count - first));
+            goesOn = step(step, (int) (count - first));
             first = count;
-            count = launch.size() + outcome().getLong(Abi.LAUNCH_ADDED_TASKS);
+            count = launch.size() + run.outcome.getLong(Abi.LAUNCH_ADDED_TASKS);
         }
     }
 
@@ -62,7 +62,7 @@ final class TaskPasses extends Passes {
 
     @Override
     void findRoots(Survivors survivors, int done) {
-        long added = outcome().getLong(Abi.LAUNCH_ADDED_TASKS);
+        long added = run.outcome.getLong(Abi.LAUNCH_ADDED_TASKS);
         survivors.readRecords(records, launch.size() + added, Abi.TASK_BYTES, (number, record) -> {
             boolean hasRun = number < first + done;
             // A task of the first wave fills its own record.
@@ -80,7 +80,7 @@ final class TaskPasses extends Passes {
 
     @Override
     void fetch(Arrivals arrivals) {
-        if (outcome().getInt(Abi.LAUNCH_HAS_HOST_TASKS) == 0) {
+        if (run.outcome.getInt(Abi.LAUNCH_HAS_HOST_TASKS) == 0) {
             return;
         }
         copy = resources.allocateStaging(count * Abi.TASK_BYTES);

@@ -22,13 +22,11 @@ final class Trimmer implements Runnable {
     private final HeapPool heaps;
     private final Scratch scratch;
     private final Plans plans;
-    private final LaunchQueue queue;
     private final Thread thread = Daemons.of("sassafras-trim", this);
     private volatile boolean isStopped;
 
-    Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch, Plans plans, LaunchQueue queue) {
+    Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch, Plans plans) {
         this.plans = plans;
-        this.queue = queue;
         this.device = device;
         this.heaps = heaps;
         this.scratch = scratch;
@@ -55,7 +53,7 @@ final class Trimmer implements Runnable {
             while (!isStopped) {
                 long now = System.nanoTime();
                 // Its kernels count as running until someone sees that they have ended.
-                queue.poll(0);
+                plans.queue.poll(0);
                 if (device.wasBusy()) {
                     lastUse = now;
                     isBare = false;
@@ -64,7 +62,7 @@ final class Trimmer implements Runnable {
                     boolean isQuiet = now - lastUse >= QUIET_NANOS;
                     long unneededSince = isQuiet ? now : now - UNNEEDED_NANOS;
                     if (isQuiet) {
-                        queue.trim();
+                        plans.queue.trim();
                     }
                     plans.retireUnusedSince(unneededSince);
                     heaps.freeUnneededSince(unneededSince);

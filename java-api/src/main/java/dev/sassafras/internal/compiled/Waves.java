@@ -1,9 +1,7 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.commit.Survivors;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.stage.StagedGraph;
 
 /**
  * One attempt at a launch that collects. Each thread frees its own objects. When those that they have published fill
@@ -21,9 +19,7 @@ final class Waves {
 
     final Arenas arenas;
 
-    private final StagedGraph staged;
-    private final Outcome outcome;
-    private final Passes passes;
+    private final Run run;
     private final long arenaBytes;
     private final boolean isLargestHeap;
 
@@ -34,18 +30,16 @@ final class Waves {
     private int markings;
     private long markingNanos;
 
-    Waves(Arenas arenas, StagedGraph staged, Outcome outcome, Passes passes, long arenaBytes, boolean isLargestHeap) {
+    Waves(Arenas arenas, Run run, long arenaBytes, boolean isLargestHeap) {
         this.arenas = arenas;
-        this.staged = staged;
-        this.outcome = outcome;
-        this.passes = passes;
+        this.run = run;
         this.arenaBytes = arenaBytes;
         this.isLargestHeap = isLargestHeap;
     }
 
     /** Runs all indices of a pass, unless one fails or the outcome asks for a rerun. */
-    void run(int firstRow, int width, int height, Passes.Kernel kernel) {
-        long first = passes.launch.isPlane() ? (long) firstRow * width : firstRow;
+    void run(int firstRow, int width, int height) {
+        long first = run.launch.isPlane() ? (long) firstRow * width : firstRow;
         long size = (long) width * height - first;
         int together = arenas.concurrency.together();
         int useful = (int) Math.min((size + together - 1) / together * together, arenas.concurrency.most());
@@ -63,17 +57,17 @@ final class Waves {
             arenas.set(Abi.COLLECTOR_BATCH, Math.max(1, batch));
             arenas.set(Abi.COLLECTOR_NEXT_INDEX, first + done);
             arenas.upload();
-            kernel.run(0, arenas.count(), 1);
+            run.runKernel(0, arenas.count(), 1);
             arenas.download();
             peakBytes = Math.max(peakBytes, Math.min(arenas.room(), liveBytes() + arenas.touchedBytes()));
             done = arenas.concurrency.canPause() ? arenas.word(Abi.COLLECTOR_NEXT_INDEX) - first : size;
             // The host's request to stop is an exception, so only the kernel has lowered this.
-            if (done >= size || outcome.getInt(Abi.LAUNCH_STOP) != -1) {
+            if (done >= size || run.outcome.getInt(Abi.LAUNCH_STOP) != -1) {
                 return;
             }
             goesOn = collect((int) done, size) && layOut(Math.max(useful, arenas.count()));
         }
-        outcome.requestRerun(Abi.RERUN_HEAP);
+        run.outcome.requestRerun(Abi.RERUN_HEAP);
     }
 
     /** Whether no rerun could give the last wave more room. */
@@ -107,11 +101,11 @@ final class Waves {
     private boolean collect(int done, long size) {
         long start = System.nanoTime();
         if (survivors == null) {
-            survivors = new Survivors(staged, arenas.collector(), arenas.bytes);
+            survivors = new Survivors(run.staged, arenas.collector(), arenas.bytes);
         }
         survivors.startFromGraph();
-        Printed.findRoots(outcome, survivors);
-        passes.findRoots(survivors, done);
+        Printed.findRoots(run.outcome, survivors);
+        run.passes.findRoots(survivors, done);
         survivors.trace();
         markings++;
         markingNanos += System.nanoTime() - start;

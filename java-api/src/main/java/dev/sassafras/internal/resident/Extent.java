@@ -6,7 +6,7 @@ import dev.sassafras.internal.footprint.Span;
 public final class Extent {
     public static final Extent[] NONE = {};
 
-    final KeptObject array;
+    public final KeptObject array;
 
     int usedFirst;
     int usedEnd;
@@ -17,15 +17,11 @@ public final class Extent {
         this.array = array;
     }
 
-    public int length() {
-        return array.length();
-    }
-
     /** Both lie within the array. */
     public void set(Span used, Span written) {
-        usedFirst = used.isEmpty() ? length() : (int) used.first();
+        usedFirst = used.isEmpty() ? array.length() : (int) used.first();
         usedEnd = used.isEmpty() ? 0 : (int) used.end();
-        writtenFirst = written.isEmpty() ? length() : (int) written.first();
+        writtenFirst = written.isEmpty() ? array.length() : (int) written.first();
         writtenEnd = written.isEmpty() ? 0 : (int) written.end();
     }
 

@@ -33,9 +33,9 @@ public final class StagedGraph {
     public final HostGraph graph;
     public final Placement placement;
     public final LaunchMemory memory;
-    /** The address of the block on the device. */
+    /** The address of the block on the device. It begins with the launch block. */
     public final long device;
-    /** The address of its copy. The headers of the large arrays follow that. */
+    /** That of its copy, in which a launch sets what differs between attempts. The large arrays' headers follow. */
     public final long staging;
     /** Whether the block lies in the host's memory, where the kernel uses it across the bus. */
     public final boolean isInPlace;
@@ -117,18 +117,8 @@ public final class StagedGraph {
         return placement.sharings >= Sharing.ADDED.bit();
     }
 
-    boolean shares(Sharing way) {
+    private boolean shares(Sharing way) {
         return (placement.sharings & way.bit()) != 0;
-    }
-
-    /** The launch block's address on the device. */
-    public long launchBlock() {
-        return device;
-    }
-
-    /** The address of the launch block's copy, in which the caller sets what differs between attempts. */
-    public long stagedLaunchBlock() {
-        return staging;
     }
 
     /** Queues all but the elements of the {@link LargeArrays}, and returns the number of bytes. */
@@ -151,14 +141,10 @@ public final class StagedGraph {
     /** Works out parameters from what was staged, never from the host's objects, which may have changed since. */
     public long[] evaluate(List<Parameter> parameters) {
         long[] words = new long[parameters.size()];
-        evaluate(parameters, words);
-        return words;
-    }
-
-    public void evaluate(List<Parameter> parameters, long[] words) {
         for (int i = 0; i < words.length; i++) {
             words[i] = evaluate(parameters.get(i));
         }
+        return words;
     }
 
     public long address(int entry) {
@@ -193,18 +179,15 @@ public final class StagedGraph {
         if (graph.kept(entry) != null) {
             return graph.reach.rectangle(graph.kept(entry));
         }
-        Rectangle known = rectangles.get(entry);
-        if (known == null) {
-            boolean hasRows = entry != 0 && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY;
-            IntUnaryOperator row = number -> graph.edge(graph.firstEdge(entry), number);
-            known = Rectangle.of(
-                    graph.plan,
-                    hasRows ? graph.edgeCount(entry) : 0,
-                    number -> graph.object(row.applyAsInt(number)),
-                    number -> address(row.applyAsInt(number)));
-            rectangles.put(entry, known);
-        }
-        return known;
+        boolean hasRows = entry != 0 && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY;
+        IntUnaryOperator row = number -> graph.edge(graph.firstEdge(entry), number);
+        return rectangles.computeIfAbsent(
+                entry,
+                unknown -> Rectangle.of(
+                        graph.plan,
+                        hasRows ? graph.edgeCount(entry) : 0,
+                        number -> graph.object(row.applyAsInt(number)),
+                        number -> address(row.applyAsInt(number))));
     }
 
     public long largeHeaderOffset(int number) {
@@ -281,30 +264,18 @@ public final class StagedGraph {
         Object array = graph.object(entry);
         int length = Array.getLength(array);
         if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
-            long bytes = (long) length * type.bytes;
-            if (bytes <= Slices.BYTES) {
-                Raw.copyMemory(array, type.hostElements, null, target, bytes);
-            } else {
-                Slices.overBytes(
-                        bytes, (at, end) -> Raw.copyMemory(array, type.hostElements + at, null, target + at, end - at));
-            }
+            Slices.overBytes(
+                    (long) length * type.bytes,
+                    (at, end) -> Raw.copyMemory(array, type.hostElements + at, null, target + at, end - at));
             return;
         }
-        if (Slices.covering(length) > 1) {
-            Slices.run(Slices.covering(length), slice -> stageReferences(entry, slice, target));
-        } else {
-            // With no lambda, since a repeated launch comes here.
-            stageReferences(entry, 0, target);
-        }
-    }
-
-    private void stageReferences(int entry, int slice, long target) {
         boolean isRead = graph.access(entry).read;
         long edges = graph.firstEdge(entry);
-        int end = Slices.end(slice, Array.getLength(graph.object(entry)));
-        for (int i = slice << Slices.BITS; i < end; i++) {
-            Raw.putLong(null, target + (long) i * Long.BYTES, isRead ? address(graph.edge(edges, i)) : Abi.UNSENT);
-        }
+        Slices.over(length, (first, end) -> {
+            for (int i = first; i < end; i++) {
+                Raw.putLong(null, target + (long) i * Long.BYTES, isRead ? address(graph.edge(edges, i)) : Abi.UNSENT);
+            }
+        });
     }
 
     private static void stageHeader(Object object, TypePlan type, long target) {

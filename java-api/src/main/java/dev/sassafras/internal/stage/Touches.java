@@ -12,47 +12,47 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Matches the arrays of a kernel's footprint with those of a launch's graph. */
-final class Touches {
-    final IndexSpace space;
+public final class Touches {
+    public final IndexSpace space;
 
     private final StagedGraph staged;
     private final CompiledKernel kernel;
     private final long[] parameters;
 
-    Touches(StagedGraph staged, Launch launch) {
+    public Touches(StagedGraph staged, Launch launch) {
         this.staged = staged;
         this.kernel = staged.graph.plan.kernel.compiled();
         this.parameters = staged.evaluate(kernel.footprint().parameters());
         this.space = new IndexSpace(kernel.footprint(), parameters, launch.width(), launch.height(), launch.isPlane());
     }
 
-    /** An array that the kernel also reaches in a way that is not tracked may be touched anywhere. */
     Elements of(int entry) {
+        return of(staged.graph.object(entry), staged.address(entry), staged.graph.accessNumber(entry));
+    }
+
+    /** An array that the kernel also reaches in a way that is not tracked may be touched anywhere. */
+    public Elements of(Object host, long address, int accessNumber) {
         HostGraph graph = staged.graph;
         List<Footprint.ElementAccess> accesses = new ArrayList<>();
         int trackedUses = ArrayAccesses.NONE;
         for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
-            if (parameters[array.parameter()] == staged.address(entry)) {
+            if (parameters[array.parameter()] == address) {
                 accesses.addAll(array.accesses());
                 int use = graph.plan.kernel.arrayUse(
                         kernel.footprint().parameters().get(array.parameter()));
                 trackedUses = graph.plan.accesses.union(trackedUses, graph.plan.accesses.of(use));
             }
         }
-        if (trackedUses != graph.accessNumber(entry)) {
-            ArrayAccesses.Access access = graph.access(entry);
+        if (trackedUses != accessNumber) {
+            ArrayAccesses.Access access = graph.plan.accesses.get(accessNumber);
             accesses.add(new Footprint.ElementAccess(null, access.read, access.written, false));
         }
-        return new Elements(space, Array.getLength(graph.object(entry)), accesses);
+        return new Elements(space, Array.getLength(host), accesses);
     }
 
     /** Whether {@link #of} may know more of this entry than that it is touched anywhere. */
     boolean isTracked(int entry) {
-        for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
-            if (parameters[array.parameter()] == staged.address(entry)) {
-                return true;
-            }
-        }
-        return false;
+        return kernel.footprint().arrays().stream()
+                .anyMatch(array -> parameters[array.parameter()] == staged.address(entry));
     }
 }

@@ -216,7 +216,7 @@ class RoundTripTest {
     }
 
     private static long classObject(Trip trip, long id) {
-        long row = Raw.getLong(null, trip.staged.launchBlock() + Abi.LAUNCH_TYPE_TABLE) + id * Abi.ROW_TESTS;
+        long row = Raw.getLong(null, trip.staged.device + Abi.LAUNCH_TYPE_TABLE) + id * Abi.ROW_TESTS;
         return Raw.getLong(null, trip.slot(1) + Abi.ARRAY_DATA + 8L * Raw.getInt(null, row + Abi.ROW_CLASS));
     }
 

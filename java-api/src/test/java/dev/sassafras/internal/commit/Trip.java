@@ -46,7 +46,7 @@ final class Trip implements LaunchMemory, AutoCloseable {
     }
 
     long slot(int slot) {
-        return Raw.getLong(null, staged.launchBlock() + Placement.slotOffset(slot));
+        return Raw.getLong(null, staged.device + Placement.slotOffset(slot));
     }
 
     static long get(long object, Class<?> owner, String field) {
