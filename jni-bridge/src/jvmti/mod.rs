@@ -28,6 +28,18 @@ macro_rules! function {
 }
 use function;
 
+/// Calls a function with its arguments and then a place for each result, which it declares. Returns if that fails.
+macro_rules! ask {
+    ($tool:expr, $position:literal $name:ident($($argument:expr => $type:ty),*) $(-> $($result:ident: $kind:ty),*)?) => {
+        $($(let mut $result = <$kind>::default();)*)?
+        let status = $crate::jvmti::function!(
+            $tool, $position($($argument => $type,)* $($(&mut $result => *mut $kind),*)?)
+        );
+        $crate::jvmti::check(status, stringify!($name))?;
+    };
+}
+use ask;
+
 fn check(status: Status, function: &str) -> Result<()> {
     if status == NONE { Ok(()) } else { Err(Error::Unavailable(format!("JVMTI's {function} gave error {status}"))) }
 }
@@ -64,13 +76,6 @@ impl Tool {
         }
     }
 
-    fn potential_capabilities(self) -> Result<Capabilities> {
-        let mut all = Capabilities::default();
-        // SAFETY: it writes one `jvmtiCapabilities`.
-        check(unsafe { function!(self, 140(&mut all => *mut Capabilities)) }, "GetPotentialCapabilities")?;
-        Ok(all)
-    }
-
     /// False if the JVM lacks one of them, or another tool holds it alone.
     fn add_capabilities(self, wanted: Capabilities) -> Result<bool> {
         // SAFETY: it reads one `jvmtiCapabilities`.
@@ -78,11 +83,6 @@ impl Tool {
             NOT_AVAILABLE => Ok(false),
             status => check(status, "AddCapabilities").map(|()| true),
         }
-    }
-
-    fn relinquish_capabilities(self, held: Capabilities) -> Result<()> {
-        // SAFETY: it reads one `jvmtiCapabilities`.
-        check(unsafe { function!(self, 143(&held => *const Capabilities)) }, "RelinquishCapabilities")
     }
 
     /// Enables an event on all threads, and makes this the tool's only callback.
@@ -96,8 +96,9 @@ impl Tool {
         callbacks.push(callback);
         let bytes = size_of_val(callbacks.as_slice()) as i32;
         // SAFETY: `jvmtiEventCallbacks` has a pointer for each event in order, and the JVM copies the bytes given.
-        let status = unsafe { function!(self, 122(callbacks.as_ptr() => *const *const c_void, bytes => i32)) };
-        check(status, "SetEventCallbacks")?;
+        unsafe {
+            ask!(self, 122 SetEventCallbacks(callbacks.as_ptr() => *const *const c_void, bytes => i32));
+        }
         type SetMode = unsafe extern "C" fn(Tool, u32, u32, jni::sys::jobject, ...) -> Status;
         // SAFETY: the second function is this variadic one, and a null thread means all.
         let status = unsafe { (*self.0).cast::<SetMode>().add(1).read()(self, ENABLE, event as u32, null_mut()) };
@@ -115,15 +116,9 @@ impl Tool {
         // SAFETY: as the caller promises.
         unsafe {
             let copy = std::slice::from_raw_parts(items, count as usize).to_vec();
-            self.deallocate(items.cast());
+            // `Deallocate` has no errors of its own.
+            function!(self, 47(items.cast() => *mut u8));
             copy
         }
-    }
-
-    /// # Safety
-    /// This tool allocated it.
-    unsafe fn deallocate(self, memory: *mut u8) {
-        // SAFETY: as the caller promises. `Deallocate` has no errors of its own.
-        unsafe { function!(self, 47(memory => *mut u8)) };
     }
 }

@@ -1,11 +1,10 @@
 //! Stops every other Java thread for a moment.
 
-use super::{Capabilities, Event, NONE, Status, Tool, check, function};
+use super::{Capabilities, Event, NONE, Status, Tool, ask, check, function};
 use crate::{Error, Result, lock};
 use jni::objects::JObject;
 use jni::sys::{JNIEnv, jobject};
 use jni::{Env, jni_sig, jni_str};
-use std::ptr::null_mut;
 use std::sync::Mutex;
 
 const CAN_SUSPEND: u128 = 1 << 20;
@@ -59,7 +58,11 @@ struct Suspension {
 
 impl Suspension {
     fn begin(tool: Tool) -> Result<Self> {
-        let held = Capabilities(CAN_SUSPEND | tool.potential_capabilities()?.0 & CAN_SUPPORT_VIRTUAL_THREADS);
+        // SAFETY: it writes one `jvmtiCapabilities`.
+        let held = unsafe {
+            ask!(tool, 140 GetPotentialCapabilities() -> potential: Capabilities);
+            Capabilities(CAN_SUSPEND | potential.0 & CAN_SUPPORT_VIRTUAL_THREADS)
+        };
         if !tool.add_capabilities(held)? {
             let cause = "other threads cannot be suspended, because a debugger's agent or another one holds that right";
             return Err(Error::Unavailable(cause.into()));
@@ -77,10 +80,9 @@ impl Suspension {
     }
 
     fn add_platform_threads(&mut self, env: &mut Env, spared: &JObject) -> Result<()> {
-        let (mut count, mut all) = (0, null_mut());
         // SAFETY: it writes a count and an array, whose local references last until the native method returns.
         let all = unsafe {
-            check(function!(self.tool, 4(&mut count => *mut i32, &mut all => *mut *mut jobject)), "GetAllThreads")?;
+            ask!(self.tool, 4 GetAllThreads() -> count: i32, all: *mut jobject);
             self.tool.take(all, count)
         };
         env.ensure_local_capacity(all.len())?;
@@ -113,6 +115,7 @@ impl Drop for Suspension {
             // SAFETY: `ResumeAllVirtualThreads`, with the list that its counterpart took.
             unsafe { function!(self.tool, 119(list.len() as i32 => i32, list.as_ptr() => *const jobject)) };
         }
-        self.tool.relinquish_capabilities(self.held).ok();
+        // SAFETY: `RelinquishCapabilities` reads one `jvmtiCapabilities`.
+        unsafe { function!(self.tool, 143(&self.held => *const Capabilities)) };
     }
 }
