@@ -15,31 +15,36 @@ import java.util.Set;
  *
  * @param offset for {@link Raw}: within an instance or, for a static field, within its {@code Class} object
  */
-public record DeclaredField(String name, String descriptor, boolean isStatic, boolean isFinal, long offset) {
-    /** Lists the fields that a class itself declares. */
-    public static List<DeclaredField> of(Class<?> owner) {
-        Field[] reflected;
+public record DeclaredField(String name, String descriptor, int modifiers, long offset) {
+    /** Lists the static fields, or the others, that a class itself declares. */
+    public static List<DeclaredField> of(Class<?> owner, boolean areStatic) {
+        List<DeclaredField> fields = new ArrayList<>();
         try {
             // Reflection proper hides some fields of the JDK's classes.
-            reflected = Raw.getDeclaredFields0(owner, false);
+            for (Field field : Raw.getDeclaredFields0(owner, false)) {
+                if (Modifier.isStatic(field.getModifiers()) == areStatic) {
+                    long offset = areStatic ? Raw.staticFieldOffset(field) : Raw.objectFieldOffset(field);
+                    String descriptor = field.getType().descriptorString();
+                    fields.add(new DeclaredField(field.getName(), descriptor, field.getModifiers(), offset));
+                }
+            }
         } catch (LinkageError e) {
             // Reflection loads the type of every field, and one may belong to an absent library.
             List<LoadedMember> declared = Classes.fields(owner);
             if (declared == null) {
                 throw e;
             }
-            return byName(owner, declared);
-        }
-        List<DeclaredField> fields = new ArrayList<>();
-        for (Field field : reflected) {
-            boolean isStatic = Modifier.isStatic(field.getModifiers());
-            long offset = isStatic ? Raw.staticFieldOffset(field) : Raw.objectFieldOffset(field);
-            fields.add(new DeclaredField(
-                    field.getName(),
-                    field.getType().descriptorString(),
-                    isStatic,
-                    Modifier.isFinal(field.getModifiers()),
-                    offset));
+            // Without its type, only a field's name can tell where it lies.
+            Set<String> names = new HashSet<>();
+            for (LoadedMember field : declared) {
+                if (!names.add(field.name())) {
+                    throw new DeviceException(owner.getName() + " has two fields named " + field.name()
+                            + ", and a field whose class is absent. Put that class on the class path");
+                } else if (Modifier.isStatic(field.modifiers()) == areStatic) {
+                    long offset = Raw.objectFieldOffset(owner, field.name());
+                    fields.add(new DeclaredField(field.name(), field.descriptor(), field.modifiers(), offset));
+                }
+            }
         }
         return fields;
     }
@@ -56,24 +61,5 @@ public record DeclaredField(String name, String descriptor, boolean isStatic, bo
 
     public static boolean isReference(String descriptor) {
         return descriptor.length() > 1;
-    }
-
-    /** Without its type, only a field's name can tell where it lies. */
-    private static List<DeclaredField> byName(Class<?> owner, List<LoadedMember> declared) {
-        List<DeclaredField> fields = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        for (LoadedMember field : declared) {
-            if (!names.add(field.name())) {
-                throw new DeviceException(owner.getName() + " has two fields named " + field.name()
-                        + ", and a field whose class is absent. Put that class on the class path");
-            }
-            fields.add(new DeclaredField(
-                    field.name(),
-                    field.descriptor(),
-                    Modifier.isStatic(field.modifiers()),
-                    Modifier.isFinal(field.modifiers()),
-                    Raw.objectFieldOffset(owner, field.name())));
-        }
-        return fields;
     }
 }

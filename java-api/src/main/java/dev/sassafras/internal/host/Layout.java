@@ -3,6 +3,7 @@ package dev.sassafras.internal.host;
 import dev.sassafras.internal.WeakIdentityMap;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.Classes;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,15 +20,26 @@ public record Layout(List<Member> members, int end) {
 
     /** One field. Those of {@code Class} exist only on a device, and have no host offset. */
     public record Member(
-            String name, String descriptor, boolean isReference, int width, long hostOffset, int deviceOffset) {
+            String name,
+            String descriptor,
+            boolean isReference,
+            boolean isFinal,
+            int width,
+            long hostOffset,
+            int deviceOffset) {
         Member(DeclaredField field, int deviceOffset) {
             this(
                     field.name(),
                     field.descriptor(),
                     DeclaredField.isReference(field.descriptor()),
+                    Modifier.isFinal(field.modifiers()),
                     DeclaredField.width(field.descriptor()),
                     field.offset(),
                     deviceOffset);
+        }
+
+        long bits(Object object) {
+            return Raw.getBits(object, hostOffset, width);
         }
     }
 
@@ -56,17 +68,9 @@ public record Layout(List<Member> members, int end) {
     }
 
     private static Layout compute(Class<?> type) {
-        List<DeclaredField> fields = new ArrayList<>();
-        if (type == Class.class) {
-            for (Abi.ClassField field : Abi.CLASS_FIELDS) {
-                fields.add(new DeclaredField(field.name(), field.descriptor(), false, true, -1));
-            }
-        } else {
-            for (DeclaredField field : DeclaredField.of(type)) {
-                if (!field.isStatic()) {
-                    fields.add(field);
-                }
-            }
+        List<DeclaredField> fields = type == Class.class ? new ArrayList<>() : DeclaredField.of(type, false);
+        for (Abi.ClassField field : type == Class.class ? Abi.CLASS_FIELDS : List.<Abi.ClassField>of()) {
+            fields.add(new DeclaredField(field.name(), field.descriptor(), Modifier.FINAL, -1));
         }
         StringBuilder texts = new StringBuilder();
         for (DeclaredField field : fields) {

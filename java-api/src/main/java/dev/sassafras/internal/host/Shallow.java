@@ -2,6 +2,7 @@ package dev.sassafras.internal.host;
 
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.WeakIdentityMap;
+import dev.sassafras.internal.host.Layout.Member;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -17,32 +18,23 @@ public final class Shallow {
     /** Whether it is an array, or has a field that is not final. */
     public final boolean isMutable;
 
-    private final long[] references;
-    private final long[] numbers;
-    private final int[] widths;
+    private final Member[] references;
+    private final Member[] numbers;
     /** 0 unless it is an array. */
     private final int elementBytes;
 
     private Shallow(Class<?> type) {
-        List<DeclaredField> fields = new ArrayList<>();
-        boolean isData = OF_THE_JVM.stream().noneMatch(other -> other.isAssignableFrom(type));
-        for (Class<?> owner = type; owner != null && isData; owner = owner.getSuperclass()) {
-            isData = !Residence.isHostResource(owner);
-            DeclaredField.of(owner).stream().filter(field -> !field.isStatic()).forEach(fields::add);
+        List<Member> fields = new ArrayList<>();
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            if (OF_THE_JVM.contains(owner) || Residence.isHostResource(owner)) {
+                fields.clear();
+                break;
+            }
+            fields.addAll(Layout.of(owner).members());
         }
-        if (!isData) {
-            fields.clear();
-        }
-        this.isMutable = type.isArray() || fields.stream().anyMatch(field -> !field.isFinal());
-        this.references = fields.stream()
-                .filter(field -> DeclaredField.isReference(field.descriptor()))
-                .mapToLong(DeclaredField::offset)
-                .toArray();
-        fields.removeIf(field -> DeclaredField.isReference(field.descriptor()));
-        this.numbers = fields.stream().mapToLong(DeclaredField::offset).toArray();
-        this.widths = fields.stream()
-                .mapToInt(field -> DeclaredField.width(field.descriptor()))
-                .toArray();
+        this.isMutable = type.isArray() || !fields.stream().allMatch(Member::isFinal);
+        this.references = fields.stream().filter(Member::isReference).toArray(Member[]::new);
+        this.numbers = fields.stream().filter(field -> !field.isReference()).toArray(Member[]::new);
         this.elementBytes =
                 type.isArray() ? DeclaredField.width(type.getComponentType().descriptorString()) : 0;
     }
@@ -64,7 +56,9 @@ public final class Shallow {
     }
 
     public Object reference(Object object, int index) {
-        return object instanceof Object[] array ? array[index] : Raw.getReference(object, references[index]);
+        return object instanceof Object[] array
+                ? array[index]
+                : Raw.getReference(object, references[index].hostOffset());
     }
 
     /** The value must be of the class of the one that it replaces. */
@@ -72,7 +66,7 @@ public final class Shallow {
         if (object instanceof Object[] array) {
             array[index] = value;
         } else {
-            Raw.putReference(object, references[index], value);
+            Raw.putReference(object, references[index].hostOffset(), value);
         }
     }
 
@@ -84,11 +78,11 @@ public final class Shallow {
             return copy;
         }
         Object copy = Raw.allocateInstance(object.getClass());
-        for (long offset : references) {
-            Raw.putReference(copy, offset, Raw.getReference(object, offset));
+        for (int i = 0; i < references.length; i++) {
+            replaceReference(copy, i, reference(object, i));
         }
-        for (int i = 0; i < numbers.length; i++) {
-            Raw.putBits(copy, numbers[i], widths[i], Raw.getBits(object, numbers[i], widths[i]));
+        for (Member field : numbers) {
+            Raw.putBits(copy, field.hostOffset(), field.width(), field.bits(object));
         }
         return copy;
     }
@@ -102,8 +96,8 @@ public final class Shallow {
                 return false;
             }
         }
-        for (int i = 0; i < numbers.length; i++) {
-            if (Raw.getBits(one, numbers[i], widths[i]) != Raw.getBits(other, numbers[i], widths[i])) {
+        for (Member field : numbers) {
+            if (field.bits(one) != field.bits(other)) {
                 return false;
             }
         }

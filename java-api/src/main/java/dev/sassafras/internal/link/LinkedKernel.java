@@ -106,9 +106,8 @@ public final class LinkedKernel {
 
     /** Finds a static field; a null descriptor matches any. */
     public DeclaredField staticField(Class<?> owner, String name, String descriptor) {
-        for (DeclaredField field : DeclaredField.of(owner)) {
-            if (field.isStatic()
-                    && field.name().equals(name)
+        for (DeclaredField field : DeclaredField.of(owner, true)) {
+            if (field.name().equals(name)
                     && (descriptor == null || field.descriptor().equals(descriptor))) {
                 return field;
             }

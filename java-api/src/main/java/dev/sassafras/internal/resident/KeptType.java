@@ -55,7 +55,7 @@ public final class KeptType {
             if (!ClassFacts.isManagedByJvm(owner) && !Residence.isHostResource(owner)) {
                 members.addAll(Layout.of(owner).members());
                 caches.addAll(cachesOf(owner));
-                frozen &= owner == String.class || owner == Enum.class || owner == Class.class || isAllFinal(owner);
+                frozen &= owner == String.class || owner == Enum.class || isAllFinal(owner);
             }
         }
         members.sort((a, b) -> Boolean.compare(b.isReference(), a.isReference()));
@@ -145,6 +145,6 @@ public final class KeptType {
     }
 
     private static boolean isAllFinal(Class<?> owner) {
-        return DeclaredField.of(owner).stream().allMatch(field -> field.isStatic() || field.isFinal());
+        return Layout.of(owner).members().stream().allMatch(Member::isFinal);
     }
 }

@@ -69,7 +69,8 @@ class HostClassesTest {
         Object instance = type.getConstructor().newInstance();
         assertEquals(
                 7, Raw.getInt(instance, Layout.of(type).find("present", "I").hostOffset()));
-        assertEquals(1L << 40, Raw.getLong(type, DeclaredField.of(type).get(0).offset()));
+        assertEquals(
+                1L << 40, Raw.getLong(type, DeclaredField.of(type, true).get(0).offset()));
     }
 
     @Test
