@@ -78,7 +78,8 @@ record Commit(Run run, Isolation isolation) {
         int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
         if (kind == Abi.FAILURE_UNINITIALIZED) {
             return UninitializedClass.orRefusal(
-                    kernel.linked, kernel.plan.typeWithId(outcome.getInt(Abi.LAUNCH_FAILURE_A)));
+                    kernel.linked,
+                    kernel.plan.reported(outcome.getInt(Abi.LAUNCH_FAILURE_A)).type());
         } else if (kind != Abi.FAILURE_UNKNOWN_TYPE) {
             if (run.staged.mayConflict()) {
                 // The walk may have met another thread's update halfway, and that alone have made the kernel fail.

@@ -24,9 +24,11 @@ final class Failures {
             case Abi.FAILURE_DIVISOR -> new ArithmeticException("/ by zero");
             case Abi.FAILURE_ARRAY_SIZE -> new NegativeArraySizeException(Integer.toString((int) a));
             case Abi.FAILURE_CAST ->
-                new ClassCastException("class " + kernel.plan.typeName((int) a) + " cannot be cast to class "
-                        + kernel.linked.types().name(b));
-            case Abi.FAILURE_STORE -> new ArrayStoreException(kernel.plan.typeName((int) a));
+                new ClassCastException(
+                        "class " + kernel.plan.reported((int) a).type().getName() + " cannot be cast to class "
+                                + kernel.linked.types().name(b));
+            case Abi.FAILURE_STORE ->
+                new ArrayStoreException(kernel.plan.reported((int) a).type().getName());
             case Abi.FAILURE_ARRAY_COPY -> CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
             case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
             case Abi.FAILURE_UNSUPPORTED ->

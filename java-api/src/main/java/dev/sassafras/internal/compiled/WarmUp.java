@@ -4,7 +4,7 @@ import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.host.FieldLoops;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Raw;
-import dev.sassafras.internal.jni.Image;
+import dev.sassafras.internal.jni.CompiledKernel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -37,8 +37,8 @@ final class WarmUp implements Runnable {
         }
         Raw.freeMemory(block);
         Raw.getReference(new Object[1], Raw.arrayBaseOffset(Object[].class));
-        Image.prepareReading();
-        List<String> names = new ArrayList<>(List.of(CompiledBackend.class.getName()));
+        // A launch begins by reading its image.
+        List<String> names = new ArrayList<>(List.of(CompiledKernel.class.getName(), CompiledBackend.class.getName()));
         for (int next = 0; next < names.size(); next++) {
             Class<?> type = Class.forName(names.get(next), false, WarmUp.class.getClassLoader());
             // Reflection links a class, and so verifies it, but runs none of its code.

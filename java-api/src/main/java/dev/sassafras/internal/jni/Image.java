@@ -31,13 +31,5 @@ public final class Image {
     /** They are large, and only exceptions need them. */
     public native Traces traces(int kernel, int variant);
 
-    /** Loads the classes of the records ahead. */
-    public static void prepareReading() {
-        for (Class<?> outer :
-                List.of(ImageContents.class, CompiledKernel.class, Type.class, Slot.class, Footprint.class)) {
-            outer.getNestMembers();
-        }
-    }
-
     private native ImageContents contents();
 }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  *
  * <p>Processes share it with no lock: a file gets its name only when it is whole, and any file may vanish.
  */
-final class CacheFolder {
+record CacheFolder(Path folder) {
     private static final long MAX_BYTES = 1L << 30;
     private static final long ABANDONED_MILLIS = TimeUnit.DAYS.toMillis(1);
     private static final int WRITABLE_BY_OTHERS = 0022;
@@ -28,12 +28,6 @@ final class CacheFolder {
     private static final String WORK = "sassafras-work-";
 
     private static CacheFolder instance;
-
-    private final Path folder;
-
-    private CacheFolder(Path folder) {
-        this.folder = folder;
-    }
 
     /** Where the chosen folder cannot be used, this is a temporary one that ends with the process. */
     static synchronized CacheFolder get() throws IOException {

@@ -12,17 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Compares what a kernel was made from with the running classes. Classes that cannot be loaded are passed over. */
-final class Freshness {
-    private final LinkedKernel kernel;
-    private final CompiledKernel compiled;
-    private final KernelTypes types;
-
-    Freshness(LinkedKernel kernel) {
-        this.kernel = kernel;
-        this.compiled = kernel.compiled();
-        this.types = kernel.types();
-    }
-
+record Freshness(LinkedKernel kernel, CompiledKernel compiled, KernelTypes types) {
     void checkCode() {
         String cause = null;
         String unlikeItsFile = null;

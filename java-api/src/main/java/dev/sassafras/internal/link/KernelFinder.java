@@ -104,7 +104,7 @@ public final class KernelFinder {
         try {
             choice.kernel = LaunchCompiler.kernelFor(request);
         } catch (DeviceException failure) {
-            if (refusal.unlikeTheirFiles().isEmpty() || Thread.currentThread().isInterrupted()) {
+            if (refusal.unlikeTheirFiles.isEmpty() || Thread.currentThread().isInterrupted()) {
                 throw failure;
             }
             // An agent's code seldom suits a device, and what is wrong with it is no help to the user.

@@ -63,7 +63,7 @@ public final class LinkedKernel {
         if (count == preparedAt) {
             return;
         }
-        Freshness freshness = new Freshness(this);
+        Freshness freshness = new Freshness(this, compiled, types);
         freshness.checkCode();
         freshness.checkLayouts();
         freshness.checkExactStatics();

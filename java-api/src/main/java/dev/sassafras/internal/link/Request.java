@@ -27,7 +27,7 @@ final class Request {
         this.subjects = Subjects.of(launch);
         this.loader = ClassResources.loaderOf(subjects.first());
         this.refusal = refusal;
-        for (Class<?> type : refusal.unlikeTheirFiles()) {
+        for (Class<?> type : refusal.unlikeTheirFiles) {
             running.add(type.getName());
         }
         for (Role companion : List.of(Role.COMBINER, Role.FACTORY)) {
@@ -35,8 +35,8 @@ final class Request {
                 types.add(word(launch.argument(companion).getClass()));
             }
         }
-        if (refusal.unknownType() != null) {
-            types.add(word(refusal.unknownType()));
+        if (refusal.unknownType != null) {
+            types.add(word(refusal.unknownType));
             addItemTypes(launch.items());
         }
     }
@@ -48,13 +48,13 @@ final class Request {
                 return false;
             }
         }
-        for (Class<?> type : refusal.unlikeTheirFiles()) {
+        for (Class<?> type : refusal.unlikeTheirFiles) {
             // The compiler reads those from the JDK's image.
             if (LoadedClasses.isOfJdk(type)) {
                 return false;
             }
         }
-        return refusal.unknownType() == null || isWithinReach(refusal.unknownType());
+        return refusal.unknownType == null || isWithinReach(refusal.unknownType);
     }
 
     /** The part that says which kernel it is. */

@@ -7,8 +7,10 @@ import java.util.List;
 public final class UnfitKernel extends DeviceException {
     private static final long serialVersionUID = 1L;
 
-    private final transient Class<?> unknownType;
-    private final transient List<Class<?>> unlikeTheirFiles;
+    /** Null if the kernel is missing or stale. */
+    final transient Class<?> unknownType;
+
+    final transient List<Class<?>> unlikeTheirFiles;
 
     UnfitKernel(String message) {
         this(message, List.of());
@@ -26,15 +28,6 @@ public final class UnfitKernel extends DeviceException {
         super(message);
         this.unknownType = unknownType;
         this.unlikeTheirFiles = List.of();
-    }
-
-    List<Class<?>> unlikeTheirFiles() {
-        return unlikeTheirFiles;
-    }
-
-    /** Null if the kernel is missing or stale. */
-    Class<?> unknownType() {
-        return unknownType;
     }
 
     DeviceException unmended() {

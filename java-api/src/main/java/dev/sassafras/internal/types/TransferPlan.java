@@ -42,15 +42,6 @@ public final class TransferPlan {
         }
     }
 
-    /** The name of the class with an id that the device reported. */
-    public String typeName(int id) {
-        return reported(id).type().getName();
-    }
-
-    public Class<?> typeWithId(int id) {
-        return reported(id).type();
-    }
-
     public TypePlan of(Class<?> type) {
         TypePlan plan = byClass.get(type);
         if (plan != null) {
@@ -82,12 +73,12 @@ public final class TransferPlan {
 
     /** The plan for an id that was read from the device. */
     public TypePlan reported(int id) {
-        TypePlan[] plans = byId;
-        if (id <= 0 || id >= plans.length || plans[id] == null || plans[id].type() == null) {
+        TypePlan plan = withIdOrNull(id);
+        if (plan == null || plan.type() == null) {
             throw new DeviceException("The kernel " + kernel.compiled().name()
                     + " made an object of a class that cannot be loaded here (type id " + id + ")");
         }
-        return plans[id];
+        return plan;
     }
 
     private synchronized TypePlan add(Class<?> type, TypePlan plan, TypeRow row) {
