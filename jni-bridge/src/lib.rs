@@ -18,7 +18,7 @@ mod stream;
 mod tiles;
 mod transfer;
 
-pub use backend::{Launch, Memory, Program};
+pub use backend::{Direction, Launch, Memory, Program};
 pub use device::{Device, Target};
 pub use error::{Error, Result};
 pub use gpu::count as gpu_count;

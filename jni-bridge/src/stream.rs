@@ -44,24 +44,17 @@ impl Stream {
     }
 
     /// # Safety
-    /// The ranges are device memory that stays allocated until the work is done, and do not overlap.
-    pub unsafe fn copy(&mut self, target: u64, source: u64, bytes: usize) -> Result<()> {
+    /// The ranges are device or staging memory, as the direction says, and do not overlap. The host leaves them alone
+    /// until the work is done.
+    pub unsafe fn copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.queue_copy(Direction::Within, target, source, bytes) }
-    }
-
-    /// # Safety
-    /// The ranges are device and staging memory that the host leaves alone until the work is done.
-    pub unsafe fn upload(&mut self, target: u64, staging: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.queue_copy(Direction::Up, target, staging, bytes) }
-    }
-
-    /// # Safety
-    /// As for [`Self::upload`].
-    pub unsafe fn download(&mut self, staging: u64, source: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.queue_copy(Direction::Down, staging, source, bytes) }
+        unsafe {
+            match (bytes, self.is_brief) {
+                (0, _) => Ok(()),
+                (_, true) => self.queue.copy_beside_kernel(direction, target, source, bytes),
+                (_, false) => self.queue.copy(direction, target, source, bytes),
+            }
+        }
     }
 
     /// # Safety
@@ -160,19 +153,6 @@ impl Stream {
             return Err(Error::Misuse("no timed kernel has ended on this stream".into()));
         }
         self.queue.kernel_time()
-    }
-
-    unsafe fn queue_copy(&mut self, direction: Direction, target: u64, source: u64, bytes: usize) -> Result<()> {
-        if bytes == 0 {
-            return Ok(());
-        }
-        // SAFETY: the caller's promise.
-        unsafe {
-            match self.is_brief {
-                true => self.queue.copy_beside_kernel(direction, target, source, bytes),
-                false => self.queue.copy(direction, target, source, bytes),
-            }
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::array::JavaArray;
 use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
-use crate::backend::{Columns, USUAL_PARAMETERS};
+use crate::backend::{Columns, Direction, USUAL_PARAMETERS};
 use crate::{Grid, Launch, Result, Stream, lock, transfer};
 use jni::Env;
 use jni::objects::{JIntArray, JLongArray, JObject};
@@ -36,17 +36,17 @@ native!(fn DeviceStream.zero(env, this, address: u64, bytes: jlong) -> () {
 
 native!(fn DeviceStream.copy(env, this, target: u64, source: u64, bytes: jlong) -> () {
     // SAFETY: the Java method's contract.
-    with(env, &this, |stream| unsafe { stream.copy(target, source, unsigned(bytes)?) })
+    with(env, &this, |stream| unsafe { stream.copy(Direction::Within, target, source, unsigned(bytes)?) })
 });
 
 native!(fn DeviceStream.upload(env, this, target: u64, staging: u64, bytes: jlong) -> () {
     // SAFETY: the Java method's contract.
-    with(env, &this, |stream| unsafe { stream.upload(target, staging, unsigned(bytes)?) })
+    with(env, &this, |stream| unsafe { stream.copy(Direction::Up, target, staging, unsigned(bytes)?) })
 });
 
 native!(fn DeviceStream.download(env, this, staging: u64, source: u64, bytes: jlong) -> () {
     // SAFETY: the Java method's contract.
-    with(env, &this, |stream| unsafe { stream.download(staging, source, unsigned(bytes)?) })
+    with(env, &this, |stream| unsafe { stream.copy(Direction::Down, staging, source, unsigned(bytes)?) })
 });
 
 native!(fn DeviceStream.queueColumns(env, this, descriptions: u64, count: jint, table: u64, go_down: jboolean) -> () {

@@ -1,5 +1,5 @@
 use crate::bench::Bench;
-use sassafras::{Device, Error, Memory, Target};
+use sassafras::{Device, Direction, Error, Memory, Target};
 use std::slice;
 
 crate::on_each_device!(
@@ -63,10 +63,10 @@ fn copies_keep_their_order(bench: &mut Bench) {
         // SAFETY: all four blocks have this size, and the host leaves them alone while work is queued.
         let actual = unsafe {
             slice::from_raw_parts_mut(from as *mut u8, bytes).copy_from_slice(&expected);
-            bench.stream.upload(first, from, bytes).unwrap();
-            bench.stream.copy(second, first, bytes).unwrap();
+            bench.stream.copy(Direction::Up, first, from, bytes).unwrap();
+            bench.stream.copy(Direction::Within, second, first, bytes).unwrap();
             bench.stream.zero(first, bytes).unwrap();
-            bench.stream.download(to, second, bytes).unwrap();
+            bench.stream.copy(Direction::Down, to, second, bytes).unwrap();
             bench.stream.finish().unwrap();
             slice::from_raw_parts(to as *const u8, bytes)
         };

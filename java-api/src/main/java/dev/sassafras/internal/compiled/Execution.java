@@ -17,12 +17,12 @@ import java.lang.ref.Reference;
  * Commit}, and ends in a {@link Verdict}. All that is done about one is done here.
  */
 final class Execution {
-    private final CompiledBackend device;
-    private final Launch launch;
-    private final Deadline deadline;
-    private final Portion portion;
-    private final Stopwatch stopwatch = new Stopwatch();
+    final Launch launch;
+    final Deadline deadline;
+    final Portion portion;
+    final Stopwatch stopwatch = new Stopwatch();
 
+    private final CompiledBackend device;
     /** Each of these is null until an attempt needs it, and again once the launch has given it up. */
     private LinkedKernel kernel;
 
@@ -111,7 +111,7 @@ final class Execution {
             plan.resources.adopt(early);
         }
         cargo.link(plan.staged);
-        run = new Run(launch, plan, cargo, deadline, portion, stopwatch, isolation.isFirstAttempt(), numberSymbols);
+        run = new Run(this, plan, cargo, isolation.isFirstAttempt(), numberSymbols);
     }
 
     /** Leaves no trace of the attempt, and holds nothing. The next one reads the host's objects afresh. */

@@ -53,26 +53,18 @@ final class Run implements Cargo.Kernel {
     private boolean isBlockSent;
     private boolean isTimed;
 
-    Run(
-            Launch launch,
-            Plan plan,
-            Cargo cargo,
-            Deadline deadline,
-            Portion portion,
-            Stopwatch stopwatch,
-            boolean isFirst,
-            long symbols) {
+    Run(Execution execution, Plan plan, Cargo cargo, boolean isFirst, long symbols) {
+        this.launch = execution.launch;
+        this.portion = execution.portion;
+        this.stopwatch = execution.stopwatch;
+        this.deadline = execution.deadline;
         plan.kept.check(plan.staged, launch);
         portion.begin(plan.staged);
-        this.launch = launch;
         this.plan = plan;
         this.cargo = cargo;
         this.staged = plan.staged;
         this.resources = plan.resources;
-        this.portion = portion;
-        this.stopwatch = stopwatch;
         this.figures = stopwatch.figures;
-        this.deadline = deadline;
         this.numberSymbols = symbols;
         this.passes = Passes.of(this);
         this.arrays = new LargeArrays(staged, launch, portion.isWhole());

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** A launch on kept data that is certain to succeed returns before its kernel ends, and nothing else can tell. */
 @SuppressWarnings("try") // Some need their Resident only to be closed.
@@ -279,6 +280,42 @@ class NotWaitingTest {
                 Duration kernel = stats.kernelTime();
                 assertTrue(kernel.toNanos() > 0 && kernel.compareTo(stats.totalTime()) <= 0, stats::toString);
             }
+        }
+    }
+
+    @Test
+    void anInterruptEndsTheWaitForAKernelThatIsStuckBehindAnother() throws InterruptedException {
+        int[] values = new int[N];
+        IndexKernel add = i -> values[i]++;
+        long[] spun = new long[N];
+        try (Device device = Device.open("cpu");
+                Resident data = device.keep(values)) {
+            device.forEach(N, add);
+            CompletableFuture<LaunchStats> endless = device.async(() -> device.forEach(N, i -> {
+                while (spun[i] % 2 == 0) {
+                    spun[i] += 2;
+                }
+            }));
+            int launches = 1;
+            try {
+                // Until the other kernel has taken every core, each of these ends.
+                for (boolean isStuck = false; !isStuck; launches++) {
+                    Thread.sleep(20);
+                    device.forEach(N, add);
+                    Thread.currentThread().interrupt();
+                    try {
+                        data.download();
+                    } catch (DeviceException e) {
+                        assertTrue(e.getCause() instanceof InterruptedException, e::toString);
+                        isStuck = true;
+                    }
+                    assertTrue(Thread.interrupted());
+                }
+            } finally {
+                endless.cancel(true);
+            }
+            data.download();
+            assertEquals(launches, values[N - 1]);
         }
     }
 

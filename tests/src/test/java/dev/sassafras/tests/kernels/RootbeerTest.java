@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.trifort.rootbeer.runtime.RootbeerGpu.*;
 
 import dev.sassafras.Device;
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import dev.sassafras.tests.OnGpu;
@@ -101,6 +102,23 @@ class RootbeerTest {
         Coordinates kernel = new Coordinates(new long[360][]);
         run(device, kernel, new ThreadConfig(5, 4, 3, 3, 2, 277));
         assertArrayEquals(expected, kernel.seen);
+    }
+
+    @OnCompiledDevices
+    void aContextThatRunsAgainFindsItsPlan(Device device) {
+        on(device, () -> {
+            try (Context context = new Rootbeer().createDefaultContext()) {
+                Coordinates kernel = new Coordinates(new long[360][]);
+                context.setKernel(kernel);
+                context.setThreadConfig(5, 4, 3, 3, 2, 360);
+                context.run();
+                Arrays.fill(kernel.seen, null);
+                Mechanism.PLAN_FOUND.takeFired();
+                context.run();
+                assertTrue(Mechanism.PLAN_FOUND.takeFired());
+                assertArrayEquals(coordinatesOf(359), kernel.seen[359]);
+            }
+        });
     }
 
     @OnEveryDevice
