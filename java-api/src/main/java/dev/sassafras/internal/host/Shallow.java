@@ -71,7 +71,8 @@ public final class Shallow {
     }
 
     public Object copy(Object object) {
-        if (elementBytes > 0) {
+        // C2 crashes on allocateInstance of a class that it knows to be an array's, even where that is never reached.
+        if (object.getClass().isArray()) {
             int length = Array.getLength(object);
             Object copy = Array.newInstance(object.getClass().getComponentType(), length);
             System.arraycopy(object, 0, copy, 0, length);
