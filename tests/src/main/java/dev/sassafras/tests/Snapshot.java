@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * An object graph as a list of values. Two graphs have the same snapshot if they have the same classes, the same
@@ -19,6 +20,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Snapshot {
     /** A root under which the sharing of strings and boxes counts too. */
     public record Exact(Object... parts) {}
+
+    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+        /** The JDK's own are closed to reflection, and are left out. */
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+            Stream<Field> own = Stream.of(type.getDeclaredFields())
+                    .filter(field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible());
+            return Stream.concat(own, type == Object.class ? Stream.of() : get(type.getSuperclass()).stream())
+                    .toList();
+        }
+    };
 
     private record Place(Place parent, Object step) {
         @Override
@@ -35,6 +47,24 @@ public final class Snapshot {
 
     /** Its box is only reflection's. */
     private record Primitive(Object value) {}
+
+    /** An object that an earlier entry has. */
+    private record Again(int entry, Place place) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Again again && again.entry == entry;
+        }
+
+        @Override
+        public int hashCode() {
+            return entry;
+        }
+
+        @Override
+        public String toString() {
+            return "the same object as " + place;
+        }
+    }
 
     /** A copy of an array of primitives. */
     private record Elements(Object array) {
@@ -53,7 +83,7 @@ public final class Snapshot {
 
     private final List<Entry> entries = new ArrayList<>();
     private final Queue<Entry> pending = new ArrayDeque<>();
-    private final Map<Object, Place> seen = new IdentityHashMap<>();
+    private final Map<Object, Again> seen = new IdentityHashMap<>();
 
     private final boolean isExact;
 
@@ -116,9 +146,9 @@ public final class Snapshot {
                 || object instanceof Character
                 || object instanceof Enum<?>
                 || object instanceof Class<?>;
-        Place first = isValue && !isExact ? null : seen.putIfAbsent(object, place);
+        Again first = isValue && !isExact ? null : seen.putIfAbsent(object, new Again(entries.size(), place));
         if (first != null) {
-            return "the same object as " + first;
+            return first;
         } else if (isValue) {
             // An atomic number has no equals.
             return object instanceof String || object instanceof AtomicInteger ? "\"" + object + '"' : object;
@@ -160,18 +190,13 @@ public final class Snapshot {
         return "[" + array.length + "]";
     }
 
-    /** The JDK's own fields are closed to reflection, and are left out. */
     private void queueFields(Place place, Object object) {
-        for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
-            for (Field field : type.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible()) {
-                    try {
-                        Object value = field.get(object);
-                        queue(place, field.getName(), field.getType().isPrimitive() ? new Primitive(value) : value);
-                    } catch (IllegalAccessException e) {
-                        throw new AssertionError(e);
-                    }
-                }
+        for (Field field : FIELDS.get(object.getClass())) {
+            try {
+                Object value = field.get(object);
+                queue(place, field.getName(), field.getType().isPrimitive() ? new Primitive(value) : value);
+            } catch (IllegalAccessException e) {
+                throw new AssertionError(e);
             }
         }
     }

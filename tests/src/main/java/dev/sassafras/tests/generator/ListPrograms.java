@@ -19,6 +19,7 @@ final class ListPrograms {
             record Twice(Object first, Object second) {}
             record Stamp(Object object, int hash) {}
             static final class Refused extends RuntimeException { final Object culprit; Refused(Object c) { culprit = c; } }
+            record Flat(boolean z, byte b, char c, int i, double d) { Flat(long x) { this(x < 0, (byte) x, (char) x, (int) x, x); } }
             record Best(long key, Object object) {}
             static long mix(long sum, long value) { return Long.rotateLeft((sum ^ value ^ value >>> 32) * 0x9E3779B97F4A7C15L, 29); }
             static Twice twice(Object object) { return new Twice(object, object); }
@@ -116,8 +117,12 @@ final class ListPrograms {
     }
 
     private String returned(ItemCode code) {
-        return switch (choices.between(0, 14)) {
+        return switch (choices.between(0, 18)) {
             case 0 -> "held = " + code.anyObject() + ";\nreturn new Stamp(held, System.identityHashCode(held));";
+            case 3, 4 -> "return new Flat(sum);";
+            case 5, 6 ->
+                "return (sum & %s) != 0 ? new Flat(sum) : (Object) %s;"
+                        .formatted(choices.word("3 1023"), choices.percent(50) ? "null" : code.anyObject());
             case 1 -> ONCE + "\nreturn " + code.anyObject() + ";";
             case 2 ->
                 "return (sum & 3) == 0 ? (Object) " + choices.word("null special twins") + " : " + code.anyObject()

@@ -62,14 +62,11 @@ public final class Runner {
         boolean isSpecialised = System.getenv(ALWAYS_SPECIALISE) != null;
         String where = isSpecialised ? device.name() + ", specialised" : device.name();
         List<LaunchStats> launches = new ArrayList<>();
-        // A launch with a timeout always waits, and so does one with a listener.
-        CompletableFuture<Void> alarm = CompletableFuture.runAsync(
-                Thread.currentThread()::interrupt,
-                CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS));
         try {
-            Scenario.assertGives(expected, device.withListener(launches::add), instantiate(program));
+            run(program, expected, device.withListener(launches::add));
+            // A launch with a listener always waits.
             if (launches.size() > 1 && !device.name().equals("jvm")) {
-                Scenario.assertGives(expected, device, instantiate(program));
+                run(program, expected, device);
                 checkInPieces(program, expected);
             }
             boolean mayAllocate = launches.isEmpty() || launches.stream().anyMatch(stats -> stats.bytesAllocated() > 0);
@@ -79,13 +76,11 @@ public final class Runner {
                 if (stressed == null) {
                     stressed = Heaps.stressed(device.name());
                 }
-                Scenario.assertGives(expected, stressed, instantiate(program));
+                run(program, expected, stressed);
             }
         } catch (AssertionError | RuntimeException e) {
             hasFailed = e instanceof DeviceException;
             differences.add("[" + where + "] " + e);
-        } finally {
-            alarm.cancel(false);
         }
     }
 
@@ -93,11 +88,23 @@ public final class Runner {
     private void checkInPieces(Class<?> program, Snapshot expected) throws ReflectiveOperationException {
         String before = System.setProperty(ALWAYS_OVERLAP, "true");
         try {
-            Scenario.assertGives(expected, device, instantiate(program));
+            run(program, expected, device);
         } catch (AssertionError e) {
             throw new AssertionError("in pieces, " + e.getMessage(), e);
         } finally {
             System.setProperty(ALWAYS_OVERLAP, String.valueOf(before));
+        }
+    }
+
+    /** An interrupt stops it, since a launch with a timeout always waits. */
+    private static void run(Class<?> program, Snapshot expected, Device on) throws ReflectiveOperationException {
+        CompletableFuture<Void> alarm = CompletableFuture.runAsync(
+                Thread.currentThread()::interrupt,
+                CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS));
+        try {
+            Scenario.assertGives(expected, on, instantiate(program));
+        } finally {
+            alarm.cancel(false);
         }
     }
 
