@@ -10,8 +10,8 @@
 //! | `Option` | -1 for an absent `int`, and else null |
 //! | `Vec<u16>`, `Vec<u32>`, any other `Vec` | `String`, `int[]`, `List` |
 //!
-//! It also generates the bridge's code that makes these Java objects, and the calls of the JDK's private methods. A source
-//! that it cannot mirror makes it panic, and so fails the build.
+//! It also generates the bridge's code that makes these Java objects, and the calls of the JDK's private methods. A
+//! source that it cannot mirror makes it panic, and so fails the build.
 
 mod abi;
 mod bridge;

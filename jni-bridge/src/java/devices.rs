@@ -94,7 +94,9 @@ native!(fn NativeDevice.closeDevice(env, this) -> () {
     DEVICES.close(env, &this)
 });
 
-native!(fn NativeDevice.gridLimits(env, this, program: JObject<'a>, block_size: jint, shared_bytes: jint) -> JObject<'a> {
+native!(fn NativeDevice.gridLimits(
+    env, this, program: JObject<'a>, block_size: jint, shared_bytes: jint,
+) -> JObject<'a> {
     let program = DEVICES.get(env, &this)?.programs.get(env, &program)?;
     to_java(env, &program.grid_limits(unsigned(block_size)?, unsigned(shared_bytes)?)?)
 });

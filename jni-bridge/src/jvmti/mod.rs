@@ -30,7 +30,8 @@ use function;
 
 /// Calls a function with its arguments and then a place for each result, which it declares. Returns if that fails.
 macro_rules! ask {
-    ($tool:expr, $position:literal $name:ident($($argument:expr => $type:ty),*) $(-> $($result:ident: $kind:ty),*)?) => {
+    ($tool:expr, $position:literal $name:ident($($argument:expr => $type:ty),*)
+        $(-> $($result:ident: $kind:ty),*)?) => {
         $($(let mut $result = <$kind>::default();)*)?
         let status = $crate::jvmti::function!(
             $tool, $position($($argument => $type,)* $($(&mut $result => *mut $kind),*)?)
