@@ -4,9 +4,9 @@ use crate::arguments::Sources;
 use crate::images::{self, Resource};
 use crate::report::{self, Failure, InFile};
 use crate::{jdk, migration, only_variant, progress, rootbeer};
-use frontend_jvm::{ClassPath, Source};
+use frontend_jvm::ClassPath;
 use kernel_image::{Image, Kernel, Variant};
-use lowering::{KernelSpec, Lowered, Program};
+use lowering::{Diagnostic, KernelSpec, Lowered, Program};
 use rayon::prelude::*;
 use ssa::Module;
 use std::collections::BTreeMap;
@@ -27,15 +27,21 @@ pub fn compile_chosen(
     class_path: &ClassPath,
     choose: impl FnOnce(&Program) -> Result<Vec<KernelSpec>, Failure>,
 ) -> Result<Vec<Image>, Failure> {
-    let is_own =
-        |name| class_path.class(name).is_ok_and(|found| found.is_some_and(|class| class.source == Source::Input));
     let program = Program::new(class_path)?;
-    choose(&program).and_then(|specs| images(&program, &specs)).map_err(|failure| failure.placed_in(is_own))
+    choose(&program)
+        .and_then(|specs| images(&program, &specs))
+        .map_err(|failure| failure.placed_in(|class| program.is_input(class)))
 }
 
 pub fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Failure> {
     // All are lowered first, so that nobody waits for code generation to hear of a problem.
     let lowered = lower(program, specs)?;
+    let handed_back = |warning: &Diagnostic| Diagnostic {
+        message: format!("{}, so the JVM runs each index that comes to it", warning.message),
+        ..warning.clone()
+    };
+    let warnings: Vec<_> = lowered.iter().flat_map(|each| &each.warnings).map(handed_back).collect();
+    Failure::from(warnings).placed_in(|class| program.is_input(class)).print_as_warnings();
     let kernels = progress::each("generating code", lowered, |each| &each.kernel.name, generate_code);
     let kernels = Failure::gather(kernels)?;
 

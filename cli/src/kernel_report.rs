@@ -14,9 +14,14 @@ const DEFAULT_TARGET: &str = "sm_90";
 
 pub fn describe(mut lowered: Lowered) -> Result<String, Failure> {
     let remnants = std::mem::take(&mut lowered.remnants);
+    let hand_backs = std::mem::take(&mut lowered.hand_backs);
     let kernel = compiler::generate_code(lowered)?;
     let mut lines = vec![inspect::title(&kernel), "    data".to_owned()];
     lines.extend(data(&kernel).map(|line| format!("        {line}")));
+    if !hand_backs.is_empty() && kernel.variants.iter().any(|variant| variant.may_hand_back) {
+        lines.push("    may hand back".to_owned());
+        lines.extend(hand_backs.iter().map(|line| format!("        {line}")));
+    }
     for (variant, remnants) in kernel.variants.iter().zip(&remnants) {
         lines.push(format!("    {}", inspect::requirement(variant)));
         lines.extend([resources(variant)].into_iter().chain(tally(remnants)).map(|line| format!("        {line}")));

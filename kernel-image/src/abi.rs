@@ -74,6 +74,12 @@ constants! {
     LAUNCH_FAILURE_B = 40;
     /// 32 bits, at first 0: the tick of the device's clock in which a thread last looked at the signals.
     LAUNCH_SIGNALS_TICK = 48;
+    /// 32 bits, with RERUN_HAND_BACK: the FAILURE_ kind of the first index that needed the host. The next three are
+    /// that index's, and like those of a failure.
+    LAUNCH_TRAP_KIND = 56;
+    LAUNCH_TRAP_SITE = 60;
+    LAUNCH_TRAP_PATH = 64;
+    LAUNCH_TRAP_A = 96;
     /// 64 bits: how many tasks have been added. A request that fails counts too.
     LAUNCH_ADDED_TASKS = 72;
     /// 32 bits: 1 once a task has been added for the host.
@@ -113,6 +119,11 @@ constants! {
     LAUNCH_SIGNALS = 288;
     /// 64 bits: the size of the block that begins with these words, and holds the host's objects.
     LAUNCH_BLOCK_BYTES = 296;
+    /// 64 bits: what an index that needs the host does. With 0 it fails, and with HAND_BACK_ALL it ends the attempt.
+    /// Else this is the address of a bitmap of the indices that do not run, in which it sets its own bit while the
+    /// others go on. Below that lie counts of 64 bits: of FAILURE_UNKNOWN_TYPE, and then of each message.
+    LAUNCH_HAND_BACK = 304;
+    HAND_BACK_ALL = 1;
     /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.
     LAUNCH_COLLECTOR = 320;
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
@@ -266,6 +277,8 @@ constants! {
     RERUN_STACK = 2;
     /// Recursion has filled a stack that cannot grow, in a variant that has no frames in the heap.
     RERUN_HEAP_FRAMES = 4;
+    /// An index needs the host.
+    RERUN_HAND_BACK = 8;
     RERUN_TASKS = 16;
     /// A shared array's length is not the planned one.
     RERUN_SHARED = 64;

@@ -41,6 +41,8 @@ pub struct Kernel {
     pub array_uses: Vec<ArrayUse>,
     /// Whether it may enter a monitor, which writes to the header of an object that it otherwise only reads.
     pub uses_monitors: bool,
+    /// Whether an index that needs the host fails the launch.
+    pub strict: bool,
     /// The host's objects whose identity it may observe. Any other that it does not write may lie on the device twice,
     /// and without its identity hash.
     pub observed_types: Vec<ObservedType>,
@@ -196,6 +198,8 @@ pub struct Variant {
     pub recursive: bool,
     /// Its recursion goes on in the heap when the stack is full. A recursion that deep needs such a variant.
     pub heap_frames: bool,
+    /// It holds a call of something that no device can run.
+    pub may_hand_back: bool,
     pub blocks: BlockNeeds,
     pub traces: Traces,
     /// The name of the entry in both kinds of code.

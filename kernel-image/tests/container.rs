@@ -63,6 +63,7 @@ fn kernel(name: &str) -> Kernel {
         fields: vec![field],
         array_uses: vec![ArrayUse { read: true, written: true, sharing: 1, elements: None }],
         uses_monitors: false,
+        strict: false,
         observed_types: vec![ObservedType { name: "java.lang.Class".into(), exact: true }],
         variants: vec![Variant {
             separate_arrays: true,
@@ -73,6 +74,7 @@ fn kernel(name: &str) -> Kernel {
             collects: false,
             recursive: true,
             heap_frames: false,
+            may_hand_back: false,
             blocks: Default::default(),
             traces,
             entry: "entry".into(),

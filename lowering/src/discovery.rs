@@ -114,6 +114,7 @@ impl KernelSpec {
 pub(crate) struct Options {
     pub fast_math: bool,
     pub checks_bounds: bool,
+    pub strict: bool,
     pub types: Vec<TypeName>,
 }
 
@@ -126,7 +127,7 @@ impl Options {
             _ => None,
         });
         let (fast_math, checks_bounds) = (flag("fastMath").unwrap_or(false), flag("boundsChecks").unwrap_or(true));
-        Options { fast_math, checks_bounds, types: types.collect() }
+        Options { fast_math, checks_bounds, strict: flag("strict").unwrap_or(false), types: types.collect() }
     }
 
     /// Options for code that serves both: it keeps every promise that either does.
@@ -134,6 +135,7 @@ impl Options {
         Options {
             fast_math: self.fast_math && other.fast_math,
             checks_bounds: self.checks_bounds || other.checks_bounds,
+            strict: self.strict || other.strict,
             types: [self.types, other.types].concat(),
         }
     }

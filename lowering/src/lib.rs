@@ -13,6 +13,7 @@
 //! | `footprint` | works out which elements of the host's arrays each index touches |
 //! | `stack` | keeps recursion within the stack, and lets it go on in the heap |
 //! | `collection` | finds where garbage may be collected, the roots there, and the stores that may publish an object |
+//! | `traps` | lets a kernel that may hand indices back leave them out |
 //! | `explicit` | turns objects and checks into raw memory and branches |
 //! | `manifest` | tells the host what the code needs from it |
 
@@ -37,6 +38,7 @@ mod provenance;
 mod remnants;
 mod stack;
 mod tiles;
+mod traps;
 
 pub use diagnostic::Diagnostic;
 pub use discovery::KernelSpec;
@@ -80,6 +82,11 @@ impl<'p> Program<'p> {
         discovery::kernel_for_launch(self, operation, subjects, types).map_err(|problem| vec![problem])
     }
 
+    /// Whether a class is the user's own.
+    pub fn is_input(&self, class: TypeName) -> bool {
+        self.bodies.hierarchy.source(class) == Some(frontend_jvm::Source::Input)
+    }
+
     pub fn lower(&self, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {
         pipeline::lower(self, spec)
     }
@@ -87,6 +94,6 @@ impl<'p> Program<'p> {
     /// The shortest path of calls, innermost first, from the kernel to a method whose name holds the text; empty if
     /// it reaches none.
     pub fn why(&self, spec: &KernelSpec, text: &str) -> Vec<ssa::Frame> {
-        pipeline::analyse(self, spec).map_or(Vec::new(), |(flow, root)| problems::path_to(&flow, root, text))
+        pipeline::analyse(self, spec, true).map_or(Vec::new(), |(flow, root)| problems::path_to(&flow, root, text))
     }
 }

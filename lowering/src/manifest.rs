@@ -212,6 +212,7 @@ impl<'a> Manifest<'a> {
             fields: fields.collect(),
             array_uses: arrays.describe(sharing),
             uses_monitors: flow.instances.values().any(|instance| instance.body.method == *runtime::MONITOR_ENTER),
+            strict: spec.options.strict,
             observed_types: flow.observed_identities(root).into_iter().map(|each| self.observed(each)).collect(),
             variants,
             messages: self.messages.iter().cloned().collect(),

@@ -7,6 +7,7 @@ use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
 use crate::stack::{self, Overflow};
+use crate::traps::{self, Skipping};
 use crate::{
     Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, tiles,
 };
@@ -25,12 +26,22 @@ pub struct Lowered {
     pub statistics: Vec<Statistics>,
     /// One list for each variant.
     pub remnants: Vec<Vec<crate::Remnant>>,
+    /// The refused calls in branches of the user's own code.
+    pub warnings: Vec<Diagnostic>,
+    /// In words, where it may hand an index back.
+    pub hand_backs: Vec<String>,
 }
 
-pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
+/// With `past_refusals`, the user's code is followed beyond the calls that are refused, to report all its problems at once.
+pub fn analyse<'a>(
+    program: &'a Program,
+    spec: &'a KernelSpec,
+    past_refusals: bool,
+) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
     let (arrivals, options) = (&program.arrivals, &spec.options);
     let side = Side::Device { arrivals, extra_types: &options.types, checks_bounds: options.checks_bounds };
     let mut flow = Flow::new(&program.bodies, side);
+    flow.goes_past_refusals = past_refusals;
     flow.has_blocks = spec.launcher.operation == Operation::Launch;
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
@@ -59,12 +70,14 @@ pub fn analyse<'a>(program: &'a Program, spec: &'a KernelSpec) -> Result<(Flow<'
 }
 
 pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {
-    let (mut flow, root) = analyse(program, spec)?;
-    // Each `Kernel` is compiled for `launch` too, which reports its problems. What only `run` refuses fails the launch.
-    if spec.launcher.operation != Operation::Run {
-        problems::check(&flow, root)?;
+    let (mut flow, root) = analyse(program, spec, false)?;
+    // Each `Kernel` is compiled for `launch` too, which reports its problems.
+    let warnings = if spec.launcher.operation == Operation::Run { Vec::new() } else { problems::find(&flow, root) };
+    if !warnings.is_empty() && (spec.options.strict || problems::never_returns(&flow, spec.launcher.interface())) {
+        return Err(analyse(program, spec, true).map_or(warnings, |(flow, root)| problems::find(&flow, root)));
     }
     blocks::check_shared_arrays(&mut flow, root)?;
+    let hand_backs = problems::describe_all(&flow, root);
     let mut manifest = Manifest::new(&flow);
     let one = |problem: Diagnostic| vec![problem];
 
@@ -103,9 +116,22 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let guarded =
             stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
         verify(&module, Level::Linked, "guarding the stack");
+        let may_hand_back = traps::has(&module, traps::REFUSED_CALL);
+        // Only in a loop is a thread's number its index.
+        let skips =
+            footprint::is_loop(spec.launcher.operation) && (may_hand_back || traps::has(&module, traps::UNKNOWN_TYPE));
+        let skipping = if skips { Skipping::Index } else { Skipping::Nothing };
         let needs_room = |id| recursive && !guarded.contains(&id);
-        let made = explicit::make_explicit(&mut module, &program.bodies, &mut manifest, support, &needs_room, escapes)
-            .map_err(one)?;
+        let made = explicit::make_explicit(
+            &mut module,
+            &program.bodies,
+            &mut manifest,
+            support,
+            &needs_room,
+            escapes,
+            skipping,
+        )
+        .map_err(one)?;
         if made.collects {
             // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.
             tiling.warp_axis = 0;
@@ -116,7 +142,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         } else if recursive {
             statistics.push(optimizer::loop_recursion(&mut module));
         }
-        let mapping = tiles::add(&mut module, tiling, &program.bodies, &mut manifest).map_err(one)?;
+        let mapping = tiles::add(&mut module, tiling, skips, &program.bodies, &mut manifest).map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,
@@ -127,6 +153,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             collects: made.collects,
             recursive,
             heap_frames: overflow == Overflow::GoesOnInHeap,
+            may_hand_back,
             blocks: made.blocks,
             traces: made.traces,
             entry: entry_name(&spec.name),
@@ -140,7 +167,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         eprintln!("{}: {all_statistics:?}", spec.name);
     }
     let kernel = manifest.finish(&mut flow, root, spec, described).map_err(one)?;
-    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants })
+    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants, warnings, hand_backs })
 }
 
 /// Frames in the heap slow a kernel that has no heap yet, so they get a variant of their own where that is cheap.

@@ -1,13 +1,13 @@
-//! Decides which of the refused calls that a kernel reaches are build errors, and finds the path to each.
+//! Decides which of the refused calls that a kernel reaches are reported at build time, and finds the path to each.
 //!
-//! One is an error if the user's own code makes it, or calls a library method that cannot return without making it.
-//! In a library's cold path, or in a subtype that only might arrive, it fails the launch if it is ever reached.
+//! One is if the user's own code makes it, or calls a library method that cannot return without making it. One in a
+//! library's cold path, or in a subtype that only might arrive, is not. Either hands back an index that reaches it.
 
 use crate::Diagnostic;
 use crate::diagnostic::method_name;
 use crate::flow::{Callee, Flow, InstanceId, OrderedMap, Point, Target};
 use frontend_jvm::Source;
-use ssa::Frame;
+use ssa::{Frame, Op, TypeName};
 
 /// For each instance that a breadth-first search found, the call by which it did.
 struct Paths<'f, 'a> {
@@ -42,7 +42,7 @@ fn calls<'f>(flow: &'f Flow, id: InstanceId) -> impl Iterator<Item = (Point, &'f
     flow.instances[id].sites.iter().flat_map(|(&point, site)| site.targets.iter().map(move |target| (point, target)))
 }
 
-pub fn check(flow: &Flow, root: InstanceId) -> Result<(), Vec<Diagnostic>> {
+pub fn find(flow: &Flow, root: InstanceId) -> Vec<Diagnostic> {
     let certain = Paths::search(flow, root, |_, _, target| !target.is_speculative);
     // One for each line: `new File(name).exists()` is one mistake.
     let mut problems = OrderedMap::default();
@@ -60,7 +60,37 @@ pub fn check(flow: &Flow, root: InstanceId) -> Result<(), Vec<Diagnostic>> {
             }
         }
     }
-    if problems.is_empty() { Ok(()) } else { Err(problems.into_values().collect()) }
+    problems.into_values().collect()
+}
+
+/// Each refused call that the kernel reaches, with the innermost line of the user's on the shortest way there.
+pub fn describe_all(flow: &Flow, root: InstanceId) -> Vec<String> {
+    let all = Paths::search(flow, root, |_, _, _| true);
+    let mut seen = OrderedMap::default();
+    for &id in all.callers.keys() {
+        for (point, target) in calls(flow, id) {
+            if let Callee::Refused(problem) = &target.callee {
+                seen.entry(&problem.message).or_insert((id, point));
+            }
+        }
+    }
+    let describe = |(message, call): (&String, (InstanceId, Point))| {
+        let frames = all.frames(Some(call));
+        match frames.iter().find(|frame| flow.hierarchy.source(frame.method.owner) == Some(Source::Input)) {
+            Some(Frame { method, line: Some(line), .. }) => format!("{message}; from {}:{line}", method_name(*method)),
+            _ => message.clone(),
+        }
+    };
+    seen.into_iter().map(describe).collect()
+}
+
+/// Whether no call that the runtime makes of the kernel's interface can return.
+pub fn never_returns(flow: &Flow, interface: TypeName) -> bool {
+    let drivers = flow.instances.values().filter(|instance| instance.body.source == Source::Runtime);
+    !drivers.flat_map(|driver| driver.sites.iter().map(move |(&point, site)| (driver, point, site))).any(|(driver, (block, index), site)| {
+        matches!(driver.body.function.blocks[block].insts[index].op, Op::Invoke(_, method) if method.owner == interface)
+            && site.targets.iter().filter_map(Target::instance).any(|callee| flow.instances[callee].returns)
+    })
 }
 
 /// The refused call that keeps a library method from ever returning.

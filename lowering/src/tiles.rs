@@ -2,6 +2,7 @@
 
 use crate::java::bodies::Bodies;
 use crate::manifest::Manifest;
+use crate::traps::Skipping;
 use crate::{Diagnostic, explicit};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use optimizer::{Jammed, Tiling};
@@ -11,14 +12,16 @@ use ssa::{FuncId, Mapping, Module, Op, Tile};
 pub fn add<'a>(
     module: &mut Module,
     tiling: Tiling,
+    may_trap: bool,
     bodies: &'a Bodies<'a>,
     manifest: &mut Manifest<'a>,
 ) -> Result<kernel_image::Mapping, Diagnostic> {
+    let skipping = if may_trap { Skipping::Tile } else { Skipping::Nothing };
     let mut add = |Jammed { lanes, function }| {
         let mut functions = PrimaryMap::new();
         let body = functions.push(function);
         let mut alone = Module { functions, body, mapping: Mapping::default(), ..*module };
-        explicit::make_explicit(&mut alone, bodies, manifest, 0..0, &|_| false, Default::default())?;
+        explicit::make_explicit(&mut alone, bodies, manifest, 0..0, &|_| false, Default::default(), skipping)?;
         let first = module.functions.len();
         for (_, mut function) in alone.functions {
             for inst in function.blocks.values_mut().flat_map(|data| &mut data.insts) {

@@ -22,6 +22,8 @@ pub struct Job {
     code: Arc<LoadedObject>,
     words: Vec<u64>,
     stop_word: u64,
+    /// An index that is handed back ends its call, and the next must still run.
+    is_index_by_index: bool,
     signals: Signals,
     stack_bytes: usize,
     tiling: Tiling,
@@ -56,6 +58,9 @@ impl Job {
             code,
             words: words.to_vec(),
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
+            // SAFETY: the block is valid, and no thread writes this word.
+            is_index_by_index: unsafe { *((launch.block + u64::from(abi::LAUNCH_HAND_BACK)) as *const u64) }
+                > abi::HAND_BACK_ALL.into(),
             signals,
             stack_bytes: launch.stack_bytes as usize,
             tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),
@@ -132,7 +137,12 @@ impl Job {
                 break;
             }
             // SAFETY: the promise made to `start`.
-            unsafe { fiber::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes)? };
+            let call = |xs, ys| unsafe { fiber::call(self.code.entry(), &self.words, xs, ys, self.stack_bytes) };
+            if self.is_index_by_index {
+                ys.flat_map(|y| xs.clone().map(move |x| (x, y))).try_for_each(|(x, y)| call(x..x + 1, y..y + 1))?;
+            } else {
+                call(xs, ys)?;
+            }
         }
         Ok(())
     }

@@ -60,6 +60,7 @@ impl Bench {
             collects: false,
             recursive: false,
             heap_frames: false,
+            may_hand_back: false,
             blocks: Default::default(),
             traces: Traces::default(),
             entry: entry.to_owned(),

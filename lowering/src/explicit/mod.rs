@@ -17,6 +17,7 @@ use crate::collection::{self, Escapes};
 use crate::java::bodies::Bodies;
 use crate::link::Support;
 use crate::manifest::Manifest;
+use crate::traps::Skipping;
 use checks::Reports;
 use cranelift_entity::EntityRef;
 use kernel_image::{BlockNeeds, Traces};
@@ -61,6 +62,7 @@ pub fn make_explicit<'a>(
     runtime: Range<usize>,
     needs_room: &dyn Fn(FuncId) -> bool,
     escapes: Escapes,
+    skipping: Skipping,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
@@ -85,6 +87,7 @@ pub fn make_explicit<'a>(
                 builder.function.blocks[entry].params.pop();
                 builder.define(Op::Const(ssa::Constant::I64(0)), &[], &[current.path]);
                 lowering.begin_block(&mut builder);
+                skipping.emit(&mut builder, &mut lowering.support);
                 if joins_arena {
                     lowering.join_arena(&mut builder);
                 }

@@ -114,8 +114,10 @@ impl Flow<'_> {
                     Callee::Code(callee)
                 }
                 Err(problem) => {
-                    // The user's code is followed past a refused call, so that all its problems are reported at once.
-                    if !group.is_speculative && self.instances[at.id].body.source == Source::Input {
+                    if self.goes_past_refusals
+                        && !group.is_speculative
+                        && self.instances[at.id].body.source == Source::Input
+                    {
                         let unknown = self.unknown_result(at);
                         result = self.facts.join(result, unknown);
                     }

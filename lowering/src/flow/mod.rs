@@ -112,6 +112,7 @@ pub struct Flow<'a> {
 
     /// Whether the kernel is one of `launch`.
     pub has_blocks: bool,
+    pub goes_past_refusals: bool,
     pub shared_places: OrderedSet<(MethodRef, Point)>,
 
     pub host_fields: OrderedMap<FieldRef, Use>,
@@ -143,6 +144,7 @@ impl<'a> Flow<'a> {
             known_elements: FxHashMap::default(),
             known_fields: FxHashMap::default(),
             has_blocks: false,
+            goes_past_refusals: false,
             shared_places: OrderedSet::default(),
             host_fields: OrderedMap::default(),
             statics: OrderedMap::default(),

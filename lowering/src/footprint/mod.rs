@@ -21,9 +21,14 @@ use ssa::{Block, INDEX_PARAMS, Module, Op, Place, Value};
 /// A launch evaluates each access, so an array with more counts as touched anywhere.
 const MAX_ACCESSES: usize = 128;
 
-pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], manifest: &Manifest) -> Footprint {
+/// Whether a launch is one call for each index, in any order.
+pub fn is_loop(operation: Operation) -> bool {
     use Operation::*;
-    if !matches!(operation, ForEachIndex | ForEachPoint | ForEachItem | MapItems | MapRange | Run) {
+    matches!(operation, ForEachIndex | ForEachPoint | ForEachItem | MapItems | MapRange | Run)
+}
+
+pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], manifest: &Manifest) -> Footprint {
+    if !is_loop(operation) {
         return Footprint::default();
     }
     let mut indices = Indices::new(&module.functions[module.body]);

@@ -4,7 +4,7 @@ use super::function::{Context, continuation};
 use super::{Linker, function_id};
 use crate::Diagnostic;
 use crate::flow::{CallSite, Callee, Target};
-use kernel_image::abi::{FAILURE_UNKNOWN_TYPE, FAILURE_UNSUPPORTED};
+use crate::traps;
 use optimizer::Types;
 use ssa::{Block, Builder, Condition, Constant, Edge, FuncId, Inst, Op, Terminator, Type, Value, Values};
 
@@ -55,7 +55,7 @@ impl Linker<'_, '_> {
             builder.block = unknown;
         }
         let address = builder.value(Op::Bitcast, &[receiver], Type::I64);
-        self.support.fail_here(builder, FAILURE_UNKNOWN_TYPE, address);
+        self.support.trap(builder, traps::UNKNOWN_TYPE, address);
     }
 
     /// Calls one target, and goes on where it has returned normally.
@@ -78,10 +78,10 @@ impl Linker<'_, '_> {
         self.call_function(builder, at, function_id(callee), self.flow.instances[callee].unwinds(), args, results)
     }
 
-    /// Ends the block by failing the launch with the problem's message.
+    /// Ends the block by handing the index back, with the problem's message.
     pub fn refuse(&mut self, builder: &mut Builder, problem: &Diagnostic) {
         let message = builder.i64(self.manifest.message(problem).into());
-        self.support.fail_here(builder, FAILURE_UNSUPPORTED, message);
+        self.support.trap(builder, traps::REFUSED_CALL, message);
     }
 
     fn call_function(

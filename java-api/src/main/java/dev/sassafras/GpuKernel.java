@@ -25,6 +25,14 @@ public @interface GpuKernel {
      */
     boolean boundsChecks() default true;
 
+    /**
+     * Whether code that no device can run is an error, at build time or else at launch. Otherwise the JVM runs the
+     * indices that come to it.
+     *
+     * @return true never to hand an index back
+     */
+    boolean strict() default false;
+
     /** Names classes whose objects arrive from the host, where the compiler cannot see that they do. */
     Class<?>[] types() default {};
 }

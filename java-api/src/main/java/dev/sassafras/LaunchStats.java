@@ -2,6 +2,7 @@ package dev.sassafras;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -48,6 +49,9 @@ public interface LaunchStats {
 
     /** Returns the time of the whole call. */
     Duration totalTime();
+
+    /** Returns how many indices the JVM ran since the device had no code for them, by the cause in words. */
+    Map<String, Long> handedBack();
 
     /**
      * Returns what each device ran, if several were {@linkplain Device#open(String) opened together}.

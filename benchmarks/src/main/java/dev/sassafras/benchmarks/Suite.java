@@ -131,6 +131,7 @@ public final class Suite {
                 "-XX:MaxRAMPercentage=60",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Dsassafras.device=" + device,
+                "-Dsassafras.strict=true",
                 "-D" + Rate.TWINS_PROPERTY + "=" + options.twinSources(),
                 "-cp",
                 System.getProperty("java.class.path"),

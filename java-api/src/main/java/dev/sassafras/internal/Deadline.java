@@ -34,6 +34,10 @@ public final class Deadline {
         return new Deadline(timeout, limitNanos, isUnwanted);
     }
 
+    public boolean mayBeUnwanted() {
+        return isUnwanted != null;
+    }
+
     /** Whether only an interrupt can stop the launch. */
     public boolean isUnlimited() {
         return timeout == null && isUnwanted == null;

@@ -2,9 +2,12 @@ package dev.sassafras.internal;
 
 import dev.sassafras.LaunchStats;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.Stream;
 
@@ -23,6 +26,8 @@ public final class Measurements implements LaunchStats {
     public long totalNanos;
     /** Null unless the launch has returned before its kernel ended. It waits for that, and throws any fault. */
     public Runnable awaitKernel;
+
+    public Map<String, Long> handedBack = Map.of();
 
     private List<Share> shares = List.of();
     private String whyNotSplit;
@@ -108,6 +113,11 @@ public final class Measurements implements LaunchStats {
     }
 
     @Override
+    public Map<String, Long> handedBack() {
+        return handedBack;
+    }
+
+    @Override
     public List<Share> shares() {
         return settled().shares;
     }
@@ -133,6 +143,7 @@ public final class Measurements implements LaunchStats {
                         ? ""
                         : "; allocated " + bytesAllocated + " bytes, peak " + peakHeapBytes + ", " + collections
                                 + " collections")
+                + (handedBack.isEmpty() ? "" : "; handed back " + handedBack)
                 + (shares.isEmpty() ? "" : "; " + shares)
                 + (whyNotSplit == null ? "" : ", since " + whyNotSplit);
     }
@@ -143,6 +154,9 @@ public final class Measurements implements LaunchStats {
         bytesAllocated += other.bytesAllocated();
         peakHeapBytes = Math.max(peakHeapBytes, other.peakHeapBytes());
         collections += other.collections();
+        Map<String, Long> causes = new TreeMap<>(handedBack);
+        other.handedBack().forEach((cause, count) -> causes.merge(cause, count, Long::sum));
+        handedBack = Collections.unmodifiableMap(causes);
         prepareNanos = times.applyAsLong(prepareNanos, other.prepareTime().toNanos());
         uploadNanos = times.applyAsLong(uploadNanos, other.uploadTime().toNanos());
         kernelNanos = times.applyAsLong(kernelNanos, other.kernelTime().toNanos());

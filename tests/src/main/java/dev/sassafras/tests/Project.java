@@ -136,6 +136,7 @@ public final class Project {
                         tool("java"),
                         "-XX:-OmitStackTraceInFastThrow",
                         "-Dsassafras.device=" + device,
+                        "-Dsassafras.strict=true",
                         "-cp",
                         String.join(File.pathSeparator, classPath) + File.pathSeparator + libraries),
                 mainAndArguments);

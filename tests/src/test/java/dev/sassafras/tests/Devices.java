@@ -22,6 +22,11 @@ public final class Devices {
     private static final Map<String, Device> OPEN = new ConcurrentHashMap<>();
     private static final List<String> NAMES = find();
 
+    static {
+        // A test would pass just as well if the JVM ran its kernel.
+        System.setProperty("sassafras.strict", "true");
+    }
+
     private Devices() {}
 
     private static List<String> find() {

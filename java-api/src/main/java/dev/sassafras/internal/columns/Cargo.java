@@ -180,13 +180,13 @@ public final class Cargo implements Arguments {
                 && (results != null && areApart || items != null && !items.isGathered());
     }
 
-    /** @param collects whether the attempt's heap has a collector */
-    public void beginAttempt(boolean collects) {
+    /** @param leavesGaps whether a result that no index has stored may be read, as by the collector */
+    public void beginAttempt(boolean leavesGaps) {
         if (items != null && hasRun) {
             items.restore();
         }
         if (results != null) {
-            results.beginAttempt(collects);
+            results.beginAttempt(leavesGaps);
         }
         hasRun = true;
     }

@@ -79,11 +79,10 @@ final class ResultColumn implements Placed {
         staging.memory = memory;
     }
 
-    /** @param collects whether the collector will take every element for a root */
-    void beginAttempt(boolean collects) {
+    void beginAttempt(boolean leavesGaps) {
         unmade.clear();
         arrived = 0;
-        if (collects) {
+        if (leavesGaps) {
             staging.memory.stream().zero(address, (long) pieces.rows() * Long.BYTES);
         }
     }

@@ -18,7 +18,10 @@ record Commit(Run run, Isolation isolation) {
         run.stopwatch.enter(Phase.DOWNLOAD);
         Plan plan = run.plan;
         Measurements figures = run.stopwatch.figures;
-        if (!run.outcome.hasSucceeded()) {
+        if (run.isTrapped()) {
+            long[] words = run.handBack == null ? null : run.handBack.fetch(run.resources, plan.kernel.linked);
+            return new Verdict.Trapped(Failures.ofTrap(run.outcome, arrivals(), plan.kernel, plan.variant), words);
+        } else if (!run.outcome.hasSucceeded()) {
             return failure(run.outcome, arrivals());
         } else if (run.isSilent) {
             awaitOthers();
@@ -89,6 +92,8 @@ record Commit(Run run, Isolation isolation) {
             new Printed(outcome, arrivals).deliver();
         }
         Throwable thrown = Failures.toThrowable(outcome, arrivals, kernel, run.plan.variant);
-        return thrown instanceof UnfitKernel refusal ? new Verdict.Unfit(refusal) : new Verdict.Failed(thrown);
+        return thrown instanceof UnfitKernel refusal
+                ? new Verdict.Unfit(refusal)
+                : new Verdict.Failed(thrown, outcome.getInt(Abi.LAUNCH_FAILURE_INDEX));
     }
 }

@@ -11,6 +11,7 @@ import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.NativeLibrary;
+import dev.sassafras.internal.jvm.JvmBackend;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
@@ -30,6 +31,9 @@ public final class CompiledBackend extends Backend {
     private static final Sizes CPU = new Sizes(16L << 20, memory -> 256L << 20, 1 << 20, 0.5);
 
     final Plans plans;
+
+    /** For the indices that are handed back. */
+    final JvmBackend jvm = new JvmBackend();
 
     private final NativeDevice device;
     private final Sizes sizes;
@@ -125,6 +129,7 @@ public final class CompiledBackend extends Backend {
         try {
             plans.kept.heap.closeAll();
         } finally {
+            jvm.close();
             trimmer.stop();
             plans.queue.close();
             if (Abandoned.isThisThread()) {

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
@@ -31,6 +32,12 @@ final class Execution {
     private Plan plan;
     private Run run;
 
+    /** The last attempt's. */
+    private LoadedKernel loaded;
+
+    /** Null unless an index has needed the JVM, or is likely to. */
+    HandBack handBack;
+
     Execution(CompiledBackend device, Launch launch, Deadline deadline, Portion portion) {
         this.device = device;
         this.launch = launch;
@@ -42,34 +49,80 @@ final class Execution {
         Deadline.checkInterrupt();
         Verdict verdict = null;
         try {
-            while ((verdict = attempt()) != Verdict.DONE) {
-                if (verdict instanceof Verdict.Failed failed) {
-                    throw Throwables.rethrow(failed.thrown());
-                } else if (verdict instanceof Verdict.Shortage shortage) {
-                    run.relieve(shortage);
-                } else if (verdict instanceof Verdict.Regather) {
-                    startAgain();
-                } else if (verdict instanceof Conflict conflict) {
-                    startAgain();
-                    isolation.recoverFrom(conflict);
-                } else if (verdict instanceof UninitializedClass needed) {
-                    startAgain();
-                    requireWhole(needed);
-                    stopwatch.enter(Phase.PREPARE);
-                    needed.initialize();
-                } else if (verdict instanceof Verdict.Unfit unfit) {
-                    LinkedKernel refused = kernel;
-                    end(false);
-                    KernelFinder.mend(launch, refused, unfit.refusal());
-                    requireWhole(unfit.refusal());
-                }
-            }
-            return stopwatch.figures;
+            do {
+                verdict = recoverFrom(attempt());
+            } while (verdict == null);
         } finally {
             end(verdict == Verdict.DONE);
             // The caches hold the kernel's classes weakly.
             Reference.reachabilityFence(launch);
         }
+        if (handBack != null) {
+            loaded.handsBack = !handBack.isEmpty();
+        }
+        if (handBack != null && !handBack.isEmpty()) {
+            int end = verdict instanceof Verdict.Failed failed ? failed.index() : launch.size();
+            handBack.runOnJvm(device, loaded, end, deadline.after(stopwatch.runningNanos), stopwatch.figures);
+        }
+        if (verdict instanceof Verdict.Failed failed) {
+            throw Throwables.rethrow(failed.thrown());
+        }
+        return stopwatch.figures;
+    }
+
+    /** Returns null if the device is to make another attempt. */
+    private Verdict recoverFrom(Verdict verdict) {
+        if (verdict instanceof Verdict.Shortage shortage) {
+            run.relieve(shortage);
+        } else if (verdict instanceof Verdict.Regather) {
+            startAgain();
+        } else if (verdict instanceof Conflict conflict) {
+            startAgain();
+            isolation.recoverFrom(conflict);
+        } else if (verdict instanceof UninitializedClass needed) {
+            startAgain();
+            requireWhole(needed);
+            stopwatch.enter(Phase.PREPARE);
+            needed.initialize();
+        } else if (verdict instanceof Verdict.Unfit unfit) {
+            if (!mend(unfit.refusal())) {
+                beginHandBack().takeAll(unfit.refusal());
+            }
+        } else if (verdict instanceof Verdict.Trapped trapped) {
+            startAgain();
+            if (!(trapped.cause() instanceof UnfitKernel refusal && mend(refusal))) {
+                beginHandBack().add(trapped, loaded.linked);
+            }
+        } else {
+            return verdict;
+        }
+        return handBack != null && handBack.isWhole() ? Verdict.DONE : null;
+    }
+
+    /** Compiles a better kernel. Returns false if there is none, and the JVM may run what needs one. */
+    private boolean mend(UnfitKernel refusal) {
+        LinkedKernel refused = kernel;
+        end(false);
+        try {
+            KernelFinder.mend(launch, refused, refusal);
+        } catch (DeviceException unmended) {
+            if (!refusal.isOfUnknownType()
+                    || HandBack.isForbidden(launch, refused)
+                    || Thread.currentThread().isInterrupted()) {
+                throw unmended;
+            }
+            return false;
+        }
+        requireWhole(refusal);
+        return true;
+    }
+
+    private HandBack beginHandBack() {
+        // What the JVM has run could not be taken back.
+        if (deadline.mayBeUnwanted()) {
+            throw new NeedsJvm();
+        }
+        return handBack = handBack != null ? handBack : new HandBack(launch);
     }
 
     private Verdict attempt() {
@@ -80,7 +133,8 @@ final class Execution {
         }
         try {
             if (plan == null) {
-                stage(device.load(kernel));
+                loaded = device.load(kernel);
+                stage();
             }
             Verdict shortage = run.attempt();
             return shortage != null ? shortage : new Commit(run, isolation).conclude();
@@ -93,7 +147,14 @@ final class Execution {
         }
     }
 
-    private void stage(LoadedKernel loaded) {
+    private void stage() {
+        if (loaded.handsBack
+                && !deadline.mayBeUnwanted()
+                && HandBack.canLeaveOut(launch, kernel)
+                && !HandBack.isForbidden(launch, kernel)) {
+            // That saves the attempt which only finds that some index needs the JVM.
+            beginHandBack();
+        }
         long numberSymbols = loaded.formatsNumbers ? NumberSymbols.ofDefaultLocale() : 0;
         stopwatch.enter(Phase.UPLOAD);
         KeptHeap kept = device.plans.kept.heap;

@@ -31,9 +31,7 @@ final class Failures {
                 new ArrayStoreException(kernel.plan.reported((int) a).type().getName());
             case Abi.FAILURE_ARRAY_COPY -> CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
             case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
-            case Abi.FAILURE_UNSUPPORTED ->
-                new DeviceException(kernel.linked.compiled().messages().get((int) a));
-            case Abi.FAILURE_UNKNOWN_TYPE -> arrivals.unknownType(a);
+            case Abi.FAILURE_UNSUPPORTED, Abi.FAILURE_UNKNOWN_TYPE -> lackOfCode(kind, a, arrivals, kernel);
             default ->
                 throw new DeviceException(
                         "The kernel " + kernel.name() + " failed in a way unknown to this release: " + kind);
@@ -43,5 +41,20 @@ final class Failures {
         // The kernel never ran this exception's constructors, so no frame is dropped as being one of them.
         failure.setStackTrace(arrivals.traces().of(null, variant, site, path));
         return failure;
+    }
+
+    /** Why the first index was handed back. */
+    static DeviceException ofTrap(Outcome outcome, Arrivals arrivals, LoadedKernel kernel, int variant) {
+        DeviceException cause =
+                lackOfCode(outcome.getInt(Abi.LAUNCH_TRAP_KIND), outcome.getLong(Abi.LAUNCH_TRAP_A), arrivals, kernel);
+        cause.setStackTrace(arrivals.traces()
+                .of(null, variant, outcome.getInt(Abi.LAUNCH_TRAP_SITE), outcome.getLong(Abi.LAUNCH_TRAP_PATH)));
+        return cause;
+    }
+
+    private static DeviceException lackOfCode(int kind, long a, Arrivals arrivals, LoadedKernel kernel) {
+        return kind == Abi.FAILURE_UNKNOWN_TYPE
+                ? arrivals.unknownType(a)
+                : new DeviceException(kernel.linked.compiled().messages().get((int) a));
     }
 }

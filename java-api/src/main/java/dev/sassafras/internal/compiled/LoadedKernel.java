@@ -15,6 +15,7 @@ import dev.sassafras.internal.types.TransferPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A kernel on one device: its code, what it moves, and the heap and stack that were last enough for it. */
 final class LoadedKernel {
@@ -22,6 +23,11 @@ final class LoadedKernel {
     final TransferPlan plan;
     final Cargo.History cargoHistory;
     final boolean formatsNumbers;
+    final AtomicBoolean hasWarned = new AtomicBoolean();
+
+    /** Whether its last launch that might have did. */
+    volatile boolean handsBack;
+
     /** Whether it has no loop and no items, and neighbouring indices touch neighbouring elements. */
     final boolean streams;
 

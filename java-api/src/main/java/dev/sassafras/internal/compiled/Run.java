@@ -30,6 +30,9 @@ final class Run implements Cargo.Kernel {
     final Stopwatch stopwatch;
     final Passes passes;
     final LargeArrays arrays;
+    /** Null unless indices are to be left out, and others that need the JVM are to be found. */
+    final HandBack handBack;
+
     /** Null unless the kernel allocates. */
     LaunchHeap heap;
     /** The last attempt's. */
@@ -50,6 +53,7 @@ final class Run implements Cargo.Kernel {
     private LaunchStack stack;
     private Program program;
     private boolean mayRerun;
+    private boolean mayTrap;
     private boolean isBlockSent;
     private boolean isTimed;
 
@@ -62,12 +66,13 @@ final class Run implements Cargo.Kernel {
         portion.begin(plan.staged);
         this.plan = plan;
         this.cargo = cargo;
+        this.handBack = execution.handBack;
         this.staged = plan.staged;
         this.resources = plan.resources;
         this.figures = stopwatch.figures;
         this.numberSymbols = symbols;
         this.passes = Passes.of(this);
-        this.arrays = new LargeArrays(staged, launch, portion.isWhole());
+        this.arrays = new LargeArrays(staged, launch, portion.isWhole(), handBack != null);
         this.staleness = staged.mayConflict() ? new StalenessCheck(staged, isFirst) : null;
         choose(plan.kernel.recursesDeeply);
     }
@@ -89,7 +94,10 @@ final class Run implements Cargo.Kernel {
             heap.beginAttempt();
         }
         arrays.restore(resources.stream());
-        cargo.beginAttempt(heap != null && heap.collects());
+        cargo.beginAttempt(handBack != null || heap != null && heap.collects());
+        if (handBack != null) {
+            Raw.putLong(null, staged.staging + Abi.LAUNCH_HAND_BACK, handBack.send(resources, plan.kernel.linked));
+        }
         plan.kept.prepareAttempt(mayRerun || staged.mayStartAgain());
         isTimed = plan.needsTiming() || cargo.hasPieces();
         resources.stream().setTimed(isTimed);
@@ -99,7 +107,11 @@ final class Run implements Cargo.Kernel {
         plan.timedWork = 0;
         plan.kernel.nanosAnIndex = (double) plan.kernelNanos / launch.size();
         int reasons = outcome.getInt(Abi.LAUNCH_RERUN);
-        return reasons == 0 ? null : Verdict.Shortage.among(reasons);
+        return reasons == 0 || isTrapped() ? null : Verdict.Shortage.among(reasons);
+    }
+
+    boolean isTrapped() {
+        return (outcome.getInt(Abi.LAUNCH_RERUN) & Abi.RERUN_HAND_BACK) != 0;
     }
 
     /** Takes the last attempt back, and gives the next one more; or throws if there is no more. */
@@ -192,12 +204,15 @@ final class Run implements Cargo.Kernel {
         stack = new LaunchStack(plan.kernel, resources, code.recursive());
         heap = code.allocates() ? new LaunchHeap(this) : null;
         mayRerun = code.allocates() || code.recursive() || passes.mayRunOutOfRoom() || grid != null && grid.mayRerun();
+        mayTrap = (code.mayHandBack() || staged.graph.mayLackCode) && !HandBack.isForbidden(launch, plan.kernel.linked);
+        mayRerun |= mayTrap || handBack != null;
         isSilent = !mayRerun && !code.blocks().cooperative() && staged.isOnlyRead() && !plan.kept.mayBeRewired();
     }
 
     private void configure(long block) {
         Raw.putInt(null, block + Abi.LAUNCH_VARIANT, plan.variant);
         Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
+        Raw.putLong(null, block + Abi.LAUNCH_HAND_BACK, mayTrap ? Abi.HAND_BACK_ALL : 0);
         stack.configure(block);
         if (plan.grid != null) {
             plan.grid.use(program);
@@ -225,8 +240,8 @@ final class Run implements Cargo.Kernel {
         if (overlap != null && overlap.pays()) {
             overlap.runAll();
         } else if (launch instanceof Loop && !cargo.isEmpty() && (heap == null || !heap.collects())) {
-            // A timeout would count the host's work in between.
-            cargo.run(this, outcome, deadline.isUnlimited(), plan.kernel.nanosAnIndex);
+            // A timeout would count the host's work in between, and a trap would hide those of later pieces.
+            cargo.run(this, outcome, deadline.isUnlimited() && handBack == null, plan.kernel.nanosAnIndex);
         } else {
             cargo.bring(launch.rows());
             passes.runAll();

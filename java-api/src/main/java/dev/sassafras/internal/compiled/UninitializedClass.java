@@ -28,7 +28,8 @@ public final class UninitializedClass extends RuntimeException implements Verdic
                                 "The kernel " + kernel.compiled().name() + " would initialise "
                                         + type.getName() + " after it has used " + flag.earlyStatic()
                                         + ", which the initialiser uses"
-                                        + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first"));
+                                        + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first"),
+                        0);
             }
         }
         return new UninitializedClass(type);

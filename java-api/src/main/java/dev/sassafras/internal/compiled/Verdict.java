@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.link.UnfitKernel;
 
@@ -12,6 +13,7 @@ sealed interface Verdict
                 Verdict.Failed,
                 Verdict.Shortage,
                 Verdict.Unfit,
+                Verdict.Trapped,
                 Verdict.Regather,
                 Conflict,
                 UninitializedClass {
@@ -23,8 +25,15 @@ sealed interface Verdict
     /** The launch has taken effect, or is queued and certain to. */
     record Done() implements Verdict {}
 
-    /** With what the JVM would have thrown. */
-    record Failed(Throwable thrown) implements Verdict {}
+    /** With what the JVM would have thrown, and the lowest index that failed. */
+    record Failed(Throwable thrown, int index) implements Verdict {}
+
+    /**
+     * Some indices need the JVM. It starts again without them.
+     *
+     * @param words null unless the attempt has noted which
+     */
+    record Trapped(DeviceException cause, long[] words) implements Verdict {}
 
     /** The kernel must be compiled anew. */
     record Unfit(UnfitKernel refusal) implements Verdict {}

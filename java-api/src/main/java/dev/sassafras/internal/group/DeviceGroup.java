@@ -8,14 +8,17 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.compiled.CompiledBackend;
+import dev.sassafras.internal.compiled.NeedsJvm;
 import dev.sassafras.internal.compiled.UninitializedClass;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
 
 /** Sends each launch the way that has been fastest for its kernel: split among all its devices, or to one of them. */
@@ -37,6 +40,9 @@ public final class DeviceGroup extends Backend {
     /** By the number of bits in the launch's size. */
     private final Map<LinkedKernel, Costs[]> costsByKernel = new WeakHashMap<>();
 
+    private final Set<LinkedKernel> handingBack =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
     /** It owns the devices. */
     public DeviceGroup(String name, List<CompiledBackend> devices) {
         super(name);
@@ -48,10 +54,14 @@ public final class DeviceGroup extends Backend {
     public Measurements execute(Launch launch, Deadline deadline) {
         while (true) {
             LinkedKernel kernel = KernelFinder.find(launch);
-            Measurements figures =
-                    new Attempt(launch, deadline, costsOf(kernel, launch)).run(whyOnTheFirst(launch, kernel));
-            if (figures != null) {
-                return figures;
+            try {
+                Measurements figures =
+                        new Attempt(launch, deadline, costsOf(kernel, launch)).run(whyOnTheFirst(launch, kernel));
+                if (figures != null) {
+                    return figures;
+                }
+            } catch (NeedsJvm e) {
+                handingBack.add(kernel);
             }
         }
     }
@@ -81,6 +91,8 @@ public final class DeviceGroup extends Backend {
             return NO_OTHER;
         } else if (devices.get(0).keepsData()) {
             return HOLDS_DATA;
+        } else if (handingBack.contains(kernel)) {
+            return "it has handed indices back to the JVM";
         } else if (launch instanceof GridLaunch) {
             return "a grid is shaped for the first device";
         }

@@ -8,6 +8,7 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,6 +39,11 @@ public final class JvmBackend extends Backend {
 
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
+        return execute(launch, null, deadline);
+    }
+
+    /** @param indices null for all, or some of a loop's in ascending order */
+    public Measurements execute(Launch launch, int[] indices, Deadline deadline) {
         Deadline.checkInterrupt();
         Measurements figures = new Measurements();
         long start = System.nanoTime();
@@ -45,6 +51,8 @@ public final class JvmBackend extends Backend {
         try {
             if (launch instanceof GridLaunch grid) {
                 new GridRun(grid.grid(), grid.kernel(), threads, deadline).run();
+            } else if (indices != null) {
+                new Loops(threads, deadline).run(indices, ((Loop) launch).body());
             } else {
                 new Loops(threads, deadline).run(launch);
             }

@@ -53,6 +53,13 @@ final class Loops {
         spentNanos += System.nanoTime() - start;
     }
 
+    void run(int[] indices, IntConsumer body) {
+        runRenumbered(indices.length, (thread, i) -> {
+            thread.index = indices[i];
+            body.accept(indices[i]);
+        });
+    }
+
     private void reduce(Reduction reduction) {
         int size = reduction.size();
         int shift = reduction.shift(Reduction.stretchShift(size, STRETCHES_SHIFT));

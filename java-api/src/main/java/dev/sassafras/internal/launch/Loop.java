@@ -11,6 +11,7 @@ import dev.sassafras.PointKernel;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntConsumer;
 
 /** A launch that is one call for each index, in any order. */
@@ -111,12 +112,12 @@ public sealed interface Loop extends Launch {
 
         @Override
         public IntConsumer body() {
-            Object[] results = results();
+            List<Object> results = mapped.places();
             if (items == null) {
-                return i -> results[i] = ((IndexFunction<?>) kernel).apply(i);
+                return i -> results.set(i, ((IndexFunction<?>) kernel).apply(i));
             }
             Object[] all = items.array();
-            return i -> results[i] = ((ItemFunction<Object, ?>) kernel).apply(all[i]);
+            return i -> results.set(i, ((ItemFunction<Object, ?>) kernel).apply(all[i]));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sassafras.internal.launch;
 
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A map's list of results. A device either fills its {@link #array}, or gives it the whole list. */
@@ -54,6 +55,11 @@ public final class Results {
     public void set(List<Object> whole) {
         list = whole;
         unlisted = null;
+    }
+
+    /** Where to put single results, beside any that a device has given. */
+    List<Object> places() {
+        return list != null && unlisted == null ? list : Arrays.asList(array());
     }
 
     /** Once, after the launch. */

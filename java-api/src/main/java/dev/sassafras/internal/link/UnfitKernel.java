@@ -30,6 +30,10 @@ public final class UnfitKernel extends DeviceException {
         this.unlikeTheirFiles = List.of();
     }
 
+    public boolean isOfUnknownType() {
+        return unknownType != null;
+    }
+
     DeviceException unmended() {
         DeviceException plain = new DeviceException(getMessage());
         plain.setStackTrace(getStackTrace());

@@ -5,6 +5,7 @@ import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -99,6 +100,25 @@ public final class KeptHeap {
             return graph;
         } finally {
             structure.writeLock().unlock();
+        }
+    }
+
+    /** Runs code that may use any kept object on the host. No launch or transfer comes between the copies. */
+    public void whileOnHost(Runnable work) {
+        List<KeptGraph> open = List.copyOf(graphs);
+        Set<KeptGraph> homes = new HashSet<>();
+        open.forEach(graph -> homes.addAll(graph.homes()));
+        Claims claims = Claims.of(Set.of(), homes, null);
+        claims.tryAcquire(Long.MAX_VALUE);
+        try {
+            open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.download(List.of()));
+            try {
+                work.run();
+            } finally {
+                open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.upload(List.of()));
+            }
+        } finally {
+            claims.release();
         }
     }
 

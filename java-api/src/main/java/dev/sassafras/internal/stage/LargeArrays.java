@@ -25,14 +25,17 @@ public final class LargeArrays {
     private long bytesUploaded;
     private long bytesDownloaded;
 
-    /** @param runsAllRows false if other devices take some */
-    public LargeArrays(StagedGraph staged, Launch launch, boolean runsAllRows) {
+    /**
+     * @param runsAllRows false if other devices take some
+     * @param leavesOut whether single indices may be left out
+     */
+    public LargeArrays(StagedGraph staged, Launch launch, boolean runsAllRows, boolean leavesOut) {
         Touches touches = staged.placement.largeArrays.isEmpty() ? null : new Touches(staged, launch);
         this.space = touches == null ? null : touches.space;
         for (Placement.LargeArray array : staged.placement.largeArrays) {
             Elements elements = touches.of(array.entry());
-            boolean isOverwritten =
-                    runsAllRows ? elements.isOverwritten(space.rows()) : elements.isOverwrittenRowByRow();
+            boolean isOverwritten = !leavesOut
+                    && (runsAllRows ? elements.isOverwritten(space.rows()) : elements.isOverwrittenRowByRow());
             movers.add(new Mover(staged, array, elements, isOverwritten));
         }
     }

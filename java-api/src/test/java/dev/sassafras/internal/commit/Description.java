@@ -103,6 +103,7 @@ final class Description {
                 fields,
                 arrayUses,
                 false,
+                true,
                 observed,
                 List.of(),
                 List.of(),

@@ -33,7 +33,7 @@ final class Trip implements LaunchMemory, AutoCloseable {
         graph = Walk.from(launch, kernel.plan(device));
         staged = new StagedGraph(graph, this, false);
         stream.zero(heap, HEAP_BYTES);
-        largeArrays = new LargeArrays(staged, launch, true);
+        largeArrays = new LargeArrays(staged, launch, true, false);
         largeArrays.upload(stream, launch.rows());
         largeArrays.noteRun(launch.rows());
         bytesUploaded = staged.upload() + largeArrays.bytesUploaded();

@@ -30,6 +30,7 @@ public final class Runner {
     private boolean hasFailed;
 
     private Runner(String name) {
+        System.setProperty("sassafras.strict", "true");
         device = Device.open(name);
     }
 

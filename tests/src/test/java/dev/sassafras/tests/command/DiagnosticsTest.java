@@ -67,6 +67,20 @@ class DiagnosticsTest {
     }
 
     @Test
+    void aBranchThatNeedsTheHostIsAWarningUnlessTheKernelIsStrict() {
+        String members = """
+                static void launch(Device device) {
+                    System.out.println(device.map(3, i -> i == 1 ? System.getProperty("no.such", "host") : "device"));
+                }
+                """;
+        Project project = Apps.classes(folder.resolve("lenient"), members);
+        Completed compiled = project.tryCompile();
+        assertEquals(0, compiled.status(), compiled::toString);
+        assertMentions(compiled.err(), "warning", "System.getProperty", "(App.java:3)", "the JVM runs");
+        assertMentions(errors("@GpuKernel(strict = true) " + members), "error", "System.getProperty");
+    }
+
+    @Test
     void codeThatNoKernelReachesIsLeftAlone() {
         Project project = Apps.classes(folder, """
                 static native int sense();

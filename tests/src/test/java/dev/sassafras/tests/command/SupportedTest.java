@@ -59,7 +59,7 @@ class SupportedTest {
 
     @Test
     void eachFailureOfALaunchNamesItsCause() throws IOException {
-        List<Row> rows = table("What fails the launch");
+        List<Row> rows = table("What is handed back for some values");
         Project project = program(rows);
         List<String> messages =
                 project.compile().run("cpu", "App").output().lines().toList();
