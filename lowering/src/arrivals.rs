@@ -6,6 +6,7 @@
 //! this code can put there.
 
 use crate::flow::OrderedSet;
+use crate::flow::Scope;
 use crate::flow::host::{self, Contents};
 use crate::java::bodies::Bodies;
 use frontend_jvm::{Source, Summary};
@@ -27,10 +28,13 @@ pub struct Arrivals {
     by_name: FxHashMap<TypeName, usize>,
     subtypes: FxHashMap<TypeName, Vec<TypeName>>,
     mentioners: FxHashMap<TypeName, Vec<TypeName>>,
-    around_kernels: OnceLock<Around>,
+    /// For each scope.
+    around_kernels: [OnceLock<Around>; 2],
 }
 
 struct Around {
+    is_whole: bool,
+    made: Vec<TypeName>,
     /// The classes of all objects that the program can hold.
     held: Vec<TypeName>,
     jdk_fields: FxHashMap<FieldRef, Contents>,
@@ -41,22 +45,28 @@ impl Arrivals {
     pub fn candidates(
         &self,
         bodies: &Bodies,
+        scope: Scope,
         base: TypeName,
         found_in: Option<FieldRef>,
         extra_types: &[TypeName],
     ) -> Arc<[TypeName]> {
         let hierarchy = &bodies.hierarchy;
         let mut classes = match hierarchy.class(base) {
-            Ok(class) if class.source != Source::Jdk => self.implementations(bodies, base),
+            Ok(class) if !scope.follows(Some(class.source)) => self.implementations(bodies, base),
             Ok(class) if !class.permitted_subclasses.is_empty() => {
-                let subtypes =
-                    class.permitted_subclasses.iter().map(|&sub| self.candidates(bodies, sub, found_in, extra_types));
+                let subtypes = class
+                    .permitted_subclasses
+                    .iter()
+                    .map(|&sub| self.candidates(bodies, scope, sub, found_in, extra_types));
                 subtypes.flat_map(|classes| classes.to_vec()).collect()
             }
             Ok(class) if class.flags.is_final() => Vec::new(),
             _ => {
-                let around = self.around_kernels.get_or_init(|| self.find_around_kernels(bodies));
+                let around = self.around(bodies, scope);
                 let mut classes = around.held.clone();
+                if hierarchy.source(base) == Some(Source::Library) {
+                    classes.extend(&around.made);
+                }
                 if let Some(contents) = found_in.and_then(|field| around.jdk_fields.get(&field)) {
                     classes.retain(|&class| contents.from_program.iter().any(|&ty| hierarchy.is_subtype(class, ty)));
                     classes.extend(contents.classes.iter().chain(&contents.from_program));
@@ -84,7 +94,7 @@ impl Arrivals {
             summary.supertypes.iter().for_each(|&ty| subtypes.entry(ty).or_default().push(summary.name));
             summary.mentions.iter().for_each(|&ty| mentioners.entry(ty).or_default().push(summary.name));
         }
-        Arrivals { summaries, by_name, subtypes, mentioners, around_kernels: OnceLock::new() }
+        Arrivals { summaries, by_name, subtypes, mentioners, around_kernels: Default::default() }
     }
 
     /// The classes and lambdas that are subtypes of `base`, abstract ones too.
@@ -146,27 +156,33 @@ impl Arrivals {
         if in_libraries <= MAX_LIBRARY_CLASSES { all } else { around(&mut is_in_framework) }
     }
 
-    fn find_around_kernels(&self, bodies: &Bodies) -> Around {
+    fn around(&self, bodies: &Bodies, scope: Scope) -> &Around {
+        let around = self.around_kernels[scope as usize].get_or_init(|| self.find_around_kernels(bodies, scope));
+        if around.is_whole || scope == Scope::Likely { around } else { self.around(bodies, Scope::Likely) }
+    }
+
+    fn find_around_kernels(&self, bodies: &Bodies, scope: Scope) -> Around {
         let hierarchy = &bodies.hierarchy;
-        let around = self.classes_around_kernels();
+        let mut around = self.classes_around_kernels();
+        around.retain(|&class| !scope.follows(hierarchy.source(class)));
         let mut classes = Vec::new();
         let (mut methods, mut statics) = (OrderedSet::default(), OrderedSet::default());
-        let is_jdk = |ty| hierarchy.source(ty) == Some(Source::Jdk);
+        let is_followed = |ty| scope.follows(hierarchy.source(ty));
         for &class in &around {
             classes.push(class);
             classes.extend(hierarchy.path.lambdas(class).unwrap_or_default());
             let (named_methods, named_fields) = hierarchy.path.member_references(class).unwrap_or_default();
             for named in named_methods.into_iter().filter(|method| !method.owner.is_array()) {
-                let resolved = hierarchy.resolve_method(named).ok().filter(|found| is_jdk(found.member.owner));
-                methods.extend(resolved.map(|found| if is_jdk(named.owner) { named } else { found.member }));
+                let resolved = hierarchy.resolve_method(named).ok().filter(|found| is_followed(found.member.owner));
+                methods.extend(resolved.map(|found| if is_followed(named.owner) { named } else { found.member }));
             }
             let fields = named_fields.into_iter().filter_map(|field| hierarchy.resolve_field(field).ok());
             let fields = fields.filter(|f| f.flags.is_static() && f.member.reference_type().is_some());
-            statics.extend(fields.map(|field| field.member).filter(|field| is_jdk(field.owner)));
+            statics.extend(fields.map(|field| field.member).filter(|field| is_followed(field.owner)));
         }
         let (methods, statics) = (Vec::from_iter(methods), Vec::from_iter(statics));
         classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
-        let heap = host::explore(bodies, &classes, &methods, &statics);
+        let heap = host::explore(bodies, scope, &classes, &methods, &statics);
         let held = [
             classes,
             FROM_THE_JVM_AND_THE_API.map(TypeName::new).to_vec(),
@@ -174,7 +190,12 @@ impl Arrivals {
             heap.escaped.from_program,
         ]
         .concat();
-        Around { held: Vec::from_iter(OrderedSet::from_iter(held)), jdk_fields: heap.fields }
+        Around {
+            is_whole: heap.is_whole,
+            made: heap.made,
+            held: Vec::from_iter(OrderedSet::from_iter(held)),
+            jdk_fields: heap.fields,
+        }
     }
 }
 

@@ -26,7 +26,8 @@ pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, role: Role, 
             (flow.facts.of(objects.collect::<Vec<_>>()), classes)
         }
         None => {
-            let classes = program.arrivals.candidates(&program.bodies, interface, None, &spec.options.types);
+            let classes =
+                program.arrivals.candidates(&program.bodies, flow.scope, interface, None, &spec.options.types);
             (flow.facts.host(interface, false, Root::Untracked), classes.to_vec())
         }
     };

@@ -3,7 +3,7 @@
 use crate::discovery::{KernelSpec, api_type};
 use crate::draft::Draft;
 use crate::flow::facts::{Fact, Origin, Root};
-use crate::flow::{Flow, InstanceId, MAX_INSTANCES, Side};
+use crate::flow::{Flow, InstanceId, MOST_METHODS, Scope, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
 use crate::stack::{self, Overflow};
@@ -38,10 +38,29 @@ pub fn analyse<'a>(
     spec: &'a KernelSpec,
     past_refusals: bool,
 ) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
+    let (mut scope, mut most_methods) = (Scope::Whole, MOST_METHODS);
+    loop {
+        let (flow, root) = analyse_in(scope, most_methods, program, spec, past_refusals)?;
+        if !flow.is_over_budget() {
+            return Ok((flow, root));
+        }
+        most_methods /= if scope == Scope::Likely { 2 } else { 1 };
+        scope = Scope::Likely;
+    }
+}
+
+fn analyse_in<'a>(
+    scope: Scope,
+    most_methods: usize,
+    program: &'a Program,
+    spec: &'a KernelSpec,
+    past_refusals: bool,
+) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
     let (arrivals, options) = (&program.arrivals, &spec.options);
     let side = Side::Device { arrivals, extra_types: &options.types, checks_bounds: options.checks_bounds };
-    let mut flow = Flow::new(&program.bodies, side);
+    let mut flow = Flow::new(&program.bodies, side, scope);
     flow.goes_past_refusals = past_refusals;
+    flow.most_methods = most_methods;
     flow.has_blocks = spec.launcher.operation == Operation::Launch;
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
@@ -62,10 +81,6 @@ pub fn analyse<'a>(
         };
     }
     let root = flow.run(program.bodies.body(spec.launcher.driver()).map_err(|problem| vec![(*problem).clone()])?);
-    if flow.is_over_limit() {
-        let message = format!("kernel {} reaches more than the limit of {MAX_INSTANCES} methods", spec.name);
-        return Err(vec![Diagnostic::new(message).with_help("split it, or do part of its work on the host")]);
-    }
     Ok((flow, root))
 }
 
@@ -73,7 +88,10 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let (mut flow, root) = analyse(program, spec, false)?;
     // Each `Kernel` is compiled for `launch` too, which reports its problems.
     let warnings = if spec.launcher.operation == Operation::Run { Vec::new() } else { problems::find(&flow, root) };
-    if !warnings.is_empty() && (spec.options.strict || problems::never_returns(&flow, spec.launcher.interface())) {
+    if !warnings.is_empty()
+        && (spec.options.strict
+            || flow.scope == Scope::Whole && problems::never_returns(&flow, spec.launcher.interface()))
+    {
         return Err(analyse(program, spec, true).map_or(warnings, |(flow, root)| problems::find(&flow, root)));
     }
     blocks::check_shared_arrays(&mut flow, root)?;

@@ -1,5 +1,6 @@
 //! Which methods a call can run, and what passes in and out of them.
 
+use super::Scope;
 use super::catches::{Catches, Fault};
 use super::facts::{Fact, Home, Object, Root, Set};
 use super::interpret::Cursor;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 
 /// A callee is interpreted at once, which saves its caller a second pass, while the stack is no deeper than this.
 const MAX_NESTING: usize = 64;
+/// Beside that of an instruction.
+const WORK_OF_A_TARGET: usize = 4;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CallSite {
@@ -98,6 +101,7 @@ impl Flow<'_> {
             }
             Err(problem) => Selection::only(Err(problem), Fact::Number),
         };
+        self.work += selection.groups.len() * WORK_OF_A_TARGET;
         let mut args = args.to_vec();
         let mut site = CallSite { targets: Vec::new(), fallback: selection.fallback };
         let mut result = Fact::Nothing;
@@ -105,7 +109,7 @@ impl Flow<'_> {
             if let Fact::Refs { .. } = group.receivers {
                 args[0] = group.receivers;
             }
-            let callee = match group.method.clone().and_then(|target| self.callable_body(target)) {
+            let callee = match group.method.clone().and_then(|target| self.callable_body(at, target)) {
                 Ok(body) => {
                     let callee = self.choose_instance(at, body, &args, selection.groups.len());
                     let (returned, thrown) = self.enter(at.id, callee, &args, at.catches);
@@ -152,18 +156,20 @@ impl Flow<'_> {
         if self.is_host() && method.name != "<init>" { self.with_escaped_objects(caller, receivers) } else { receivers }
     }
 
-    fn callable_body(&self, method: MethodRef) -> Linked<Arc<Body>> {
+    fn callable_body(&mut self, at: &Cursor, method: MethodRef) -> Linked<Arc<Body>> {
         if self.is_host() && self.is_program_class(method.owner) {
             return Err(Diagnostic::new("the program's own code is not followed on the host").into());
         }
         if !self.has_blocks && blocks::feature_of(method).is_some() {
             return Err(blocks::outside_launch(method).into());
         }
-        self.bodies.body(method)
+        let body = self.bodies.body(method)?;
+        self.omission(at, method).map_or(Ok(body), |omission| Err(omission.into()))
     }
 
     pub(super) fn is_program_class(&self, class: TypeName) -> bool {
-        matches!(self.hierarchy.source(class), Some(Source::Input | Source::Library))
+        let source = self.hierarchy.source(class);
+        matches!(source, Some(Source::Input | Source::Library)) && !self.scope.follows(source)
     }
 
     fn select(&mut self, receivers: Fact, resolved: Resolved<MethodRef>) -> Rc<Selection> {
@@ -187,7 +193,7 @@ impl Flow<'_> {
                 _ if self.is_host() => self.candidates(object.ty, None),
                 // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
                 // Nor can a launch refuse a class in just one field.
-                _ if self.hierarchy.source(object.ty) == Some(Source::Jdk)
+                _ if self.scope.follows(self.hierarchy.source(object.ty))
                     || captured.is_some() && self.candidates(object.ty, None).len() > 1 =>
                 {
                     fallback.is_open = true;
@@ -204,6 +210,7 @@ impl Flow<'_> {
                 }
                 _ => self.close(object.ty),
             };
+            self.work += classes.len() * WORK_OF_A_TARGET;
             for &class in classes.iter() {
                 self.lookups.insert(MethodRef { owner: class, ..resolved.member });
                 let (objects, is_certain) = groups.entry(self.hierarchy.select(class, resolved)).or_default();
@@ -227,7 +234,9 @@ impl Flow<'_> {
 
     fn candidates(&mut self, base: TypeName, found_in: Option<FieldRef>) -> Arc<[TypeName]> {
         let find = || match self.side {
-            Side::Device { arrivals, extra_types, .. } => arrivals.candidates(self.bodies, base, found_in, extra_types),
+            Side::Device { arrivals, extra_types, .. } => {
+                arrivals.candidates(self.bodies, self.scope, base, found_in, extra_types)
+            }
             Side::Host { program_classes } => {
                 program_classes.iter().copied().filter(|&class| self.hierarchy.is_subtype(class, base)).collect()
             }
@@ -284,13 +293,15 @@ impl Flow<'_> {
         args: &[Fact],
         catches: Catches,
     ) -> (Fact, Fact) {
+        // Breadth first, so that what is cut off is far from the program's own code.
+        let most_nesting = if self.scope == Scope::Likely { 1 } else { MAX_NESTING };
         let callee = &mut self.instances[id];
         let mut changed = callee.callers.is_empty() || callee.catches.and(catches) != callee.catches;
         callee.catches = callee.catches.and(catches);
         for (&param, &arg) in callee.body.function.params().iter().zip(args) {
             changed |= self.facts.widen(&mut callee.facts[param], arg);
         }
-        if changed && !callee.is_running && self.nesting < MAX_NESTING && !self.is_over_limit() {
+        if changed && !callee.is_running && self.nesting < most_nesting && !self.is_over_budget() {
             self.nesting += 1;
             self.interpret(id);
             self.nesting -= 1;

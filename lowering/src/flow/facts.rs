@@ -1,8 +1,8 @@
 //! What the analysis can know of a value: a constant, or a set of abstract objects.
 
+use super::Scope;
 use super::{OrderedMap, OrderedSet};
 use crate::java::hierarchy::Hierarchy;
-use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, TypeName};
 use std::rc::Rc;
@@ -142,6 +142,9 @@ impl Origin {
 /// Interns objects and sets, and remembers the operations on them.
 pub struct Facts<'a> {
     hierarchy: &'a Hierarchy<'a>,
+    scope: Scope,
+    /// How many objects it has looked at.
+    pub work: usize,
     objects: OrderedSet<Object>,
     /// Keyed by sorted object numbers.
     sets: OrderedMap<Rc<[u32]>, Rc<[Object]>>,
@@ -150,9 +153,9 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(hierarchy: &'a Hierarchy<'a>) -> Facts<'a> {
+    pub fn new(hierarchy: &'a Hierarchy<'a>, scope: Scope) -> Facts<'a> {
         let (objects, sets, unions, filters) = Default::default();
-        let mut facts = Facts { hierarchy, objects, sets, unions, filters };
+        let mut facts = Facts { hierarchy, scope, work: 0, objects, sets, unions, filters };
         facts.intern(Vec::new());
         facts
     }
@@ -174,10 +177,10 @@ impl<'a> Facts<'a> {
     pub fn host_object(&self, ty: TypeName, exact: bool, origin: Origin) -> Object {
         let is_array = if exact { ty.is_array() } else { self.hierarchy.may_be_array(ty) };
         let exact = exact || self.hierarchy.is_leaf(ty);
-        let is_jdk = |ty| self.hierarchy.source(ty) == Some(Source::Jdk);
+        let is_followed = |ty| self.scope.follows(self.hierarchy.source(ty));
         let home = match origin.field() {
             _ if is_array => Home::HostArray(origin),
-            Some(field) if !exact && is_jdk(field.owner) && is_jdk(ty) => Home::HostInField(field),
+            Some(field) if !exact && is_followed(field.owner) && is_followed(ty) => Home::HostInField(field),
             Some(field) if !exact && self.hierarchy.captured_classes(field).is_some() => Home::HostInField(field),
             _ => Home::Host,
         };
@@ -191,6 +194,7 @@ impl<'a> Facts<'a> {
     }
 
     fn intern(&mut self, mut numbers: Vec<u32>) -> Set {
+        self.work += numbers.len();
         numbers.sort_unstable();
         numbers.dedup();
         let index = self.sets.get_index_of(&numbers[..]).unwrap_or_else(|| {
@@ -248,6 +252,7 @@ impl<'a> Facts<'a> {
             return known;
         }
         let objects = self.objects(fact);
+        self.work += objects.len();
         let all = objects.iter().all(|object| self.hierarchy.is_subtype(object.ty, ty));
         let passing: Vec<_> = objects.iter().filter_map(|&object| self.narrow(object, ty)).collect();
         let result = (self.of(passing).set(), all);

@@ -4,6 +4,7 @@
 //! its own, and those that have *escaped* to it as results or as arguments of its callbacks. Both kinds of place are
 //! [`ESCAPED`], and a host object stands for any escaped one of its type.
 
+use super::Scope;
 use super::catches::Catches;
 use super::facts::{Fact, Home, Root};
 use super::heap::Location;
@@ -30,13 +31,23 @@ pub struct Contents {
 }
 
 pub struct HostHeap {
+    /// False if the budget ran out.
+    pub is_whole: bool,
+    /// The classes of all instances that the followed code makes.
+    pub made: Vec<TypeName>,
     pub escaped: Contents,
     /// The JDK's own fields, static or not.
     pub fields: FxHashMap<FieldRef, Contents>,
 }
 
-pub fn explore(bodies: &Bodies, program_classes: &[TypeName], methods: &[MethodRef], statics: &[FieldRef]) -> HostHeap {
-    let mut flow = Flow::new(bodies, Side::Host { program_classes });
+pub fn explore(
+    bodies: &Bodies,
+    scope: Scope,
+    program_classes: &[TypeName],
+    methods: &[MethodRef],
+    statics: &[FieldRef],
+) -> HostHeap {
+    let mut flow = Flow::new(bodies, Side::Host { program_classes }, scope);
     flow.arguments =
         vec![flow.facts.host(*OBJECT, false, Root::Untracked), flow.facts.host(*OBJECT_ARRAY, false, Root::Untracked)];
     flow.run(Arc::new(program(bodies, methods, statics)));
@@ -44,7 +55,8 @@ pub fn explore(bodies: &Bodies, program_classes: &[TypeName], methods: &[MethodR
         Location::Field(field) => field.reference_type().map(|_| (field, contents(&flow, location))),
         _ => None,
     });
-    HostHeap { fields: fields.collect(), escaped: contents(&flow, ESCAPED) }
+    let made = flow.facts.all_objects().filter(|object| object.home == Home::Made).map(|object| object.ty).collect();
+    HostHeap { is_whole: !flow.is_over_budget(), made, fields: fields.collect(), escaped: contents(&flow, ESCAPED) }
 }
 
 fn contents(flow: &Flow, place: Location) -> Contents {

@@ -30,7 +30,7 @@ impl Flow<'_> {
         let (body, before) = (instance.body.clone(), (instance.returns, instance.result, instance.thrown));
         self.overflow_stack(id);
         let mut changed = true;
-        while std::mem::take(&mut changed) {
+        while std::mem::take(&mut changed) && !self.is_over_budget() {
             for &block in &body.order {
                 if self.instances[id].live.contains(block) {
                     changed |= self.interpret_block(id, block, &body.function.blocks[block]);
@@ -51,6 +51,7 @@ impl Flow<'_> {
         };
         let catches = self.instances[id].catches.and(Catches::of(&data.terminator, self.hierarchy));
         let mut at = Cursor { id, point: (block, 0), is_cold: data.cold, handler, catches, changed: false };
+        self.work += data.insts.len();
         for (index, inst) in data.insts.iter().enumerate() {
             at.point.1 = index;
             let Some(fact) = self.interpret_inst(&mut at, inst) else { return at.changed };

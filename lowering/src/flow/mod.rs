@@ -4,6 +4,7 @@
 //! is live only if a branch can take it there, so a type test that cannot succeed keeps all behind it out of the
 //! kernel. Fields are merged over all objects. Small methods get an [`Instance`] for each call site.
 
+mod budget;
 mod calls;
 pub mod catches;
 mod copies;
@@ -17,6 +18,7 @@ mod recursion;
 pub mod sharing;
 mod shortcuts;
 
+pub use budget::{MOST_METHODS, Scope};
 pub use calls::{CallSite, Callee, Target};
 pub use heap::{Location, Use};
 
@@ -34,9 +36,6 @@ use std::sync::Arc;
 
 pub type OrderedMap<K, V> = IndexMap<K, V, FxBuildHasher>;
 pub type OrderedSet<T> = IndexSet<T, FxBuildHasher>;
-
-/// Well above what the JDK's collections, streams and numbers reach together.
-pub const MAX_INSTANCES: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct InstanceId(u32);
@@ -99,6 +98,7 @@ pub struct Flow<'a> {
     pub bodies: &'a Bodies<'a>,
     pub hierarchy: &'a Hierarchy<'a>,
     side: Side<'a>,
+    pub scope: Scope,
     pub facts: Facts<'a>,
     pub instances: PrimaryMap<InstanceId, Instance>,
     /// What the launch's arguments are, by the numbers of their roles.
@@ -129,15 +129,20 @@ pub struct Flow<'a> {
     copies: copies::Copies,
     queue: VecDeque<InstanceId>,
     nesting: usize,
+    work: usize,
+    pub most_methods: usize,
+    /// The methods that [`Scope::Likely`] has found room for.
+    admitted: OrderedSet<MethodRef>,
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(bodies: &'a Bodies<'a>, side: Side<'a>) -> Flow<'a> {
+    pub fn new(bodies: &'a Bodies<'a>, side: Side<'a>, scope: Scope) -> Flow<'a> {
         Flow {
             bodies,
             hierarchy: &bodies.hierarchy,
             side,
-            facts: Facts::new(&bodies.hierarchy),
+            scope,
+            facts: Facts::new(&bodies.hierarchy, scope),
             instances: PrimaryMap::new(),
             arguments: Vec::new(),
             companions: Vec::new(),
@@ -157,6 +162,9 @@ impl<'a> Flow<'a> {
             copies: copies::Copies::default(),
             queue: VecDeque::new(),
             nesting: 0,
+            work: 0,
+            most_methods: MOST_METHODS,
+            admitted: OrderedSet::default(),
         }
     }
 
@@ -169,7 +177,7 @@ impl<'a> Flow<'a> {
         self.enqueue(id);
         loop {
             while let Some(next) = self.queue.pop_front() {
-                if self.is_over_limit() {
+                if self.is_over_budget() {
                     return id;
                 }
                 if self.instances[next].is_queued {
@@ -191,10 +199,6 @@ impl<'a> Flow<'a> {
             next += 1;
         }
         found
-    }
-
-    pub fn is_over_limit(&self) -> bool {
-        self.instances.len() > MAX_INSTANCES
     }
 
     fn is_host(&self) -> bool {

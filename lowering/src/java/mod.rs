@@ -12,7 +12,7 @@ pub mod hierarchy;
 pub mod initialization;
 mod intrinsics;
 pub mod layout;
-mod limits;
+pub mod limits;
 mod patches;
 mod prepare;
 mod replaced_code;

@@ -93,11 +93,13 @@ class CallChainsTest {
     }
 
     @Test
-    void aChainPastTheLimitOnMethodsIsRefused() {
+    void whatLiesPastTheBudgetIsLeftToTheJvm() {
         Project project = chainThrough(101, "");
         Completed compiled = project.tryCompile();
-        assertEquals(1, compiled.status(), compiled::toString);
-        assertMentions(compiled.err(), "kernel App.", "more than the limit of 100000 methods");
-        assertFalse(Files.exists(project.file(Project.JAR)));
+        assertEquals(0, compiled.status(), compiled::toString);
+        assertMentions(compiled.err(), "warning", "too much code");
+        assertEquals(
+                project.run("jvm", "App").output(),
+                project.run("cpu", "-Dsassafras.strict=false", "App").output());
     }
 }
