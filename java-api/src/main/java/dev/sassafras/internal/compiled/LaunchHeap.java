@@ -183,7 +183,7 @@ final class LaunchHeap {
 
     private String describeNeed(long need, long published) {
         String ofIndex = "an index needs at least " + size(need);
-        String ofAll = size(published) + " of the objects that it has stored in the host's are alive";
+        String ofAll = size(published) + " of the objects that it has returned or stored in the host's are alive";
         return published == 0
                 ? (need == 0 ? "its threads must all run at once" : ofIndex)
                 : need == 0 ? ofAll : ofAll + ", " + ofIndex;

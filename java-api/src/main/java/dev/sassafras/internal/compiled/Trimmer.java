@@ -24,6 +24,8 @@ final class Trimmer implements Runnable {
     private final Plans plans;
     private final Thread thread = Daemons.of("sassafras-trim", this);
     private volatile boolean isStopped;
+    private long lastUse;
+    private boolean isBare = true;
 
     Trimmer(NativeDevice device, HeapPool heaps, Scratch scratch, Plans plans) {
         this.plans = plans;
@@ -47,32 +49,35 @@ final class Trimmer implements Runnable {
 
     @Override
     public void run() {
-        long lastUse = System.nanoTime();
-        boolean isBare = true;
-        try {
-            while (!isStopped) {
-                long now = System.nanoTime();
-                // Its kernels count as running until someone sees that they have ended.
-                plans.queue.poll(0);
-                if (device.wasBusy()) {
-                    lastUse = now;
-                    isBare = false;
-                }
-                if (!isBare) {
-                    boolean isQuiet = now - lastUse >= QUIET_NANOS;
-                    long unneededSince = isQuiet ? now : now - UNNEEDED_NANOS;
-                    if (isQuiet) {
-                        plans.queue.trim();
-                    }
-                    plans.retireUnusedSince(unneededSince);
-                    heaps.freeUnneededSince(unneededSince);
-                    scratch.freeIdleSince(unneededSince);
-                    isBare = device.trim(isQuiet) && isQuiet;
-                }
-                LockSupport.parkNanos(LOOK_NANOS);
+        for (; !isStopped; LockSupport.parkNanos(LOOK_NANOS)) {
+            try {
+                look(System.nanoTime());
+            } catch (OutOfMemoryError e) {
+                // The Java heap may have room again at the next look.
+            } catch (DeviceException e) {
+                // The device has been closed, or has had a fault that its next launch reports.
+                return;
             }
-        } catch (DeviceException e) {
-            // The device has been closed, or has had a fault that its next launch reports.
+        }
+    }
+
+    private void look(long now) {
+        // Its kernels count as running until someone sees that they have ended.
+        plans.queue.poll(0);
+        if (device.wasBusy()) {
+            lastUse = now;
+            isBare = false;
+        }
+        if (!isBare) {
+            boolean isQuiet = now - lastUse >= QUIET_NANOS;
+            long unneededSince = isQuiet ? now : now - UNNEEDED_NANOS;
+            if (isQuiet) {
+                plans.queue.trim();
+            }
+            plans.retireUnusedSince(unneededSince);
+            heaps.freeUnneededSince(unneededSince);
+            scratch.freeIdleSince(unneededSince);
+            isBare = device.trim(isQuiet) && isQuiet;
         }
     }
 }

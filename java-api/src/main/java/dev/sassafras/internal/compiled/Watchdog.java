@@ -43,7 +43,10 @@ final class Watchdog implements Runnable {
 
     /** Returns whether it is still needed. */
     private static synchronized boolean lookAtAll() {
-        WATCHES.forEach(Watch::look);
+        // This allocates nothing, so a full Java heap does not end the thread.
+        for (int i = 0; i < WATCHES.size(); i++) {
+            WATCHES.get(i).look();
+        }
         isRunning = !WATCHES.isEmpty() || ++idlePeriods < IDLE_PERIODS;
         return isRunning;
     }

@@ -31,8 +31,13 @@ final class Headroom {
 
     /** Throws {@link OutOfMemoryError} if it is not there. */
     static void require(long bytes) {
-        if (!isPlain(bytes)) {
-            Reference.reachabilityFence(new byte[(int) (bytes / BLOCK_BYTES) + 1][BLOCK_BYTES]);
+        try {
+            if (!isPlain(bytes)) {
+                Reference.reachabilityFence(new byte[(int) (bytes / BLOCK_BYTES) + 1][BLOCK_BYTES]);
+            }
+        } catch (OutOfMemoryError e) {
+            throw new OutOfMemoryError(
+                    "Keeping track of the resident objects needs " + bytes + " more bytes of Java heap. Raise -Xmx");
         }
     }
 }
