@@ -1,5 +1,6 @@
 package dev.sassafras.tests.command;
 
+import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
@@ -37,6 +38,27 @@ class LibrariesTest {
     @TestFactory
     Stream<DynamicTest> commonsCodecRunsUnchanged() throws IOException {
         return runsUnchanged("Codecs", "commons-codec");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> guavasCollectionsRunUnchanged() throws IOException {
+        return runsUnchanged("Immutables", "guava");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> anIndexThatLogsDoesSoOnce() throws IOException {
+        Project project = project("Logging", "slf4j-api")
+                .library(JARS.resolve("logback-classic.jar"))
+                .library(JARS.resolve("logback-core.jar"))
+                .source("Logging", Files.readString(SOURCES.resolve("Logging.java")))
+                .javac()
+                .compile();
+        return Devices.onEach(device -> {
+            String output =
+                    project.run(device, "-Dsassafras.strict=false", "Logging").output();
+            assertEquals(2, output.lines().count(), output);
+            assertMentions(output, "odd row 3", "[0.0, 1.5, 3.0, 4.5, 6.0, 7.5]");
+        });
     }
 
     private static Stream<DynamicTest> runsUnchanged(String program, String library) throws IOException {
