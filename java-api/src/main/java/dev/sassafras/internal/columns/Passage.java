@@ -1,14 +1,15 @@
 package dev.sassafras.internal.columns;
 
-import dev.sassafras.internal.types.Sharing;
+import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
+import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.jni.Slot;
-import dev.sassafras.internal.jni.Image;
-import dev.sassafras.internal.jni.CompiledKernel;
-import dev.sassafras.internal.types.TypePlan;
-import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.Sharing;
+import dev.sassafras.internal.types.TransferPlan;
+import dev.sassafras.internal.types.TypePlan;
+
 /** How an object that an item leads to gets to the device. */
 enum Passage {
     /** In columns, once for each reference to it. The kernel cannot tell such copies apart. */
@@ -40,7 +41,8 @@ enum Passage {
                     ofResults = argument.role() == Role.RESULTS ? argument.arrayUse() : ofResults;
                     ofItems = Cargo.holdsItems(argument.role()) ? argument.arrayUse() : ofItems;
                 }
-                updates |= slot instanceof Slot.StaticSlot named && isUpdate(named.field().sharing());
+                updates |= slot instanceof Slot.StaticSlot named
+                        && isUpdate(named.field().sharing());
             }
             for (FieldUse field : kernel.fields()) {
                 updates |= isUpdate(field.sharing());

@@ -1,9 +1,10 @@
 package dev.sassafras.internal.columns;
 
-import java.util.ArrayList;
-import java.util.function.ObjIntConsumer;
-import java.util.List;
 import dev.sassafras.internal.types.ArrayAccesses;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+
 /** Numbers the objects that items lead to and that are left to the walk. Thread-safe; finding one takes no lock. */
 final class SharedObjects {
     private final ArrayAccesses accesses;

@@ -1,8 +1,5 @@
 package dev.sassafras.internal.commit;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
-import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -21,6 +18,8 @@ import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ObjIntConsumer;
 
 /**
@@ -47,6 +46,7 @@ public final class WriteBack {
 
     private final Queue<Integer> longArrays = new ConcurrentLinkedQueue<>();
     private boolean storing;
+
     private WriteBack(Outcome outcome, Arrivals arrivals, Rewiring rewiring) {
         this.staged = outcome.staged;
         this.outcome = outcome;

@@ -1,6 +1,5 @@
 package dev.sassafras.internal.host;
 
-
 /**
  * The JDK's internal {@code Unsafe}, and a few more of its private methods, which {@code java-mirror} lists. Unlike {@code
  * sun.misc.Unsafe} it serves records and hidden classes, and never warns. The JIT turns a call into one instruction.

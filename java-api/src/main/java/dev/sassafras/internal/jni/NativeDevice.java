@@ -1,6 +1,5 @@
 package dev.sassafras.internal.jni;
 
-
 /**
  * A GPU, or the processor with memory of its own. Thread-safe: each launch works through its own {@link DeviceStream}.
  *

@@ -1,12 +1,12 @@
 package dev.sassafras.internal.resident;
 
-import java.util.LinkedHashMap;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -136,7 +136,8 @@ public final class Chunks {
     }
 
     private void freeUnused() {
-        while (!dropped.isEmpty() && (running == 0 || tickets[0] > dropped.peek().lastTicket())) {
+        while (!dropped.isEmpty()
+                && (running == 0 || tickets[0] > dropped.peek().lastTicket())) {
             for (KeptObject object : dropped.remove().objects()) {
                 if (object.chunk != null) {
                     remove(object, object.chunk);

@@ -1,9 +1,9 @@
 package dev.sassafras.internal.resident;
 
-import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;

@@ -1,8 +1,9 @@
 package dev.sassafras.internal.resident;
 
-import java.util.Arrays;
 import dev.sassafras.internal.host.Raw;
+import java.util.Arrays;
 import java.util.BitSet;
+
 /**
  * The baseline of an instance, of an array of references or of a small array of primitives: a copy. That of the
  * references is the mirror, until a kernel changes one.
@@ -142,6 +143,7 @@ final class CopiedBaseline extends Baseline {
 
     private long copyOffset(int place) {
         KeptType type = object.type;
-        return Bytes.FIRST_WORD + (type.isArray ? (long) place * type.bytes : (long) (place - type.references) * Long.BYTES);
+        return Bytes.FIRST_WORD
+                + (type.isArray ? (long) place * type.bytes : (long) (place - type.references) * Long.BYTES);
     }
 }

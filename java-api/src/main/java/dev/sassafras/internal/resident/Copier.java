@@ -132,7 +132,10 @@ public final class Copier implements AutoCloseable {
                 IntStream.range(0, batch.size()).forEach(visitSpan);
             }
             for (int number = 0; mode != Mode.READ && number < copies.length; number++) {
-                stream.upload(batch.get(number).address(), copies[number], batch.get(number).bytes());
+                stream.upload(
+                        batch.get(number).address(),
+                        copies[number],
+                        batch.get(number).bytes());
                 bytesUploaded += batch.get(number).bytes();
             }
             stream.finish();

@@ -1,11 +1,12 @@
 package dev.sassafras.internal.resident;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.List;
+
 /** Changes to the references of kept objects, which the mirror takes in one step. Those of one object are adjacent. */
 final class Relinks {
     /** The objects that are changed, each once. */
@@ -57,7 +58,9 @@ final class Relinks {
         Map<KeptGraph, List<KeptObject>> lost = new LinkedHashMap<>();
         byHolder.forEach((graph, relinks) -> {
             graph.members.gain(relinks.stream().map(Relink::after).toList());
-            lost.put(graph, graph.members.lose(relinks.stream().map(Relink::before).toList()));
+            lost.put(
+                    graph,
+                    graph.members.lose(relinks.stream().map(Relink::before).toList()));
         });
         return lost;
     }

@@ -1,10 +1,11 @@
 package dev.sassafras.internal.resident;
 
-import java.util.Set;
 import dev.sassafras.internal.host.Raw;
 import java.util.ArrayList;
-import java.util.function.LongFunction;
 import java.util.List;
+import java.util.Set;
+import java.util.function.LongFunction;
+
 /**
  * The references that a launch has changed in kept objects. What they lead to may lie in the launch's own memory, which
  * is about to be freed. So it comes to the host as any result does, and is kept from there. Its room on
@@ -90,14 +91,17 @@ public final class Rewiring implements AutoCloseable {
 
     private void requireHeadroom(int gained) {
         Set<KeptGraph> graphs = relinks.holders();
-        long members = changes.size() + graphs.stream().mapToLong(graph -> graph.members.size()).sum();
+        long members = changes.size()
+                + graphs.stream().mapToLong(graph -> graph.members.size()).sum();
         if (Headroom.isPlain(Headroom.bytesFor(members, gained, members))) {
             return;
         }
         long lost;
         relinks.apply();
         try {
-            lost = graphs.stream().mapToLong(graph -> graph.members.countUnreachable()).sum();
+            lost = graphs.stream()
+                    .mapToLong(graph -> graph.members.countUnreachable())
+                    .sum();
         } finally {
             relinks.undo();
         }

@@ -3,7 +3,6 @@ package dev.sassafras.internal.types;
 import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
-import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Image;

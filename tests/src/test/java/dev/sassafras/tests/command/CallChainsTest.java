@@ -2,12 +2,10 @@ package dev.sassafras.tests.command;
 
 import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.sassafras.tests.Completed;
 import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
