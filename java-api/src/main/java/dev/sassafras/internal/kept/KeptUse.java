@@ -78,6 +78,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                 isLocked = true;
                 graph = Walk.from(arguments, plan, data);
                 needed = graph.reach == null ? Claims.NONE : graph.reach.claims;
+                if (needed != Claims.NONE) {
+                    data.heap.refuseWorkOnHost();
+                }
                 if (!held.locks().equals(needed.locks())) {
                     held.release();
                     held = Claims.NONE;

@@ -170,6 +170,7 @@ public final class KeptGraph extends Residence {
     }
 
     private void exclusively(Consumer<Copier> transfer) {
+        heap.refuseWorkOnHost();
         Claims claims = claimHomes();
         try (Copier copier = heap.openCopier()) {
             heap.awaitQueuedKernels.run();

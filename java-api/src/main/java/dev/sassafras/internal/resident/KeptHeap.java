@@ -1,7 +1,9 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.context.KernelContext;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
@@ -38,6 +40,8 @@ public final class KeptHeap {
     private final AtomicLong visits = new AtomicLong();
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);
+
+    private volatile boolean isOnHost;
 
     /**
      * @param allocator gives device memory or throws {@link OutOfMemoryError}
@@ -113,12 +117,22 @@ public final class KeptHeap {
         try {
             open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.download(List.of()));
             try {
+                isOnHost = !open.isEmpty();
                 work.run();
             } finally {
+                isOnHost = false;
                 open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.upload(List.of()));
             }
         } finally {
             claims.release();
+        }
+    }
+
+    /** The work of {@link #whileOnHost} would wait for the locks that its own launch holds. */
+    public void refuseWorkOnHost() {
+        if (isOnHost && KernelContext.current() != null) {
+            throw new DeviceException("An index that was handed back to the JVM cannot launch on kept data or transfer"
+                    + " it. Use the objects directly: they are on the host until its launch ends");
         }
     }
 

@@ -175,6 +175,28 @@ class HandBackTest {
     }
 
     @OnCompiledDevices
+    void anIndexOnTheJvmCannotWaitForTheKeptDataOfItsOwnLaunch(Device device) {
+        int[] values = new int[N];
+        try (Resident data = device.keep(values)) {
+            for (Runnable use : List.<Runnable>of(data::download, () -> device.forEach(N, i -> values[i]++))) {
+                Fees fees = (Fees) Proxy.newProxyInstance(
+                        Fees.class.getClassLoader(), new Class<?>[] {Fees.class}, (proxy, method, arguments) -> {
+                            use.run();
+                            return 0;
+                        });
+
+                DeviceException refusal =
+                        assertThrows(DeviceException.class, () -> device.forEach(1, i -> values[i] = fees.fee(i)));
+
+                assertTrue(refusal.getMessage().contains("cannot launch on kept data"), refusal.getMessage());
+            }
+            device.forEach(N, i -> values[i] += i);
+        }
+
+        assertArrayEquals(IntStream.range(0, N).toArray(), values);
+    }
+
+    @OnCompiledDevices
     void aFailureOnTheDeviceLeavesOnlyTheLowerIndicesOfTheJvm(Device device) {
         for (boolean throwsToo : new boolean[] {false, true}) {
             int[] values = new int[N];
