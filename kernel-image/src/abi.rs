@@ -124,6 +124,8 @@ constants! {
     /// others go on. Below that lie counts of 64 bits: of FAILURE_UNKNOWN_TYPE, and then of each message.
     LAUNCH_HAND_BACK = 304;
     HAND_BACK_ALL = 1;
+    /// 64 bits, for a kernel that reads `Clock.OFFSET_SEED`: the host's time at the start, in nanoseconds since 1970.
+    LAUNCH_CLOCK = 312;
     /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.
     LAUNCH_COLLECTOR = 320;
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these

@@ -14,6 +14,8 @@ fun Shape.area(): Double = when (this) {
     Dot -> 0.0
 }
 
+class Model { lateinit var table: IntArray }
+
 fun main() {
     Device.open().use { device ->
         val roots = DoubleArray(6)
@@ -25,5 +27,7 @@ fun main() {
         println(device.map(4) { n -> (0..n * 5).filter { it % 2 == 1 }.groupBy { it % 3 }.mapValues { it.value.sum() } })
         println(device.map(listOf("a, b", "12")) { text -> text.toIntOrNull() ?: text.split(", ").joinToString("+") })
         println(device.map(2) { n -> runCatching { require(n > 0) { "not $n" } }.exceptionOrNull()?.message })
+        println(device.map(listOf("ab", null)) { try { it!!.length } catch (e: NullPointerException) { -1 } })
+        println(device.map(listOf(Model())) { runCatching { it.table[0] }.exceptionOrNull()?.message })
     }
 }

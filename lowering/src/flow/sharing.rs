@@ -15,6 +15,8 @@ const MOST_MONITORS: u32 = 8;
 /// Through how many operations and callers a result is followed.
 const MOST_STEPS: u32 = 8;
 
+const REENTRANT_LOCK: &str = "java/util/concurrent/locks/ReentrantLock";
+
 #[derive(Default)]
 pub struct Sharing {
     /// Static ones too.
@@ -37,12 +39,16 @@ impl Flow<'_> {
             }
         }
         let mut sharing = Sharing::default();
+        // A `ReentrantLock` need not be released by the method that took it, so any code may run under one.
+        let locks = self.host_fields.keys().filter(|field| field.owner.as_str() == REENTRANT_LOCK);
+        sharing.fields.extend(locks.map(|&field| (field, abi::SHARING_GUARDED)));
+        let has_locks = !sharing.fields.is_empty();
         for id in instances {
             let body = self.instances[id].body.clone();
             for &block in &body.order {
                 let live = &body.function.blocks[block].insts[..self.instances[id].completing[block]];
                 for (index, inst) in live.iter().enumerate() {
-                    let is_guarded = guarded.contains(id) || held[&id].contains(&(block, index));
+                    let is_guarded = has_locks || guarded.contains(id) || held[&id].contains(&(block, index));
                     self.note_access(&mut sharing, id, inst, is_guarded);
                 }
             }

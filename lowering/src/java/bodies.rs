@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
-use super::runtime::{THROWABLE, annotation};
+use super::runtime::{KOTLIN_CHECKS, THROWABLE, annotation};
 use super::statics::Initializer;
 use super::{limits, patches, prepare, replaced_code};
 use crate::Diagnostic;
@@ -84,6 +84,8 @@ impl<'p> Bodies<'p> {
             } else if is_marked("AlwaysInline") {
                 function.inlining = Inlining::Always;
             }
+        }
+        if class.source == Source::Runtime || code.owner.as_str() == KOTLIN_CHECKS {
             // Stack traces show a substitute under the name of what it replaces, and the rest of the runtime not at all.
             let position = if code == method { Position::default() } else { Position::new(method, None, None) };
             let insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);

@@ -5,21 +5,26 @@ use super::hierarchy::Hierarchy;
 use super::runtime;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{Dispatch, Function, Inst, Literal, MethodRef, Op, TypeName, Value};
+use ssa::{Constant, Dispatch, FieldRef, Function, Inst, Literal, MethodRef, Op, Place, TypeName, Value};
 
 pub struct CallSites {
     source: Source,
     strings: FxHashMap<Value, String>,
+    statics: FxHashMap<Value, FieldRef>,
 }
 
 impl CallSites {
     pub fn new(source: Source, function: &Function) -> CallSites {
-        let insts = function.blocks.values().flat_map(|block| &block.insts);
-        let strings = insts.filter_map(|inst| match &inst.op {
+        let insts = || function.blocks.values().flat_map(|block| &block.insts);
+        let strings = insts().filter_map(|inst| match &inst.op {
             Op::Literal(Literal::String(units)) => Some((inst.results[0], String::from_utf16(units).ok()?)),
             _ => None,
         });
-        CallSites { source, strings: strings.collect() }
+        let statics = insts().filter_map(|inst| match inst.op {
+            Op::Get(Place::Static(field), _) => Some((inst.results[0], field)),
+            _ => None,
+        });
+        CallSites { source, strings: strings.collect(), statics: statics.collect() }
     }
 
     /// Before Java 5, `X.class` was a call of `Class.forName`, or of a helper `class$`, kept in a field `class$..`.
@@ -41,7 +46,7 @@ impl CallSites {
     }
 
     /// What to do instead of the call, with the same arguments.
-    pub fn redirect(&self, method: MethodRef, call: &Inst) -> Option<Op> {
+    pub fn redirect(&self, caller: TypeName, method: MethodRef, call: &Inst) -> Option<Op> {
         let literal = |index: usize| self.strings.get(call.args.get(index)?);
         let runtime_call = |signature: &str| Op::Invoke(Dispatch::Static, runtime::method(signature));
         match (method.owner.as_str(), method.name.as_str()) {
@@ -55,9 +60,43 @@ impl CallSites {
             ("java/io/PrintStream", _) if matches!(call.op, Op::Invoke(Dispatch::Virtual, _)) => {
                 Some(Op::Invoke(Dispatch::Special, method))
             }
+            ("java/nio/charset/Charset", name @ ("newDecoder" | "newEncoder")) => {
+                let name = if caller == *runtime::STRING { "otherCoder" } else { name };
+                Some(runtime_call(&format!("jdk/Charsets.{name}(Ljava/lang/Object;)Ljava/lang/Object;")))
+            }
+            ("jdk/internal/util/Preconditions", "checkIndex") if method.descriptor.starts_with("(II") => {
+                let formatter = self.statics.get(call.args.get(2)?)?;
+                let name = match (formatter.owner.package(), formatter.name.as_str()) {
+                    ("java/nio", "IOOBE_FORMATTER") => "checkBufferIndex",
+                    ("java/lang/invoke", "OOBEF") => "checkViewIndex",
+                    _ => return None,
+                };
+                Some(runtime_call(&format!("jdk/Bounds.{name}(IILjava/lang/Object;)I")))
+            }
+            // Their parameters' classes differ by release.
+            ("jdk/internal/misc/ScopedMemoryAccess", name) if caller.package() == "java/nio" => {
+                Some(runtime_call(&format!("jdk/Buffers.{name}{}", with_receiver_erased(method))))
+            }
+            // Only the program, and `concat`, ask through an interface, and they learn the truth.
+            (owner, "isParallel") if owner.starts_with("java/util/stream/") && !owner.ends_with("Stream") => {
+                Some(runtime_call("jdk/Streams.runsInParallel(Ljava/lang/Object;)Z"))
+            }
+            ("java/util/Arrays", "parallelSort") => {
+                let descriptor = method.descriptor.replace("Comparable;", "Object;");
+                Some(Op::Invoke(Dispatch::Static, MethodRef::new("java/util/Arrays", "sort", &descriptor)))
+            }
+            // Buffered streams go on to ask whether the thread is a virtual one.
+            ("jdk/internal/misc/VM", "isBooted") if caller.package() == "java/io" => Some(Op::Const(Constant::I32(0))),
             _ => None,
         }
     }
+}
+
+/// The descriptor of a static method that takes the receiver too, and any `Object` for each reference.
+fn with_receiver_erased(method: MethodRef) -> String {
+    const OBJECT: &str = "Ljava/lang/Object;";
+    let parameters = method.parameter_descriptors().map(|ty| if ty.len() > 1 { OBJECT } else { ty });
+    format!("({OBJECT}{}){}", parameters.collect::<String>(), method.result_descriptor())
 }
 
 /// Whether a regular expression matches just its last character, which is ASCII.

@@ -1,14 +1,15 @@
-//! Accesses through a `VarHandle` or an `Unsafe` offset, as plain accesses of the field or element that they mean.
+//! Accesses through a `VarHandle`, a field updater or an `Unsafe` offset, as plain accesses of what they mean.
 //!
 //! The host's offsets are wrong on a device, and a handle would bring in all of `java.lang.invoke`. Code that uses
-//! either keeps it in a static final field, whose initialiser names what it is for.
+//! one keeps it in a static final field, whose initialiser names what it is for.
 
 use super::bodies::Bodies;
 use super::statics::Initializer;
+use super::{runtime, updaters};
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{
-    Access, AtomicOp, Builder, Check, Condition, FieldRef, Function, Inst, MethodRef, Op, Order, Place, Storage, Type,
-    TypeName, Value,
+    Access, AtomicOp, Builder, Check, Condition, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Order, Place,
+    Storage, Type, TypeName, Value,
 };
 
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
@@ -17,10 +18,23 @@ const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 #[derive(Default)]
 pub struct Handles {
     /// What each loaded handle or offset stands for.
-    places: FxHashMap<Value, Place>,
+    targets: FxHashMap<Value, Target>,
     /// Loaded handles, offsets and `Unsafe` objects that nothing needs once the accesses are expanded.
     plumbing: FxHashSet<Value>,
     pub consulted: Vec<TypeName>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Place(Place),
+    ByteView { array: TypeName, is_big_endian: bool },
+    Updated(FieldRef),
+}
+
+/// A call whose first argument, a view or an updater, is not needed.
+enum Shortcut {
+    ByteView { access: MethodRef, is_big_endian: bool },
+    Updater(updaters::Method, FieldRef),
 }
 
 #[derive(Clone, Copy)]
@@ -45,16 +59,15 @@ impl Handles {
     pub fn find(bodies: &Bodies, function: &Function) -> Handles {
         let insts = || function.blocks.values().flat_map(|block| &block.insts);
         let mut handles = Handles::default();
-        let is_access =
-            |inst: &&Inst| matches!(inst.op, Op::Invoke(_, m) if [UNSAFE, VAR_HANDLE].contains(&m.owner.as_str()));
-        if !insts().any(|inst| is_access(&inst)) {
+        let is_handle = |class: &str| [UNSAFE, VAR_HANDLE].contains(&class) || updaters::CLASSES.contains(&class);
+        if !insts().any(|inst| matches!(inst.op, Op::Invoke(_, method) if is_handle(method.owner.as_str()))) {
             return handles;
         }
         for inst in insts() {
             let Op::Get(Place::Static(field), _) = inst.op else { continue };
             let Ok(field) = bodies.hierarchy.resolve_field(field).map(|field| field.member) else { continue };
-            if let Some(place) = place_of(bodies, field) {
-                handles.places.insert(inst.results[0], place);
+            if let Some(target) = target_of(bodies, field) {
+                handles.targets.insert(inst.results[0], target);
                 handles.consulted.push(field.owner);
                 handles.plumbing.insert(inst.results[0]);
             } else if field.reference_type().is_some_and(|ty| ty.as_str() == UNSAFE) {
@@ -67,7 +80,8 @@ impl Handles {
             needed.extend(block.terminator.edges().flat_map(|edge| &edge.args));
             for inst in block.insts.iter().filter(|inst| inst.op != Op::Check(Check::NotNull)) {
                 let expanded = handles.expansion(function, inst).map_or(Vec::new(), |expansion| expansion.plumbing);
-                needed.extend(inst.args.iter().filter(|arg| !expanded.contains(arg)));
+                let skipped = usize::from(handles.shortcut(inst).is_some());
+                needed.extend(inst.args.iter().skip(skipped).filter(|arg| !expanded.contains(arg)));
             }
         }
         handles.plumbing.retain(|value| !needed.contains(value));
@@ -84,6 +98,16 @@ impl Handles {
 
     /// Emits the access and gives its result, if the call is one.
     pub fn expand(&self, builder: &mut Builder, method: MethodRef, call: &Inst) -> Option<Option<Value>> {
+        match self.shortcut(call) {
+            Some(Shortcut::Updater(method, field)) => return Some(method.expand(builder, field, &call.args[1..])),
+            Some(Shortcut::ByteView { access, is_big_endian }) => {
+                let args = [&call.args[1..], &[builder.i32(is_big_endian.into())]].concat();
+                let results =
+                    builder.emit(Op::Invoke(Dispatch::Static, access), &args, access.result_type().as_slice());
+                return Some(results.first().copied());
+            }
+            None => {}
+        }
         let Expansion { place, mode, order, object, rest, .. } = self.expansion(builder.function, call)?;
         builder.effect(Op::Check(Check::NotNull), &[object]);
         if let Place::Element(_) = place {
@@ -108,6 +132,28 @@ impl Handles {
         Some(method.result_type().map(|_| result))
     }
 
+    fn shortcut(&self, call: &Inst) -> Option<Shortcut> {
+        let Op::Invoke(Dispatch::Virtual, method) = call.op else { return None };
+        match *self.targets.get(call.args.first()?)? {
+            Target::Updated(field) => Some(Shortcut::Updater(updaters::Method::named(&method.name)?, field)),
+            Target::ByteView { array, is_big_endian } => {
+                let element = array.as_str().strip_prefix('[').filter(|&element| "SCIJFD".contains(element))?;
+                let signature = match method.name.as_str() {
+                    "get" if method.descriptor.as_str() == format!("([BI){element}") => {
+                        format!("get{element}([BIZ){element}")
+                    }
+                    "set" if method.descriptor.as_str() == format!("([BI{element})V") => format!("set([BI{element}Z)V"),
+                    _ => return None,
+                };
+                Some(Shortcut::ByteView {
+                    access: runtime::method(&format!("jdk/ByteViews.{signature}")),
+                    is_big_endian,
+                })
+            }
+            Target::Place(_) => None,
+        }
+    }
+
     fn expansion<'a>(&self, function: &Function, call: &'a Inst) -> Option<Expansion<'a>> {
         let Op::Invoke(_, method) = call.op else { return None };
         let (plumbing, object, rest) = match (method.owner.as_str(), &call.args[..]) {
@@ -115,7 +161,7 @@ impl Handles {
             (VAR_HANDLE, [handle, object, rest @ ..]) => (vec![*handle], *object, rest),
             _ => return None,
         };
-        let place = *self.places.get(plumbing.last()?)?;
+        let Target::Place(place) = *self.targets.get(plumbing.last()?)? else { return None };
         let (mode, order) = mode(&method.name)?;
         let (storage, values) = (place.storage(), rest.get(place.address_operands() - 1..)?);
         let is_atomic = matches!(storage, Storage::I32 | Storage::I64 | Storage::Ref);
@@ -136,17 +182,25 @@ impl Handles {
     }
 }
 
-fn place_of(bodies: &Bodies, handle: FieldRef) -> Option<Place> {
-    match bodies.initializer(handle) {
-        Initializer::FieldHandle(owner, name) => {
-            let fields = bodies.hierarchy.class(owner).ok()?.declared_instance_fields();
-            let mut named = fields.into_iter().filter(|field| field.name == name);
-            // A class file may give one name to fields of several types.
-            named.next().filter(|_| named.next().is_none()).map(Place::Field)
+fn target_of(bodies: &Bodies, handle: FieldRef) -> Option<Target> {
+    let field_named = |owner: TypeName, name: &str| {
+        let fields = bodies.hierarchy.class(owner).ok()?.declared_instance_fields();
+        let mut named = fields.into_iter().filter(|field| field.name == name);
+        // A class file may give one name to fields of several types.
+        named.next().filter(|_| named.next().is_none())
+    };
+    Some(match bodies.initializer(handle) {
+        Initializer::FieldHandle(owner, name) => Target::Place(Place::Field(field_named(owner, &name)?)),
+        Initializer::ElementHandle(array) => Target::Place(Place::Element(array.element_storage()?)),
+        Initializer::ByteView { array, is_big_endian } => Target::ByteView { array, is_big_endian },
+        Initializer::Updater(owner, name) => {
+            // One that a subclass makes in another package may accept only that subclass's objects.
+            let is_narrowed =
+                owner.package() != handle.owner.package() && bodies.hierarchy.is_subtype(handle.owner, owner);
+            Target::Updated(field_named(owner, &name).filter(|_| !is_narrowed)?)
         }
-        Initializer::ElementHandle(array) => array.element_storage().map(Place::Element),
-        _ => None,
-    }
+        _ => return None,
+    })
 }
 
 /// An access mode's name, perhaps with `Unsafe`'s type after it. Any order but plain is made the strongest.

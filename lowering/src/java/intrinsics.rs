@@ -1,6 +1,6 @@
 //! Methods that are single instructions: some of the JDK's, and the natives of the device runtime's `Raw`.
 
-use super::runtime::RAW;
+use super::runtime::{KOTLIN_CHECKS, RAW};
 use super::{atomics, blocks};
 use kernel_image::Role;
 use ssa::{
@@ -33,6 +33,8 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
         "dev/sassafras/Shared" => return blocks::expand_shared(builder, method, args),
         // Scala orders the stores to a new object with this, through a method handle. Publishing it does that here.
         "scala/runtime/Statics" if method.name == "releaseFence" => return Some(None),
+        // It takes its own class's frames from an exception's trace, where a device never puts them.
+        KOTLIN_CHECKS if method.name == "sanitizeStackTrace" => return Some(Some(args[0])),
         _ if method.owner == *RAW => {
             return blocks::expand_raw(builder, method, args).or_else(|| raw(builder, method, args));
         }

@@ -18,3 +18,4 @@ mod prepare;
 mod replaced_code;
 pub mod runtime;
 pub mod statics;
+mod updaters;

@@ -135,7 +135,7 @@ impl Preparation<'_, '_> {
                     let refusal = limits::cannot_run(*method, "only the host launches kernels and moves data");
                     return Err(refusal.with_help("call it between launches, or add tasks to a drain").into());
                 }
-                None => self.sites.redirect(*method, inst).unwrap_or_else(|| inst.op.clone()),
+                None => self.sites.redirect(self.owner, *method, inst).unwrap_or_else(|| inst.op.clone()),
             },
             op => op.clone(),
         };

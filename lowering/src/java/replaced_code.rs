@@ -10,7 +10,8 @@ use ssa::MethodRef;
 
 pub const KNOWN: &str = include_str!("replaced_code.txt");
 
-/// The API's methods have no line in the table, since they come with the compiler. A test sees that all others have.
+/// The API's methods have no line in the table, since they come with the compiler, and nor have those that are replaced
+/// `@BySpecification`. A test sees that all others have.
 pub fn check(path: &ClassPath, target: MethodRef, known: &str) -> Result<(), Diagnostic> {
     let key = key(target);
     let Some(line) = known.lines().find(|line| line.split(' ').next() == Some(&key)) else { return Ok(()) };
@@ -37,6 +38,7 @@ mod tests {
     use super::*;
     use crate::java::hierarchy::Hierarchy;
     use crate::java::patches;
+    use crate::java::runtime::annotation;
     use frontend_jvm::Source;
     use std::collections::{BTreeMap, BTreeSet};
     use std::path::PathBuf;
@@ -61,7 +63,13 @@ mod tests {
         for (key, fingerprints) in fs::read_to_string(file).unwrap().lines().filter_map(|line| line.split_once(' ')) {
             table.insert(key.to_owned(), fingerprints.split(' ').map(str::to_owned).collect());
         }
-        let mut targets: Vec<_> = patches::read_table(&hierarchy).unwrap().into_keys().collect();
+        let mut substitutes = patches::read_table(&hierarchy).unwrap();
+        substitutes.retain(|_, substitute| {
+            let class = hierarchy.class(substitute.owner).unwrap();
+            let marks = [&class.annotations, &class.declared(*substitute).unwrap().annotations];
+            marks.iter().all(|marks| annotation(marks, "BySpecification").is_none())
+        });
+        let mut targets: Vec<_> = substitutes.into_keys().collect();
         targets.retain(|target| hierarchy.source(target.owner) == Some(Source::Jdk));
         targets.retain(|&target| table.entry(key(target)).or_default().insert(fingerprint(&path, target).unwrap()));
         if env::var_os("UPDATE_EXPECTED").is_some() {

@@ -22,6 +22,7 @@ type_names! {
 }
 
 pub const PACKAGE: &str = "dev/sassafras/device/";
+pub const KOTLIN_CHECKS: &str = "kotlin/jvm/internal/Intrinsics";
 
 pub static MONITOR_ENTER: LazyLock<MethodRef> = LazyLock::new(|| method("Monitors.enter(Ljava/lang/Object;)V"));
 pub static MONITOR_EXIT: LazyLock<MethodRef> = LazyLock::new(|| method("Monitors.exit(Ljava/lang/Object;)V"));

@@ -1,6 +1,7 @@
 //! What is known of a static field before the program runs.
 
 use super::bodies::Bodies;
+use super::updaters;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, Inst, Literal, MethodRef, Op, Place, TypeName, Value};
@@ -25,6 +26,13 @@ pub enum Initializer {
     FieldHandle(TypeName, String),
     /// A `VarHandle` for the elements of an array type.
     ElementHandle(TypeName),
+    /// A `VarHandle` that sees an array of bytes as one of another type.
+    ByteView {
+        array: TypeName,
+        is_big_endian: bool,
+    },
+    /// An atomic field updater for the named field of the class.
+    Updater(TypeName, String),
     Other,
 }
 
@@ -76,13 +84,7 @@ impl Bodies<'_> {
             insts().filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
         for inst in insts() {
             let Op::Put(Place::Static(field), _) = inst.op else { continue };
-            let stored = definitions.get(&inst.args[0]).map_or(Initializer::Other, |definition| {
-                let literals = definition.args.iter().filter_map(|arg| match &definitions.get(arg)?.op {
-                    Op::Literal(literal) => Some(literal),
-                    _ => None,
-                });
-                classify(class, &definition.op, &literals.collect::<Vec<_>>())
-            });
+            let stored = classify(class, inst.args[0], &definitions).unwrap_or(Initializer::Other);
             let known = found.entry(field).or_insert(stored.clone());
             if *known != stored {
                 *known = Initializer::Other;
@@ -92,20 +94,50 @@ impl Bodies<'_> {
     }
 }
 
-fn classify(initialized: TypeName, op: &Op, literals: &[&Literal]) -> Initializer {
-    let called = match op {
-        Op::New(class) => return Initializer::New(*class),
-        Op::Invoke(_, method) => method.name.as_str(),
-        _ => return Initializer::Other,
+fn classify(initialized: TypeName, value: Value, definitions: &FxHashMap<Value, &Inst>) -> Option<Initializer> {
+    let definition = definitions.get(&value)?;
+    let called = match definition.op {
+        Op::New(class) => return Some(Initializer::New(class)),
+        Op::Invoke(_, method) => method,
+        _ => return None,
     };
-    match (called, literals) {
+    let operand = |index: usize| Some(&definitions.get(definition.args.get(index)?)?.op);
+    let literals = (0..definition.args.len()).filter_map(|index| match operand(index)? {
+        Op::Literal(literal) => Some(literal),
+        _ => None,
+    });
+    let (owner, text) = (called.owner.as_str(), |name: &[u16]| String::from_utf16_lossy(name));
+    Some(match (called.name.as_str(), &literals.collect::<Vec<_>>()[..]) {
         ("objectFieldOffset" | "findVarHandle", [Literal::Class(owner), Literal::String(name), ..]) => {
-            Initializer::FieldHandle(*owner, String::from_utf16_lossy(name))
+            Initializer::FieldHandle(*owner, text(name))
         }
-        ("findVarHandle", [Literal::String(name), ..]) => {
-            Initializer::FieldHandle(initialized, String::from_utf16_lossy(name))
-        }
+        ("findVarHandle", [Literal::String(name), ..]) => Initializer::FieldHandle(initialized, text(name)),
         ("arrayElementVarHandle", [Literal::Class(array)]) => Initializer::ElementHandle(*array),
-        _ => Initializer::Other,
-    }
+        ("byteArrayViewVarHandle", [Literal::Class(array)]) if owner == "java/lang/invoke/MethodHandles" => {
+            Initializer::ByteView { array: *array, is_big_endian: is_big_endian(operand(1)?)? }
+        }
+        (name @ ("create" | "createLittleEndian"), [Literal::Class(array)])
+            if owner.starts_with("jdk/internal/util/ByteArray") =>
+        {
+            Initializer::ByteView { array: *array, is_big_endian: name == "create" }
+        }
+        // Only calls with a view's exact types are expanded anyway.
+        ("withInvokeExactBehavior", []) => classify(initialized, *definition.args.first()?, definitions)
+            .filter(|handle| matches!(handle, Initializer::ByteView { .. }))?,
+        ("newUpdater", [.., Literal::String(name)]) if updaters::CLASSES.contains(&owner) => {
+            let Op::Literal(Literal::Class(holder)) = operand(0)? else { return None };
+            Initializer::Updater(*holder, text(name))
+        }
+        _ => return None,
+    })
+}
+
+/// Of an operation that gives a `ByteOrder`. Every host and device is little-endian.
+fn is_big_endian(order: &Op) -> Option<bool> {
+    let (owner, name) = match order {
+        Op::Get(Place::Static(field), _) => (field.owner, field.name),
+        Op::Invoke(_, method) => (method.owner, method.name),
+        _ => return None,
+    };
+    (owner.as_str() == "java/nio/ByteOrder").then(|| name == "BIG_ENDIAN")
 }

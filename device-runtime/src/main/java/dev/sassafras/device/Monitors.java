@@ -24,13 +24,36 @@ final class Monitors {
             }
             Raw.store(object, Abi.HEADER_LOCK_DEPTH, depth);
         } else {
-            long offset = Raw.addressOf(object) - Raw.launchBlock();
-            if (offset > 0 && offset < Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_BLOCK_BYTES)) {
-                Raw.store(object, Abi.HEADER_MARK, (char) 1);
-            }
-            Raw.fence();
-            ThreadState.locksHeld(ThreadState.locksHeld() + 1);
+            noteFirstEntry(object);
         }
+    }
+
+    @NeverInline
+    static boolean tryEnter(Object object) {
+        int self = (int) ThreadState.index() + 1;
+        int owner = Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self);
+        if (owner == 0) {
+            noteFirstEntry(object);
+        } else if (owner == self) {
+            enter(object);
+        }
+        return owner == 0 || owner == self;
+    }
+
+    /** How often this thread has entered it and not left. */
+    static int entries(Object object) {
+        boolean isOwner = Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) == (int) ThreadState.index() + 1;
+        return isOwner ? Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH) + 1 : 0;
+    }
+
+    @AlwaysInline
+    private static void noteFirstEntry(Object object) {
+        long offset = Raw.addressOf(object) - Raw.launchBlock();
+        if (offset > 0 && offset < Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_BLOCK_BYTES)) {
+            Raw.store(object, Abi.HEADER_MARK, (char) 1);
+        }
+        Raw.fence();
+        ThreadState.locksHeld(ThreadState.locksHeld() + 1);
     }
 
     @NeverInline

@@ -45,6 +45,22 @@ final class Bounds {
         return exception(formatter, Messages.fill("Range [#, @ + #) out of bounds for length #", from, size, length));
     }
 
+    /** The compiler calls this and the next for a check with a formatter that only one class of the JDK has. */
+    static int checkBufferIndex(int index, int length, Object formatter) {
+        if (index < 0 || index >= length) {
+            throw new IndexOutOfBoundsException();
+        }
+        return index;
+    }
+
+    static int checkViewIndex(int index, int length, Object formatter) {
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException(
+                    Messages.fill("Index # out of bounds for length #", index, length, 0));
+        }
+        return index;
+    }
+
     private static RuntimeException exception(Object formatter, String message) {
         if (formatter != null) {
             if (Raw.jdkRelease() >= 18 && formatter == stringFormatter()) {

@@ -33,8 +33,50 @@ final class Charsets {
         return otherName();
     }
 
+    /** The compiler calls this and the next for {@code Charset}'s methods, so that they know these three classes. */
+    static Object newDecoder(Object charset) {
+        if (charset == StandardCharsets.UTF_8) {
+            return utf8Decoder(charset);
+        } else if (charset == StandardCharsets.ISO_8859_1) {
+            return latin1Decoder(charset);
+        }
+        return charset == StandardCharsets.US_ASCII ? asciiDecoder(charset) : otherCoder(charset);
+    }
+
+    static Object newEncoder(Object charset) {
+        if (charset == StandardCharsets.UTF_8) {
+            return utf8Encoder(charset);
+        } else if (charset == StandardCharsets.ISO_8859_1) {
+            return latin1Encoder(charset);
+        }
+        return charset == StandardCharsets.US_ASCII ? asciiEncoder(charset) : otherCoder(charset);
+    }
+
+    /** It calls this in {@code String}, which needs a coder only for the others. */
+    static Object otherCoder(Object charset) {
+        return otherName();
+    }
+
+    @Alias("sun/nio/cs/UTF_8.newDecoder()Ljava/nio/charset/CharsetDecoder;")
+    private static native Object utf8Decoder(Object charset);
+
+    @Alias("sun/nio/cs/ISO_8859_1.newDecoder()Ljava/nio/charset/CharsetDecoder;")
+    private static native Object latin1Decoder(Object charset);
+
+    @Alias("sun/nio/cs/US_ASCII.newDecoder()Ljava/nio/charset/CharsetDecoder;")
+    private static native Object asciiDecoder(Object charset);
+
+    @Alias("sun/nio/cs/UTF_8.newEncoder()Ljava/nio/charset/CharsetEncoder;")
+    private static native Object utf8Encoder(Object charset);
+
+    @Alias("sun/nio/cs/ISO_8859_1.newEncoder()Ljava/nio/charset/CharsetEncoder;")
+    private static native Object latin1Encoder(Object charset);
+
+    @Alias("sun/nio/cs/US_ASCII.newEncoder()Ljava/nio/charset/CharsetEncoder;")
+    private static native Object asciiEncoder(Object charset);
+
     @Refuses(
-            what = "looking up a charset other than UTF-8, ISO-8859-1 and US-ASCII",
+            what = "a charset other than UTF-8, ISO-8859-1 and US-ASCII",
             help = "use one of those, or convert the text on the host")
     private static native Charset otherName();
 }

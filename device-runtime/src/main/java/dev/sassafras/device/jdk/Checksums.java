@@ -1,20 +1,18 @@
 package dev.sassafras.device.jdk;
 
+import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Replaces;
 
-/** The native methods of {@code CRC32}. Shifts cost a GPU less than a table's scattered loads. */
+/** The inner loops of {@code CRC32} and {@code CRC32C}. Shifts cost a GPU less than a table's scattered loads. */
 final class Checksums {
     private static final int POLYNOMIAL = 0xedb88320;
+    private static final int CASTAGNOLI_POLYNOMIAL = 0x82f63b78;
 
     private Checksums() {}
 
     @Replaces("java/util/zip/CRC32.update(II)I")
     static int update(int crc, int value) {
-        int bits = ~crc ^ value & 0xff;
-        for (int k = 0; k < Byte.SIZE; k++) {
-            bits = bits >>> 1 ^ POLYNOMIAL & -(bits & 1);
-        }
-        return ~bits;
+        return ~divide(~crc, value, POLYNOMIAL);
     }
 
     @Replaces("java/util/zip/CRC32.updateBytes0(I[BII)I")
@@ -24,5 +22,24 @@ final class Checksums {
             updated = update(updated, bytes[start + k]);
         }
         return updated;
+    }
+
+    /** It is one of HotSpot's intrinsics, which fixes its meaning. */
+    @BySpecification
+    @Replaces("java/util/zip/CRC32C.updateBytes(I[BII)I")
+    static int updateCastagnoli(int crc, byte[] bytes, int start, int end) {
+        int updated = crc;
+        for (int k = start; k < end; k++) {
+            updated = divide(updated, bytes[k], CASTAGNOLI_POLYNOMIAL);
+        }
+        return updated;
+    }
+
+    private static int divide(int remainder, int value, int polynomial) {
+        int bits = remainder ^ value & 0xff;
+        for (int k = 0; k < Byte.SIZE; k++) {
+            bits = bits >>> 1 ^ polynomial & -(bits & 1);
+        }
+        return bits;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.host.HostLocks;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
@@ -15,6 +16,8 @@ public final class EnteredMonitors {
     private final HostGraph graph;
     private final List<Object> objects = new ArrayList<>();
     private final List<Integer> entries = new ArrayList<>();
+    /** The entry of a lock that is still held, or 0. */
+    private int leftLocked;
 
     /** Reads the marks in the headers on the device, once the kernel has ended. */
     public EnteredMonitors(StagedGraph staged) {
@@ -44,6 +47,14 @@ public final class EnteredMonitors {
         }
     }
 
+    /** For a launch whose indices have all ended normally. No thread of the host's could own such a lock. */
+    public EnteredMonitors requireReleased() {
+        if (leftLocked != 0) {
+            throw HostLocks.leftLocked("at " + Refusals.path(graph, leftLocked));
+        }
+        return this;
+    }
+
     public List<Object> objects() {
         return objects;
     }
@@ -57,6 +68,7 @@ public final class EnteredMonitors {
         if (Raw.getShort(null, header + Abi.HEADER_MARK) != 0) {
             objects.add(graph.object(entry));
             entries.add(entry);
+            leftLocked = Raw.getInt(null, header + Abi.HEADER_LOCK_OWNER) != 0 ? entry : leftLocked;
         }
     }
 }

@@ -29,6 +29,11 @@ final class MadeObjects {
         return blocks[(int) word >>> BLOCK_BITS][(int) word & BLOCK - 1];
     }
 
+    boolean isLocked(long lockWord) {
+        long word = Raw.getLong(null, lockWord);
+        return (int) word != 0 && (word & MARK) != MARK;
+    }
+
     /** Returns the first number in it. */
     private synchronized int addBlock(Object[] block) {
         if (blockCount > Integer.MAX_VALUE >> BLOCK_BITS) {

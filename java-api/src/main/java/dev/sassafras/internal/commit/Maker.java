@@ -1,6 +1,7 @@
 package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.host.FieldLoops;
+import dev.sassafras.internal.host.HostLocks;
 import dev.sassafras.internal.host.IdentityHashes;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -112,6 +113,9 @@ public final class Maker {
         Blanks blanks = last != null && last.type.id == id ? last : blanksOf(id);
         TypePlan type = blanks.type;
         object = type.isArray() ? makeArray(blanks, address) : Raw.allocateInstance(blanks.host);
+        if (arrivals.made.isLocked(lockWord) && HostLocks.isLock(object)) {
+            throw HostLocks.leftLocked("that it made");
+        }
         int hash = Raw.getInt(null, header + Abi.HEADER_HASH);
         if (hash != 0) {
             installHash(type, object, hash);

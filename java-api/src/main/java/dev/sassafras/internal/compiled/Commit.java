@@ -54,7 +54,7 @@ record Commit(Run run, Isolation isolation) {
         run.plan.resources.giveBackHeap();
         awaitOthers();
         if (staged.mayConflict()) {
-            isolation.commit(writeBack.transaction(), new EnteredMonitors(staged));
+            isolation.commit(writeBack.transaction(), new EnteredMonitors(staged).requireReleased());
         }
         if (staged.accumulates() && run.portion.isWhole()) {
             isolation.beforeAccumulating();

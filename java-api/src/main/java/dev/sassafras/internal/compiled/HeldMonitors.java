@@ -2,6 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.Daemons;
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.host.HostLocks;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ final class HeldMonitors implements AutoCloseable {
 
     boolean holds(Object monitor) {
         Hold hold = holds.get(monitor);
-        return hold != null && hold.entered.getCount() == 0 || Thread.holdsLock(monitor);
+        return hold != null && hold.entered.getCount() == 0 || HostLocks.isHeldByCurrentThread(monitor);
     }
 
     /** Adds these, or returns false once another thread has kept one for so long. */
@@ -64,7 +65,7 @@ final class HeldMonitors implements AutoCloseable {
                 .toList()) {
             Hold hold = holds.computeIfAbsent(monitor, Hold::start);
             while (!hold.await(patienceNanos)) {
-                if (hold.isBlocked()) {
+                if (hold.isBlocked(monitor)) {
                     return monitor;
                 }
             }
@@ -81,17 +82,17 @@ final class HeldMonitors implements AutoCloseable {
             Hold hold = new Hold();
             HOLDERS.execute(() -> {
                 hold.holder = Thread.currentThread();
-                synchronized (monitor) {
+                HostLocks.whileHolding(monitor, () -> {
                     hold.entered.countDown();
                     hold.released.join();
-                }
+                });
             });
             return hold;
         }
 
         /** And not just waiting for a processor. */
-        boolean isBlocked() {
-            return holder != null && holder.getState() == Thread.State.BLOCKED;
+        boolean isBlocked(Object monitor) {
+            return holder != null && HostLocks.isAwaitedBy(monitor, holder);
         }
 
         boolean await(long nanos) {

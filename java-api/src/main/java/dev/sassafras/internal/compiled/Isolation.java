@@ -4,7 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.commit.EnteredMonitors;
 import dev.sassafras.internal.commit.Transaction;
-import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.HostLocks;
 import dev.sassafras.internal.jni.OtherThreads;
 import dev.sassafras.internal.jvm.JvmBackend;
 import java.util.ArrayList;
@@ -39,10 +39,6 @@ final class Isolation {
 
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-    /** The low bits of an object's first word, while nobody holds its monitor or has waited for it. */
-    private static final int LOCK_MASK = 0b11;
-
-    private static final int UNLOCKED = 0b01;
 
     private final String kernelName;
     private final HeldMonitors held = new HeldMonitors();
@@ -145,15 +141,11 @@ final class Isolation {
     private static List<Object> worthHolding(List<Object> monitors) {
         List<Object> wanted = new ArrayList<>();
         for (Object monitor : monitors) {
-            if (wanted.size() < MOST_MONITORS && (monitors.size() <= FEW_MONITORS || !isFree(monitor))) {
+            if (wanted.size() < MOST_MONITORS && (monitors.size() <= FEW_MONITORS || !HostLocks.isFree(monitor))) {
                 wanted.add(monitor);
             }
         }
         return wanted;
-    }
-
-    private static boolean isFree(Object monitor) {
-        return (Raw.getLong(monitor, 0) & LOCK_MASK) == UNLOCKED;
     }
 
     /** Beside a debugger each word is still stored by compare-and-set, so no update is overwritten unnoticed. */
@@ -178,7 +170,7 @@ final class Isolation {
         @Override
         public boolean getAsBoolean() {
             for (Object monitor : unheld) {
-                if (!isFree(monitor)) {
+                if (!HostLocks.isFree(monitor)) {
                     return false;
                 }
             }

@@ -8,11 +8,14 @@ import dev.sassafras.internal.jni.Footprint;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Program;
+import dev.sassafras.internal.jni.Slot;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.stage.StagedGraph;
 import dev.sassafras.internal.types.TransferPlan;
+import java.time.Clock;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,6 +26,7 @@ final class LoadedKernel {
     final TransferPlan plan;
     final Cargo.History cargoHistory;
     final boolean formatsNumbers;
+    final boolean readsClock;
     final AtomicBoolean hasWarned = new AtomicBoolean();
 
     /** Whether its last launch that might have did. */
@@ -52,7 +56,8 @@ final class LoadedKernel {
         this.linked = plan.kernel;
         this.plan = plan;
         this.cargoHistory = new Cargo.History(plan);
-        this.formatsNumbers = NumberSymbols.areNeededBy(linked);
+        this.formatsNumbers = reads(Locale.class, "defaultFormatLocale");
+        this.readsClock = reads(Clock.class, "OFFSET_SEED");
         this.streams = streams(linked.compiled());
         this.device = device;
         this.programs = new Program[2 * linked.compiled().variants().size()];
@@ -121,5 +126,16 @@ final class LoadedKernel {
                 program.close();
             }
         }
+    }
+
+    private boolean reads(Class<?> owner, String staticField) {
+        for (Slot slot : linked.compiled().slots()) {
+            if (slot instanceof Slot.StaticSlot named
+                    && named.field().name().equals(staticField)
+                    && linked.types().load(named.field().owner()) == owner) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,24 +1,11 @@
 package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.jni.Slot;
-import dev.sassafras.internal.link.LinkedKernel;
 import java.util.Locale;
 
 /** How a locale writes numbers, as the {@code bits} of {@link Abi#LAUNCH_NUMBER_SYMBOLS}. */
 record NumberSymbols(Locale locale, long bits) {
     private static volatile NumberSymbols last;
-
-    static boolean areNeededBy(LinkedKernel kernel) {
-        for (Slot slot : kernel.compiled().slots()) {
-            if (slot instanceof Slot.StaticSlot named
-                    && named.field().name().equals("defaultFormatLocale")
-                    && kernel.types().load(named.field().owner()) == Locale.class) {
-                return true;
-            }
-        }
-        return false;
-    }
 
     /** This also sets the JDK's field for the locale, which is null until it is first asked for. */
     static long ofDefaultLocale() {

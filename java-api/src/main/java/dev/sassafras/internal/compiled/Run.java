@@ -17,6 +17,8 @@ import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.StagedGraph;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /** Stages a launch by its plan, and runs its kernel: once, or again with more of what it ran out of. */
 final class Run implements Cargo.Kernel {
@@ -213,6 +215,8 @@ final class Run implements Cargo.Kernel {
         Raw.putInt(null, block + Abi.LAUNCH_VARIANT, plan.variant);
         Raw.putLong(null, block + Abi.LAUNCH_NUMBER_SYMBOLS, numberSymbols);
         Raw.putLong(null, block + Abi.LAUNCH_HAND_BACK, mayTrap ? Abi.HAND_BACK_ALL : 0);
+        long now = plan.kernel.readsClock ? ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) : 0;
+        Raw.putLong(null, block + Abi.LAUNCH_CLOCK, now);
         stack.configure(block);
         if (plan.grid != null) {
             plan.grid.use(program);

@@ -39,6 +39,16 @@ public final class ClassFacts {
         return MANAGED_PACKAGES.contains(type.getPackageName());
     }
 
+    /** As {@link #isManagedByJvm}, but the JVM's collectors allow for accesses of a referent through {@link Raw}. */
+    public static boolean isManagedByJvm(Class<?> owner, String field) {
+        return isManagedByJvm(owner) && !(owner == Reference.class && field.equals("referent"));
+    }
+
+    /** Whether an instance is more than its fields. */
+    public static boolean isMadeOnlyByJvm(Class<?> type) {
+        return type == Class.class || isManagedByJvm(type) && !Reference.class.isAssignableFrom(type);
+    }
+
     /** The value of one of the reference fields that a {@code Class} object has on a device. */
     public static Object reference(Class<?> type, String field) {
         return switch (field) {

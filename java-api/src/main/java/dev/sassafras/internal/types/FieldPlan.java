@@ -57,7 +57,7 @@ public final class FieldPlan {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             for (Use use : declaredBy(owner, kernel, accesses)) {
                 uses.add(use);
-                if ((use.read || use.written) && ClassFacts.isManagedByJvm(owner)) {
+                if ((use.read || use.written) && ClassFacts.isManagedByJvm(owner, use.member.name())) {
                     managed = owner.getName() + "." + use.member.name();
                 }
             }

@@ -107,7 +107,7 @@ public final class TypePlan {
 
     private String returnRefusal(Class<?> type, CompiledKernel kernel) {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-            if (owner == Class.class || ClassFacts.isManagedByJvm(owner)) {
+            if (ClassFacts.isMadeOnlyByJvm(owner)) {
                 return "only the JVM can make a " + owner.getName();
             }
         }

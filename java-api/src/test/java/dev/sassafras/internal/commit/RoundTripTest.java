@@ -188,7 +188,7 @@ class RoundTripTest {
         try (Trip trip = new Trip(kernel, root)) {
             assertNotEquals(0, get(trip.slot(0), Node.class, "payload"));
         }
-        kernel.field(Reference.class, "referent", "r");
+        kernel.field(Reference.class, "queue", "r");
         assertMentions(refusal(root), "WeakReference at kernel.payload cannot travel");
     }
 
