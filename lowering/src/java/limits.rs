@@ -33,7 +33,7 @@ const DIRECT: Option<Reason> = refuse("it uses a direct buffer", "use ByteBuffer
 const PROVIDERS: Option<Reason> = refuse("it searches security providers", "name only the algorithm");
 const UPDATER: Option<Reason> = refuse(
     "the updater's field is not known here",
-    "call get, set, compareAndSet or an addition directly on a static final field that newUpdater initialises",
+    "call it directly on a static final field that newUpdater initialises",
 );
 const HEX_FLOATS: Option<Reason> =
     refuse("it reads or writes a floating-point number in hexadecimal", "use decimal text, or the number's bits");

@@ -21,7 +21,7 @@ const UNUSUAL: &str = "dev/sassafras/device/math/Unusual";
 const COPY_FAILURES: &str = "dev/sassafras/device/jdk/CopyFailures";
 
 pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
-    let order = function.reverse_postorder();
+    let (mut order, block_count) = (function.reverse_postorder(), function.blocks.len());
     let handles = Handles::find(bodies, &function);
     let sites = CallSites::new(source, &function);
     let mut pass = Preparation {
@@ -40,11 +40,14 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
         for inst in insts {
             builder.position = inst.position.clone();
             if let Err(problem) = pass.rewrite(&mut builder, &inst) {
-                broken.insert((block, builder.function.blocks[block].insts.len()), problem);
+                broken.insert((builder.block, builder.function.blocks[builder.block].insts.len()), problem);
                 let nothing = MethodRef::new(RAW.as_str(), "<broken>", "()V");
                 builder.define(Op::Invoke(Dispatch::Static, nothing), &[], &inst.results);
             }
         }
+    }
+    if function.blocks.len() != block_count {
+        order = function.reverse_postorder();
     }
     for &block in &order {
         function.blocks[block].replace_uses(|value| pass.original(value));

@@ -2,8 +2,8 @@
 
 use super::runtime;
 use ssa::{
-    Access, AtomicOp, BinaryOp, Builder, Check, Condition, Constant, Dispatch, FieldRef, Op, Order, Place, Type,
-    TypeName, Value,
+    Access, AtomicOp, BinaryOp, Block, Builder, Check, Condition, Constant, Dispatch, FieldRef, MethodRef, Op, Order,
+    Place, Terminator, Type, TypeName, Value,
 };
 
 pub const CLASSES: [&str; 3] = [
@@ -23,6 +23,10 @@ pub enum Method {
         step: Option<i32>,
         gives_sum: bool,
     },
+    /// Stores what its last argument, a function, makes of the old value and of any operand.
+    Apply {
+        gives_new: bool,
+    },
 }
 
 impl Method {
@@ -36,6 +40,8 @@ impl Method {
             "getAndAdd" | "addAndGet" => add(None),
             "getAndIncrement" | "incrementAndGet" => add(Some(1)),
             "getAndDecrement" | "decrementAndGet" => add(Some(-1)),
+            "getAndUpdate" | "getAndAccumulate" => Method::Apply { gives_new: false },
+            "updateAndGet" | "accumulateAndGet" => Method::Apply { gives_new: true },
             _ => return None,
         })
     }
@@ -44,8 +50,8 @@ impl Method {
     pub fn expand(self, builder: &mut Builder, field: FieldRef, args: &[Value]) -> Option<Value> {
         let mut args = args.to_vec();
         args[0] = cast(builder, args[0], field.owner, false);
-        if let (Some(ty), [_, .., stored]) = (field.reference_type(), &mut args[..]) {
-            *stored = cast(builder, *stored, ty, true);
+        if let (Method::Set | Method::CompareAndSet | Method::Exchange, Some(stored)) = (self, args.last_mut()) {
+            *stored = cast_for(builder, field, *stored);
         }
         let (place, ty) = (Place::Field(field), field.storage().value_type());
         let access = Access { order: Order::Volatile, ..Access::default() };
@@ -66,8 +72,54 @@ impl Method {
                 let old = builder.value(update(AtomicOp::Add), &args, ty);
                 if gives_sum { builder.binary(BinaryOp::Add, old, args[1]) } else { old }
             }
+            Method::Apply { gives_new } => retry(builder, |builder| {
+                let (function, operands) = (args[args.len() - 1], &args[1..args.len() - 1]);
+                let old = builder.value(Op::Get(place, access), &args[..1], ty);
+                builder.effect(Op::Check(Check::NotNull), &[function]);
+                let apply = Op::Invoke(Dispatch::Virtual, operator(ty, 1 + operands.len()));
+                let new = builder.value(apply, &[&[function, old], operands].concat(), ty);
+                let new = cast_for(builder, field, new);
+                let found = builder.value(update(AtomicOp::CompareExchange), &[args[0], old, new], ty);
+                (builder.compare(Condition::Eq, found, old), if gives_new { new } else { old })
+            }),
         })
     }
+}
+
+fn operator(ty: Type, arity: usize) -> MethodRef {
+    let (prefix, name, descriptor) = match ty {
+        Type::I32 => ("Int", "applyAsInt", "I"),
+        Type::I64 => ("Long", "applyAsLong", "J"),
+        _ => ("", "apply", "Ljava/lang/Object;"),
+    };
+    let owner = format!("java/util/function/{prefix}{}Operator", if arity == 1 { "Unary" } else { "Binary" });
+    MethodRef::new(&owner, name, &format!("({}){descriptor}", descriptor.repeat(arity)))
+}
+
+/// Splits the block around a loop, under the block's handler. An attempt gives whether it succeeded, and its result.
+fn retry(builder: &mut Builder, attempt: impl FnOnce(&mut Builder) -> (Value, Value)) -> Value {
+    let end = builder.function.blocks[builder.block].terminator.clone();
+    let [head, test, exit] = [(); 3].map(|()| builder.function.add_block(&[]));
+    let go_on = |builder: &mut Builder, next: Block| {
+        let mut terminator = end.clone();
+        match &mut terminator {
+            Terminator::Try { normal, .. } => *normal = next.into(),
+            other => *other = Terminator::Jump(next.into()),
+        }
+        builder.terminate(terminator);
+        builder.block = next;
+    };
+    go_on(builder, head);
+    let (has_succeeded, result) = attempt(builder);
+    go_on(builder, test);
+    builder.branch(has_succeeded, exit, head);
+    builder.block = exit;
+    builder.terminate(end);
+    result
+}
+
+fn cast_for(builder: &mut Builder, field: FieldRef, value: Value) -> Value {
+    field.reference_type().map_or(value, |ty| cast(builder, value, ty, true))
 }
 
 /// An updater's own exception comes first; the cast after it tells the flow analysis the type.

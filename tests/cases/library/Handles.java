@@ -42,10 +42,12 @@ public class Handles {
         Gate gate = i == 3 ? null : new Gate();
         try {
             PASSED.lazySet(gate, i);
+            TOTAL.set(gate, PASSED.updateAndGet(gate, k -> 12 / (k - 2)) + TOTAL.getAndAccumulate(gate, 3, Math::max));
+            LAST.getAndUpdate(gate, last -> i == 4 ? last + i : null);
             return PASSED.decrementAndGet(gate) + " " + TOTAL.getAndIncrement(gate) + TOTAL.addAndGet(gate, i)
                     + LAST.compareAndSet(gate, null, "a") + LAST.getAndSet(gate, null)
                     + PASSED.compareAndSet(gate, 1, 9) + PASSED.get(gate);
-        } catch (ClassCastException e) {
+        } catch (ClassCastException | ArithmeticException e) {
             return e.toString();
         }
     }
@@ -100,7 +102,7 @@ public class Handles {
             compare(device, "views", 12, i -> view(i));
             compare(device, "updaters", 5, i -> update(i));
             Gate gate = new Gate();
-            device.forEach(100, i -> TOTAL.addAndGet(gate, PASSED.incrementAndGet(gate)));
+            device.forEach(100, i -> TOTAL.accumulateAndGet(gate, PASSED.incrementAndGet(gate), Long::sum));
             System.out.println(gate.passed + " " + gate.total);
             compare(device, "arrays", 220, i -> reflect(i));
             compare(device, "subclasses", 2, i -> {

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 public class Threading {
     static final Logger LOG = Logger.getLogger("threading");
     static final ThreadLocal<int[]> SCRATCH = ThreadLocal.withInitial(() -> new int[4]);
+    static final ThreadLocal<long[]> COUNT = ThreadLocal.withInitial(() -> new long[1]);
     static final ThreadLocal<String> NAME = new ThreadLocal<>();
     static SoftReference<int[]> cache;
 
@@ -82,6 +83,10 @@ public class Threading {
     public static void main(String[] args) throws InterruptedException {
         try (Device device = Device.open()) {
             compare(device, "locals", 300, i -> locals(i));
+
+            boolean isJvm = System.getProperty("sassafras.device", "").equals("jvm");
+            long fresh = device.reduceLong(3000, 0, i -> ++COUNT.get()[0], Long::sum);
+            System.out.println("each index is a new thread: " + (isJvm || fresh == 3000));
 
             String kept = "kept";
             WeakReference<String> weak = new WeakReference<>(kept);

@@ -12,7 +12,7 @@ import dev.sassafras.internal.jni.Abi;
 
 /**
  * Each index is a new thread, with a list of entries of its own. The collector sees no thread variable, so the list and
- * the word that leads to it are handed over, which keeps them for as long as the index runs.
+ * the array that leads to it are handed over, which keeps them for as long as the index runs.
  */
 @Unchecked
 @BySpecification
@@ -69,11 +69,10 @@ final class ThreadLocals {
 
     private static Object[] first() {
         if (owner() != ThreadState.index() + 1) {
-            long[] word = new long[1];
+            long[] words = new long[2];
             owner(ThreadState.index() + 1);
-            head(Raw.addressOf(word));
-            Raw.handOver(head(), Abi.ARRAY_DATA, word);
-            Raw.handOver(head(), Abi.ARRAY_DATA, null);
+            head(Raw.addressOf(words));
+            Raw.handOver(head(), Abi.ARRAY_DATA + Long.BYTES, words);
         }
         return (Object[]) Raw.loadHandedOver(head(), Abi.ARRAY_DATA);
     }
@@ -85,7 +84,7 @@ final class ThreadLocals {
     @ThreadVariable(9)
     private static native void owner(long value);
 
-    /** The address of the array whose one word refers to the first entry. */
+    /** The address of an array whose words refer to the first entry, and to itself. */
     @ThreadVariable(10)
     private static native long head();
 
