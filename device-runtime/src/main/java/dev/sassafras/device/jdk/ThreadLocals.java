@@ -73,6 +73,8 @@ final class ThreadLocals {
             owner(ThreadState.index() + 1);
             head(Raw.addressOf(words));
             Raw.handOver(head(), Abi.ARRAY_DATA + Long.BYTES, words);
+            // The flow analysis knows only of what is handed over, and not of the zero that is there.
+            Raw.handOver(head(), Abi.ARRAY_DATA, null);
         }
         return (Object[]) Raw.loadHandedOver(head(), Abi.ARRAY_DATA);
     }
