@@ -6,12 +6,24 @@
 //! | `neg.s32` that feeds two `min` or `max` | fuses the three, and drops the negation |
 //! | a counted loop | unrolls it as if its counter could not wrap |
 //! | `st` of a register's low bits | converts the number to an integer, if a float instruction wrote the register |
+//! | an entry's locals, aligned to 8 | stores a call's arguments 16 bytes at a time, in a frame that is not aligned for that |
 //!
 //! LLVM forms these instructions as late as instruction selection, so only the finished text shows them all. It has
 //! already unrolled the loops that gain by it.
 
 pub fn avoid(ptx: &str) -> String {
-    ptx.split_inclusive('\n').map(|line| replacement(line).unwrap_or_else(|| line.to_owned())).collect()
+    let mut is_in_entry = false;
+    let rewrite = |line: &str| {
+        is_in_entry = line.starts_with(".visible .entry") || is_in_entry && !line.starts_with('}');
+        is_in_entry.then(|| aligned_locals(line)).flatten().or_else(|| replacement(line)).unwrap_or_else(|| line.into())
+    };
+    ptx.split_inclusive('\n').map(rewrite).collect()
+}
+
+/// An entry's frame is then a multiple of 16 bytes, at no cost. Other functions would realign theirs at each call.
+fn aligned_locals(line: &str) -> Option<String> {
+    let (alignment, rest) = line.strip_prefix("\t.local .align ")?.split_once(' ')?;
+    Some(format!("\t.local .align {} {rest}", alignment.parse::<u32>().ok()?.max(16)))
 }
 
 fn replacement(line: &str) -> Option<String> {
@@ -57,5 +69,20 @@ fn register_bits(operand: &str) -> Option<u32> {
         "%r" => Some(32),
         "%rd" => Some(64),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_entry_has_its_locals_aligned_to_16() {
+        let module = |entry: u32| {
+            let function = ".func f()\n{\n\t.local .align 8 .b8 \t__local_depot1[24];\n}\n";
+            format!(
+                "{function}.visible .entry k()\n{{\n\t.local .align {entry} .b8 \t__local_depot0[440];\n}}\n{function}"
+            )
+        };
+        assert_eq!(super::avoid(&module(8)), module(16));
+        assert_eq!(super::avoid(&module(32)), module(32));
     }
 }
