@@ -76,7 +76,9 @@ impl Bench {
     /// Starts a test kernel, and returns the address of its results, which are zero at first.
     pub fn start(&mut self, program: &Arc<Program>, size: [u32; 2], number: u32, stack_bytes: u32) -> Result<u64> {
         let [width, height] = size;
-        let block = self.upload([u64::MAX, self.stream.signals()].map(u64::to_le_bytes).as_flattened(), 8);
+        let mut words = [u64::MAX, self.stream.signals()].map(u64::to_le_bytes).concat();
+        words.resize(abi::LAUNCH_SLOTS as usize, 0);
+        let block = self.upload(&words, 8);
         let out = self.upload(&vec![0; 4 * (width * height).max(16) as usize], 4);
         let launch = Launch {
             program,

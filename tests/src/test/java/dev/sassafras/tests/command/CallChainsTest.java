@@ -97,7 +97,7 @@ class CallChainsTest {
         assertEquals(0, compiled.status(), compiled::toString);
         assertMentions(compiled.err(), "warning", "too much code");
         assertEquals(
-                project.run("jvm", "App").output(),
-                project.run("cpu", "-Dsassafras.strict=false", "App").output());
+                project.run("jvm", "-Xss64m", "App").output(),
+                project.run("cpu", "-Xss64m", "-Dsassafras.strict=false", "App").output());
     }
 }
