@@ -112,6 +112,12 @@ final class CopiedBaseline extends Baseline {
         }
     }
 
+    /** Takes the host's references, which need not be the mirror's. The object must count as written. */
+    void recordReferences() {
+        targets = new Object[object.edges.length];
+        Arrays.setAll(targets, object::hostEdge);
+    }
+
     @Override
     void endWritten() {
         super.endWritten();

@@ -115,17 +115,36 @@ public final class KeptHeap {
         Claims claims = Claims.of(Set.of(), homes, null);
         claims.tryAcquire(Long.MAX_VALUE);
         try {
-            open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.download(List.of()));
+            List<HostView> views = download(open);
             try {
                 isOnHost = !open.isEmpty();
                 work.run();
             } finally {
                 isOnHost = false;
-                open.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.upload(List.of()));
+                upload(open, Slices.filter(views, HostView::isUntouched));
             }
         } finally {
             claims.release();
         }
+    }
+
+    private List<HostView> download(List<KeptGraph> all) {
+        List<KeptGraph> open = all.stream().filter(graph -> !graph.isClosed()).toList();
+        List<HostView> views;
+        structure.writeLock().lock();
+        try {
+            views = HostView.ofWritten(open);
+        } finally {
+            structure.writeLock().unlock();
+        }
+        open.forEach(graph -> graph.download(List.of()));
+        HostView.watch(views);
+        return views;
+    }
+
+    private void upload(List<KeptGraph> all, List<HostView> untouched) {
+        all.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.upload(List.of()));
+        HostView.restore(untouched);
     }
 
     /** The work of {@link #whileOnHost} would wait for the locks that its own launch holds. */

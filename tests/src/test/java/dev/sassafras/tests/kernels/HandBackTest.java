@@ -60,6 +60,11 @@ class HandBackTest {
         }
     }
 
+    private static final class Tally {
+        int count;
+        Flat last;
+    }
+
     private static final class Flag {
         volatile boolean isSet;
     }
@@ -172,6 +177,39 @@ class HandBackTest {
 
         assertEquals(2 * 299 + 101, values[299]);
         assertEquals(2 * 300 + 107 + 101, values[300]);
+    }
+
+    @OnCompiledDevices
+    void aResetThatIsNotYetUploadedSurvivesAHandBackAndSoDoesOtherWork(Device device) {
+        for (int size : new int[] {1, N}) {
+            int[] sums = new int[size];
+            int[] totals = new int[size];
+            Tally reset = new Tally();
+            Tally left = new Tally();
+            int[] seen = {0};
+            try (Resident data = device.keep(sums, totals, reset, left)) {
+                device.forEach(size, i -> totals[i] = sums[i] += 5);
+                device.forEach(1, i -> {
+                    reset.count = left.count = 5;
+                    reset.last = left.last = new Flat(5);
+                });
+                Arrays.fill(sums, 0);
+                reset.count = 0;
+                reset.last = null;
+                device.forEach(2, i -> {
+                    if (i == 1) {
+                        seen[0] = fromHost() + totals[0] + left.count;
+                    }
+                });
+                data.upload(sums, reset);
+                device.forEach(size, i -> totals[i] += ++sums[i]);
+                device.forEach(1, i -> reset.count += reset.last == null ? 1 : 100);
+            }
+
+            assertEquals(
+                    List.of(17, 1, 6, 1, 5, new Flat(5)),
+                    List.of(seen[0], sums[size - 1], totals[size - 1], reset.count, left.count, left.last));
+        }
     }
 
     @OnCompiledDevices
