@@ -2,6 +2,7 @@ package dev.sassafras.internal.walk;
 
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -32,6 +33,12 @@ public final class Refusals {
         if (kernel.types().hasNamesakeOf(type)) {
             return new DeviceException(problem + ": that class is not the one that the kernel's class loader has by"
                     + " this name. Load the kernel and its data with one loader");
+        }
+        if (!type.isArray() && ClassResources.classFile(type) == null) {
+            return new UnfitKernel(
+                    problem + ". That class was made at run time, as a proxy is, and has no file to compile. Pass an"
+                            + " object of an ordinary class, such as the one behind the proxy",
+                    type);
         }
         String literal = type.getCanonicalName() == null ? ".." : type.getCanonicalName() + ".class";
         return new UnfitKernel(

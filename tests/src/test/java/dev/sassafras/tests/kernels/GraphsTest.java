@@ -263,7 +263,7 @@ class GraphsTest {
         IndexKernel kernel = i -> out[i] = policy.rules[i].apply(i);
 
         DeviceException refusal = assertThrows(DeviceException.class, () -> device.forEach(1, kernel));
-        assertMentions(refusal.getMessage(), "rules[1]", unforeseen.getClass().getName());
+        assertMentions(refusal.getMessage(), "rules[1]", unforeseen.getClass().getName(), "made at run time");
         assertEquals(0, out[0]);
 
         Rule[] few = policy.rules;
