@@ -158,12 +158,23 @@ public final class Jobs {
                 "a DataFrame is reduced",
                 frame.selectExpr("sum(id * twice)").first().get(0),
                 () -> sumOfProducts(frame));
+        Dataset<Row> withNull = ids.coalesce(1).selectExpr("id", "nullif(id, 7)");
         check(
-                "a null that is read as a number fails the task",
-                true,
-                () -> failure(() -> sumOfProducts(ids.coalesce(1).selectExpr("id", "nullif(id, 7)")))
-                        .getMessage()
-                        .contains("valueIsNullError"));
+                "a null that is read as a number gives Spark's own error",
+                failure(() -> withNull.javaRDD().map(row -> row.getLong(1)).collect())
+                        .toString(),
+                () -> failure(() -> sumOfProducts(withNull)).toString());
+        check(
+                "rows that need the host are handed back",
+                ids.map((MapFunction<Long, Long>) Jobs::nowAndThenOnTheHost, Encoders.LONG())
+                        .collectAsList(),
+                () -> GpuDataset.of(ids)
+                        .map(id -> nowAndThenOnTheHost(id), Encoders.LONG())
+                        .collectAsList());
+    }
+
+    private static long nowAndThenOnTheHost(long id) {
+        return id % 1000 == 7 ? -System.getProperty("java.home").length() : id;
     }
 
     private static long sumOfProducts(Dataset<Row> frame) {
