@@ -13,6 +13,7 @@ import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.Placed;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -227,14 +228,22 @@ final class ResultColumn implements Placed {
     /** Its rows begin and end with batches. */
     private void make(Parcel parcel, Arrivals arrivals, boolean areApart) {
         int first = (int) (parcel.rows.first() / pieces.batchRows());
-        arrivals.inSlices((int) ((parcel.rows.length() - 1) / pieces.batchRows() + 1), areApart, (maker, number) -> {
-            int row = pieces.firstRow(first + number);
-            int length = pieces.firstRow(first + number + 1) - row;
-            list.batches[first + number] = parcel.fields != null
-                    ? parcel.fields.make(row, length, maker)
-                    : maker.resolveAll(parcel.references + (row - parcel.rows.first()) * Long.BYTES, length);
-        });
-        arrivals.makeTraces();
+        try {
+            arrivals.inSlices(
+                    (int) ((parcel.rows.length() - 1) / pieces.batchRows() + 1), areApart, (maker, number) -> {
+                        int row = pieces.firstRow(first + number);
+                        int length = pieces.firstRow(first + number + 1) - row;
+                        list.batches[first + number] = parcel.fields != null
+                                ? parcel.fields.make(row, length, maker)
+                                : maker.resolveAll(
+                                        parcel.references + (row - parcel.rows.first()) * Long.BYTES, length);
+                    });
+            arrivals.makeTraces();
+        } catch (OutOfMemoryError e) {
+            // Ending the launch needs some of the heap.
+            Arrays.fill(list.batches, null);
+            throw e;
+        }
         idleBuffers.addAll(parcel.buffers);
         if (parcel.fields != null) {
             Mechanism.RESULT_COLUMNS.fire();

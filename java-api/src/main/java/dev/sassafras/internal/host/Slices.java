@@ -156,7 +156,10 @@ public final class Slices implements Runnable {
         int taken = 0;
         for (int slice; (slice = next.getAndIncrement()) < count; taken++) {
             try {
-                work.accept(slice);
+                // With a full Java heap, each further slice would fail only after several collections.
+                if (failure == null) {
+                    work.accept(slice);
+                }
             } catch (Throwable e) {
                 failure = e;
             }

@@ -42,6 +42,33 @@ class HostMemoryTest {
         });
     }
 
+    @TestFactory
+    Stream<DynamicTest> resultsThatFillTheJavaHeapBitByBitAreDroppedAtOnce(@TempDir Path folder) {
+        Project project = Apps.classes(folder, """
+                record Pair(long left, long right) {}
+                static void attempt(Runnable launch) {
+                    try {
+                        launch.run();
+                        System.out.println("done");
+                    } catch (OutOfMemoryError e) {
+                        System.out.println("failed, with room for " + new long[1 << 22].length);
+                    }
+                }
+                static void launch(Device device) {
+                    attempt(() -> device.map(36_000_000, i -> null));
+                    attempt(() -> device.map(10_000_000, i -> new Pair(i, -i)));
+                    attempt(() -> device.map(8_000_000, i -> new long[] {i, i, i}));
+                    attempt(() -> device.map(1_000_000, i -> new Pair(i, i)));
+                }
+                """).compile();
+        return Devices.onEachCompiled(device -> {
+            assertEquals(
+                    "failed, with room for 4194304\n".repeat(3) + "done\n",
+                    project.run(device, "-Xmx256m", "-XX:+UseG1GC", "App").output(),
+                    device);
+        });
+    }
+
     @Test
     void idleMemoryIsBoundedAndThenGivenBack(@TempDir Path folder) {
         String printed = Apps.classes(folder, """
