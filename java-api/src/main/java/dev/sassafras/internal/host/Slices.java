@@ -8,6 +8,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
@@ -140,18 +141,33 @@ public final class Slices implements Runnable {
         while (slices.ended.availablePermits() < count && System.nanoTime() - start < Helpers.SPIN_NANOS) {
             Thread.onSpinWait();
         }
-        slices.ended.acquireUninterruptibly(count);
+        slices.awaitEnd();
         slices.work = null;
         if (slices.failure != null) {
             throw Throwables.rethrow(slices.failure);
         }
     }
 
+    private void awaitEnd() {
+        try {
+            ended.acquireUninterruptibly(count);
+        } catch (OutOfMemoryError e) {
+            // Waiting in a queue takes memory, and this must not end before the slices do.
+            while (ended.availablePermits() < count) {
+                LockSupport.parkNanos(Helpers.SPIN_NANOS);
+            }
+        }
+    }
+
     @Override
     public void run() {
-        // Waking a thread takes microseconds, so each wakes only two.
-        for (int woken = 0; woken < 2 && next.get() < count && unwoken.getAndDecrement() > 0; woken++) {
-            Helpers.invite(this);
+        try {
+            // Waking a thread takes microseconds, so each wakes only two.
+            for (int woken = 0; woken < 2 && next.get() < count && unwoken.getAndDecrement() > 0; woken++) {
+                Helpers.invite(this);
+            }
+        } catch (OutOfMemoryError e) {
+            // The threads that are here do it all.
         }
         int taken = 0;
         for (int slice; (slice = next.getAndIncrement()) < count; taken++) {
