@@ -137,7 +137,7 @@ public final class Jobs {
         });
     }
 
-    private void datasets() {
+    private void datasets() throws Exception {
         Dataset<Long> ids = session.range(0, ROWS, 1, 4);
         check(
                 "a Dataset is mapped",
