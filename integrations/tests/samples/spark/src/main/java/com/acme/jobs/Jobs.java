@@ -137,7 +137,7 @@ public final class Jobs {
         });
     }
 
-    private void datasets() throws Exception {
+    private void datasets() {
         Dataset<Long> ids = session.range(0, ROWS, 1, 4);
         check(
                 "a Dataset is mapped",
@@ -161,9 +161,8 @@ public final class Jobs {
         Dataset<Row> withNull = ids.coalesce(1).selectExpr("id", "nullif(id, 7)");
         check(
                 "a null that is read as a number gives Spark's own error",
-                failure(() -> withNull.javaRDD().map(row -> row.getLong(1)).collect())
-                        .toString(),
-                () -> failure(() -> sumOfProducts(withNull)).toString());
+                errorOf(() -> withNull.javaRDD().map(row -> row.getLong(1)).collect()),
+                () -> errorOf(() -> sumOfProducts(withNull)));
         check(
                 "rows that need the host are handed back",
                 ids.map((MapFunction<Long, Long>) Jobs::nowAndThenOnTheHost, Encoders.LONG())
@@ -171,6 +170,16 @@ public final class Jobs {
                 () -> GpuDataset.of(ids)
                         .map(id -> nowAndThenOnTheHost(id), Encoders.LONG())
                         .collectAsList());
+    }
+
+    /** Spark throws its own errors without wrapping them. */
+    private static String errorOf(Runnable job) {
+        try {
+            job.run();
+        } catch (RuntimeException e) {
+            return e.toString();
+        }
+        throw new IllegalStateException("the job did not fail");
     }
 
     private static long nowAndThenOnTheHost(long id) {
