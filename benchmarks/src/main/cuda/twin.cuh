@@ -1,10 +1,12 @@
-// What every CUDA twin shares: its inputs, its timing, and the line that Twin.java reads.
+// What every CUDA twin shares: its inputs, its timing, and the lines that Twin.java reads.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 #include <vector>
 
 namespace twin {
@@ -47,17 +49,20 @@ std::vector<T> download(Array<T> array) {
     return values;
 }
 
-__global__ void fillWithNoise(float* values, unsigned count, unsigned seed) {
+template <class T>
+__global__ void fillWithNoise(T* values, unsigned count, unsigned seed) {
     unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     unsigned bits = (i + seed * 0x632be5abu) * 0x9e3779b9u;
     bits = (bits ^ bits >> 15) * 0x85ebca6bu;
+    bits = (bits ^ bits >> 13) >> 8;
     if (i < count)
-        values[i] = ((bits ^ bits >> 13) >> 8) * 0x1p-24f;
+        values[i] = std::is_integral_v<T> ? T(bits) : T(bits * 0x1p-24f);
 }
 
-// The same numbers as Noise.floats.
-inline Array<float> noise(unsigned count, unsigned seed) {
-    Array<float> array = zeros<float>(count);
+// The same numbers as Noise's.
+template <class T = float>
+Array<T> noise(unsigned count, unsigned seed) {
+    Array<T> array = zeros<T>(count);
     fillWithNoise<<<(count + 255) / 256, 256>>>(array.data, count, seed);
     return array;
 }
@@ -81,20 +86,36 @@ double checksum(Array<T> array) {
 }
 
 template <class Launch>
-float medianMilliseconds(Launch launch) {
+float milliseconds(Launch launch) {
     cudaEvent_t start, end;
     check(cudaEventCreate(&start));
     check(cudaEventCreate(&end));
+    check(cudaEventRecord(start));
+    launch();
+    check(cudaEventRecord(end));
+    check(cudaEventSynchronize(end));
+    float time;
+    check(cudaEventElapsedTime(&time, start, end));
+    return time;
+}
+
+template <class Launch>
+float medianMilliseconds(Launch launch) {
     std::vector<float> times(LAUNCHES);
-    for (float& time : times) {
-        check(cudaEventRecord(start));
-        launch();
-        check(cudaEventRecord(end));
-        check(cudaEventSynchronize(end));
-        check(cudaEventElapsedTime(&time, start, end));
-    }
+    for (float& time : times)
+        time = milliseconds(launch);
     std::sort(times.begin(), times.end());
     return times[LAUNCHES / 2];
+}
+
+// Prints the time of code that is tuned for the same problem, its checksum, and its name.
+template <class T, class Launch>
+void expert(const char* name, Array<T> output, Launch launch) {
+    check(cudaMemset(output.data, 0, output.length * sizeof(T)));
+    launch();
+    check(cudaGetLastError());
+    double sum = checksum(output);
+    std::printf("expert %.6f %.17g %s\n", medianMilliseconds(launch), sum, name);
 }
 
 // Prints the time with the best of the block shapes, the output's checksum after one launch, and that shape.
@@ -115,13 +136,16 @@ void report(dim3 range, const std::vector<dim3>& blocks, Array<T> output, Kernel
     for (dim3 block : blocks) {
         if (int(block.x * block.y) > attributes.maxThreadsPerBlock)
             continue;
+        // A shape that is far behind is not worth a median.
+        if (milliseconds([&] { launch(block); }) > 2 * best)
+            continue;
         float time = medianMilliseconds([&] { launch(block); });
         if (time < best) {
             best = time;
             bestBlock = block;
         }
     }
-    std::printf("%.6f %.17g %ux%u\n", best, sum, bestBlock.x, bestBlock.y);
+    std::printf("naive %.6f %.17g %ux%u\n", best, sum, bestBlock.x, bestBlock.y);
 }
 
 template <class T, class Kernel, class... Arguments>

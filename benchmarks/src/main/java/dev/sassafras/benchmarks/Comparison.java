@@ -6,18 +6,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Times one benchmark on a device, as a twin and as a parallel stream, and checks that the three agree. */
 final class Comparison {
-    private static final String COLUMNS = "%-12s %10s %10s %7s %6s %11s %11s  %s";
+    private static final String COLUMNS = "%-12s %10s %10s %7s %6s %10s %7s %6s %11s %11s  %s";
     static final String HEADING = String.format(
             COLUMNS,
             "size",
             "kernel ms",
             "twin ms",
             "block",
+            "ratio",
+            "expert ms",
+            "by",
             "ratio",
             "in all ms",
             "stream ms",
@@ -41,11 +45,12 @@ final class Comparison {
         for (int k = 0; k < problem.outputs().size(); k++) {
             problem.outputs().get(k).requireEqual(reference.outputs().get(k), problem.rows(), stride);
         }
-        Optional<Twin> twin = Optional.empty();
-        if (twinExecutable.isPresent()) {
-            twin = Optional.of(Twin.run(twinExecutable.get(), problem.sizes()));
-            twin.get().requireChecksum(problem.outputs().get(0).checksum());
-        }
+        Map<String, Twin> twins =
+                twinExecutable.isPresent() ? Twin.run(twinExecutable.get(), problem.sizes()) : Map.of();
+        twins.values()
+                .forEach(twin -> twin.requireChecksum(problem.outputs().get(0).checksum()));
+        Twin naive = twins.getOrDefault("naive", Twin.NONE);
+        Twin expert = twins.getOrDefault("expert", Twin.NONE);
 
         Launches launches = Launches.repeat(LAUNCHES, () -> problem.launch().apply(device));
         // A twin has the card to itself. With a timeout, a short kernel does not run in pieces beside the copies.
@@ -54,17 +59,20 @@ final class Comparison {
                 ? Launches.repeat(LAUNCHES, () -> problem.launch().apply(alone))
                 : launches;
         double kernel = 1e3 * undisturbed.medianSeconds(LaunchStats::kernelTime);
-        double twinTime = twin.map(Twin::milliseconds).orElse(Double.NaN);
         double stream = options.streams() ? streamMilliseconds(reference, stride) : Double.NaN;
         return new Result(
-                kernel / twinTime,
+                kernel / naive.milliseconds(),
+                kernel / expert.milliseconds(),
                 String.format(
                         COLUMNS,
                         problem.sizes().stream().map(String::valueOf).collect(Collectors.joining("x")),
                         figure("%.3f", kernel),
-                        figure("%.3f", twinTime),
-                        twin.map(Twin::block).orElse("-"),
-                        figure("%.2f", kernel / twinTime),
+                        figure("%.3f", naive.milliseconds()),
+                        naive.how(),
+                        figure("%.2f", kernel / naive.milliseconds()),
+                        figure("%.3f", expert.milliseconds()),
+                        expert.how(),
+                        figure("%.2f", kernel / expert.milliseconds()),
                         figure("%.1f", 1e3 * launches.medianSeconds(LaunchStats::totalTime)),
                         figure("%.1f", stream),
                         stride == 1

@@ -17,6 +17,14 @@ public record Output(int length, IntToDoubleFunction element, double tolerance) 
         return new Output(values.length, i -> values[i]);
     }
 
+    public static Output of(double[] values) {
+        return new Output(values.length, i -> values[i]);
+    }
+
+    public static Output of(byte[] values) {
+        return new Output(values.length, i -> values[i]);
+    }
+
     /** For a kernel that calls {@code Math.sin} or its kin, whose last bit Java leaves open. */
     public Output within(double difference) {
         return new Output(length, element, difference);

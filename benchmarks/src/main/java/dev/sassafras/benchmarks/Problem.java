@@ -58,6 +58,16 @@ public record Problem(
                 Optional.of(rows -> plane(width, rows, kernel)));
     }
 
+    /** A problem that cannot be cut into rows. */
+    public static Problem whole(int size, Function<Device, LaunchStats> launch, Runnable onJvm, Output output) {
+        return new Problem(List.of(size), 1, 1, List.of(output), launch, stride -> onJvm.run(), Optional.empty());
+    }
+
+    /** For a twin that needs other sizes than the range's. */
+    public Problem sized(Integer... others) {
+        return new Problem(List.of(others), rows, stride, outputs, launch, onJvm, firstRows);
+    }
+
     /** The same problem for the JVM and the twin, with another way to solve it on a device. */
     public Problem launchedBy(Function<Device, LaunchStats> other) {
         return new Problem(sizes, rows, stride, outputs, other, onJvm, Optional.empty());

@@ -7,17 +7,19 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Runs the benchmarks, one after another, on the default device, and prints their table. */
 public final class Suite {
     private static final String RATES = "rates";
-    private static final String ROW = "%-14s %s%n";
+    private static final String ROW = "%-17s %s%n";
 
     /** A benchmark or a rate: its package below this one, and its class. */
     private record Entry(String group, String name) {}
@@ -26,7 +28,6 @@ public final class Suite {
     private final Options options;
     private final String device;
     private final PrintStream out;
-    private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
 
     Suite(List<String> arguments, String device, PrintStream out) {
         this.arguments = arguments;
@@ -62,24 +63,17 @@ public final class Suite {
                 device, hardware, Runtime.version(), Runtime.getRuntime().availableProcessors());
         out.printf(ROW, "", options.race() ? Race.HEADING : Comparison.HEADING);
 
-        boolean passed = true;
+        Map<String, List<Result>> groups = new LinkedHashMap<>();
         for (Entry entry : entries) {
             Optional<Result> result = measure(entry, twins.get(entry));
-            passed &= result.isPresent();
             out.printf(ROW, entry.name(), result.map(Result::text).orElse("FAILED"));
-            result.map(Result::ratio)
-                    .filter(ratio -> !ratio.isNaN())
-                    .ifPresent(ratio -> ratios.computeIfAbsent(entry.group(), group -> new ArrayList<>())
-                            .add(ratio));
+            result.ifPresent(groups.computeIfAbsent(entry.group(), group -> new ArrayList<>())::add);
         }
-        ratios.forEach(this::printMean);
-        // Its twins are tuned libraries, and not the same loop.
-        ratios.remove("library");
-        if (ratios.size() > 1) {
-            printMean(
-                    "the suite", ratios.values().stream().flatMap(List::stream).toList());
-        }
-        return passed;
+        groups.forEach((group, results) -> printMean(group, results, Result::ratio));
+        List<Result> all = groups.values().stream().flatMap(List::stream).toList();
+        printMean("the suite", all, Result::ratio);
+        printMean("over expert code", all, Result::overExpert);
+        return all.size() == entries.size();
     }
 
     private List<Entry> selectEntries() throws IOException {
@@ -151,8 +145,19 @@ public final class Suite {
         return Optional.of(Result.decode(line));
     }
 
-    private void printMean(String group, List<Double> values) {
-        double mean = Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow());
-        out.printf(Locale.ROOT, "Geometric mean of the ratios, %s (%d): %.3f%n", group, values.size(), mean);
+    private void printMean(String title, List<Result> results, ToDoubleFunction<Result> ratio) {
+        DoubleSummaryStatistics logs = results.stream()
+                .mapToDouble(ratio)
+                .filter(Double::isFinite)
+                .map(Math::log)
+                .summaryStatistics();
+        if (logs.getCount() > 0) {
+            out.printf(
+                    Locale.ROOT,
+                    "Geometric mean of the ratios, %s (%d): %.3f%n",
+                    title,
+                    logs.getCount(),
+                    Math.exp(logs.getAverage()));
+        }
     }
 }

@@ -1,40 +1,47 @@
 package dev.sassafras.benchmarks;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
-/** What a CUDA twin reported: its median time with its best block shape, and the checksum of its first output. */
-record Twin(double milliseconds, double checksum, String block) {
+/**
+ * What CUDA code reported: its median time, and the checksum of its first output.
+ *
+ * @param how a naive twin's best block shape, or the name of the expert code
+ */
+record Twin(double milliseconds, double checksum, String how) {
+    static final Twin NONE = new Twin(Double.NaN, Double.NaN, "-");
+
     /** The twins fuse multiplications and additions, so their last bits differ. */
     private static final double TOLERANCE = 1e-3;
 
     static Process startBuilding(Path source, Path executable) throws IOException {
-        return new ProcessBuilder("nvcc", "-O3", "-arch=native", source.toString(), "-o", executable.toString())
-                .inheritIO()
-                .start();
+        ProcessBuilder nvcc = new ProcessBuilder(
+                "nvcc", "-O3", "-arch=native", source.toString(), "-ldl", "-o", executable.toString());
+        if (source.getParent().endsWith("fast")) {
+            nvcc.command().add("--use_fast_math");
+        }
+        return nvcc.inheritIO().start();
     }
 
-    static Twin run(Path executable, List<Integer> sizes) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(executable.toString()));
-        sizes.forEach(size -> command.add(size.toString()));
-        Process process = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        String[] words = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8)
-                .strip()
-                .split(" ");
-        if (process.waitFor() != 0) {
-            throw new IOException(command + " ended with status " + process.exitValue());
-        }
-        return new Twin(Double.parseDouble(words[0]), Double.parseDouble(words[1]), words[2]);
+    /** By kind, which is "naive" or "expert". */
+    static Map<String, Twin> run(Path executable, List<Integer> sizes) throws IOException, InterruptedException {
+        ProcessBuilder program = new ProcessBuilder(executable.toString());
+        sizes.forEach(size -> program.command().add(size.toString()));
+        return Reference.output(program)
+                .lines()
+                .map(line -> line.split(" "))
+                .collect(Collectors.toMap(
+                        words -> words[0],
+                        words -> new Twin(Double.parseDouble(words[1]), Double.parseDouble(words[2]), words[3])));
     }
 
     void requireChecksum(double expected) {
         if (!(Math.abs(checksum - expected) <= TOLERANCE * expected)) {
-            throw new IllegalStateException("The twin's checksum is " + checksum + ", but the kernel's " + expected);
+            throw new IllegalStateException(
+                    "The checksum of " + how + " is " + checksum + ", but the kernel's " + expected);
         }
     }
 }

@@ -1,16 +1,13 @@
 package dev.sassafras.benchmarks.library;
 
-import dev.sassafras.Device;
-import dev.sassafras.LaunchStats;
 import dev.sassafras.benchmarks.Benchmark;
+import dev.sassafras.benchmarks.Launches;
 import dev.sassafras.benchmarks.Noise;
 import dev.sassafras.benchmarks.Output;
 import dev.sassafras.benchmarks.Problem;
-import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Adds up floats. The twin is CUB's {@code DeviceReduce::Sum}, which is free to reorder them. */
+/** Adds up floats. CUB is free to reorder them. */
 final class Sum implements Benchmark {
     private static final int PARTS = 64;
 
@@ -19,21 +16,11 @@ final class Sum implements Benchmark {
         int n = small ? 1 << 13 : 1 << 28;
         float[] values = Noise.floats(n, 1);
         float[] total = new float[1];
-        return new Problem(
-                List.of(n),
-                1,
-                1,
-                List.of(Output.of(total)),
-                device -> onDevice(device, values, total),
-                stride -> total[0] = onJvm(values),
-                Optional.empty());
-    }
-
-    private static LaunchStats onDevice(Device device, float[] values, float[] total) {
-        LaunchStats[] stats = new LaunchStats[1];
-        total[0] = device.withListener(launch -> stats[0] = launch)
-                .reduceFloat(values.length, 0, i -> values[i], Float::sum);
-        return stats[0];
+        return Problem.whole(
+                n,
+                device -> Launches.statsOf(device, on -> total[0] = on.reduceFloat(n, 0, i -> values[i], Float::sum)),
+                () -> total[0] = onJvm(values),
+                Output.of(total));
     }
 
     private static float onJvm(float[] values) {

@@ -6,7 +6,7 @@ import dev.sassafras.benchmarks.Reference;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Times cuBLAS and a bare copy, which bound the matrix products and the kernels that only move data. */
+/** Times a bare copy, which bounds the kernels that only move data. */
 final class Limits implements Rate {
     @Override
     public String measure(Device device, boolean small) throws IOException, InterruptedException {

@@ -1,0 +1,2 @@
+// The twin has neither the class nor its checks.
+#include "../arrays/MatrixProduct.cu"

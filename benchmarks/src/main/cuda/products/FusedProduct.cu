@@ -1,0 +1,2 @@
+// nvcc fuses of its own accord.
+#include "../arrays/MatrixProduct.cu"
