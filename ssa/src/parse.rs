@@ -1,7 +1,7 @@
 //! Reads the text that the printer writes, for tests. It covers the linked level's ordinary instructions.
 //!
 //! Values, blocks and functions may have any names, a constant may stand wherever a value is used, and a position is
-//! `@ method:line`.
+//! `@ method:line`. A line that starts with `;` is a comment.
 
 use crate::print::word;
 use crate::{
@@ -19,7 +19,8 @@ pub struct ParseError(String);
 
 /// The first line is `module BODY SHAPE`.
 pub fn parse_module(text: &str) -> Result<Module, ParseError> {
-    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';')).collect();
     let (&head, rest) = lines.split_first().ok_or_else(|| ParseError(text.to_owned()))?;
     let sources: Vec<&[&str]> = rest.chunk_by(|_, next| !next.contains("= function")).collect();
     let names: Vec<&str> = sources.iter().map(|source| words(source[0])[0]).collect();

@@ -21,6 +21,9 @@ pub static ALWAYS_TILE: LazyLock<bool> = LazyLock::new(|| is_set("SASSAFRAS_ALWA
 /// A GPU compiles a kernel for the numbers of its first launch, however short that is.
 pub static ALWAYS_SPECIALISE: LazyLock<bool> = LazyLock::new(|| is_set("SASSAFRAS_ALWAYS_SPECIALISE"));
 
+/// A Rust test rewrites the file that it compares with.
+pub static UPDATE_EXPECTED: LazyLock<bool> = LazyLock::new(|| is_set("UPDATE_EXPECTED"));
+
 fn is_set(name: &str) -> bool {
     env::var_os(name).is_some()
 }

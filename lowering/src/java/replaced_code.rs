@@ -72,12 +72,12 @@ mod tests {
         let mut targets: Vec<_> = substitutes.into_keys().collect();
         targets.retain(|target| hierarchy.source(target.owner) == Some(Source::Jdk));
         targets.retain(|&target| table.entry(key(target)).or_default().insert(fingerprint(&path, target).unwrap()));
-        if env::var_os("UPDATE_EXPECTED").is_some() {
+        if *switches::UPDATE_EXPECTED {
             let lines = table.into_iter().map(|(key, all)| format!("{key} {}\n", Vec::from_iter(all).join(" ")));
             return fs::write(file, lines.collect::<String>()).unwrap();
         }
         let unknown: Vec<_> = targets.into_iter().map(key).collect();
-        assert!(unknown.is_empty(), "see \"Substitutions\" in docs/development.md about {unknown:#?}");
+        assert!(unknown.is_empty(), "see \"A substitution\" in docs/extending.md about {unknown:#?}");
     }
 
     #[test]

@@ -17,6 +17,35 @@ pub enum Input {
     Object(&'static str, Vec<(&'static str, i32)>),
 }
 
+impl Input {
+    /// Reads a text such as `7 null [4 5] 1..20 [[1] null] V[x 3]`.
+    pub fn parse_all(text: &str) -> Vec<Input> {
+        let spaced = text.replace('[', "[ ").replace(']', " ]").leak();
+        Input::parse_list(&mut spaced.split_whitespace())
+    }
+
+    fn parse_list(words: &mut std::str::SplitWhitespace<'static>) -> Vec<Input> {
+        let mut items = Vec::new();
+        while let Some(word) = words.next().filter(|&word| word != "]") {
+            items.push(match (word.strip_suffix('['), word.split_once("..")) {
+                (Some(""), _) => {
+                    let elements = Input::parse_list(words);
+                    let ints = elements.iter().map(|item| if let Input::Int(int) = *item { Some(int) } else { None });
+                    ints.collect::<Option<_>>().map_or(Input::Array(elements), Input::Ints)
+                }
+                (Some(class), _) => {
+                    let field = || Some((words.next().filter(|&name| name != "]")?, words.next()?.parse().unwrap()));
+                    Input::Object(class, std::iter::from_fn(field).collect())
+                }
+                (_, Some((first, last))) => Input::Ints((first.parse().unwrap()..=last.parse().unwrap()).collect()),
+                _ if word == "null" => Input::Null,
+                _ => Input::Int(word.parse().unwrap()),
+            });
+        }
+        items
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
     /// All that the arguments refer to, with objects numbered in the order of a walk.

@@ -1,12 +1,10 @@
-//! Each test optimises a module written as text, looks at what fired, and runs it before and after.
+//! Each test optimises a module written as text, in a file or at random, and runs it before and after.
 
-mod calls;
-mod escape;
+mod files;
 mod interpreter;
-mod loops;
+mod passes;
 mod random_loops;
 mod random_objects;
-mod simplify;
 
 use crate::{Statistics, Types};
 use interpreter::{Input, Outcome, Run};
@@ -37,66 +35,51 @@ struct Optimized {
 /// `text` starts in the body's entry block, whose parameters after the four indices are `params`.
 fn optimize(params: &str, text: &str) -> Optimized {
     let head = format!("module body line\nbody = function\nentry(x: i32, y: i32, width: i32, height: i32, {params}):");
-    let before = ssa::parse_module(&format!("{head}\n{}", expand(text))).unwrap();
+    let before = parse(&format!("{head}\n{text}"));
     let mut after = before.clone();
     let simplifying = crate::simplify_module(&mut after, &Flat);
     let loops = crate::optimize_loops(&mut after, &Flat);
     Optimized { before, after, simplifying, loops }
 }
 
-/// Spells out `v: TYPE = a[i]` and `a[i] = v` with their checks, each at a line of its own.
-fn expand(text: &str) -> String {
-    let expand_line = |(number, line): (usize, &str)| {
-        let Some((left, right)) = line.trim().split_once(" = ") else { return line.to_owned() };
-        let element =
-            |side: &str| side.strip_suffix(']')?.split_once('[').map(|(array, index)| format!("{array}, {index}"));
-        let (operands, access) = match (element(left), element(right), left.split_once(": ")) {
-            (Some(operands), ..) => (operands.clone(), format!("put element i32 {operands}, {right}")),
-            (_, Some(operands), Some((_, ty))) => (operands.clone(), format!("{left} = get element {ty} {operands}")),
-            _ => return line.to_owned(),
+/// Spells out `v: TYPE = a[i]`, `a[i]: TYPE = v` and `a[i] = v` with their checks, each at the line that it is on.
+fn parse(text: &str) -> Module {
+    let expand = |(line, number): (&str, usize)| {
+        let (left, right) = line.trim().split_once(" = ").filter(|_| !line.starts_with(';'))?;
+        let (name, ty) = left.split_once(": ").unwrap_or((left, "i32"));
+        let element = if name.ends_with(']') { name } else { right };
+        let (array, index) = element.strip_suffix(']')?.split_once('[')?;
+        let access = match (name.ends_with(']'), ty) {
+            (true, _) => format!("put element {ty} {array}, {index}, {right}"),
+            (false, "i8" | "i16" | "u16") => format!("{name}: i32 = get element {ty} {array}, {index}"),
+            (false, _) => format!("{left} = get element {ty} {array}, {index}"),
         };
-        let (array, index) = operands.split_once(", ").unwrap();
-        format!(
+        Some(format!(
             "check not_null {array} @ access:{number}
             length{number}: i32 = array_length {array}
             check bounds {index}, length{number} @ access:{number}
             {access}"
-        )
+        ))
     };
-    text.lines().enumerate().map(expand_line).collect::<Vec<_>>().join("\n")
+    let lines = text.lines().zip(1..).map(|line| expand(line).unwrap_or_else(|| line.0.to_owned()));
+    ssa::parse_module(&lines.collect::<Vec<_>>().join("\n")).unwrap()
+}
+
+/// Runs both modules and compares them, unless the original takes too long.
+fn compare(before: &Module, after: &Module, inputs: &[Input]) -> Option<Run> {
+    let expected = interpreter::run(before, &Flat, inputs, FUEL);
+    if expected.outcome == Outcome::TooLong {
+        return None;
+    }
+    let actual = interpreter::run(after, &Flat, inputs, 20 * FUEL);
+    assert_eq!(actual.outcome, expected.outcome, "on {inputs:?}\n{before}\nbecame\n{after}");
+    assert!(actual.allocations <= expected.allocations, "more allocations on {inputs:?} in\n{after}");
+    Some(actual)
 }
 
 impl Optimized {
-    /// Runs both modules and compares them, unless the original takes too long.
     fn compare(&self, inputs: &[Input]) -> Option<Run> {
-        let expected = interpreter::run(&self.before, &Flat, inputs, FUEL);
-        if expected.outcome == Outcome::TooLong {
-            return None;
-        }
-        let actual = interpreter::run(&self.after, &Flat, inputs, 20 * FUEL);
-        let (before, after) = (&self.before, &self.after);
-        assert_eq!(actual.outcome, expected.outcome, "on {inputs:?}\n{before}\nbecame\n{after}");
-        assert!(actual.allocations <= expected.allocations, "more allocations on {inputs:?} in\n{after}");
-        Some(actual)
-    }
-
-    #[track_caller]
-    fn finishes(&self, inputs: &[Input]) -> Run {
-        let run = self.compare(inputs).unwrap();
-        assert!(matches!(run.outcome, Outcome::Finished(_)), "{:?}", run.outcome);
-        run
-    }
-
-    #[track_caller]
-    fn fails(&self, inputs: &[Input]) {
-        assert!(matches!(self.compare(inputs).unwrap().outcome, Outcome::Failed(..)));
-    }
-
-    /// Asserts on how many lines of the result hold the text.
-    #[track_caller]
-    fn has(&self, count: usize, text: &str) {
-        let printed = self.after.to_string();
-        assert_eq!(printed.lines().filter(|line| line.contains(text)).count(), count, "`{text}` in\n{printed}");
+        compare(&self.before, &self.after, inputs)
     }
 }
 

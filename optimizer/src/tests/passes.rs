@@ -1,0 +1,48 @@
+//! The passes that a file may name. What one gives besides the module goes into `notes`.
+
+use super::Flat;
+use crate::context::Context;
+use crate::{HeapFrames, Rectangles, Statistics};
+use ssa::{AliasClass, Module};
+
+const FIRST_ELEMENT: u32 = 16;
+const TRIPS_A_STRIP: u32 = 100;
+
+pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
+    let mut context = Context::new(&Flat);
+    let body = &mut module.functions[module.body];
+    match pass {
+        "simplify" => crate::simplify::simplify(body, &mut context),
+        "simplify_module" => return crate::simplify_module(module, &Flat),
+        "optimize_loops" => return crate::optimize_loops(module, &Flat),
+        "loop_recursion" => return crate::loop_recursion(module),
+        "tile_indices" => {
+            let (tiling, statistics) = crate::tile_indices(module, &Flat, FIRST_ELEMENT);
+            *notes += &format!("; warps run along axis {}\n", tiling.warp_axis);
+            notes.extend(tiling.gpu.map(|tile| format!("; {:?}\ntile = {}\n", tile.lanes, tile.function)));
+            return statistics;
+        }
+        "flatten_rectangles" => {
+            if let Some((flat, rectangles)) = Rectangles::flatten(body) {
+                (*body, context.statistics.matrices_flattened) = (flat, rectangles.matrices.len() as u32);
+            }
+        }
+        "loop_bounds" => {
+            notes.extend(crate::loop_bounds(body).iter().map(|bound| format!("; {} {:?}\n", bound.header, bound.trips)))
+        }
+        "strip_mine" => {
+            let wanted: Vec<_> = crate::loop_bounds(body).iter().map(|bound| (bound.header, TRIPS_A_STRIP)).collect();
+            *notes += &format!("; between strips: {:?}\n", crate::strip_mine(body, &wanted));
+        }
+        // The second function is the cycle, and the third gives room.
+        "heap_frames" => {
+            let ids: Vec<_> = module.functions.keys().collect();
+            let frames = HeapFrames { with_room: ids[2], first_element: FIRST_ELEMENT.into(), alias: AliasClass(1) };
+            let copy = frames.copy(module, &ids[1..2])[0];
+            let insts = module.functions[module.body].blocks.values_mut().flat_map(|data| &mut data.insts);
+            insts.filter(|inst| inst.op == ssa::Op::Call(ids[1])).for_each(|call| call.op = ssa::Op::Call(copy));
+        }
+        _ => panic!("there is no pass {pass}"),
+    }
+    context.statistics
+}
