@@ -35,7 +35,7 @@ JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
 JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)),--no-compress)
 
 .PHONY: dist demo bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
-.PHONY: install packages test-packages test-integrations bench-spark tools-portable
+.PHONY: install packages test-packages test-integrations test-libraries bench-spark tools-portable
 .DELETE_ON_ERROR:
 
 dist: $(COMPILER) $(RUNTIME) dist/lib/sassafras.jar $(ROOTBEER)
@@ -77,6 +77,10 @@ test-integrations: tools-jars cargo-build
 		-Dsassafras.test.newerJdk="$$(scripts/newest-jdk)"
 	$(INTEGRATION_TESTS) -Dtest=GradlePluginTest,SparkTest \
 		-Dsassafras.test.gradle=8.11.1 -Dsassafras.test.spark=4.3.0
+
+test-libraries: tools-jars cargo-build
+	mvn --batch-mode --no-transfer-progress verify --projects tests --also-make -Dcargo.folder=$(call cargo-folder,$(PROFILE)) \
+		-Dsurefire.failIfNoSpecifiedTests=false -Dtest=LibrariesTest -Dsassafras.test.libraries='$(or $(PROGRAMS),.*)'
 
 test-packages: tools-jars
 	scripts/check-packages PROFILE=$(PROFILE)

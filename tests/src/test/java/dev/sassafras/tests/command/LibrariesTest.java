@@ -3,21 +3,30 @@ package dev.sassafras.tests.command;
 import static dev.sassafras.tests.Texts.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 
 import dev.sassafras.tests.Devices;
 import dev.sassafras.tests.Project;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** The programs in {@code libraries}, which use unchanged jars or other languages, print the same on every device. */
 class LibrariesTest {
     private static final Path SOURCES = Path.of("libraries").toAbsolutePath();
+    private static final Path PROGRAMS = SOURCES.resolve("programs");
+    /** All of them take many minutes to compile. */
+    private static final String WANTED = System.getProperty(
+            "sassafras.test.libraries", "Codecs|CommonsMath|Geometries|Guava|GsonRows|Barcodes|Re2j|Roaring");
+
     private static final Path JARS = Path.of("target", "library-jars").toAbsolutePath();
 
     @BeforeAll
@@ -25,32 +34,46 @@ class LibrariesTest {
         Tools.fetchJars(SOURCES.resolve("pom.xml"), JARS);
     }
 
+    /** Each compares its kernels with plain Java itself. */
     @TestFactory
-    Stream<DynamicTest> commonsMathRunsUnchanged() throws IOException {
-        return runsUnchanged("CommonsMath", "commons-math3");
+    Stream<DynamicContainer> programsRunUnchanged() {
+        return Stream.of(PROGRAMS.toFile().list())
+                .map(file -> file.replace(".java", ""))
+                .filter(program -> program.matches(WANTED))
+                .sorted()
+                .map(program -> dynamicContainer(program, Stream.of(program).flatMap(LibrariesTest::runs)));
+    }
+
+    private static Stream<DynamicTest> runs(String program) {
+        String source = read(PROGRAMS.resolve(program + ".java"));
+        String[] jars = source.lines()
+                .findFirst()
+                .orElseThrow()
+                .substring("// Jars: ".length())
+                .split(" ");
+        Project project =
+                project(program, jars).source(program, source).source("Trial", read(SOURCES.resolve("Trial.java")));
+        project.javac().compile();
+        return Devices.onEachCompiled(device -> {
+            List<String> classPath = new ArrayList<>(List.of(Project.JAR));
+            if (source.contains("// Compiles again at launch")) {
+                classPath.add(
+                        Tools.placeCompiler(project.file("compiler-" + device)).toString());
+            }
+            project.runFrom(
+                            classPath,
+                            device,
+                            "-Dsassafras.strict=false",
+                            "-Dsassafras.cache=" + project.file("cache"),
+                            program)
+                    .output();
+        });
     }
 
     @TestFactory
-    Stream<DynamicTest> jtsRunsUnchanged() throws IOException {
-        return runsUnchanged("Geometries", "jts-core");
-    }
-
-    @TestFactory
-    Stream<DynamicTest> commonsCodecRunsUnchanged() throws IOException {
-        return runsUnchanged("Codecs", "commons-codec");
-    }
-
-    @TestFactory
-    Stream<DynamicTest> guavasCollectionsRunUnchanged() throws IOException {
-        return runsUnchanged("Immutables", "guava");
-    }
-
-    @TestFactory
-    Stream<DynamicTest> anIndexThatLogsDoesSoOnce() throws IOException {
-        Project project = project("Logging", "slf4j-api")
-                .library(JARS.resolve("logback-classic.jar"))
-                .library(JARS.resolve("logback-core.jar"))
-                .source("Logging", Files.readString(SOURCES.resolve("Logging.java")))
+    Stream<DynamicTest> anIndexThatLogsDoesSoOnce() {
+        Project project = project("Logging", "slf4j-api", "logback-classic", "logback-core")
+                .source("Logging", read(SOURCES.resolve("Logging.java")))
                 .javac()
                 .compile();
         return Devices.onEach(device -> {
@@ -59,12 +82,6 @@ class LibrariesTest {
             assertEquals(2, output.lines().count(), output);
             assertMentions(output, "odd row 3", "[0.0, 1.5, 3.0, 4.5, 6.0, 7.5]");
         });
-    }
-
-    private static Stream<DynamicTest> runsUnchanged(String program, String library) throws IOException {
-        Project project =
-                project(program, library).source(program, Files.readString(SOURCES.resolve(program + ".java")));
-        return sameOnEveryDevice(project.javac(), program);
     }
 
     @TestFactory
@@ -82,8 +99,18 @@ class LibrariesTest {
         return sameOnEveryDevice(project, "InScala");
     }
 
-    private static Project project(String program, String library) {
-        return new Project(Path.of("target", "cases", program)).library(JARS.resolve(library + ".jar"));
+    private static Project project(String program, String... jars) {
+        Project project = new Project(Path.of("target", "cases", program));
+        Stream.of(jars).forEach(jar -> project.library(JARS.resolve(jar + ".jar")));
+        return project;
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void compileWith(Project project, String compiler, String option, String source) {

@@ -1,6 +1,6 @@
-import dev.sassafras.Device;
-import java.util.Arrays;
+// Jars: commons-math3
 import org.apache.commons.math3.analysis.solvers.BrentSolver;
+import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.exception.NoBracketingException;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
@@ -9,7 +9,7 @@ import org.apache.commons.math3.special.Beta;
 import org.apache.commons.math3.special.Erf;
 import org.apache.commons.math3.special.Gamma;
 
-/** Special functions, a root solver and a decomposition. */
+/** Special functions, a root solver, a decomposition and a distribution. */
 public class CommonsMath {
     static double[] special(double x) {
         return new double[] {Gamma.gamma(x), Gamma.digamma(x), Erf.erf(x / 4), Beta.regularizedBeta(0.3, x, 2)};
@@ -32,12 +32,9 @@ public class CommonsMath {
     }
 
     public static void main(String[] args) {
-        try (Device device = Device.open()) {
-            System.out.println(
-                    Arrays.deepToString(device.map(30, i -> special(0.25 + i)).toArray()));
-            System.out.println(device.map(12, i -> cubeRoot(i + 0.5)));
-            System.out.println(
-                    Arrays.deepToString(device.map(5, CommonsMath::solve).toArray()));
-        }
+        Trial.onDevice("special functions", i -> special(0.25 + i % 30));
+        Trial.onDevice("solver", i -> cubeRoot(i % 12 + 0.5));
+        Trial.onDevice("decomposition", i -> solve(i % 5));
+        Trial.onDevice("distribution", i -> new NormalDistribution(i, 2).cumulativeProbability(7));
     }
 }

@@ -1,4 +1,4 @@
-import dev.sassafras.Device;
+// Jars: commons-codec
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.commons.codec.binary.Base32;
@@ -17,10 +17,9 @@ public class Codecs {
 
     public static void main(String[] args) {
         List<String> names = List.of("Ashcraft", "Tymczak", "van der Berg", "Schneider", "");
-        try (Device device = Device.open()) {
-            System.out.println(
-                    device.map(names, name -> new Soundex().soundex(name) + new DoubleMetaphone().encode(name)));
-            System.out.println(device.map(names, Codecs::encodings));
-        }
+        Trial.onDevice(
+                "phonetic",
+                i -> new Soundex().soundex(names.get(i % 5)) + new DoubleMetaphone().encode(names.get(i % 5)));
+        Trial.onDevice("encodings", i -> encodings(names.get(i % 5)));
     }
 }

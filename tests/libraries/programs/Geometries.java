@@ -1,4 +1,4 @@
-import dev.sassafras.Device;
+// Jars: jts-core
 import org.locationtech.jts.algorithm.locate.SimplePointInAreaLocator;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
@@ -13,10 +13,7 @@ public class Geometries {
 
     public static void main(String[] args) throws ParseException {
         Geometry field = new WKTReader().read("POLYGON ((0 0, 9 1, 8 9, 4 6, 1 10, 0 0), (2 2, 6 2, 4 4, 2 2))");
-        try (Device device = Device.open()) {
-            System.out.println(device.map(40, i -> SimplePointInAreaLocator.locate(point(i), field)));
-            System.out.println(
-                    device.map(40, i -> field.distance(field.getFactory().createPoint(point(i)))));
-        }
+        Trial.onDevice("locate", i -> SimplePointInAreaLocator.locate(point(i), field));
+        Trial.onDevice("distance", i -> field.distance(field.getFactory().createPoint(point(i))));
     }
 }
