@@ -74,7 +74,7 @@ constants! {
     LAUNCH_FAILURE_B = 40;
     /// 32 bits, at first 0: the tick of the device's clock in which a thread last looked at the signals.
     LAUNCH_SIGNALS_TICK = 48;
-    /// 32 bits, with RERUN_HAND_BACK: the FAILURE_ kind of the first index that needed the host. The next three are
+    /// 32 bits: 0, or the FAILURE_ kind of the first index that needed the host. The next three are
     /// that index's, and like those of a failure.
     LAUNCH_TRAP_KIND = 56;
     LAUNCH_TRAP_SITE = 60;
@@ -120,10 +120,16 @@ constants! {
     /// 64 bits: the size of the block that begins with these words, and holds the host's objects.
     LAUNCH_BLOCK_BYTES = 296;
     /// 64 bits: what an index that needs the host does. With 0 it fails, and with HAND_BACK_ALL it ends the attempt.
-    /// Else this is the address of a bitmap of the indices that do not run, in which it sets its own bit while the
-    /// others go on. Below that lie counts of 64 bits: of FAILURE_UNKNOWN_TYPE, and then of each message.
+    /// Else this is the address of the HAND_BACK_ words, where it leaves a note while the others go on. Below them lie
+    /// counts of 64 bits, of the parts that met each cause: FAILURE_UNKNOWN_TYPE, and then each message.
     LAUNCH_HAND_BACK = 304;
     HAND_BACK_ALL = 1;
+    /// 64 bits: the logarithm of the threads in a part, which is an index of a loop or a stretch of a reduction.
+    HAND_BACK_THREADS_SHIFT = 0;
+    /// 64 bits: how many indices had stored nothing when they needed the host.
+    HAND_BACK_TRACELESS = 8;
+    /// A bit for each part that does not run, or has needed the host.
+    HAND_BACK_BITMAP = 16;
     /// 64 bits, for a kernel that reads `Clock.OFFSET_SEED`: the host's time at the start, in nanoseconds since 1970.
     LAUNCH_CLOCK = 312;
     /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.

@@ -38,6 +38,7 @@ mod provenance;
 mod remnants;
 mod stack;
 mod tiles;
+mod traceless;
 mod traps;
 
 pub use diagnostic::Diagnostic;

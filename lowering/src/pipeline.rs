@@ -135,10 +135,8 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
         verify(&module, Level::Linked, "guarding the stack");
         let may_hand_back = traps::has(&module, traps::REFUSED_CALL);
-        // Only in a loop is a thread's number its index.
-        let skips =
-            footprint::is_loop(spec.launcher.operation) && (may_hand_back || traps::has(&module, traps::UNKNOWN_TYPE));
-        let skipping = if skips { Skipping::Index } else { Skipping::Nothing };
+        let skipping = Skipping::of(spec.launcher.operation, &module);
+        let skips = skipping == Skipping::Index;
         let needs_room = |id| recursive && !guarded.contains(&id);
         let made = explicit::make_explicit(
             &mut module,

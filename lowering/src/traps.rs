@@ -2,9 +2,12 @@
 //!
 //! This comes after the optimiser, so a kernel whose traps are all dead pays nothing.
 
+use crate::footprint;
 use crate::java::runtime;
 use crate::link::Support;
-use ssa::{Builder, Module, Terminator};
+use kernel_image::Operation;
+use ssa::{Builder, Function, Module, Terminator};
+use std::sync::LazyLock;
 
 pub const REFUSED_CALL: &str = "Traps.refusedCall(IJJ)V";
 pub const UNKNOWN_TYPE: &str = "Traps.unknownType(IJJ)V";
@@ -15,8 +18,16 @@ pub enum Skipping {
     Nothing,
     /// It returns if its index is left out.
     Index,
+    /// It returns if the stretch of a reduction that its thread works on is left out.
+    Stretch,
     /// It is a tile, and gives up if any may be.
     Tile,
+}
+
+pub fn is_trap(function: &Function) -> bool {
+    static NAMES: LazyLock<[String; 2]> =
+        LazyLock::new(|| [REFUSED_CALL, UNKNOWN_TYPE].map(|trap| runtime::method(trap).to_string()));
+    NAMES.iter().any(|name| function.name.as_str() == name)
 }
 
 pub fn has(module: &Module, trap: &str) -> bool {
@@ -25,10 +36,20 @@ pub fn has(module: &Module, trap: &str) -> bool {
 }
 
 impl Skipping {
+    pub fn of(operation: Operation, module: &Module) -> Skipping {
+        use Operation::*;
+        match operation {
+            _ if !has(module, REFUSED_CALL) && !has(module, UNKNOWN_TYPE) => Skipping::Nothing,
+            _ if footprint::is_loop(operation) => Skipping::Index,
+            ScanInts | ScanLongs | ScanFloats | ScanDoubles | Drain | Launch => Skipping::Nothing,
+            _ => Skipping::Stretch,
+        }
+    }
+
     pub fn emit(self, builder: &mut Builder, support: &mut Support) {
         let (runs, results) = match self {
             Skipping::Nothing => return,
-            Skipping::Index => {
+            Skipping::Index | Skipping::Stretch => {
                 let coordinates = builder.function.params()[..3].to_vec();
                 (support.value(builder, "Traps.runs(III)Z", &coordinates), Default::default())
             }

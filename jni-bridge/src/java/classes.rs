@@ -4,7 +4,7 @@ use super::{native, to_java, unsigned};
 use crate::{Error, Result, jvmti};
 use class_file::ClassFile;
 use jni::Env;
-use jni::objects::{JByteArray, JClass, JIntArray, JObject, JString};
+use jni::objects::{JByteArray, JClass, JIntArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
 use kernel_image::abi;
 
@@ -28,6 +28,15 @@ native!(fn Classes.fingerprintsOfLoaded(
 native!(fn Classes.fields(env, _, class: JClass<'a>) -> JObject<'a> {
     let class = jvmti::classes::read(env, &class, &[])?;
     to_java(env, &class.map(|class| class.fields))
+});
+
+native!(fn Classes.linked(env, _) -> JObjectArray<'a> {
+    let classes = jvmti::classes::linked(env)?;
+    let array = JObjectArray::<JObject>::new(env, classes.len(), JObject::null())?;
+    for (index, class) in classes.iter().enumerate() {
+        array.set_element(env, index, class)?;
+    }
+    Ok(array)
 });
 
 native!(fn Classes.constants(env, _, class: JClass<'a>) -> JObject<'a> {

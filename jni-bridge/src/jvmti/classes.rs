@@ -100,6 +100,23 @@ unsafe fn field(tool: Tool, class: jclass, id: Id) -> Result<LoadedMember> {
     }
 }
 
+/// Only a class that is linked can have objects in its static fields.
+pub fn linked<'a>(env: &mut Env<'a>) -> Result<Vec<JClass<'a>>> {
+    let tool = reader(env)?;
+    let mut linked = Vec::new();
+    // SAFETY: it writes a count and an array of classes, whose local references last until the native method returns.
+    unsafe {
+        ask!(tool, 78 GetLoadedClasses() -> count: i32, all: *mut jclass);
+        for class in tool.take(all, count) {
+            ask!(tool, 49 GetClassStatus(class => jclass) -> status: i32);
+            if status & PREPARED != 0 {
+                linked.push(JClass::from_raw(env, class));
+            }
+        }
+    }
+    Ok(linked)
+}
+
 /// `constant_pool_count` and `constant_pool`, as in a class file.
 pub fn read_pool(env: &Env, class: &JClass) -> Result<(u16, Vec<u8>)> {
     let tool = reader(env)?;

@@ -4,7 +4,7 @@ use super::{allocates, outside_heap};
 use crate::flow::facts::Object;
 use crate::flow::{Flow, Location, OrderedSet};
 use rustc_hash::FxHashSet;
-use ssa::{AliasClass, Block, Check, Function, Inst, Op, Place, Storage, Value};
+use ssa::{Access, AliasClass, Block, Check, Function, Inst, Op, Place, Storage, Value};
 
 #[derive(Clone, Default)]
 pub struct Escapes {
@@ -26,6 +26,16 @@ impl Escapes {
     pub fn note_store(&mut self, class: AliasClass, holders: &[Object]) {
         if holders.is_empty() || holders.iter().any(|holder| holder.is_host() || self.objects.contains(holder)) {
             self.classes.insert(class);
+        }
+    }
+
+    /// Whether another thread, or the host, may see what a store writes.
+    pub fn may_show(&self, place: Place, access: Access) -> bool {
+        match place {
+            Place::Thread(_) => false,
+            _ if access.space == ssa::Space::Local => false,
+            Place::Raw(_) => true,
+            Place::Field(_) | Place::Element(_) | Place::Static(_) => self.classes.contains(&access.alias),
         }
     }
 

@@ -17,6 +17,7 @@ use crate::collection::{self, Escapes};
 use crate::java::bodies::Bodies;
 use crate::link::Support;
 use crate::manifest::Manifest;
+use crate::traceless;
 use crate::traps::Skipping;
 use checks::Reports;
 use cranelift_entity::EntityRef;
@@ -68,6 +69,7 @@ pub fn make_explicit<'a>(
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
     let polls = polls::plan(module, |id| !runtime.contains(&id.index()));
+    let traceless = if skipping == Skipping::Index { traceless::find(module, &escapes) } else { Default::default() };
     let (collects, shape) = (collection::track_roots(module), module.shape);
     let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
     for id in ids {
@@ -99,6 +101,9 @@ pub fn make_explicit<'a>(
                 builder.position = inst.position.clone();
                 if barriers.contains(&(block, index)) {
                     lowering.emit_barrier(&mut builder, &inst);
+                }
+                if matches!(inst.op, Op::Call(callee) if traceless.get(&(id, block)) == Some(&callee)) {
+                    lowering.support.call(&mut builder, "Traps.leaveNoTrace()V", &[]);
                 }
                 lowering.lower(&mut builder, &mut current, inst);
             }

@@ -19,18 +19,29 @@ final class Traps {
 
     @AlwaysInline
     static boolean runsAll() {
-        return bitmap() <= Abi.HAND_BACK_ALL;
+        return notes() <= Abi.HAND_BACK_ALL;
     }
 
     @AlwaysInline
     static boolean runs(int x, int y, int width) {
-        int index = y * width + x;
-        return runsAll() || (Raw.loadIntRelaxed(bitmap(), wordOf(index)) & 1 << index) == 0;
+        if (runsAll()) {
+            return true;
+        }
+        int part = y * width + x >>> Raw.loadInt(notes(), Abi.HAND_BACK_THREADS_SHIFT);
+        return (Raw.loadIntRelaxed(notes(), wordOf(part)) & 1 << part) == 0;
+    }
+
+    /** The compiler calls this before a trap to which no way leads through a store that another could see. */
+    @NeverInline
+    static void leaveNoTrace() {
+        if (!runsAll()) {
+            Raw.getAndAdd(notes(), Abi.HAND_BACK_TRACELESS, 1);
+        }
     }
 
     private static void spring(int kind, int site, long path, long a, long cause) {
         long launch = Raw.launchBlock();
-        if (bitmap() == 0) {
+        if (notes() == 0) {
             Failures.failOutOfLine(kind, site, path, a);
         }
         if (Raw.compareAndExchange(launch, Abi.LAUNCH_TRAP_KIND, 0, kind) == 0) {
@@ -40,12 +51,12 @@ final class Traps {
             Raw.storeForHost(Raw.loadLong(launch, Abi.LAUNCH_SIGNALS), Abi.SIGNAL_ALARM, 1);
         }
         if (!runsAll()) {
-            int index = (int) ThreadState.index();
-            Raw.getAndOr(bitmap(), wordOf(index), 1 << index);
-            Raw.getAndAdd(bitmap(), -(cause + 1) * Long.BYTES, 1);
+            int part = (int) ThreadState.index() >>> (int) PassDrivers.word(Abi.PASS_TERMS_SHIFT);
+            if ((Raw.getAndOr(notes(), wordOf(part), 1 << part) & 1 << part) == 0) {
+                Raw.getAndAdd(notes(), -(cause + 1) * Long.BYTES, 1);
+            }
             // Others may be waiting for its monitors, or for its thread to take more indices.
             if (ThreadState.locksHeld() == 0 && Raw.constantLong(launch, Abi.LAUNCH_COLLECTOR) == 0) {
-                Raw.getAndOr(launch, Abi.LAUNCH_RERUN, Abi.RERUN_HAND_BACK);
                 Stopping.giveUp();
             }
         }
@@ -53,12 +64,12 @@ final class Traps {
     }
 
     @AlwaysInline
-    private static long bitmap() {
+    private static long notes() {
         return Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_HAND_BACK);
     }
 
     @AlwaysInline
-    private static long wordOf(int index) {
-        return (long) (index / Integer.SIZE) * Integer.BYTES;
+    private static long wordOf(int part) {
+        return Abi.HAND_BACK_BITMAP + (long) (part / Integer.SIZE) * Integer.BYTES;
     }
 }

@@ -19,10 +19,13 @@ record Commit(Run run, Isolation isolation) {
         Plan plan = run.plan;
         Measurements figures = run.stopwatch.figures;
         if (run.isTrapped()) {
-            long[] words = run.handBack == null ? null : run.handBack.fetch(run.resources, plan.kernel.linked);
-            return new Verdict.Trapped(Failures.ofTrap(run.outcome, arrivals(), plan.kernel, plan.variant), words);
+            return new Verdict.Trapped(
+                    Failures.ofTrap(run.outcome, arrivals(), plan.kernel, plan.variant),
+                    run.notes == null ? null : run.notes.fetch(run.outcome));
         } else if (!run.outcome.hasSucceeded()) {
             return failure(run.outcome, arrivals());
+        } else if (run.handBack != null && run.handBack.isLeftToCombiner()) {
+            return new Verdict.Indivisible(null);
         } else if (run.isSilent) {
             awaitOthers();
         } else {

@@ -6,6 +6,8 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.columns.Cargo;
 import dev.sassafras.internal.events.Events.Phase;
+import dev.sassafras.internal.host.Mechanism;
+import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
@@ -58,11 +60,8 @@ final class Execution {
             Reference.reachabilityFence(launch);
         }
         if (handBack != null) {
-            loaded.handsBack = !handBack.isEmpty();
-        }
-        if (handBack != null && !handBack.isEmpty()) {
-            int end = verdict instanceof Verdict.Failed failed ? failed.index() : launch.size();
-            handBack.runOnJvm(device, loaded, end, deadline.after(stopwatch.runningNanos), stopwatch.figures);
+            Verdict.Failed failure = verdict instanceof Verdict.Failed failed ? failed : null;
+            handBack.finish(loaded, failure, deadline.after(stopwatch.runningNanos), stopwatch.figures);
         }
         if (verdict instanceof Verdict.Failed failed) {
             throw Throwables.rethrow(failed.thrown());
@@ -89,14 +88,41 @@ final class Execution {
                 beginHandBack().takeAll(unfit.refusal());
             }
         } else if (verdict instanceof Verdict.Trapped trapped) {
+            leaveOut(trapped);
+        } else if (verdict instanceof Verdict.Indivisible indivisible) {
             startAgain();
-            if (!(trapped.cause() instanceof UnfitKernel refusal && mend(refusal))) {
-                beginHandBack().add(trapped, loaded.linked);
-            }
+            handBack.takeAll(indivisible.cause());
         } else {
             return verdict;
         }
         return handBack != null && handBack.isWhole() ? Verdict.DONE : null;
+    }
+
+    private void leaveOut(Verdict.Trapped trapped) {
+        boolean hasFailed = run.outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0;
+        if (trapped.findings() == null || trapped.cause() instanceof UnfitKernel) {
+            startAgain();
+        }
+        if (trapped.cause() instanceof UnfitKernel refusal && mend(refusal)) {
+            return;
+        }
+        beginHandBack().add(trapped);
+        if (!hasFailed && handBack.wantsWarming(trapped, loaded.handBacks)) {
+            startAgain();
+            handBack.warm(loaded, deadline.after(stopwatch.runningNanos));
+        } else if (plan == null || handBack.isWhole() || plan.staged.isInPlace) {
+            startAgain();
+        } else if (trapped.findings().areTraceless()) {
+            Mechanism.TRACELESS_TRAPS.fire();
+            run.stands = true;
+        } else {
+            plan.kept.undo();
+        }
+    }
+
+    /** The launch as the device is to run it. */
+    Launch onDevice() {
+        return handBack != null ? handBack.inParts : launch;
     }
 
     /** Compiles a better kernel. Returns false if there is none, and the JVM may run what needs one. */
@@ -122,7 +148,11 @@ final class Execution {
         if (deadline.mayBeUnwanted()) {
             throw new NeedsJvm();
         }
-        return handBack = handBack != null ? handBack : new HandBack(launch);
+        if (handBack == null) {
+            handBack = new HandBack(device, launch);
+            cargo = handBack.inParts == launch ? cargo : null;
+        }
+        return handBack;
     }
 
     private Verdict attempt() {
@@ -136,10 +166,12 @@ final class Execution {
                 loaded = device.load(kernel);
                 stage();
             }
-            Verdict shortage = run.attempt();
+            Verdict shortage = run.stands ? null : run.attempt();
             return shortage != null ? shortage : new Commit(run, isolation).conclude();
         } catch (Conflict conflict) {
             return conflict;
+        } catch (Stalled stalled) {
+            return new Verdict.Indivisible(new DeviceException(stalled.getMessage()));
         } catch (Cargo.Regather regather) {
             return new Verdict.Regather();
         } catch (UnfitKernel refusal) {
@@ -148,10 +180,7 @@ final class Execution {
     }
 
     private void stage() {
-        if (loaded.handsBack
-                && !deadline.mayBeUnwanted()
-                && HandBack.canLeaveOut(launch, kernel)
-                && !HandBack.isForbidden(launch, kernel)) {
+        if (loaded.handBacks.isExpected && !deadline.mayBeUnwanted() && !HandBack.isForbidden(launch, kernel)) {
             // That saves the attempt which only finds that some index needs the JVM.
             beginHandBack();
         }
@@ -161,7 +190,7 @@ final class Execution {
         if (launch.items() != null) {
             stopwatch.figures.bytesUploaded += kept.lists.keep(launch.items());
         }
-        cargo = cargo != null ? cargo : new Cargo(launch, loaded.plan, loaded.cargoHistory);
+        cargo = cargo != null ? cargo : new Cargo(onDevice(), loaded.plan, loaded.cargoHistory);
         try (LaunchResources early = device.plans.openResources()) {
             // Only the walk can show that no two devices' items lead to the same object.
             if (portion == Portion.WHOLE) {

@@ -5,6 +5,7 @@ import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.CopyFailure;
 import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.link.UnfitKernel;
 
 /** Turns the failure in a launch block into what the JVM would have thrown. */
 final class Failures {
@@ -43,12 +44,14 @@ final class Failures {
         return failure;
     }
 
-    /** Why the first index was handed back. */
+    /** Why the first index was handed back, and where if the user may be told. */
     static DeviceException ofTrap(Outcome outcome, Arrivals arrivals, LoadedKernel kernel, int variant) {
         DeviceException cause =
                 lackOfCode(outcome.getInt(Abi.LAUNCH_TRAP_KIND), outcome.getLong(Abi.LAUNCH_TRAP_A), arrivals, kernel);
-        cause.setStackTrace(arrivals.traces()
-                .of(null, variant, outcome.getInt(Abi.LAUNCH_TRAP_SITE), outcome.getLong(Abi.LAUNCH_TRAP_PATH)));
+        if (!kernel.handBacks.hasWarned.get() || cause instanceof UnfitKernel) {
+            cause.setStackTrace(arrivals.traces()
+                    .of(null, variant, outcome.getInt(Abi.LAUNCH_TRAP_SITE), outcome.getLong(Abi.LAUNCH_TRAP_PATH)));
+        }
         return cause;
     }
 

@@ -3,111 +3,115 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
-import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.jni.ArrayUse;
-import dev.sassafras.internal.jni.CompiledKernel;
-import dev.sassafras.internal.jni.FieldUse;
-import dev.sassafras.internal.jni.Slot;
+import dev.sassafras.internal.Throwables;
+import dev.sassafras.internal.host.HostLocks;
+import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.Remainder;
 import dev.sassafras.internal.link.LinkedKernel;
+import dev.sassafras.internal.resident.HostVisit;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
- * The indices of one launch that need the JVM. An attempt in which any more turn up leaves no trace, and the next runs
- * without them. Once the rest has been stored, the JVM runs them in place.
+ * The parts of one launch that need the JVM: a loop's indices, or stretches of a reduction's terms. The device leaves them
+ * out, and once its work has been stored, the JVM runs them in place.
  */
 final class HandBack {
     private static final String STRICT_PROPERTY = "sassafras.strict";
 
-    /** The JVM runs the whole launch if an attempt without so many sets of indices still finds more. */
+    /** The JVM runs the whole launch if an attempt without so many sets of parts still finds more. */
     private static final int MOST_RERUNS = 2;
+    /** The logarithm of the most stretches. The JVM combines their totals. */
+    private static final int STRETCHES_SHIFT = 16;
 
-    private static final String UNKNOWN_TYPE = "the kernel has no code for an object's class";
+    /** What the device runs. A reduction gives the total of each stretch. */
+    final Launch inParts;
+    /** The logarithm of the indices in a part. */
+    final int shift;
 
+    private final CompiledBackend device;
     private final Launch launch;
+    private final int partCount;
+    private final Warming warming;
+    /** Of the parts that are still to run. */
     private final Map<String, Long> causes = new TreeMap<>();
-    private BitSet indices = new BitSet();
+
+    private BitSet leftOut = new BitSet();
     private DeviceException firstCause;
     private int reruns;
     private boolean isWhole;
 
-    /** Of the counts and the bitmap, for the running attempt. */
-    private long block;
-
-    HandBack(Launch launch) {
+    HandBack(CompiledBackend device, Launch launch) {
+        this.device = device;
         this.launch = launch;
+        this.warming = new Warming(launch);
+        this.shift = launch instanceof Reduction tree
+                ? tree.shift(Reduction.stretchShift(launch.size(), STRETCHES_SHIFT))
+                : 0;
+        this.partCount = Reduction.stretches(launch.size(), shift);
+        this.inParts = launch instanceof Reduction tree ? tree.withNodes(partCount) : launch;
     }
 
     static boolean isForbidden(Launch launch, LinkedKernel kernel) {
         return launch instanceof GridLaunch || kernel.compiled().strict() || Boolean.getBoolean(STRICT_PROPERTY);
     }
 
-    /** One index might wait for another that is left out, if they share a volatile or an atomic. */
-    static boolean canLeaveOut(Launch launch, LinkedKernel linked) {
-        CompiledKernel kernel = linked.compiled();
-        int sharing = 0;
-        for (FieldUse field : kernel.fields()) {
-            sharing |= field.sharing();
-        }
-        for (ArrayUse use : kernel.arrayUses()) {
-            sharing |= use.sharing();
-        }
-        for (Slot slot : kernel.slots()) {
-            sharing |= slot instanceof Slot.StaticSlot named ? named.field().sharing() : 0;
-        }
-        return launch instanceof Loop && (sharing & (Abi.SHARING_GUARDED | Abi.SHARING_UPDATE)) == 0;
-    }
-
-    /** Queues the bitmap for an attempt, and returns its address. */
-    long send(LaunchResources resources, LinkedKernel kernel) {
-        long[] known = indices.toLongArray();
-        long bytes = countBytes(kernel) + bitmapBytes();
-        block = resources.allocate(bytes);
-        resources.stream().zero(block, bytes);
-        if (known.length > 0) {
-            resources.stream().uploadArray(block + countBytes(kernel), known);
-        }
-        return block + countBytes(kernel);
-    }
-
-    /** The counts and the bitmap after an attempt. */
-    long[] fetch(LaunchResources resources, LinkedKernel kernel) {
-        long[] words = new long[(int) ((countBytes(kernel) + bitmapBytes()) / Long.BYTES)];
-        resources.stream().downloadArray(words, block);
-        return words;
+    TrapNotes send(Run run) {
+        return new TrapNotes(run, partCount, leftOut);
     }
 
     /** Takes note of an attempt that some indices have ended. */
-    void add(Verdict.Trapped trapped, LinkedKernel kernel) {
+    void add(Verdict.Trapped trapped) {
         firstCause = firstCause != null ? firstCause : trapped.cause();
-        long[] words = trapped.words();
-        if (!canLeaveOut(launch, kernel) || words != null && reruns++ == MOST_RERUNS) {
+        TrapNotes.Findings found = trapped.findings();
+        if (!(launch instanceof Loop || launch instanceof Reduction) || found != null && reruns++ == MOST_RERUNS) {
             takeAll(trapped.cause());
-        } else if (words != null) {
-            List<String> messages = kernel.compiled().messages();
-            for (int word = 0; word <= messages.size(); word++) {
-                int message = messages.size() - 1 - word;
-                if (words[word] > 0) {
-                    causes.merge(message < 0 ? UNKNOWN_TYPE : messages.get(message), words[word], Long::sum);
-                }
-            }
-            indices = BitSet.valueOf(Arrays.copyOfRange(words, messages.size() + 1, words.length));
-            isWhole = indices.cardinality() == launch.size();
+        } else if (found != null) {
+            found.causes().forEach((cause, parts) -> causes.merge(cause, parts << shift, Long::sum));
+            leftOut = found.parts();
+            isWhole = leftOut.cardinality() == partCount;
         }
     }
 
+    /** Whether the JVM should run a few of the parts now, and the device try the others again. */
+    boolean wantsWarming(Verdict.Trapped trapped, HandBackHistory history) {
+        return trapped.findings() != null
+                && warming.pays(leftOut.cardinality(), trapped.findings().areAll(), history);
+    }
+
+    /** The launch must hold nothing. */
+    void warm(LoadedKernel kernel, Deadline deadline) {
+        warn(kernel);
+        String cause =
+                Collections.max(causes.entrySet(), Map.Entry.comparingByValue()).getKey();
+        visitHost(() -> warming.run(leftOut, cause, rest -> execute(kernel, rest, deadline)));
+        leftOut = (BitSet) warming.done.clone();
+        causes.clear();
+        reruns = 0;
+        isWhole = false;
+    }
+
+    /** A reduction whose stretches all ran has found that only the combiner needs the JVM. */
+    boolean isLeftToCombiner() {
+        return launch instanceof Reduction && leftOut.isEmpty();
+    }
+
+    /** @param cause null for the one that was met first */
     void takeAll(DeviceException cause) {
         firstCause = firstCause != null ? firstCause : cause;
         isWhole = true;
         causes.clear();
-        causes.put(cause.getMessage(), (long) launch.size());
+        causes.put(
+                (cause != null ? cause : firstCause).getMessage(), (long) launch.size() - warming.done.cardinality());
     }
 
     /** Whether nothing is left for the device. */
@@ -115,33 +119,70 @@ final class HandBack {
         return isWhole;
     }
 
-    boolean isEmpty() {
-        return causes.isEmpty();
+    boolean leavesOutAny() {
+        return !leftOut.isEmpty();
     }
 
-    /** Runs those below an index. The launch must hold nothing. */
-    void runOnJvm(CompiledBackend device, LoadedKernel kernel, int end, Deadline deadline, Measurements figures) {
-        if (!kernel.hasWarned.getAndSet(true)) {
+    /**
+     * Runs the parts that are left, or those below the device's failure. The launch must hold nothing.
+     *
+     * @param failure null if the device's work has been stored
+     */
+    void finish(LoadedKernel kernel, Verdict.Failed failure, Deadline deadline, Measurements figures) {
+        kernel.handBacks.isExpected = launch instanceof Loop && !causes.isEmpty();
+        int end = failure == null ? launch.size() : failure.index();
+        boolean hasFailedEarly = warming.failure != null && warming.failure.index() < end;
+        end = hasFailedEarly ? warming.failure.index() : end;
+        long start = System.nanoTime();
+        if (!causes.isEmpty()) {
+            warn(kernel);
+            Remainder rest = isWhole && warming.done.isEmpty() ? null : remainder(end, failure == null);
+            if (rest == null || rest.parts().length > 0) {
+                visitHost(() -> execute(kernel, rest, deadline));
+            }
+        }
+        if (hasFailedEarly) {
+            throw Throwables.rethrow(warming.failure.thrown());
+        }
+        long nanos = System.nanoTime() - start;
+        if (isWhole) {
+            kernel.handBacks.jvmNanosAnIndex = (double) nanos / launch.size();
+        }
+        warming.causes.forEach((cause, count) -> causes.merge(cause, count, Long::sum));
+        figures.handedBack = Collections.unmodifiableMap(causes);
+        figures.totalNanos += nanos;
+    }
+
+    private Remainder remainder(int end, boolean isStored) {
+        int[] parts = (isWhole ? IntStream.range(0, partCount) : leftOut.stream())
+                .takeWhile(part -> part << shift < end)
+                .filter(part -> !warming.done.get(part))
+                .toArray();
+        return new Remainder(parts, shift, launch instanceof Reduction && isStored ? inParts.results() : null);
+    }
+
+    private void execute(LoadedKernel kernel, Remainder rest, Deadline deadline) {
+        boolean holdsMonitors = kernel.linked.compiled().usesMonitors() && HostLocks.isAnyHeldByCurrentThread();
+        device.jvm.execute(launch, rest, deadline, holdsMonitors);
+    }
+
+    private void visitHost(Runnable work) {
+        if (device.plans.kept.heap.isEmpty()) {
+            work.run();
+        } else {
+            List<Object> arguments = Arrays.stream(Role.values())
+                    .filter(role -> role != Role.RESULTS)
+                    .map(launch::argument)
+                    .toList();
+            HostVisit.run(device.plans.kept.heap, arguments, work);
+        }
+    }
+
+    private void warn(LoadedKernel kernel) {
+        if (!kernel.handBacks.hasWarned.getAndSet(true)) {
             String message = "The JVM runs some indices of the kernel " + kernel.name() + ", not " + device.name()
                     + ". " + STRICT_PROPERTY + "=true makes that an error";
             System.getLogger("dev.sassafras").log(System.Logger.Level.WARNING, message, firstCause);
         }
-        long start = System.nanoTime();
-        int[] some = isWhole
-                ? null
-                : indices.stream().takeWhile(index -> index < end).toArray();
-        if (some == null || some.length > 0) {
-            device.plans.kept.heap.whileOnHost(() -> device.jvm.execute(launch, some, deadline));
-        }
-        figures.handedBack = Collections.unmodifiableMap(causes);
-        figures.totalNanos += System.nanoTime() - start;
-    }
-
-    private long bitmapBytes() {
-        return ((launch.size() - 1) / Long.SIZE + 1L) * Long.BYTES;
-    }
-
-    private static long countBytes(LinkedKernel kernel) {
-        return (kernel.compiled().messages().size() + 1L) * Long.BYTES;
     }
 }

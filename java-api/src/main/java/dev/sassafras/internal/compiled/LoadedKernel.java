@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A kernel on one device: its code, what it moves, and the heap and stack that were last enough for it. */
 final class LoadedKernel {
@@ -27,10 +26,7 @@ final class LoadedKernel {
     final Cargo.History cargoHistory;
     final boolean formatsNumbers;
     final boolean readsClock;
-    final AtomicBoolean hasWarned = new AtomicBoolean();
-
-    /** Whether its last launch that might have did. */
-    volatile boolean handsBack;
+    final HandBackHistory handBacks;
 
     /** Whether it has no loop and no items, and neighbouring indices touch neighbouring elements. */
     final boolean streams;
@@ -58,6 +54,7 @@ final class LoadedKernel {
         this.cargoHistory = new Cargo.History(plan);
         this.formatsNumbers = reads(Locale.class, "defaultFormatLocale");
         this.readsClock = reads(Clock.class, "OFFSET_SEED");
+        this.handBacks = new HandBackHistory(linked.compiled());
         this.streams = streams(linked.compiled());
         this.device = device;
         this.programs = new Program[2 * linked.compiled().variants().size()];

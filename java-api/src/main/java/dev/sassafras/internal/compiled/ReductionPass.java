@@ -76,8 +76,9 @@ final class ReductionPass extends Passes {
     }
 
     private boolean reduce(int first, int size) {
-        int nodeShift = run.portion.nodeShift();
-        shift = Math.min(nodeShift, shiftFor(size));
+        // A stretch that is handed back must be one worker's, and no other may wait for its total.
+        int nodeShift = run.handBack != null ? run.handBack.shift : run.portion.nodeShift();
+        shift = run.handBack != null ? nodeShift : Math.min(nodeShift, shiftFor(size));
         workers = Reduction.stretches(size, shift);
         long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
         if (usesWarps) {
@@ -87,7 +88,8 @@ final class ReductionPass extends Passes {
                 scratchBytes = workers * (Long.BYTES + workerBytes);
                 scratch = resources.allocate(scratchBytes);
             }
-            resources.stream().zero(scratch, (long) workers * Long.BYTES);
+            // The collector reads the totals of those that are left out too.
+            resources.stream().zero(scratch, run.handBack != null ? scratchBytes : (long) workers * Long.BYTES);
         }
         set(Abi.PASS_SCRATCH, scratch);
         set(Abi.PASS_SIZE, size);

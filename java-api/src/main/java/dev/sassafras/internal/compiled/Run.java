@@ -39,6 +39,10 @@ final class Run implements Cargo.Kernel {
     LaunchHeap heap;
     /** The last attempt's. */
     Outcome outcome;
+
+    TrapNotes notes;
+    /** Whether the last attempt counts, though some of its indices need the JVM. */
+    boolean stands;
     /**
      * Whether the kernel changes nothing in the launch's block unless it fails. It then raises an alarm in the host's
      * memory, so the block need not be fetched, nor sent again for a launch that has the same.
@@ -58,9 +62,10 @@ final class Run implements Cargo.Kernel {
     private boolean mayTrap;
     private boolean isBlockSent;
     private boolean isTimed;
+    private long queuedAt;
 
     Run(Execution execution, Plan plan, Cargo cargo, boolean isFirst, long symbols) {
-        this.launch = execution.launch;
+        this.launch = execution.onDevice();
         this.portion = execution.portion;
         this.stopwatch = execution.stopwatch;
         this.deadline = execution.deadline;
@@ -98,7 +103,8 @@ final class Run implements Cargo.Kernel {
         arrays.restore(resources.stream());
         cargo.beginAttempt(handBack != null || heap != null && heap.collects());
         if (handBack != null) {
-            Raw.putLong(null, staged.staging + Abi.LAUNCH_HAND_BACK, handBack.send(resources, plan.kernel.linked));
+            notes = handBack.send(this);
+            Raw.putLong(null, staged.staging + Abi.LAUNCH_HAND_BACK, notes.address);
         }
         plan.kept.prepareAttempt(mayRerun || staged.mayStartAgain());
         isTimed = plan.needsTiming() || cargo.hasPieces();
@@ -109,11 +115,11 @@ final class Run implements Cargo.Kernel {
         plan.timedWork = 0;
         plan.kernel.nanosAnIndex = (double) plan.kernelNanos / launch.size();
         int reasons = outcome.getInt(Abi.LAUNCH_RERUN);
-        return reasons == 0 || isTrapped() ? null : Verdict.Shortage.among(reasons);
+        return reasons == 0 || (reasons & Abi.RERUN_HAND_BACK) != 0 ? null : Verdict.Shortage.among(reasons);
     }
 
     boolean isTrapped() {
-        return (outcome.getInt(Abi.LAUNCH_RERUN) & Abi.RERUN_HAND_BACK) != 0;
+        return !stands && outcome.getInt(Abi.LAUNCH_TRAP_KIND) != 0;
     }
 
     /** Takes the last attempt back, and gives the next one more; or throws if there is no more. */
@@ -186,7 +192,9 @@ final class Run implements Cargo.Kernel {
         if (isUnstoppable) {
             resources.stream().finish();
         } else {
-            stopwatch.runningNanos += resources.awaitKernel(staleness == null ? null : this::stopIfStale);
+            queuedAt = handBack == null ? 0 : System.nanoTime();
+            stopwatch.runningNanos +=
+                    resources.awaitKernel(staleness == null && handBack == null ? null : this::oversee);
         }
         long waited = stopwatch.lap();
         long ran = isTimed ? resources.stream().kernelNanos() : waited;
@@ -244,7 +252,7 @@ final class Run implements Cargo.Kernel {
         if (overlap != null && overlap.pays()) {
             overlap.runAll();
         } else if (launch instanceof Loop && !cargo.isEmpty() && (heap == null || !heap.collects())) {
-            // A timeout would count the host's work in between, and a trap would hide those of later pieces.
+            // A timeout would count the host's work in between, and a trap may spoil the results that it has made.
             cargo.run(this, outcome, deadline.isUnlimited() && handBack == null, plan.kernel.nanosAnIndex);
         } else {
             cargo.bring(launch.rows());
@@ -269,8 +277,16 @@ final class Run implements Cargo.Kernel {
         isBlockSent = true;
     }
 
-    private void stopIfStale() {
-        Transaction invalid = staleness.findInvalid();
+    private void oversee() {
+        HandBackHistory history = plan.kernel.handBacks;
+        if (handBack != null
+                && history.mayWait
+                && (handBack.leavesOutAny() || resources.isAlarmed())
+                && System.nanoTime() - queuedAt > history.patienceNanos(launch.size(), plan.kernel.nanosAnIndex)) {
+            stopwatch.runningNanos += resources.stopKernel();
+            throw new Stalled();
+        }
+        Transaction invalid = staleness == null ? null : staleness.findInvalid();
         if (invalid != null) {
             stopwatch.runningNanos += resources.stopKernel();
             throw new Conflict(invalid.changedPath(), new EnteredMonitors(staged).objects(), invalid.isLockFree());

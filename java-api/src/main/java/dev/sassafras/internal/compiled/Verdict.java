@@ -14,6 +14,7 @@ sealed interface Verdict
                 Verdict.Shortage,
                 Verdict.Unfit,
                 Verdict.Trapped,
+                Verdict.Indivisible,
                 Verdict.Regather,
                 Conflict,
                 UninitializedClass {
@@ -29,11 +30,18 @@ sealed interface Verdict
     record Failed(Throwable thrown, int index) implements Verdict {}
 
     /**
-     * Some indices need the JVM. It starts again without them.
+     * Some indices need the JVM.
      *
-     * @param words null unless the attempt has noted which
+     * @param findings null unless the attempt has noted which
      */
-    record Trapped(DeviceException cause, long[] words) implements Verdict {}
+    record Trapped(DeviceException cause, TrapNotes.Findings findings) implements Verdict {}
+
+    /**
+     * The JVM must run it all.
+     *
+     * @param cause null for the one that an earlier attempt met
+     */
+    record Indivisible(DeviceException cause) implements Verdict {}
 
     /** The kernel must be compiled anew. */
     record Unfit(UnfitKernel refusal) implements Verdict {}

@@ -1,6 +1,8 @@
 package dev.sassafras.internal.host;
 
 import dev.sassafras.DeviceException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.ReentrantLock;
@@ -33,6 +35,13 @@ public final class HostLocks {
 
     public static boolean isHeldByCurrentThread(Object object) {
         return isLock(object) ? Raw.getReference(object, OWNER) == Thread.currentThread() : Thread.holdsLock(object);
+    }
+
+    /** Of monitors. It stops the JVM's threads for a moment. */
+    public static boolean isAnyHeldByCurrentThread() {
+        long[] current = {Thread.currentThread().getId()};
+        ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(current, true, false)[0];
+        return info != null && info.getLockedMonitors().length > 0;
     }
 
     public static void whileHolding(Object object, Runnable action) {

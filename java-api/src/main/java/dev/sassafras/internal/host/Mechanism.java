@@ -18,7 +18,9 @@ public enum Mechanism {
     RETRACED,
 
     PLAN_FOUND,
-    NOT_WAITING;
+    NOT_WAITING,
+    /** An attempt counted, though some of its indices needed the JVM. */
+    TRACELESS_TRAPS;
 
     private volatile boolean hasFired;
 

@@ -23,6 +23,9 @@ public final class Classes {
     /** Returns null until the class is linked. Unlike reflection, it loads no field's type. */
     public static native List<LoadedMember> fields(Class<?> type);
 
+    /** Returns every {@code Class} that the JVM has loaded and linked. */
+    public static native Object[] linked();
+
     /** Returns the texts in a class's constant pool, and the parts of its references to members, in order. */
     public static native List<String> constants(Class<?> type);
 

@@ -8,7 +8,7 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
-import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Remainder;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,11 +39,14 @@ public final class JvmBackend extends Backend {
 
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
-        return execute(launch, null, deadline);
+        return execute(launch, null, deadline, false);
     }
 
-    /** @param indices null for all, or some of a loop's in ascending order */
-    public Measurements execute(Launch launch, int[] indices, Deadline deadline) {
+    /**
+     * @param rest null for the whole launch
+     * @param holdsMonitors whether this thread holds any that the indices may need
+     */
+    public Measurements execute(Launch launch, Remainder rest, Deadline deadline, boolean holdsMonitors) {
         Deadline.checkInterrupt();
         Measurements figures = new Measurements();
         long start = System.nanoTime();
@@ -51,10 +54,10 @@ public final class JvmBackend extends Backend {
         try {
             if (launch instanceof GridLaunch grid) {
                 new GridRun(grid.grid(), grid.kernel(), threads, deadline).run();
-            } else if (indices != null) {
-                new Loops(threads, deadline).run(indices, ((Loop) launch).body());
+            } else if (rest != null) {
+                new Loops(threads, deadline, holdsMonitors).run(launch, rest);
             } else {
-                new Loops(threads, deadline).run(launch);
+                new Loops(threads, deadline, holdsMonitors).run(launch);
             }
         } finally {
             RUNNING.decrementAndGet();

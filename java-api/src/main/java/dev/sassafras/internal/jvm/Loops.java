@@ -10,12 +10,14 @@ import dev.sassafras.internal.launch.Drain;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.launch.Reduction;
+import dev.sassafras.internal.launch.Remainder;
 import dev.sassafras.internal.launch.Scan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 
 /** Runs any launch but a grid as parallel loops, one after another and under one deadline. */
 final class Loops {
@@ -23,10 +25,13 @@ final class Loops {
 
     private final Executor threads;
     private final Deadline deadline;
-    private final boolean isUnderInitialiser = Initialisers.isRunningOne();
+    /** Other threads would wait for a class that this one initialises, or for a monitor that it holds. */
+    private final boolean staysOnThread;
+
     private long spentNanos;
 
-    Loops(Executor threads, Deadline deadline) {
+    Loops(Executor threads, Deadline deadline, boolean holdsMonitors) {
+        this.staysOnThread = holdsMonitors || Initialisers.isRunningOne();
         this.threads = threads;
         this.deadline = deadline;
     }
@@ -45,7 +50,7 @@ final class Loops {
 
     void run(int size, IntConsumer body) {
         long start = System.nanoTime();
-        if (isUnderInitialiser) {
+        if (staysOnThread) {
             runHere(size, body, deadline.after(spentNanos));
         } else {
             new ParallelLoop(size, body).run(threads, deadline.after(spentNanos));
@@ -53,26 +58,46 @@ final class Loops {
         spentNanos += System.nanoTime() - start;
     }
 
-    void run(int[] indices, IntConsumer body) {
-        runRenumbered(indices.length, (thread, i) -> {
-            thread.index = indices[i];
-            body.accept(indices[i]);
-        });
+    void run(Launch launch, Remainder rest) {
+        int[] parts = rest.parts();
+        if (launch instanceof Reduction reduction) {
+            Object[] totals = rest.totals();
+            total(reduction, rest.shift(), parts, totals);
+            if (totals != null) {
+                combine(reduction, totals);
+            }
+        } else {
+            IntConsumer body = ((Loop) launch).body();
+            runRenumbered(parts.length, (thread, i) -> {
+                thread.index = parts[i];
+                body.accept(parts[i]);
+            });
+        }
     }
 
     private void reduce(Reduction reduction) {
-        int size = reduction.size();
-        int shift = reduction.shift(Reduction.stretchShift(size, STRETCHES_SHIFT));
-        Object[] totals = new Object[Reduction.stretches(size, shift)];
-        runRenumbered(totals.length, (thread, stretch) -> {
-            int first = stretch << shift;
+        int shift = reduction.shift(Reduction.stretchShift(reduction.size(), STRETCHES_SHIFT));
+        int count = Reduction.stretches(reduction.size(), shift);
+        run(reduction, new Remainder(IntStream.range(0, count).toArray(), shift, new Object[count]));
+    }
+
+    /** @param totals null if nobody wants them */
+    private void total(Reduction reduction, int shift, int[] stretches, Object[] totals) {
+        runRenumbered(stretches.length, (thread, i) -> {
+            int first = stretches[i] << shift;
             thread.index = first;
-            totals[stretch] = reduction.total(first, Math.min(1 << shift, size - first), index -> {
+            Object total = reduction.total(first, Math.min(1 << shift, reduction.size() - first), index -> {
                 Deadline.checkInterrupt();
                 thread.index = index;
                 return index;
             });
+            if (totals != null) {
+                totals[stretches[i]] = total;
+            }
         });
+    }
+
+    private void combine(Reduction reduction, Object[] totals) {
         run(1, only -> reduction.results()[0] = reduction.tree(i -> totals[i], 0, totals.length));
     }
 

@@ -24,6 +24,9 @@ public sealed interface Reduction extends Launch {
     /** The shift of the stretches, for a device that would take this one. */
     int shift(int preferred);
 
+    /** The same launch, with room for the totals of so many nodes. */
+    Reduction withNodes(int count);
+
     /** Combines so many leaves. */
     default Object tree(IntFunction<Object> leaves, int first, int count) {
         if (count == 1) {
@@ -58,7 +61,7 @@ public sealed interface Reduction extends Launch {
             this(type, term, combiner, items.size(), items, new Object[1]);
         }
 
-        /** The same launch, with room for the totals of so many nodes. */
+        @Override
         public OfTerms withNodes(int count) {
             return new OfTerms(type, kernel, combiner, size, items, new Object[count]);
         }
@@ -114,6 +117,11 @@ public sealed interface Reduction extends Launch {
                     Launch.checked(size, "count"),
                     items,
                     new Object[1]);
+        }
+
+        @Override
+        public OfContainers withNodes(int count) {
+            return new OfContainers(factory, kernel, merger, size, items, new Object[count]);
         }
 
         @Override

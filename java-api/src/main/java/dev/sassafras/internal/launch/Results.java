@@ -3,11 +3,14 @@ package dev.sassafras.internal.launch;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A map's list of results. A device either fills its {@link #array}, or gives it the whole list. */
 public final class Results {
     private final int size;
+    private final Map<Integer, Object> aside = new HashMap<>();
     private List<Object> list;
     private Uncopied unlisted;
 
@@ -62,11 +65,17 @@ public final class Results {
         return list != null && unlisted == null ? list : Arrays.asList(array());
     }
 
+    /** Takes a result out of the way of a device that has yet to give the others. */
+    public void setAside(int index) {
+        aside.put(index, places().set(index, null));
+    }
+
     /** Once, after the launch. */
     public List<Object> toList() {
         if (unlisted != null) {
             list.addAll(unlisted);
         }
+        aside.forEach((index, result) -> list.set(index, result));
         return size == 0 ? new ArrayList<>() : list;
     }
 }

@@ -62,6 +62,18 @@ abstract class Baseline {
         return object.step(place);
     }
 
+    /** Whether the host has changed no place. */
+    final boolean isAsOnHost() {
+        BitSet fields = new BitSet();
+        fields.set(0, object.type.fields.length);
+        for (int piece = 0; piece < pieces(); piece++) {
+            if (findChange(piece, fields, 0, object.length()) != NO_CHANGE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     final boolean isDoubted() {
         return doubtedFirst < doubtedEnd;
     }

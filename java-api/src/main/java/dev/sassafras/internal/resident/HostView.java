@@ -4,7 +4,6 @@ import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import java.lang.reflect.Array;
-import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -29,22 +28,11 @@ record HostView(KeptObject object, Object copy, int writtenFirst, int writtenEnd
         Slices.forEach(views, view -> view.object.baseline.noteWritten(0, view.object.length()));
     }
 
-    /** Call this after the upload, for those that were {@linkplain #isUntouched untouched} before it. */
+    /** Call this after the upload, for those that were untouched before it. */
     static void restore(List<HostView> untouched) {
         List<HostView> views = Slices.filter(untouched, view -> !view.object.isDropped);
         Slices.forEach(views, HostView::putBack);
         rebase(views);
-    }
-
-    boolean isUntouched() {
-        BitSet fields = new BitSet();
-        fields.set(0, object.type.fields.length);
-        for (int piece = 0; piece < object.baseline.pieces(); piece++) {
-            if (object.baseline.findChange(piece, fields, 0, object.length()) != Baseline.NO_CHANGE) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private void putBack() {

@@ -35,6 +35,9 @@ public final class KeptGraph extends Residence {
     /** A forgotten upload that was found in an object as it ceased to be kept, when nobody could be told; or null. */
     private DeviceException unreported;
 
+    /** Null once there have been several. */
+    private volatile Thread uploader = Thread.currentThread();
+
     KeptGraph(KeptHeap heap, long number) {
         this.heap = heap;
         this.number = number;
@@ -67,6 +70,16 @@ public final class KeptGraph extends Residence {
 
     @Override
     public void upload(List<Object> named) {
+        uploader = uploader == Thread.currentThread() ? uploader : null;
+        send(named);
+    }
+
+    /** Whether a thread but this one has kept or uploaded it, and so may be writing to it. */
+    boolean isUploadedByOtherThread() {
+        return uploader != Thread.currentThread();
+    }
+
+    void send(List<Object> named) {
         exclusively(copier -> {
             requireOpen();
             try (Intake intake = new Intake(heap, this)) {

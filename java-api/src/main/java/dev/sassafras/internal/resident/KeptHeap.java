@@ -7,11 +7,11 @@ import dev.sassafras.internal.context.KernelContext;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -33,15 +33,14 @@ public final class KeptHeap {
 
     final KeptIndex index = new KeptIndex();
     final Contents contents;
+    final Set<KeptGraph> graphs = new ConcurrentSkipListSet<>(Comparator.comparingLong(graph -> graph.number));
+    final AtomicInteger graphsOnHost = new AtomicInteger();
 
     private final NativeDevice device;
     private final Runnable onDrop;
-    private final Set<KeptGraph> graphs = new ConcurrentSkipListSet<>(Comparator.comparingLong(graph -> graph.number));
     private final AtomicLong visits = new AtomicLong();
     /** A monitor names its owner by index, which tells the threads of one launch apart but not those of two. */
     private final Lock monitors = new ReentrantLock(true);
-
-    private volatile boolean isOnHost;
 
     /**
      * @param allocator gives device memory or throws {@link OutOfMemoryError}
@@ -107,49 +106,9 @@ public final class KeptHeap {
         }
     }
 
-    /** Runs code that may use any kept object on the host. No launch or transfer comes between the copies. */
-    public void whileOnHost(Runnable work) {
-        List<KeptGraph> open = List.copyOf(graphs);
-        Set<KeptGraph> homes = new HashSet<>();
-        open.forEach(graph -> homes.addAll(graph.homes()));
-        Claims claims = Claims.of(Set.of(), homes, null);
-        claims.tryAcquire(Long.MAX_VALUE);
-        try {
-            List<HostView> views = download(open);
-            try {
-                isOnHost = !open.isEmpty();
-                work.run();
-            } finally {
-                isOnHost = false;
-                upload(open, Slices.filter(views, HostView::isUntouched));
-            }
-        } finally {
-            claims.release();
-        }
-    }
-
-    private List<HostView> download(List<KeptGraph> all) {
-        List<KeptGraph> open = all.stream().filter(graph -> !graph.isClosed()).toList();
-        List<HostView> views;
-        structure.writeLock().lock();
-        try {
-            views = HostView.ofWritten(open);
-        } finally {
-            structure.writeLock().unlock();
-        }
-        open.forEach(graph -> graph.download(List.of()));
-        HostView.watch(views);
-        return views;
-    }
-
-    private void upload(List<KeptGraph> all, List<HostView> untouched) {
-        all.stream().filter(graph -> !graph.isClosed()).forEach(graph -> graph.upload(List.of()));
-        HostView.restore(untouched);
-    }
-
-    /** The work of {@link #whileOnHost} would wait for the locks that its own launch holds. */
+    /** The work of a {@link HostVisit} would wait for the locks that its own launch holds. */
     public void refuseWorkOnHost() {
-        if (isOnHost && KernelContext.current() != null) {
+        if (graphsOnHost.get() > 0 && KernelContext.current() != null) {
             throw new DeviceException("An index that was handed back to the JVM cannot launch on kept data or transfer"
                     + " it. Use the objects directly: they are on the host until its launch ends");
         }

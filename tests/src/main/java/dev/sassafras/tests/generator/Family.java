@@ -14,7 +14,10 @@ enum Family {
             return Generator.program(seed);
         }
         Choices choices = new Choices(seed);
-        return seed % 5 == 0 ? new KeptPrograms(choices).program() : new ListPrograms(choices).program();
+        boolean needsJvm = seed % 3 == 0;
+        return seed % 5 == 0
+                ? new KeptPrograms(choices, needsJvm).program()
+                : new ListPrograms(choices, needsJvm).program();
     }
 
     String text(long seed) {

@@ -19,6 +19,7 @@ final class KeptPrograms {
             static int bias;
 
             public Object run(Launcher on) {
+            %s
             Random random = new Random(%d);
             int size = %d;
             ELEMENT[][] arrays = new ELEMENT[4][size + 8];
@@ -74,8 +75,10 @@ final class KeptPrograms {
                     + " () -> { for (int i = 0; i < count; i++) { a[i] += b[i]; } });");
 
     private final Choices choices;
+    private final boolean needsJvm;
 
-    KeptPrograms(Choices choices) {
+    KeptPrograms(Choices choices, boolean needsJvm) {
+        this.needsJvm = needsJvm;
         this.choices = choices;
     }
 
@@ -93,6 +96,7 @@ final class KeptPrograms {
         // With few choices, the same launch comes again and again.
         boolean isSteady = choices.percent(40);
         String frame = FRAME.formatted(
+                needsJvm ? Runner.ALLOW_JVM : "",
                 choices.between(0, 1 << 30),
                 size,
                 isSteady ? 2 : 4,
@@ -110,6 +114,9 @@ final class KeptPrograms {
     }
 
     private Code expression(int depth) {
+        if (needsJvm && depth == 0 && choices.percent(25)) {
+            return Code.of(Sort.INT, "(i %% %s == k ? %s : 1)".formatted(choices.word("9 5000"), Runner.FROM_JVM));
+        }
         return depth == 0 || choices.percent(20)
                 ? Code.of(Sort.INT, choices.word(TERMS))
                 : Code.of(

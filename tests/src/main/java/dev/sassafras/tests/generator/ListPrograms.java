@@ -28,6 +28,7 @@ final class ListPrograms {
             }
 
             public Object run(Launcher on) {
+            %8$s
             Stock stock = new Stock(%2$s);
             List<%3$s> items = stock.list(%3$s.class, %4$d);
             %5$s[] twins = stock.twins(%5$s.class, %6$d);
@@ -62,17 +63,20 @@ final class ListPrograms {
     private final boolean isOwned;
     private final boolean isKept;
     private final boolean mayFail;
+    private final boolean needsJvm;
     private final String itemType;
     /** Of the objects that a kernel reaches both from its item and through a captured array. */
     private final String twinType;
 
-    ListPrograms(Choices choices) {
+    ListPrograms(Choices choices, boolean needsJvm) {
         this.choices = choices;
         this.model = new Model(choices);
         this.isOwned = choices.percent(60);
         this.isKept = choices.percent(20);
         // What a failed launch has stored in kept data may stand.
         this.mayFail = !isKept && choices.percent(10);
+        // What the JVM has stored stays after a failure.
+        this.needsJvm = needsJvm && !mayFail;
         this.itemType =
                 choices.word(choices.percent(75) ? "T0 T0 T0 Part" : "String String Object Tint int[] " + Model.BOXES);
         this.twinType = choices.percent(80) ? choices.oneOf(model.types).name() : choices.word(Model.ARRAYS);
@@ -90,7 +94,15 @@ final class ListPrograms {
         int twinPercent = choices.oneOf(List.of(1, 100));
         return Code.of(
                 Sort.FIXED,
-                FRAME.formatted(model.declarations(), stock, itemType, size, twinType, twinPercent, kept),
+                FRAME.formatted(
+                        model.declarations(),
+                        stock,
+                        itemType,
+                        size,
+                        twinType,
+                        twinPercent,
+                        kept,
+                        needsJvm ? Runner.ALLOW_JVM : ""),
                 Code.sequence(launches));
     }
 
@@ -143,6 +155,11 @@ final class ListPrograms {
         if (hasId && isOwned && choices.percent(15)) {
             String store = "if (%s) { slots[item.id()] = held = %s; }";
             parts.add(Code.statement(store.formatted(hasPlace, code.anyObject())));
+        }
+        if (needsJvm) {
+            String key = hasId ? "sum + (item == null ? 0 : item.id())" : "sum";
+            String call = "if ((%s & %s) == 1) { sum += %s; }".formatted(key, choices.word("1 7 255"), Runner.FROM_JVM);
+            parts.add(choices.between(0, parts.size()), Code.statement(call));
         }
         return Code.of(Sort.FIXED, "long sum = salt;\nObject held = null;\n#", Code.sequence(parts));
     }

@@ -22,6 +22,12 @@ public final class Runner {
     /** The status after the line of a program that may have left a device unusable. */
     static final int DEVICE_FAILED = 75;
 
+    private static final String STRICT = "sassafras.strict";
+    /** A statement with which a program lets its indices be handed back. */
+    static final String ALLOW_JVM = "System.setProperty(\"" + STRICT + "\", \"false\");";
+    /** An expression that is 0, and that only the JVM can work out. */
+    static final String FROM_JVM = "System.getProperty(\"absent\", \"\").length()";
+
     private static final String ALWAYS_OVERLAP = "sassafras.test.alwaysOverlap";
     private static final long TIMEOUT_SECONDS = 30;
 
@@ -30,7 +36,6 @@ public final class Runner {
     private boolean hasFailed;
 
     private Runner(String name) {
-        System.setProperty("sassafras.strict", "true");
         device = Device.open(name);
     }
 
@@ -42,6 +47,7 @@ public final class Runner {
         List<Runner> runners = Stream.of(args[0].split(" ")).map(Runner::new).toList();
         for (long number = Long.parseLong(args[1]); number <= Long.parseLong(args[2]); number++) {
             Class<?> program = Class.forName(className(number));
+            System.setProperty(STRICT, "true");
             Snapshot expected = Scenario.inPlainJava(instantiate(program));
             List<String> differences = new ArrayList<>();
             for (Runner runner : runners) {

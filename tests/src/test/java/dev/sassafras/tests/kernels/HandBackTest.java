@@ -3,6 +3,7 @@ package dev.sassafras.tests.kernels;
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -12,6 +13,7 @@ import dev.sassafras.Gpu;
 import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
+import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.lang.reflect.Proxy;
@@ -19,6 +21,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
@@ -34,6 +38,8 @@ class HandBackTest {
     private static final int N = 100_000;
     private static final String STRICT = "sassafras.strict";
     private static final Logger LOG = Logger.getLogger("dev.sassafras");
+
+    private static final List<int[]> IN_STATIC_FIELD = List.of(new int[1]);
 
     private final List<LogRecord> warnings = new ArrayList<>();
     private final Handler handler = new Handler() {
@@ -156,6 +162,205 @@ class HandBackTest {
         int[] values = {1, 2, 3, 4};
         device.scan(values, (left, right) -> left + right + (right == 4 ? fromHost() - 7 : 0));
         assertArrayEquals(new int[] {1, 3, 6, 10}, values);
+    }
+
+    @OnCompiledDevices
+    void aReductionHandsBackOnlyTheStretchesThatNeedTheJvm(Device device) {
+        for (int size : new int[] {3, 1000, 3_000_001}) {
+            int[] visits = new int[size];
+            List<LaunchStats> launches = new ArrayList<>();
+            Device heard = device.withListener(launches::add);
+
+            double sum = heard.reduceDouble(
+                    size, 0, i -> (i % 100_000 == 2 ? fromHost() : 7.0) / (i + ++visits[i]), Double::sum);
+            Flat greatest = heard.reduce(
+                    size,
+                    new Flat(0),
+                    i -> new Flat(i == 1 ? fromHost() * size : i),
+                    (left, right) -> left.fee > right.fee ? left : right);
+            ArrayList<Integer> rare = heard.collect(
+                    size,
+                    ArrayList<Integer>::new,
+                    (list, i) -> {
+                        if (i % 999 == 1) {
+                            list.add(i == 1 ? fromHost() : i);
+                        }
+                    },
+                    ArrayList::addAll);
+
+            assertEquals(device.reduceDouble(size, 0, i -> 7.0 / (i + 1), Double::sum), sum);
+            assertTrue(Arrays.stream(visits).allMatch(count -> count == 1));
+            assertEquals(new Flat(7 * size), greatest);
+            assertEquals(
+                    IntStream.range(0, size)
+                            .filter(i -> i % 999 == 1)
+                            .mapToObj(i -> i == 1 ? 7 : i)
+                            .toList(),
+                    rare);
+            assertEquals(
+                    size > N ? List.of(30 * 64L, 64L, 64L) : List.of(1L, 1L, 1L),
+                    launches.stream().map(HandBackTest::count).toList());
+        }
+    }
+
+    @OnCompiledDevices
+    void aCombinerThatNeedsTheJvmHandsBackAll(Device device) {
+        List<LaunchStats> launches = new ArrayList<>();
+        int[] visits = new int[N];
+
+        int sum = device.withListener(launches::add)
+                .reduceInt(N, 0, i -> ++visits[i], (left, right) -> left + right + (left > N / 2 ? fromHost() : 0));
+
+        assertEquals(N + 7, sum);
+        assertEquals(N, Arrays.stream(visits).sum());
+        assertEquals(N, count(launches.get(0)));
+    }
+
+    @OnEveryDevice
+    void theLowestFailingTermWinsOnEitherSide(Device device) {
+        for (int onJvm : new int[] {40, 90_000}) {
+            RuntimeException thrown = assertThrows(
+                    IllegalStateException.class,
+                    () -> device.reduceInt(
+                            N,
+                            0,
+                            i -> {
+                                if (i == 700 || i == onJvm && fromHost() > 0) {
+                                    throw new IllegalStateException("term " + i);
+                                }
+                                return i;
+                            },
+                            Integer::sum));
+
+            assertEquals("term " + Math.min(onJvm, 700), thrown.getMessage());
+        }
+    }
+
+    @OnCompiledDevices
+    void indicesThatHaveStoredNothingCostNoSecondRun(Device device) {
+        int[] values = new int[N];
+        for (int round = 0; round < 2; round++) {
+            Mechanism.TRACELESS_TRAPS.takeFired();
+            device.forEach(N, i -> {
+                if (i % 1000 == 0) {
+                    Logger.getLogger("quiet").fine("row " + i + " of " + Arrays.toString(new int[] {i, N}));
+                }
+                values[i]++;
+            });
+            assertTrue(Mechanism.TRACELESS_TRAPS.takeFired());
+
+            device.forEach(N, i -> {
+                for (int step = 0; step < 2 + values[0] / N; step++) {
+                    values[i] += step == 1 && i % 1000 == 0 ? fromHost() - 6 : 1;
+                }
+            });
+            assertFalse(Mechanism.TRACELESS_TRAPS.takeFired());
+        }
+
+        assertTrue(Arrays.stream(values).allMatch(value -> value == 6));
+    }
+
+    @OnCompiledDevices
+    void aFewIndicesWarmACacheForTheOthers(Device device) {
+        ConcurrentHashMap<Integer, Flat> cache = new ConcurrentHashMap<>();
+        List<LaunchStats> launches = new ArrayList<>();
+        int[] visits = new int[N];
+
+        List<Integer> fees = device.withListener(launches::add).map(N, i -> {
+            visits[i]++;
+            return i + cache.computeIfAbsent(i % 20, key -> new Flat(key * fromHost())).fee;
+        });
+
+        assertEquals(IntStream.range(0, N).mapToObj(i -> i + i % 20 * 7).toList(), fees);
+        assertTrue(Arrays.stream(visits).allMatch(count -> count == 1));
+        assertTrue(count(launches.get(0)) < N / 100, launches::toString);
+    }
+
+    @OnCompiledDevices
+    void anIndexThatHasWarmedInVainDoesNotRunAgainAndItsFailureCounts(Device device) {
+        int[] visits = new int[N];
+        assertEquals(N, count(device.forEach(N, i -> visits[i] += visits[i] < 9 ? fromHost() : 0)));
+        assertTrue(Arrays.stream(visits).allMatch(count -> count == 7));
+
+        RuntimeException thrown = assertThrows(
+                IllegalStateException.class,
+                () -> device.forEach(N, i -> {
+                    if (i % 2 == 1 && fromHost() <= i) {
+                        throw new IllegalStateException("row " + i);
+                    }
+                    visits[i]++;
+                }));
+
+        assertEquals("row 7", thrown.getMessage());
+        assertEquals(
+                List.of(8, 8, 7, 8, 7),
+                IntStream.of(0, 5, 7, N - 2, N - 1).mapToObj(i -> visits[i]).toList());
+    }
+
+    @OnCompiledDevices
+    void aVolatileThatNobodyWaitsForLeavesTheOthersOnTheDevice(Device device) {
+        Flag flag = new Flag();
+        int[] values = new int[N];
+
+        LaunchStats stats = device.forEach(N, i -> values[i] = !flag.isSet && i == 9 ? fromHost() : 1);
+
+        assertEquals(1, count(stats));
+        assertEquals(N + 6, Arrays.stream(values).sum());
+    }
+
+    @OnCompiledDevices
+    void anIndexMayEnterAMonitorThatTheLaunchingThreadHolds(Device device) {
+        int[] total = {0};
+        synchronized (total) {
+            device.withTimeout(Duration.ofMinutes(1)).forEach(100, i -> {
+                int amount = i == 50 ? fromHost() : 1;
+                synchronized (total) {
+                    total[0] += amount;
+                }
+            });
+        }
+
+        assertEquals(106, total[0]);
+    }
+
+    @OnCompiledDevices
+    void dataThatNoIndexCanComeByStaysWhereItIs(Device device) {
+        int[] sums = new int[N];
+        int[] seen = new int[2];
+        try (Resident data = device.keep(sums)) {
+            device.forEach(N, i -> sums[i] += 5);
+            Arrays.fill(sums, 10);
+            device.forEach(2, i -> seen[i] = i == 1 ? fromHost() : 0);
+            data.upload(sums);
+            device.forEach(N, i -> sums[i]++);
+        }
+
+        assertTrue(Arrays.stream(sums).allMatch(sum -> sum == 11));
+    }
+
+    @OnCompiledDevices
+    void anotherThreadsDataComesDownOnlyIfAnIndexCanComeByIt(Device device) throws Exception {
+        int[] own = {0};
+        int[] seen = {0, 0};
+        // It lets the test look at that array during the hand-back, by a way that no search follows.
+        Thread watcher = new Thread(() -> seen[1] = own[0]);
+        Fees watching = (Fees) Proxy.newProxyInstance(
+                Fees.class.getClassLoader(), new Class<?>[] {Fees.class}, (self, method, arguments) -> {
+                    watcher.start();
+                    watcher.join();
+                    return IN_STATIC_FIELD.get(0)[0]++;
+                });
+        int[] named = IN_STATIC_FIELD.get(0);
+        named[0] = 0;
+        List<Resident> kept = CompletableFuture.supplyAsync(() -> List.of(device.keep(own), device.keep(named)))
+                .get();
+        device.forEach(1, i -> own[0] = named[0] = 5);
+
+        device.forEach(1, i -> seen[0] = watching.fee(i));
+        device.forEach(1, i -> named[0] *= 2);
+        kept.forEach(Resident::close);
+
+        assertEquals(List.of(5, 0, 5, 12), List.of(seen[0], seen[1], own[0], named[0]));
     }
 
     @OnEveryDevice
