@@ -207,6 +207,8 @@ pub struct Launch<'a> {
     pub stack_bytes: u32,
     /// Whether the kernel's time will be asked for. Taking it delays a GPU by some microseconds.
     pub timed: bool,
+    /// Whether an index may end its thread while the launch goes on, so that no thread may have a second.
+    pub is_index_by_index: bool,
 }
 
 impl Launch<'_> {

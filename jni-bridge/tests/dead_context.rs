@@ -44,6 +44,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
             parameters: &[],
             stack_bytes: 0,
             timed: true,
+            is_index_by_index: false,
         })
     };
 

@@ -22,7 +22,6 @@ pub struct Job {
     code: Arc<LoadedObject>,
     words: Vec<u64>,
     stop_word: u64,
-    /// An index that is handed back ends its call, and the next must still run.
     is_index_by_index: bool,
     signals: Signals,
     stack_bytes: usize,
@@ -58,9 +57,7 @@ impl Job {
             code,
             words: words.to_vec(),
             stop_word: launch.block + u64::from(abi::LAUNCH_STOP),
-            // SAFETY: the block is valid, and no thread writes this word.
-            is_index_by_index: unsafe { *((launch.block + u64::from(abi::LAUNCH_HAND_BACK)) as *const u64) }
-                > abi::HAND_BACK_ALL.into(),
+            is_index_by_index: launch.is_index_by_index,
             signals,
             stack_bytes: launch.stack_bytes as usize,
             tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),

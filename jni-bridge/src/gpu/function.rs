@@ -4,7 +4,7 @@ use super::driver::{Context, cuda};
 use super::geometry::{Geometry, WARP_SIZE};
 use super::jit;
 use super::stream::CudaStream;
-use crate::{Result, tiles};
+use crate::{Launch, Result, tiles};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use kernel_image::Mapping;
@@ -98,9 +98,10 @@ impl Function {
         Ok(())
     }
 
-    /// The entry that suits so many columns and rows, and its grid.
-    pub(super) fn covering(&self, extent: [u32; 2], processors: u32) -> (&Function, Geometry) {
-        let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile);
+    /// The entry that suits a launch, and its grid.
+    pub(super) fn covering(&self, launch: &Launch, processors: u32) -> (&Function, Geometry) {
+        let extent = launch.extent();
+        let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile).filter(|_| !launch.is_index_by_index);
         let tiled = tiled.filter(|(_, tile)| tiles::pay(tile, extent, processors * TILES_A_PROCESSOR));
         let (function, mut cells) = tiled.map_or((self, extent), |(tiled, tile)| (tiled, tile.cells(extent)));
         cells.rotate_left(self.mapping.turned.into());

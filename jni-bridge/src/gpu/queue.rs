@@ -210,7 +210,7 @@ impl Queue for GpuQueue {
             }
             _ => return Err(foreign_program()),
         };
-        let (function, geometry) = function.covering(launch.extent(), self.shared.processors);
+        let (function, geometry) = function.covering(launch, self.shared.processors);
         self.running = Some(self.shared.running.clone());
         self.submit(|queue| {
             let timed_launch = || {

@@ -94,7 +94,7 @@ native!(fn DeviceStream.storeChangedElements(
 
 native!(fn DeviceStream.queueLaunch(
     env, this, program: JObject<'a>, block: u64, first: jint, width: jint, height: jint, grid: JIntArray<'a>,
-    parameters: JLongArray<'a>, stack: jint,
+    parameters: JLongArray<'a>, stack: jint, is_index_by_index: jboolean,
 ) -> () {
     let mut words: SmallVec<[jlong; USUAL_PARAMETERS]> = smallvec![0; parameters.len(env)?];
     parameters.get_region(env, 0, &mut words)?;
@@ -110,6 +110,7 @@ native!(fn DeviceStream.queueLaunch(
         parameters: &words.into_iter().map(i64::cast_unsigned).collect::<SmallVec<[u64; USUAL_PARAMETERS]>>(),
         stack_bytes: unsigned(stack)?,
         timed: !stream.is_brief,
+        is_index_by_index,
     };
     // SAFETY: the Java method's contract.
     unsafe { stream.launch(&launch) }

@@ -90,6 +90,7 @@ impl Bench {
             parameters: &[out, number.into()],
             stack_bytes,
             timed: true,
+            is_index_by_index: false,
         };
         // SAFETY: the block and the parameters are what the test kernels take, and are never freed.
         unsafe { self.stream.launch(&launch) }.map(|()| out)

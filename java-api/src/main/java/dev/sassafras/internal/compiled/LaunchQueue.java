@@ -143,7 +143,7 @@ final class LaunchQueue {
                 if (bytes > 0) {
                     stream.upload(block, copy, bytes);
                 }
-                stream.launch(program, block, 0, width, height, parameters, 0);
+                stream.launch(program, block, 0, width, height, parameters, 0, false);
             } catch (RuntimeException | Error e) {
                 fault = e;
             }

@@ -180,7 +180,8 @@ final class Run implements Cargo.Kernel {
         if (plan.grid != null) {
             plan.grid.launch(stream, staged.device, plan.parameters, stack.bytes());
         } else {
-            stream.launch(program, staged.device, first, width, height, plan.parameters, stack.bytes());
+            stream.launch(
+                    program, staged.device, first, width, height, plan.parameters, stack.bytes(), handBack != null);
         }
         // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no limit.
         if (!isSilent && resources.isGpu()) {

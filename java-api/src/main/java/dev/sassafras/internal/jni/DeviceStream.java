@@ -105,10 +105,18 @@ public final class DeviceStream extends Handle implements AutoCloseable {
      * @param parameters a word for each of the variant's parameters
      * @param stackBytes for a recursive variant, each thread's stack, at most {@link
      *     NativeDevice#maxStackBytes}; for others 0
+     * @param isIndexByIndex whether an index may end its thread while the launch goes on, so that no thread may have a second
      */
     public void launch(
-            Program program, long launchBlock, int first, int width, int height, long[] parameters, int stackBytes) {
-        queueLaunch(program, launchBlock, first, width, height, null, parameters, stackBytes);
+            Program program,
+            long launchBlock,
+            int first,
+            int width,
+            int height,
+            long[] parameters,
+            int stackBytes,
+            boolean isIndexByIndex) {
+        queueLaunch(program, launchBlock, first, width, height, null, parameters, stackBytes, isIndexByIndex);
     }
 
     /** Queues a kernel of grid shape, within its {@linkplain Program#gridLimits limits}. Its width is all threads. */
@@ -129,7 +137,7 @@ public final class DeviceStream extends Handle implements AutoCloseable {
         shape[6] = sharedBytes;
         shape[7] = cooperative ? 1 : 0;
         int width = Grids.threadCount(grid);
-        queueLaunch(program, launchBlock, 0, width, 1, shape, parameters, stackBytes);
+        queueLaunch(program, launchBlock, 0, width, 1, shape, parameters, stackBytes, false);
     }
 
     /**
@@ -206,7 +214,8 @@ public final class DeviceStream extends Handle implements AutoCloseable {
             int height,
             int[] grid,
             long[] parameters,
-            int stackBytes);
+            int stackBytes,
+            boolean isIndexByIndex);
 
     private native void setBrief(boolean isBrief);
 
