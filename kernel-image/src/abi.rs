@@ -43,10 +43,16 @@ constants! {
     HEADER_LOCK_OWNER = 8;
     /// 16 bits: how often the owner has entered the monitor again.
     HEADER_LOCK_DEPTH = 12;
-    /// 16 bits: 0, but while a collector has the object on its list. In an object of the launch's own block, 1 once its
-    /// monitor has been entered.
+    /// 16 bits: 0, but while a collector has the object on its list. In an object of the launch's own block, a `MARK_` once
+    /// it has been locked.
     HEADER_MARK = 14;
     HEADER_BYTES = 16;
+    /// Its monitor has been entered.
+    MARK_ENTERED = 1;
+    /// It is a read-write lock's synchroniser, and has only been taken for reading.
+    MARK_READ = 2;
+    /// Its owner's word counts the holders of a read-write lock.
+    MARK_COUNTER = 3;
     /// 32 bits.
     ARRAY_LENGTH = 16;
     ARRAY_DATA = 24;

@@ -211,7 +211,10 @@ impl<'a> Manifest<'a> {
             slots: slots.collect(),
             fields: fields.collect(),
             array_uses: arrays.describe(sharing),
-            uses_monitors: flow.instances.values().any(|instance| instance.body.method == *runtime::MONITOR_ENTER),
+            uses_monitors: flow
+                .instances
+                .values()
+                .any(|instance| instance.body.method.owner == runtime::MONITOR_ENTER.owner),
             strict: spec.options.strict,
             observed_types: flow.observed_identities(root).into_iter().map(|each| self.observed(each)).collect(),
             variants,

@@ -15,7 +15,7 @@ const MOST_MONITORS: u32 = 8;
 /// Through how many operations and callers a result is followed.
 const MOST_STEPS: u32 = 8;
 
-const REENTRANT_LOCK: &str = "java/util/concurrent/locks/ReentrantLock";
+const LOCKS: &str = "java/util/concurrent/locks";
 
 #[derive(Default)]
 pub struct Sharing {
@@ -39,8 +39,8 @@ impl Flow<'_> {
             }
         }
         let mut sharing = Sharing::default();
-        // A `ReentrantLock` need not be released by the method that took it, so any code may run under one.
-        let locks = self.host_fields.keys().filter(|field| field.owner.as_str() == REENTRANT_LOCK);
+        // A lock need not be released by the method that took it, so any code may run under one.
+        let locks = self.host_fields.keys().filter(|field| field.owner.package() == LOCKS);
         sharing.fields.extend(locks.map(|&field| (field, abi::SHARING_GUARDED)));
         let has_locks = !sharing.fields.is_empty();
         for id in instances {

@@ -2,6 +2,7 @@
 //! (`@ThreadVariable`), a private member of the JDK (`@Alias`), or the end of what is supported (`@Refuses`).
 
 use super::hierarchy::{Hierarchy, Linked};
+use super::initialization;
 use super::runtime::{self, annotation, integer_element, string_elements};
 use crate::Diagnostic;
 use ssa::{Access, AtomicOp, Builder, Constant, Dispatch, FieldRef, MethodRef, Op, Order, Place, Type, Value};
@@ -38,6 +39,7 @@ pub fn expand(
         (_, Some(target)) if let Some(target) = runtime::parse_method(target) => {
             let resolved = hierarchy.resolve_method(target)?;
             if target.name == "<init>" {
+                initialization::guard(hierarchy, builder, method.owner, &Op::New(target.owner));
                 let object = builder.value(Op::New(target.owner), &[], Type::Ref);
                 builder.effect(Op::Invoke(Dispatch::Special, target), &[&[object], args].concat());
                 return Ok(Some(Some(object)));
@@ -59,6 +61,7 @@ pub fn expand(
         }
         (None, None) => return Ok(None),
     };
+    initialization::guard(hierarchy, builder, method.owner, &op);
     Ok(Some(builder.emit(op, args, result.as_slice()).first().copied()))
 }
 

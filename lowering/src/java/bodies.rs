@@ -2,14 +2,15 @@
 
 use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
-use super::runtime::{KOTLIN_CHECKS, THROWABLE, annotation};
+use super::runtime::{KOTLIN_CHECKS, annotation};
 use super::statics::Initializer;
 use super::{limits, patches, prepare, replaced_code};
 use crate::Diagnostic;
 use frontend_jvm::{ClassPath, Source};
 use rustc_hash::FxHashMap;
 use ssa::{
-    Block, Builder, Dispatch, FieldRef, Function, Inlining, MethodRef, Op, Position, Storage, Terminator, TypeName,
+    Block, Builder, Dispatch, FieldRef, Function, Inlining, MethodRef, Op, Place, Position, Storage, Terminator,
+    TypeName,
 };
 use std::sync::Arc;
 
@@ -58,9 +59,7 @@ impl<'p> Bodies<'p> {
         let class = self.hierarchy.class(code.owner)?;
         let declared = self.hierarchy.resolve_method(code)?;
         if class.source == Source::Jdk {
-            let holder = class.lambda.as_ref().map_or(code.owner, |lambda| lambda.holder);
-            let is_exception = self.hierarchy.is_subtype(holder, *THROWABLE);
-            if let Some(refusal) = limits::refusal(MethodRef { owner: holder, ..code }, is_exception) {
+            if let Some(refusal) = limits::refusal(code) {
                 return Err(refusal.into());
             }
         } else if let Some(refusal) = limits::library_refusal(code) {
@@ -68,12 +67,18 @@ impl<'p> Bodies<'p> {
         }
         let mut function = match declared.flags {
             flags if flags.is_native() && code != method => forward_to(code),
-            flags if flags.is_native() || flags.is_abstract() => {
-                let why = if flags.is_native() { "it is a native method" } else { "it is abstract" };
-                return Err(limits::cannot_run(code, why).with_help("call it on the host, or write it in Java").into());
+            flags if flags.is_native() => return Err(limits::native_refusal(code).into()),
+            flags if flags.is_abstract() => {
+                let refusal = limits::cannot_run(code, "it is abstract");
+                return Err(refusal
+                    .with_help("compile against the same libraries as the program was built with")
+                    .into());
             }
             _ => self.hierarchy.path.body(code).map_err(Diagnostic::new)?,
         };
+        if let Some(refusal) = self.managed_field(code, &function) {
+            return Err(refusal.into());
+        }
         let mut is_checked = true;
         if class.source == Source::Runtime {
             let annotations = class.declared(code).map_or(&[][..], |method| &method.annotations);
@@ -92,6 +97,16 @@ impl<'p> Bodies<'p> {
             insts.for_each(|inst| inst.position = position.clone());
         }
         Ok(prepare::prepare(self, method, class.source, function, is_checked))
+    }
+
+    fn managed_field(&self, method: MethodRef, function: &Function) -> Option<Diagnostic> {
+        function.blocks.values().flat_map(|block| &block.insts).find_map(|inst| {
+            let (Op::Get(Place::Field(field), _) | Op::Put(Place::Field(field) | Place::Static(field), _)) = inst.op
+            else {
+                return None;
+            };
+            limits::field_refusal(&self.hierarchy, method, self.hierarchy.resolve_field(field).ok()?.member)
+        })
     }
 }
 

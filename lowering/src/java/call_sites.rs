@@ -74,7 +74,9 @@ impl CallSites {
                 Some(runtime_call(&format!("jdk/Bounds.{name}(IILjava/lang/Object;)I")))
             }
             // Their parameters' classes differ by release.
-            ("jdk/internal/misc/ScopedMemoryAccess", name) if caller.package() == "java/nio" => {
+            ("jdk/internal/misc/ScopedMemoryAccess", name)
+                if caller.package() == "java/nio" && serves_heap_buffers(name) =>
+            {
                 Some(runtime_call(&format!("jdk/Buffers.{name}{}", with_receiver_erased(method))))
             }
             // Only the program, and `concat`, ask through an interface, and they learn the truth.
@@ -90,6 +92,10 @@ impl CallSites {
             _ => None,
         }
     }
+}
+
+fn serves_heap_buffers(method: &str) -> bool {
+    method.ends_with("Unaligned") || method.starts_with("copy") || method == "vectorizedMismatch"
 }
 
 /// The descriptor of a static method that takes the receiver too, and any `Object` for each reference.

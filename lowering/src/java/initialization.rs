@@ -1,4 +1,4 @@
-//! A class of the program is initialised only if a thread uses it (JVMS 5.5).
+//! A class is initialised only if a thread uses it (JVMS 5.5).
 //!
 //! Each such use first checks a flag that the host sets. If that fails, the host initialises the class and runs the
 //! launch again. The flag looks like a static field that nothing writes, so the optimiser tests it once.
@@ -9,6 +9,40 @@ use frontend_jvm::Source;
 use ssa::{Access, Builder, Check, Dispatch, FieldRef, Op, Place, Type, TypeName};
 
 const FLAG: &str = "<initialized>";
+
+/// Packages whose initialisers only make tables, so that their code needs no checks. Elsewhere in the JDK one may read a
+/// file, load a library or start a thread.
+const TABLE_MAKERS: &[&str] = &[
+    "java/io",
+    "java/lang",
+    "java/lang/invoke",
+    "java/lang/ref",
+    "java/lang/reflect",
+    "java/math",
+    "java/nio",
+    "java/nio/charset",
+    "java/time",
+    "java/time/chrono",
+    "java/time/format",
+    "java/time/temporal",
+    "java/time/zone",
+    "java/util",
+    "java/util/concurrent",
+    "java/util/concurrent/atomic",
+    "java/util/concurrent/locks",
+    "java/util/function",
+    "java/util/random",
+    "java/util/regex",
+    "java/util/stream",
+    "jdk/internal/access",
+    "jdk/internal/math",
+    "jdk/internal/misc",
+    "jdk/internal/util",
+    "jdk/internal/util/random",
+    "sun/nio/cs",
+    "sun/security/provider",
+    "sun/util/locale",
+];
 
 pub fn is_flag(field: FieldRef) -> bool {
     field.name == FLAG
@@ -31,17 +65,20 @@ pub fn guard(hierarchy: &Hierarchy, builder: &mut Builder, user: TypeName, op: &
     }
 }
 
-/// Whether initialising the class may run code of the program's. Any other may be initialised before the launch.
+/// Whether the program could tell that the class was initialised. Any other may be initialised before the launch.
 pub fn is_observable(hierarchy: &Hierarchy, class: TypeName) -> bool {
     let has_initializer = |class: &LinkedClass| class.declared(class_initializer(class.name)).is_some();
     initialized_with(hierarchy, class).any(|ty| hierarchy.class(ty).is_ok_and(|class| has_initializer(&class)))
 }
 
-/// The program's classes that initialising one may initialise.
+/// The classes that initialising one may initialise, less those of the JDK's that only make tables.
 pub fn initialized_with(hierarchy: &Hierarchy, class: TypeName) -> impl Iterator<Item = TypeName> {
     let class = hierarchy.class(class).ok().filter(|class| class.lambda.is_none());
     let all = class.map_or(Vec::new(), |class| [&class.supertypes[..], &[class.name]].concat());
-    all.into_iter().filter(|&ty| matches!(hierarchy.source(ty), Some(Source::Input | Source::Library)))
+    all.into_iter().filter(|&ty| match hierarchy.source(ty) {
+        Some(Source::Jdk) => !TABLE_MAKERS.contains(&ty.package()),
+        source => matches!(source, Some(Source::Input | Source::Library)),
+    })
 }
 
 /// A class's code runs only once it and its superclasses are initialised, and a lambda's once its holder is.

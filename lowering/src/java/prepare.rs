@@ -128,11 +128,10 @@ impl Preparation<'_, '_> {
                     return Ok(());
                 }
                 // Their methods take any descriptor (JVMS 2.9.3), so resolving one would report it as missing.
-                None if inst.op == Op::Invoke(Dispatch::Virtual, *method)
-                    && method.owner.package() == "java/lang/invoke"
-                    && let Some(refusal) = limits::refusal(*method, false) =>
+                None if method.owner.package() == "java/lang/invoke"
+                    && self.bodies.hierarchy.resolve_method(*method).is_err() =>
                 {
-                    return Err(refusal.into());
+                    return Err(limits::native_refusal(*method).into());
                 }
                 None if matches!(method.owner.as_str(), "dev/sassafras/Device" | "dev/sassafras/Resident") => {
                     let refusal = limits::cannot_run(*method, "only the host launches kernels and moves data");

@@ -47,6 +47,15 @@ final class Locks {
         return holdCount(self) != 0;
     }
 
+    /** A condition asks this before it signals. */
+    @Replaces({
+        "java/util/concurrent/locks/ReentrantLock$Sync.isHeldExclusively()Z",
+        "java/util/concurrent/locks/ReentrantReadWriteLock$Sync.isHeldExclusively()Z"
+    })
+    static boolean isOwned(Object synchroniser) {
+        return Monitors.entries(synchroniser) != 0;
+    }
+
     @Replaces("java/util/concurrent/locks/ReentrantLock.getHoldCount()I")
     static int holdCount(Object self) {
         return Monitors.entries(synchroniser(self));

@@ -48,12 +48,18 @@ final class Monitors {
 
     @AlwaysInline
     private static void noteFirstEntry(Object object) {
-        long offset = Raw.addressOf(object) - Raw.launchBlock();
-        if (offset > 0 && offset < Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_BLOCK_BYTES)) {
-            Raw.store(object, Abi.HEADER_MARK, (char) 1);
+        if (isStaged(object)) {
+            Raw.store(object, Abi.HEADER_MARK, (char) Abi.MARK_ENTERED);
         }
         Raw.fence();
         ThreadState.locksHeld(ThreadState.locksHeld() + 1);
+    }
+
+    /** Whether it lies in the launch's own block, where the host looks for marks. */
+    @AlwaysInline
+    static boolean isStaged(Object object) {
+        long offset = Raw.addressOf(object) - Raw.launchBlock();
+        return offset > 0 && offset < Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_BLOCK_BYTES);
     }
 
     @NeverInline

@@ -213,6 +213,8 @@ public final class Raw {
 
     public static native long getAndAdd(long address, long offset, long value);
 
+    static native int getAndAdd(Object object, long offset, int value);
+
     public static native long getAndSet(long address, long offset, long value);
 
     public static native long getAndMax(long address, long offset, long value);

@@ -2,6 +2,7 @@ package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.Alias;
 import dev.sassafras.device.AlwaysInline;
+import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.ThreadState;
@@ -18,6 +19,23 @@ final class Concurrency {
     @Replaces({"java/lang/Thread.yield()V", "java/lang/Thread.onSpinWait()V"})
     static void pause() {
         Raw.pause();
+    }
+
+    /** An interrupt of the launching thread stops the whole launch instead. */
+    @BySpecification
+    @Replaces("java/lang/Thread.interrupted()Z")
+    static boolean interrupted() {
+        return false;
+    }
+
+    @BySpecification
+    @Replaces({
+        "jdk/internal/misc/Unsafe.fullFence()V",
+        "jdk/internal/misc/Unsafe.loadFence()V",
+        "jdk/internal/misc/Unsafe.storeFence()V"
+    })
+    static void fence(Object unsafe) {
+        Raw.fence();
     }
 
     @Replaces({

@@ -16,7 +16,7 @@ import dev.sassafras.internal.jni.Abi;
  */
 @Unchecked
 @BySpecification
-final class ThreadLocals {
+public final class ThreadLocals {
     private static final int KEY = 0;
     private static final int VALUE = 1;
     private static final int NEXT = 2;
@@ -37,7 +37,7 @@ final class ThreadLocals {
     }
 
     @Replaces("java/lang/ThreadLocal.set(Ljava/lang/Object;)V")
-    static void set(Object self, Object value) {
+    public static void set(Object self, Object value) {
         Object[] entry = find(self);
         if (entry == null) {
             entry = find(null);
@@ -57,6 +57,12 @@ final class ThreadLocals {
             entry[KEY] = null;
             entry[VALUE] = null;
         }
+    }
+
+    /** Null if the index has set none. */
+    public static Object peek(Object self) {
+        Object[] entry = find(self);
+        return entry == null ? null : entry[VALUE];
     }
 
     private static Object[] find(Object key) {

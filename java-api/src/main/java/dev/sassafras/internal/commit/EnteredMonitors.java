@@ -65,10 +65,13 @@ public final class EnteredMonitors {
     }
 
     private void addIfMarked(int entry, long header) {
-        if (Raw.getShort(null, header + Abi.HEADER_MARK) != 0) {
-            objects.add(graph.object(entry));
+        int mark = Raw.getShort(null, header + Abi.HEADER_MARK);
+        if (mark == Abi.MARK_ENTERED || mark == Abi.MARK_READ) {
+            objects.add(mark == Abi.MARK_READ ? HostLocks.forReading(graph.object(entry)) : graph.object(entry));
             entries.add(entry);
-            leftLocked = Raw.getInt(null, header + Abi.HEADER_LOCK_OWNER) != 0 ? entry : leftLocked;
+        }
+        if (mark != 0 && Raw.getInt(null, header + Abi.HEADER_LOCK_OWNER) != 0) {
+            leftLocked = entry;
         }
     }
 }

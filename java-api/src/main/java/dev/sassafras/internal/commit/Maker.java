@@ -113,7 +113,7 @@ public final class Maker {
         Blanks blanks = last != null && last.type.id == id ? last : blanksOf(id);
         TypePlan type = blanks.type;
         object = type.isArray() ? makeArray(blanks, address) : Raw.allocateInstance(blanks.host);
-        if (arrivals.made.isLocked(lockWord) && HostLocks.isLock(object)) {
+        if (arrivals.made.isLocked(lockWord) && HostLocks.isPartOfLock(object)) {
             throw HostLocks.leftLocked("that it made");
         }
         int hash = Raw.getInt(null, header + Abi.HEADER_HASH);
