@@ -21,7 +21,7 @@ record Commit(Run run, Isolation isolation) {
         if (run.isTrapped()) {
             return new Verdict.Trapped(
                     Failures.ofTrap(run.outcome, arrivals(), plan.kernel, plan.variant),
-                    run.notes == null ? null : run.notes.fetch(run.outcome));
+                    run.notes == null ? null : run.notes.read(run.outcome));
         } else if (!run.outcome.hasSucceeded()) {
             return failure(run.outcome, arrivals());
         } else if (run.handBack != null && run.handBack.isLeftToCombiner()) {

@@ -185,6 +185,7 @@ final class Run implements Cargo.Kernel {
         }
         // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no limit.
         if (!isSilent && resources.isGpu()) {
+            queueNotes();
             outcome.queueLaunchBlock();
         }
     }
@@ -203,7 +204,14 @@ final class Run implements Cargo.Kernel {
         // Copies are queued, so the wait covers their end too.
         figures.uploadNanos += Math.max(0, waited - ran);
         if (isSilent ? resources.isAlarmed() : !resources.isGpu()) {
+            queueNotes();
             outcome.fetchLaunchBlock();
+        }
+    }
+
+    private void queueNotes() {
+        if (notes != null) {
+            notes.queueDownload();
         }
     }
 

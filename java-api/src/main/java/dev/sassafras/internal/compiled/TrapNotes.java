@@ -21,6 +21,8 @@ final class TrapNotes {
     private final List<String> messages;
     private final int countWords;
     private final int words;
+    /** Of the staging memory that they come back to. */
+    private final long copy;
 
     /**
      * @param parts those that were left out, and the new ones
@@ -38,6 +40,7 @@ final class TrapNotes {
         this.words = countWords + Abi.HAND_BACK_BITMAP / Long.BYTES + (parts - 1) / Long.SIZE + 1;
         long block = run.resources.allocate((long) words * Long.BYTES);
         this.address = block + (long) countWords * Long.BYTES;
+        this.copy = run.resources.allocateStaging((long) words * Long.BYTES);
         stream.zero(block, (long) words * Long.BYTES);
         long threadsShift = Integer.numberOfTrailingZeros(run.passes.threadsTogether());
         if (threadsShift != 0) {
@@ -49,9 +52,14 @@ final class TrapNotes {
         Raw.putInt(null, stream.signals() + Abi.SIGNAL_ALARM, 0);
     }
 
-    Findings fetch(Outcome outcome) {
+    /** Call this wherever the launch block is fetched, before that. */
+    void queueDownload() {
+        stream.download(copy, address - (long) countWords * Long.BYTES, (long) words * Long.BYTES);
+    }
+
+    Findings read(Outcome outcome) {
         long[] all = new long[words];
-        stream.downloadArray(all, address - (long) countWords * Long.BYTES);
+        Arrays.setAll(all, word -> Raw.getLong(null, copy + (long) word * Long.BYTES));
         Map<String, Long> causes = new HashMap<>();
         long count = 0;
         for (int word = 0; word < countWords; word++) {

@@ -20,6 +20,8 @@ import java.util.function.IntConsumer;
 final class ParallelLoop {
     private static final int CHUNKS_PER_WORKER = 16;
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    /** A few indices are often over sooner than a thread can sleep and wake. */
+    private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
 
     private final int size;
     private final IntConsumer body;
@@ -30,6 +32,7 @@ final class ParallelLoop {
     /** No index from this one on is started. */
     private volatile int stop;
 
+    private volatile boolean haveAllEnded;
     private Throwable failure;
 
     ParallelLoop(int size, IntConsumer body) {
@@ -40,13 +43,20 @@ final class ParallelLoop {
         this.stop = size;
     }
 
-    synchronized void run(Executor threads, Deadline deadline) {
+    void run(Executor threads, Deadline deadline) {
         long start = System.nanoTime();
         for (int i = 0; i < workerCount; i++) {
-            Worker worker = new Worker();
-            running.add(worker);
-            threads.execute(worker);
+            running.add(new Worker());
         }
+        List.copyOf(running).forEach(threads::execute);
+        boolean hasSpareCore = workerCount < Runtime.getRuntime().availableProcessors();
+        while (hasSpareCore && !haveAllEnded && System.nanoTime() - start < SPIN_NANOS) {
+            Thread.onSpinWait();
+        }
+        await(deadline, start);
+    }
+
+    private synchronized void await(Deadline deadline, long start) {
         try {
             while (!isDecided()) {
                 long remaining = deadline.remainingNanos(System.nanoTime() - start);
@@ -118,6 +128,7 @@ final class ParallelLoop {
                     failure = thrown;
                 }
                 running.remove(this);
+                haveAllEnded = running.isEmpty();
                 ParallelLoop.this.notifyAll();
             }
         }
