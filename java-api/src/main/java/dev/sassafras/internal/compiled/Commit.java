@@ -83,7 +83,8 @@ record Commit(Run run, Isolation isolation) {
         LoadedKernel kernel = run.plan.kernel;
         int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
         if (kind == Abi.FAILURE_UNINITIALIZED) {
-            return UninitializedClass.orRefusal(
+            return UninitializedClass.orJvm(
+                    run.launch,
                     kernel.linked,
                     kernel.plan.reported(outcome.getInt(Abi.LAUNCH_FAILURE_A)).type());
         } else if (kind != Abi.FAILURE_UNKNOWN_TYPE) {

@@ -91,7 +91,7 @@ final class Execution {
             leaveOut(trapped);
         } else if (verdict instanceof Verdict.Indivisible indivisible) {
             startAgain();
-            handBack.takeAll(indivisible.cause());
+            beginHandBack().takeAll(indivisible.cause());
         } else {
             return verdict;
         }

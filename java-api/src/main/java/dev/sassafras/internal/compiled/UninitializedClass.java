@@ -3,6 +3,7 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.jni.Slot;
+import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.link.LinkedKernel;
 
 /** Ends an attempt in which a thread came to a class that is not initialised yet. Users never see it. */
@@ -17,19 +18,19 @@ public final class UninitializedClass extends RuntimeException implements Verdic
     }
 
     /** The initialiser runs before the next attempt, which is too early if it shares a field with the kernel. */
-    static Verdict orRefusal(LinkedKernel kernel, Class<?> type) {
+    static Verdict orJvm(Launch launch, LinkedKernel kernel, Class<?> type) {
         for (Slot slot : kernel.compiled().slots()) {
             if (slot instanceof Slot.InitializedSlot flag
                     && flag.earlyStatic() != null
                     && kernel.types().load(flag.owner()) == type
                     && !Initialization.isUsable(type)) {
-                return new Verdict.Failed(
-                        new DeviceException(
-                                "The kernel " + kernel.compiled().name() + " would initialise "
-                                        + type.getName() + " after it has used " + flag.earlyStatic()
-                                        + ", which the initialiser uses"
-                                        + " too. An initialiser cannot run in the middle of a kernel: use that class on the host first"),
-                        0);
+                var cause = new DeviceException(
+                        "The kernel " + kernel.compiled().name() + " would initialise " + type.getName()
+                                + " after it has used " + flag.earlyStatic()
+                                + ", which the initialiser uses too. An initialiser cannot run in the middle of a kernel: first call the kernel's code once on the host");
+                return HandBack.isForbidden(launch, kernel)
+                        ? new Verdict.Failed(cause, 0)
+                        : new Verdict.Indivisible(cause);
             }
         }
         return new UninitializedClass(type);

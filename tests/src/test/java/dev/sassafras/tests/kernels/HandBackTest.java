@@ -14,6 +14,7 @@ import dev.sassafras.Grid;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
 import dev.sassafras.internal.host.Mechanism;
+import dev.sassafras.tests.FreshClasses;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.lang.reflect.Proxy;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -96,6 +98,32 @@ class HandBackTest {
 
     private static long count(LaunchStats stats) {
         return stats.handedBack().values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private static int setting;
+
+    private static final class LateReader {
+        static final int SEEN = setting;
+    }
+
+    static final class OutOfTurn implements Consumer<Device> {
+        @Override
+        public void accept(Device device) {
+            int[] seen = new int[2];
+            for (long handedBack : new long[] {1, 0}) {
+                LaunchStats stats = device.forEach(1, i -> {
+                    setting += 21;
+                    seen[setting / 42] = LateReader.SEEN;
+                });
+                assertEquals(handedBack, stats.handedBack().size());
+            }
+            assertArrayEquals(new int[] {21, 21}, seen);
+        }
+    }
+
+    @OnCompiledDevices
+    void anInitialiserThatMustFollowTheKernelsUseOfAFieldRunsInItsTurnOnTheJvm(Device device) {
+        FreshClasses.run(OutOfTurn.class, device);
     }
 
     @OnCompiledDevices
