@@ -106,7 +106,11 @@ fn unavoidable_refusal(flow: &Flow, method: InstanceId) -> Option<Diagnostic> {
     stuck.callers.keys().find_map(|&id| {
         calls(flow, id).find_map(|(point, target)| match &target.callee {
             Callee::Refused(problem) if is_main_path(id, point) && !target.is_speculative => {
-                Some(Diagnostic { path: stuck.frames(Some((id, point))), ..(**problem).clone() })
+                let problem = Diagnostic { path: stuck.frames(Some((id, point))), ..(**problem).clone() };
+                // The remedy for the refused call is for whoever wrote it.
+                let called = &flow.instances[method].body;
+                let help = format!("{} always comes to that: call it on the host", method_name(called.method));
+                Some(if called.source == Source::Library { problem.with_help(&help) } else { problem })
             }
             _ => None,
         })

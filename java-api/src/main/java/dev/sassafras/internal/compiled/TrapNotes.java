@@ -12,7 +12,8 @@ import java.util.Map;
 
 /** The {@code HAND_BACK_} words of one attempt: which parts it leaves out, and which others turn out to need the JVM. */
 final class TrapNotes {
-    private static final String UNKNOWN_TYPE = "the kernel has no code for an object's class";
+    private static final String UNKNOWN_TYPE =
+            "the kernel has no code for an object's class; put sassafras.jar, which compiles at launch, on the class path, unless that is a proxy";
 
     /** Of the words. The counts lie below. */
     final long address;

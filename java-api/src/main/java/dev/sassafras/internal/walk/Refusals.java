@@ -9,11 +9,14 @@ import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
+import java.lang.reflect.Modifier;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Says why a host object cannot be used, where in the graph it is, and what to do. */
 public final class Refusals {
+    private static final String AT_LAUNCH = "Put sassafras.jar, which compiles at launch, on the class path";
+
     private Refusals() {}
 
     public static DeviceException unknownType(HostGraph graph, int entry) {
@@ -26,7 +29,7 @@ public final class Refusals {
             String holder = LambdaClasses.holderName(type);
             return new UnfitKernel(
                     problem + "the lambda " + where + ", which is from " + holder
-                            + ". Name that class in @GpuKernel(types = ..) and compile again, or pass an object of a named class",
+                            + ". Name that class in @GpuKernel(types = ..) and compile again. Or: " + AT_LAUNCH,
                     type);
         }
         problem += "the " + type.getTypeName() + " " + where;
@@ -40,9 +43,15 @@ public final class Refusals {
                             + " object of an ordinary class, such as the one behind the proxy",
                     type);
         }
-        String literal = type.getCanonicalName() == null ? ".." : type.getCanonicalName() + ".class";
+        if (type.getCanonicalName() == null) {
+            return new UnfitKernel(problem + ". " + AT_LAUNCH, type);
+        }
+        String naming = "the class in @GpuKernel(types = " + type.getCanonicalName() + ".class) and compile again";
         return new UnfitKernel(
-                problem + ". Name the class in @GpuKernel(types = " + literal + ") and compile again", type);
+                Modifier.isPublic(type.getModifiers())
+                        ? problem + ". Name " + naming + ". Or: " + AT_LAUNCH
+                        : problem + ". " + AT_LAUNCH + ". Or, if your code can see it, name " + naming,
+                type);
     }
 
     static DeviceException managedField(LinkedKernel kernel, Object object, TypePlan type, String path) {
