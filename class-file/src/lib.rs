@@ -11,6 +11,7 @@ mod descriptor;
 mod fingerprint;
 mod instruction;
 mod loaded;
+mod named_classes;
 mod parser;
 mod pool;
 mod probes;

@@ -137,6 +137,35 @@ impl ClassPath {
         self.storage.names(|_, source| source == Source::Runtime).into_iter().map(TypeName::new).collect()
     }
 
+    /// In the order of their names.
+    pub fn input_classes(&self) -> Vec<TypeName> {
+        self.storage.names(|_, source| source == Source::Input).into_iter().map(TypeName::new).collect()
+    }
+
+    /// See [`class_file::ClassFile::classes_as_values`].
+    pub fn classes_as_values(&self, class: TypeName) -> Result<Vec<TypeName>, Error> {
+        let found = &self.require(class)?.found;
+        Ok(found
+            .class
+            .classes_as_values()
+            .map_err(|error| found.error(error))?
+            .into_iter()
+            .map(TypeName::new)
+            .collect())
+    }
+
+    /// See [`class_file::ClassFile::classes_of_fields`].
+    pub fn classes_of_fields(&self, class: TypeName) -> Result<Vec<TypeName>, Error> {
+        let found = &self.require(class)?.found;
+        Ok(found
+            .class
+            .classes_of_fields()
+            .map_err(|error| found.error(error))?
+            .into_iter()
+            .map(TypeName::new)
+            .collect())
+    }
+
     /// The JDK's classes directly in a package such as `java/util`, in the order of their names.
     pub fn jdk_package(&self, package: &str) -> Vec<TypeName> {
         let is_inside = |name: &str| name.starts_with(package) && name.rfind('/') == Some(package.len());

@@ -39,4 +39,10 @@ final class Trial {
         System.out.println(name + ": of " + COUNT + " indices, handed back " + handedBack.get());
         return handedBack.get();
     }
+
+    static void same(String name, Object expected, Object actual) {
+        if (!expected.equals(actual)) {
+            throw new AssertionError(name + ": " + actual + ", not " + expected);
+        }
+    }
 }

@@ -7,6 +7,7 @@ use super::interpret::Cursor;
 use super::{Flow, InstanceId, OrderedMap, Side};
 use crate::java::bodies::Body;
 use crate::java::hierarchy::{Linked, Resolved};
+use crate::java::reflection;
 use crate::java::runtime::OBJECT;
 use crate::{Diagnostic, blocks};
 use frontend_jvm::Source;
@@ -159,6 +160,9 @@ impl Flow<'_> {
     fn callable_body(&mut self, at: &Cursor, method: MethodRef) -> Linked<Arc<Body>> {
         if self.is_host() && self.is_program_class(method.owner) {
             return Err(Diagnostic::new("the program's own code is not followed on the host").into());
+        }
+        if self.is_host() && reflection::is_accessor(method) {
+            return Err(Diagnostic::new("reflection may give any object on the host").into());
         }
         if !self.has_blocks && blocks::feature_of(method).is_some() {
             return Err(blocks::outside_launch(method).into());

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
 use super::runtime::{KOTLIN_CHECKS, annotation};
 use super::statics::Initializer;
-use super::{limits, patches, prepare, replaced_code};
+use super::{limits, patches, prepare, reflection, replaced_code};
 use crate::Diagnostic;
 use frontend_jvm::{ClassPath, Source};
 use rustc_hash::FxHashMap;
@@ -52,6 +52,15 @@ impl<'p> Bodies<'p> {
     }
 
     fn build(&self, method: MethodRef) -> Linked<Body> {
+        if reflection::is_accessor(method) {
+            return Ok(prepare::prepare(
+                self,
+                method,
+                Source::Runtime,
+                reflection::accessor(&self.hierarchy, method)?,
+                true,
+            ));
+        }
         let code = self.patches.get(&method).copied().unwrap_or(method);
         if code != method {
             replaced_code::check(self.hierarchy.path, method, replaced_code::KNOWN)?;

@@ -1,6 +1,7 @@
 //! Subtyping, and the resolution and selection of members (JVMS 5.4.3, 5.4.5, 5.4.6).
 
 use super::cache::Cache;
+use super::reflection;
 use super::runtime::{CLASS, CLONEABLE, OBJECT, SERIALIZABLE};
 use crate::Diagnostic;
 use frontend_jvm::{Class, ClassPath, Flags, Method, Source};
@@ -161,6 +162,9 @@ impl<'p> Hierarchy<'p> {
 
     pub fn resolve_method(&self, method: MethodRef) -> Linked<Resolved<MethodRef>> {
         self.methods.get_or(method, || {
+            if reflection::is_accessor(method) {
+                return Ok(Resolved { member: method, flags: Flags::default() });
+            }
             let class = self.class(method.owner)?;
             let found = |method: &Method| Resolved { member: method.reference, flags: method.flags };
             if let Some(declared) = class.chain().find_map(|class| class.declared(method)) {
@@ -177,6 +181,8 @@ impl<'p> Hierarchy<'p> {
     pub fn select(&self, receiver: TypeName, resolved: Resolved<MethodRef>) -> Linked<MethodRef> {
         if resolved.flags.is_private() {
             return Ok(resolved.member);
+        } else if reflection::is_accessor(resolved.member) {
+            return Ok(reflection::select(self, receiver, resolved.member));
         }
         self.selections.get_or((receiver, resolved.member), || {
             let class = self.class(receiver)?;

@@ -15,6 +15,7 @@ pub mod layout;
 pub mod limits;
 mod patches;
 mod prepare;
+pub mod reflection;
 mod replaced_code;
 pub mod runtime;
 pub mod statics;

@@ -22,7 +22,7 @@ public class GsonRows {
                         .getAsJsonObject()
                         .get("price")
                         .getAsDouble());
-        Trial.anywhere("binding", i -> {
+        Trial.onDevice("binding", i -> {
             Row row = gson.fromJson(line(i), Row.class);
             return row.name + row.id * row.price;
         });

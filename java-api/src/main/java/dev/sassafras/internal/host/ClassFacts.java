@@ -18,6 +18,10 @@ public final class ClassFacts {
             StackWalker.StackFrame.class);
     private static final List<String> MANAGED_PACKAGES = List.of("java.lang.invoke", "jdk.internal.vm");
 
+    /** The fields that say which member a {@code Field}, a {@code Method} or a {@code Constructor} stands for. */
+    private static final List<String> DESCRIBING =
+            List.of("override", "clazz", "name", "type", "returnType", "parameterTypes");
+
     private static final int MAX_DIMENSIONS = 255;
 
     private ClassFacts() {}
@@ -41,7 +45,13 @@ public final class ClassFacts {
 
     /** As {@link #isManagedByJvm}, but the JVM's collectors allow for accesses of a referent through {@link Raw}. */
     public static boolean isManagedByJvm(Class<?> owner, String field) {
-        return isManagedByJvm(owner) && !(owner == Reference.class && field.equals("referent"));
+        return isManagedByJvm(owner)
+                && !(owner == Reference.class && field.equals("referent"))
+                && !describesMember(owner, field);
+    }
+
+    public static boolean describesMember(Class<?> owner, String field) {
+        return AccessibleObject.class.isAssignableFrom(owner) && DESCRIBING.contains(field);
     }
 
     /** Whether an instance is more than its fields. */

@@ -56,6 +56,12 @@ public final class KeptType {
                 members.addAll(Layout.of(owner).members());
                 caches.addAll(cachesOf(owner));
                 frozen &= owner == String.class || owner == Enum.class || isAllFinal(owner);
+                continue;
+            }
+            for (Member member : Layout.of(owner).members()) {
+                if (ClassFacts.describesMember(owner, member.name())) {
+                    members.add(member);
+                }
             }
         }
         members.sort((a, b) -> Boolean.compare(b.isReference(), a.isReference()));
