@@ -184,8 +184,6 @@ constants! {
     /// A reduction's worker, which is a thread or a warp, takes 2 to this power of consecutive terms. The scratch
     /// starts with a zero word for each worker. One more word for each warp follows, or this many and one for each thread.
     PASS_TERMS_SHIFT = 24;
-    /// The address of a scan's values, a word each; 0 for those of the array.
-    PASS_VALUES = 24;
     /// The number of the wave's first task.
     PASS_FIRST_TASK = 24;
     /// How many tasks the scratch has room for.
@@ -199,15 +197,20 @@ constants! {
     PASS_BYTES = 48;
 
     STEP_REDUCE = 1;
-    /// Scans each tile of values by itself, and stores its total in the scratch. A tile takes a warp on a GPU, and a
-    /// thread on the processor.
+    /// A thread scans each tile of values by itself, and stores its total in the scratch.
     STEP_SCAN_TILES = 2;
-    /// With the totals scanned, combines the total before each tile into its values, with a thread for each.
+    /// A thread for each tile but the first combines what lies before it into its values.
     STEP_SCAN_SPREAD = 3;
     STEP_TASKS = 4;
     STEP_TASKS_WITH_HANDLER = 5;
+    /// Between the other two, one thread scans the totals.
+    STEP_SCAN_NODES = 6;
+    /// On a GPU, the whole scan, with a warp for each tile. The scratch is zero.
+    STEP_SCAN_BY_WARPS = 7;
 
     SCAN_TILE = 1024;
+    /// A scan's scratch has so many bytes for each tile, and for each node of the tree above them.
+    SCAN_NODE_BYTES = 16;
 
     /// A reference. Tasks are numbered as they are added, and each has such a record in the scratch.
     TASK_OBJECT = 0;

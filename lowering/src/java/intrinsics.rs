@@ -130,7 +130,7 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
         "getAndMax" => Op::Update(place, AtomicOp::Max, access(Order::Relaxed)),
         "handOver" => Op::Put(place, access(Order::Plain)),
         "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
-        "loadIntRelaxed" => Op::Get(place, access(Order::Relaxed)),
+        "loadIntRelaxed" | "loadLongRelaxed" => Op::Get(place, access(Order::Relaxed)),
         "loadFromHost" => Op::Get(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
         "storeForHost" => Op::Put(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
         "store" => Op::Put(place, access(Order::Plain)),

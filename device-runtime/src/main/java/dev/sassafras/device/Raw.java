@@ -192,6 +192,8 @@ public final class Raw {
 
     public static native int loadIntRelaxed(Object object, long offset);
 
+    public static native long loadLongRelaxed(long address, long offset);
+
     /** This and the next are for the host's memory, which its threads use meanwhile. */
     static native int loadFromHost(long address, long offset);
 
@@ -208,6 +210,8 @@ public final class Raw {
     public static native void store(long address, long offset, long value);
 
     public static native void storeRelaxed(long address, long offset, int value);
+
+    public static native void storeRelaxed(long address, long offset, long value);
 
     public static native void storeRelaxed(Object object, long offset, int value);
 

@@ -2,7 +2,7 @@ package dev.sassafras.internal.compiled;
 
 import dev.sassafras.internal.jni.Abi;
 
-/** Scans each tile, then the tiles' totals in the same way, and then spreads those over the tiles that follow. */
+/** Scans in one pass of warps where they can wait for each other, and otherwise in three. */
 final class ScanPasses extends Passes {
     ScanPasses(Run run) {
         super(run);
@@ -10,27 +10,19 @@ final class ScanPasses extends Passes {
 
     @Override
     void runAll() {
-        scan(0, launch.size());
-    }
-
-    @Override
-    int threadsTogether() {
-        return resources.isGpu() ? WARP_SIZE : 1;
-    }
-
-    private boolean scan(long values, int size) {
-        int tiles = (size - 1) / Abi.SCAN_TILE + 1;
-        long totals = resources.allocate((long) tiles * Long.BYTES);
-        return step(Abi.STEP_SCAN_TILES, resources.isGpu() ? tiles * WARP_SIZE : tiles, values, size, totals)
-                && (tiles == 1
-                        || scan(totals, tiles)
-                                && step(Abi.STEP_SCAN_SPREAD, size - Abi.SCAN_TILE, values, size, totals));
-    }
-
-    private boolean step(int step, int threads, long values, int size, long totals) {
-        set(Abi.PASS_VALUES, values);
-        set(Abi.PASS_SIZE, size);
-        set(Abi.PASS_SCRATCH, totals);
-        return step(step, threads);
+        int tiles = (launch.size() - 1) / Abi.SCAN_TILE + 1;
+        long bytes = (tiles + tiles / (WARP_SIZE - 1L)) * Abi.SCAN_NODE_BYTES;
+        long nodes = resources.allocate(bytes);
+        set(Abi.PASS_SIZE, launch.size());
+        set(Abi.PASS_SCRATCH, nodes);
+        // A collector's threads take batches of indices, so each batch would wait for all of the one before.
+        if (resources.isGpu() && (run.heap == null || !run.heap.collects())) {
+            if (tiles > 1) {
+                resources.stream().zero(nodes, bytes);
+            }
+            step(Abi.STEP_SCAN_BY_WARPS, tiles * WARP_SIZE);
+        } else if (step(Abi.STEP_SCAN_TILES, tiles) && tiles > 1 && step(Abi.STEP_SCAN_NODES, 1)) {
+            step(Abi.STEP_SCAN_SPREAD, tiles - 1);
+        }
     }
 }

@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 class ReductionsTest {
@@ -245,19 +246,35 @@ class ReductionsTest {
 
     @OnCompiledDevices
     void aScanRoundsAsOnTheJvm(Device device) {
-        double[] values = IntStream.range(0, 70_001)
-                .mapToDouble(i -> 1.0 / (noise(i) + 1))
-                .toArray();
-        double[] expected = values.clone();
         try (Device jvm = Device.open("jvm")) {
-            jvm.scan(expected, Double::sum);
+            // Each ends a node of some level, or lies just beyond one.
+            for (int n : new int[] {1 << 15, (1 << 15) + 1, 70_001, 1 << 20, (1 << 20) + 1, 2_200_000}) {
+                Function<Device, Object[]> scans = on -> {
+                    double[] doubles = new double[n];
+                    float[] floats = new float[n];
+                    for (int i = 0; i < n; i++) {
+                        doubles[i] = 1.0 / (noise(i) + 1);
+                        floats[i] = (float) -doubles[i];
+                    }
+                    on.scan(doubles, Double::sum);
+                    on.scan(floats, Float::sum);
+                    return new Object[] {doubles, floats};
+                };
+                assertArrayEquals(scans.apply(jvm), scans.apply(device));
+            }
         }
-        device.scan(values, Double::sum);
-        assertArrayEquals(expected, values);
     }
 
     @OnCompiledDevices
-    void aScanThatFailsInALaterPassChangesNothing(Device device) {
+    void tilesDoNotWaitForOneThatHasFailed(Device device) {
+        int[] values = new int[3_000_000];
+        values[5000] = 1;
+        assertThrows(ArithmeticException.class, () -> device.scan(values, (left, right) -> left / (1 - right)));
+        assertEquals(1, Arrays.stream(values).sum());
+    }
+
+    @OnCompiledDevices
+    void aScanThatFailsAcrossTilesChangesNothing(Device device) {
         int[] values = new int[5000];
         Arrays.fill(values, 1 << 20);
         int[] before = values.clone();

@@ -1,0 +1,165 @@
+package dev.sassafras.device;
+
+import dev.sassafras.internal.jni.Abi;
+
+/**
+ * Scans on a GPU in one pass, grouped as {@link Scans} says. A warp holds its tile in registers, publishes its total, and
+ * waits for the nodes before it. This is Merrill and Garland's decoupled look-back, but over a fixed tree, so that timing
+ * cannot change the rounding. Like theirs it counts on blocks starting in ascending order.
+ */
+@Unchecked
+final class WarpScan {
+    private static final int ROW = Scans.ROW;
+    private static final int STEPS = Abi.WARP_SHIFT;
+    /** A tile has twice so many rows. A longer array would not be kept in registers. */
+    private static final int ROWS = Abi.SCAN_TILE / ROW / 2;
+    /** Each word of a node has 32 bits of its value and this mark, so it needs no fence. */
+    private static final long PUBLISHED = Long.MIN_VALUE;
+
+    private WarpScan() {}
+
+    static void run(int kind, int thread) {
+        int tile = thread / ROW;
+        int lane = thread & ROW - 1;
+        int own = tile * Abi.SCAN_TILE + lane;
+        ThreadState.index(own);
+        if (tile == Scans.tiles() - 1) {
+            scanLastTile(kind, tile, lane);
+            return;
+        }
+        long[] early = load(kind, own);
+        long[] late = load(kind, own + ROWS * ROW);
+        long total = scanRows(kind, late, true, scanRows(kind, early, false, 0, lane), lane);
+        long before = lookBack(kind, tile, true, total, lane);
+        store(kind, early, tile > 0, before, own);
+        store(kind, late, tile > 0, before, own + ROWS * ROW);
+    }
+
+    @AlwaysInline
+    private static long[] load(int kind, int own) {
+        long[] rows = new long[ROWS];
+        for (int row = 0; row < ROWS; row++) {
+            rows[row] = Scans.get(kind, own + row * ROW);
+        }
+        return rows;
+    }
+
+    @AlwaysInline
+    private static void store(int kind, long[] rows, boolean hasBefore, long before, int own) {
+        for (int row = 0; row < ROWS; row++) {
+            Scans.set(kind, own + row * ROW, hasBefore ? Functions.combine(kind, before, rows[row]) : rows[row]);
+        }
+    }
+
+    /** The rows go in step, so that their shuffles overlap. Gives the last value. */
+    @AlwaysInline
+    private static long scanRows(int kind, long[] rows, boolean hasCarry, long carry, int lane) {
+        for (int step = 0; step < STEPS; step++) {
+            long[] left = shuffle(kind, rows, endOfLeftHalf(lane, step));
+            for (int row = 0; row < ROWS; row++) {
+                rows[row] = (lane >> step & 1) != 0 ? Functions.combine(kind, left[row], rows[row]) : rows[row];
+            }
+        }
+        long[] totals = shuffle(kind, rows, ROW - 1);
+        for (int row = 0; row < ROWS; row++) {
+            rows[row] = hasCarry || row > 0 ? Functions.combine(kind, carry, rows[row]) : rows[row];
+            carry = hasCarry || row > 0 ? Functions.combine(kind, carry, totals[row]) : totals[row];
+        }
+        return carry;
+    }
+
+    @AlwaysInline
+    private static long[] shuffle(int kind, long[] rows, int lane) {
+        long[] others = new long[ROWS];
+        for (int row = 0; row < ROWS; row++) {
+            others[row] = WholeWarp.shuffleUnchecked(kind, rows[row], lane);
+        }
+        WholeWarp.require();
+        return others;
+    }
+
+    /** It may be short, and no tile needs its total. */
+    private static void scanLastTile(int kind, int tile, int lane) {
+        long before = lookBack(kind, tile, false, 0, lane);
+        int own = tile * Abi.SCAN_TILE + lane;
+        int count = Scans.lengthOf(tile);
+        long carry = 0;
+        long next = lane < count ? Scans.get(kind, own) : 0;
+        for (int row = 0; row < count; row += ROW) {
+            int inRow = Math.min(ROW, count - row);
+            long value = next;
+            next = row + ROW + lane < count ? Scans.get(kind, own + row + ROW) : 0;
+            value = scanRow(kind, value, inRow, lane);
+            if (lane < inRow) {
+                value = row == 0 ? value : Functions.combine(kind, carry, value);
+                Scans.set(kind, own + row, tile == 0 ? value : Functions.combine(kind, before, value));
+            }
+            carry = WholeWarp.shuffle(kind, value, inRow - 1);
+        }
+    }
+
+    private static long scanRow(int kind, long value, int count, int lane) {
+        for (int step = 0; step < STEPS; step++) {
+            long left = WholeWarp.shuffle(kind, value, endOfLeftHalf(lane, step));
+            if ((lane >> step & 1) != 0 && lane < count) {
+                value = Functions.combine(kind, left, value);
+            }
+        }
+        return value;
+    }
+
+    private static int endOfLeftHalf(int lane, int step) {
+        return (lane & -1 << step) - 1 & ROW - 1;
+    }
+
+    /** Gives what lies before the tile, and publishes each node that the tile ends. */
+    private static long lookBack(int kind, int tile, boolean endsNode, long total, int lane) {
+        long nodes = PassDrivers.word(Abi.PASS_SCRATCH);
+        long nodeBytes = isWide(kind) ? 2 * Long.BYTES : Long.BYTES;
+        if (endsNode && lane == 0) {
+            publish(kind, nodes + tile * nodeBytes, total);
+        }
+        long before = 0;
+        boolean isFirst = true;
+        for (int place = tile, count = Scans.tiles(); place > 0; place /= ROW, count /= ROW) {
+            int siblings = place % ROW;
+            long above = nodes + count * nodeBytes;
+            endsNode &= siblings == ROW - 1;
+            if (siblings > 0) {
+                long value = lane < siblings ? await(kind, nodes + (place - siblings + lane) * nodeBytes) : total;
+                total = scanRow(kind, value, endsNode ? ROW : siblings, lane);
+                if (endsNode && lane == ROW - 1) {
+                    publish(kind, above + place / ROW * nodeBytes, total);
+                }
+                long earlier = WholeWarp.shuffle(kind, total, siblings - 1);
+                before = isFirst ? earlier : Functions.combine(kind, earlier, before);
+                isFirst = false;
+            }
+            nodes = above;
+        }
+        return before;
+    }
+
+    private static void publish(int kind, long node, long bits) {
+        Raw.storeRelaxed(node, 0, PUBLISHED | bits & 0xffffffffL);
+        if (isWide(kind)) {
+            Raw.storeRelaxed(node, Long.BYTES, PUBLISHED | bits >>> Integer.SIZE);
+        }
+    }
+
+    /** If an earlier tile has failed, the loop's poll ends the thread. */
+    private static long await(int kind, long node) {
+        while (true) {
+            long low = Raw.loadLongRelaxed(node, 0);
+            long high = isWide(kind) ? Raw.loadLongRelaxed(node, Long.BYTES) : low;
+            if ((low & high & PUBLISHED) != 0) {
+                return isWide(kind) ? high << Integer.SIZE | low & 0xffffffffL : (int) low;
+            }
+            Raw.pause();
+        }
+    }
+
+    private static boolean isWide(int kind) {
+        return (kind & Functions.TYPE_MASK) >= Functions.LONG;
+    }
+}
