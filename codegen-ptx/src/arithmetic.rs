@@ -134,6 +134,22 @@ impl<'c> Unit<'c> {
         Ok(code.build_int_truncate(high, x.get_type(), "")?)
     }
 
+    pub fn byte_dot(&self, signed: [bool; 2], args: &[BasicValueEnum<'c>]) -> Result<BasicValueEnum<'c>> {
+        if self.target == Target::Gpu {
+            let [left, right] = signed.map(|signed| if signed { 's' } else { 'u' });
+            return self.intrinsic(&format!("llvm.nvvm.idp4a.{left}.{right}"), &[], args);
+        }
+        let (code, mut sum) = (&self.code, args[2].into_int_value());
+        for above in [0, 8, 16, 24] {
+            let byte = |side: usize| {
+                let highest = code.build_left_shift(args[side].into_int_value(), self.i32(above), "")?;
+                code.build_right_shift(highest, self.i32(24), signed[side], "")
+            };
+            sum = code.build_int_add(sum, code.build_int_mul(byte(0)?, byte(1)?, "")?, "")?;
+        }
+        Ok(sum.into())
+    }
+
     pub fn compare(&self, condition: Condition, x: BasicValueEnum<'c>, y: BasicValueEnum<'c>) -> Result<IntValue<'c>> {
         let (of_integers, of_floats) = match condition {
             Condition::Eq => (IntPredicate::EQ, FloatPredicate::OEQ),

@@ -12,6 +12,7 @@ use ssa::{INDEX_PARAMS, Shape, Storage, Tile, Type};
 const FIXED_WORDS: usize = 3;
 
 /// What the body takes, other than the index.
+#[derive(Clone)]
 pub struct Launch<'c> {
     pub hidden: Hidden<'c>,
     /// The width and the height.
@@ -43,20 +44,23 @@ impl<'c> Unit<'c> {
                 let first = self.code.build_right_shift(params[2].into_int_value(), self.i64(32), false, "")?;
                 let first = self.code.build_int_truncate(first, self.context.i32_type(), "")?;
                 let origin = if is_plane { [zero, first] } else { [first, zero] };
-                match tile {
-                    Some(tile) => self.run_own_cell(&launch, origin, tile)?,
-                    None => self.run_own_index(&launch, origin)?,
-                }
+                self.with_bins(&launch, self.area(origin, launch.ends)?, |launch| {
+                    self.for_own_cells(launch, origin, tile, |cell| match tile {
+                        Some(tile) => self.run_cell(launch, origin, cell, tile),
+                        None => self.run_index(launch, origin, cell),
+                    })
+                })?;
             }
             Target::Cpu => {
                 let words = self.load_words(params[1].into_pointer_value())?;
                 let launch = self.unpack(&words, params[0].into_pointer_value())?;
                 let [x_start, x_end, y_start, y_end] = [2, 3, 4, 5].map(|index| params[index].into_int_value());
                 let (y_start, y_end) = if is_plane { (y_start, y_end) } else { (zero, self.i32(1)) };
-                match tile {
-                    Some(tile) => self.run_range_in_tiles(&launch, [x_start, y_start], [x_end, y_end], tile)?,
-                    None => self.run_range(&launch, [x_start, y_start], [x_end, y_end])?,
-                }
+                let (start, end) = ([x_start, y_start], [x_end, y_end]);
+                self.with_bins(&launch, self.area(start, end)?, |launch| match tile {
+                    Some(tile) => self.run_range_in_tiles(launch, start, end, tile),
+                    None => self.run_range(launch, start, end),
+                })?;
             }
         }
         self.code.build_return(None)?;

@@ -9,15 +9,50 @@ use crate::unit::Unit;
 use inkwell::IntPredicate;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
-use ssa::{Axis, FuncId, Shape, Tile};
+use ssa::{Axis, FuncId, Lanes, Shape, Tile};
 
 /// `x`, then `y`.
 type Point<'c> = [IntValue<'c>; 2];
 
 impl<'c> Unit<'c> {
+    /// A thread has one cell, unless the kernel has bins.
+    pub fn for_own_cells(
+        &self,
+        launch: &Launch<'c>,
+        origin: Point<'c>,
+        tile: Option<Tile>,
+        run: impl FnOnce(Point<'c>) -> Result<()>,
+    ) -> Result<()> {
+        let (code, mut cell) = (&self.code, self.own_cell()?);
+        if self.source.mapping.bins[0].is_none() {
+            return run(cell);
+        }
+        let (axis, lanes) =
+            (usize::from(self.source.shape == Shape::Plane), tile.map_or(Lanes::ONE, |tile| tile.lanes));
+        let extent = code.build_int_sub(launch.ends[axis], origin[axis], "")?;
+        let (step, span) = (lanes.steps[axis] as i32, (lanes.counts[axis] * lanes.steps[axis]) as i32);
+        let spans = code.build_int_unsigned_div(extent, self.i32(span), "")?;
+        let cells = code.build_int_sub(extent, code.build_int_mul(spans, self.i32(span - step), "")?, "")?;
+        let threads = |axis| -> Result<_> {
+            Ok(code.build_int_mul(self.special_register("nctaid", axis)?, self.special_register("ntid", axis)?, "")?)
+        };
+        let stride = match axis == self.source.mapping.warp_axis {
+            true => threads(Axis::X)?,
+            false => code.build_int_mul(threads(Axis::Y)?, threads(Axis::Z)?, "")?,
+        };
+        self.stride(cell[axis], cells, stride, |own| {
+            cell[axis] = own;
+            run(cell)
+        })
+    }
+
+    pub fn area(&self, start: Point<'c>, end: Point<'c>) -> Result<IntValue<'c>> {
+        let side = |axis: usize| self.code.build_int_sub(end[axis], start[axis], "");
+        Ok(self.code.build_int_mul(side(0)?, side(1)?, "")?)
+    }
+
     /// The grid overshoots the range by less than 2^31, so the coordinates are exact as unsigned numbers.
-    pub fn run_own_index(&self, launch: &Launch<'c>, origin: Point<'c>) -> Result<()> {
-        let cell = self.own_cell()?;
+    pub fn run_index(&self, launch: &Launch<'c>, origin: Point<'c>, cell: Point<'c>) -> Result<()> {
         if self.source.shape == Shape::Grid {
             return self.run_body(launch, cell);
         }
@@ -26,8 +61,8 @@ impl<'c> Unit<'c> {
     }
 
     /// The cells are those of `kernel_image::Tile::cells`.
-    pub fn run_own_cell(&self, launch: &Launch<'c>, origin: Point<'c>, tile: Tile) -> Result<()> {
-        let (code, cell) = (&self.code, self.own_cell()?);
+    pub fn run_cell(&self, launch: &Launch<'c>, origin: Point<'c>, cell: Point<'c>, tile: Tile) -> Result<()> {
+        let code = &self.code;
         let place = |axis: usize| -> Result<(IntValue<'c>, IntValue<'c>)> {
             let (count, step) = (tile.lanes.counts[axis] as i32, tile.lanes.steps[axis] as i32);
             let [count, step, span] = [count, step, count * step].map(|number| self.i32(number));
@@ -157,7 +192,7 @@ impl<'c> Unit<'c> {
         Ok(self.code.build_and(self.is_below(x, launch.ends[0])?, self.is_below(y, launch.ends[1])?, "")?)
     }
 
-    fn is_below(&self, left: IntValue<'c>, right: IntValue<'c>) -> Result<IntValue<'c>> {
+    pub fn is_below(&self, left: IntValue<'c>, right: IntValue<'c>) -> Result<IntValue<'c>> {
         Ok(self.code.build_int_compare(IntPredicate::ULT, left, right, "")?)
     }
 
@@ -165,7 +200,7 @@ impl<'c> Unit<'c> {
         Ok(self.code.build_int_nuw_add(left, right, "")?)
     }
 
-    fn when(&self, condition: IntValue<'c>, then: impl FnOnce() -> Result<()>) -> Result<()> {
+    pub fn when(&self, condition: IntValue<'c>, then: impl FnOnce() -> Result<()>) -> Result<()> {
         let (_, [run, done]) = self.blocks_after_current();
         self.code.build_conditional_branch(condition, run, done)?;
         self.code.position_at_end(run);
@@ -197,6 +232,29 @@ impl<'c> Unit<'c> {
         if self.tile().is_some() {
             self.annotate(branch, "llvm.loop", crate::llvm_extras::loop_identity(self.context, COLD_LOOP))?;
         }
+        phi.add_incoming(&[(&start, before), (&next, latch)]);
+        code.position_at_end(done);
+        Ok(())
+    }
+
+    /// As [`Self::count`], but by steps of `distance`, and unsigned. It is never unrolled.
+    pub fn stride(
+        &self,
+        start: IntValue<'c>,
+        end: IntValue<'c>,
+        distance: IntValue<'c>,
+        step: impl FnOnce(IntValue<'c>) -> Result<()>,
+    ) -> Result<()> {
+        let code = &self.code;
+        let (before, [header, done]) = self.blocks_after_current();
+        code.build_conditional_branch(self.is_below(start, end)?, header, done)?;
+        code.position_at_end(header);
+        let phi = code.build_phi(self.context.i32_type(), "")?;
+        let index = phi.as_basic_value().into_int_value();
+        step(index)?;
+        let (next, (latch, [])) = (self.sum(index, distance)?, self.blocks_after_current());
+        let branch = code.build_conditional_branch(self.is_below(next, end)?, header, done)?;
+        self.annotate(branch, "llvm.loop", crate::llvm_extras::loop_identity(self.context, COLD_LOOP))?;
         phi.add_incoming(&[(&start, before), (&next, latch)]);
         code.position_at_end(done);
         Ok(())

@@ -3,7 +3,9 @@
 //! The module is translated to LLVM IR together with an entry of the form that `kernel_image::abi` describes, then
 //! optimised and emitted. Each call has an LLVM context of its own, so calls may run side by side.
 
+mod approximations;
 mod arithmetic;
+mod bins;
 mod blocks;
 mod carry_chains;
 mod control_flow;

@@ -155,6 +155,12 @@ impl<'c> Unit<'c> {
         Ok(unsafe { self.code.build_gep(self.context.i8_type(), start, &[offset], "") }?)
     }
 
+    /// The same pointer, but LLVM sees that it is to global memory.
+    pub fn known_global(&self, pointer: PointerValue<'c>) -> Result<PointerValue<'c>> {
+        let address = self.code.build_ptr_to_int(pointer, self.context.i64_type(), "")?;
+        self.cast_space(self.code.build_int_to_ptr(address, self.pointer_into(GLOBAL_SPACE), "")?, self.pointer_type())
+    }
+
     pub fn cast_space(&self, pointer: PointerValue<'c>, to: PointerType<'c>) -> Result<PointerValue<'c>> {
         Ok(if pointer.get_type() == to { pointer } else { self.code.build_address_space_cast(pointer, to, "")? })
     }

@@ -205,7 +205,7 @@ constants! {
     STEP_TASKS_WITH_HANDLER = 5;
     /// Between the other two, one thread scans the totals.
     STEP_SCAN_NODES = 6;
-    /// On a GPU, the whole scan, with a warp for each tile. The scratch is zero.
+    /// On a GPU that does not collect, the whole scan, with a warp for each tile. The scratch is zero.
     STEP_SCAN_BY_WARPS = 7;
 
     SCAN_TILE = 1024;

@@ -8,6 +8,10 @@ pub struct Mapping {
     pub turned: bool,
     /// Neighbouring threads may share data through the cache, so they should be on one multiprocessor.
     pub gathers: bool,
+    /// A GPU's grid may be short along this axis of the indices, since its threads stride over the rest. Its blocks then
+    /// gather more in their private bins.
+    #[serde(default)]
+    pub stride_axis: Option<u32>,
     /// The PTX then has a second entry, named by [`tiled_entry`], whose threads each take a cell.
     pub gpu_tile: Option<Tile>,
     /// How much shared memory each warp of that entry needs.

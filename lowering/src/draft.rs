@@ -6,7 +6,7 @@ use crate::parameters;
 use crate::stack::Overflow;
 use kernel_image::{Parameter, abi};
 use optimizer::{Rectangles, Statistics, Tiling};
-use ssa::Module;
+use ssa::{Bins, Module};
 use std::ops::Range;
 
 pub struct Draft {
@@ -15,12 +15,22 @@ pub struct Draft {
     pub escapes: Escapes,
     pub separate_arrays: bool,
     pub parameters: Vec<Parameter>,
+    pub bins: Vec<Bins>,
     pub tiling: Tiling,
     pub overflow: Overflow,
     pub statistics: Vec<Statistics>,
 }
 
 impl Draft {
+    /// For a loop over indices with no traps: a thread that ends at one would not flush its share of the bins.
+    pub fn privatise_bins(&mut self) {
+        for (array, bins) in optimizer::privatise_bins(&mut self.module) {
+            self.parameters.push(self.parameters[array].clone());
+            self.bins.push(bins);
+        }
+        self.statistics.push(Statistics { bins_privatised: self.bins.len() as u32, ..Default::default() });
+    }
+
     pub fn optimized(mut self, manifest: &mut Manifest, tries_tiles: bool) -> Draft {
         if tries_tiles {
             manifest.note_tested_types(&self.module);
@@ -40,6 +50,7 @@ impl Draft {
             support: self.support.clone(),
             escapes: self.escapes.clone(),
             parameters: self.parameters.clone(),
+            bins: Vec::new(),
             tiling: Tiling::default(),
             overflow: Overflow::GoesOnInHeap,
             statistics: Vec::new(),
@@ -55,6 +66,7 @@ impl Draft {
             support: self.support.clone(),
             escapes: self.escapes.clone(),
             parameters: parameters::with_row_facts(&self.parameters, &rectangles),
+            bins: self.bins.clone(),
             tiling: Tiling::default(),
             statistics: vec![Statistics { matrices_flattened: rectangles.matrices.len() as u32, ..Default::default() }],
             ..*self

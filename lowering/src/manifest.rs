@@ -46,6 +46,10 @@ impl optimizer::Types for Manifest<'_> {
     fn type_number(&self, class: TypeName) -> i32 {
         self.type_index(class) as i32 + 1
     }
+
+    fn first_element(&self) -> u32 {
+        kernel_image::abi::ARRAY_DATA
+    }
 }
 
 impl<'a> Manifest<'a> {

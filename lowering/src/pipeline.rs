@@ -114,7 +114,17 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let is_last = separate_arrays || !linked.gains_by_separate_arrays || !is_small;
         let (support, escapes, tiling, overflow) =
             (linked.support, linked.escapes, Tiling::default(), Overflow::Reruns);
-        let draft = Draft { module, support, escapes, separate_arrays, parameters, tiling, overflow, statistics };
+        let bins = Vec::new();
+        let mut draft =
+            Draft { module, support, escapes, separate_arrays, parameters, bins, tiling, overflow, statistics };
+        let operation = spec.launcher.operation;
+        if is_last
+            && is_small
+            && footprint::is_loop(operation)
+            && Skipping::of(operation, &draft.module) == Skipping::Nothing
+        {
+            draft.privatise_bins();
+        }
         let flat = if is_last && is_small { draft.for_rectangles(&mut manifest) } else { None };
         variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
         variants.splice(..0, flat);
@@ -129,8 +139,17 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
     for draft in variants {
-        let Draft { mut module, support, escapes, separate_arrays, parameters, mut tiling, overflow, mut statistics } =
-            draft;
+        let Draft {
+            mut module,
+            support,
+            escapes,
+            separate_arrays,
+            parameters,
+            mut bins,
+            mut tiling,
+            overflow,
+            mut statistics,
+        } = draft;
         let guarded =
             stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
         verify(&module, Level::Linked, "guarding the stack");
@@ -151,6 +170,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         if made.collects {
             // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.
             tiling.warp_axis = 0;
+            bins.clear();
         }
         if made.allocates {
             // A collector counts on each thread having one index, and on seeing all of its references.
@@ -158,7 +178,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         } else if recursive {
             statistics.push(optimizer::loop_recursion(&mut module));
         }
-        let mapping = tiles::add(&mut module, tiling, skips, &program.bodies, &mut manifest).map_err(one)?;
+        let mapping = tiles::add(&mut module, tiling, &bins, skips, &program.bodies, &mut manifest).map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,

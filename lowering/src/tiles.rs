@@ -6,12 +6,13 @@ use crate::traps::Skipping;
 use crate::{Diagnostic, explicit};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use optimizer::{Jammed, Tiling};
-use ssa::{FuncId, Mapping, Module, Op, Tile};
+use ssa::{Bins, FuncId, Mapping, Module, Op, Tile};
 
 /// The module is already explicit. Each tile is made so on its own, as if it were a kernel's body.
 pub fn add<'a>(
     module: &mut Module,
     tiling: Tiling,
+    bins: &[Bins],
     may_trap: bool,
     bodies: &'a Bodies<'a>,
     manifest: &mut Manifest<'a>,
@@ -34,10 +35,12 @@ pub fn add<'a>(
         Ok::<_, Diagnostic>(Tile { lanes, function: FuncId::new(first) })
     };
     let (gpu_tile, cpu_tile) = (tiling.gpu.map(&mut add).transpose()?, tiling.cpu.map(&mut add).transpose()?);
+    let stride_axis = (!bins.is_empty()).then_some(u32::from(module.shape == ssa::Shape::Plane));
+    let bins = std::array::from_fn(|place| bins.get(place).copied());
     module.mapping =
-        Mapping { warp_axis: tiling.warp_axis, gpu_tile, gpu_tile_registers: tiling.staging.registers, cpu_tile };
+        Mapping { warp_axis: tiling.warp_axis, bins, gpu_tile, gpu_tile_registers: tiling.staging.registers, cpu_tile };
     let [gpu_tile, cpu_tile] = [gpu_tile, cpu_tile]
         .map(|tile| tile.map(|Tile { lanes, .. }| kernel_image::Tile { counts: lanes.counts, steps: lanes.steps }));
     let (gathers, warp_bytes) = (tiling.gathers, tiling.staging.warp_bytes);
-    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers, gpu_tile, warp_bytes, cpu_tile })
+    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers, stride_axis, gpu_tile, warp_bytes, cpu_tile })
 }

@@ -5,6 +5,7 @@
 //! but the body may change its signature or drop out of use. In a debug build, setting `SASSAFRAS_VERIFY` runs the
 //! verifier after each pass.
 
+mod bins;
 mod calls;
 mod context;
 mod escape;
@@ -18,6 +19,7 @@ mod support;
 mod tests;
 mod tiles;
 
+pub use bins::privatise_bins;
 pub use loops::{LoopBound, Trips, loop_bounds, strip_mine};
 pub use rectangles::Rectangles;
 pub use recursion::{HeapFrames, move_entry};
@@ -36,6 +38,8 @@ pub trait Types {
     fn is_subtype(&self, sub: TypeName, sup: TypeName) -> bool;
     /// What `Op::TypeNumber` gives for an instance of exactly this class.
     fn type_number(&self, class: TypeName) -> i32;
+    /// The offset of an array's elements.
+    fn first_element(&self) -> u32;
 }
 
 /// Inlines, simplifies, and keeps objects that do not escape in registers.

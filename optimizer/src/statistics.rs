@@ -16,6 +16,8 @@ pub struct Statistics {
     pub allocations_removed: u32,
     /// Moved to where the object escapes.
     pub allocations_sunk: u32,
+    /// Unrolled, so that the elements of a short array become variables.
+    pub array_loops_unrolled: u32,
     /// Parameters and results that were split into their object's fields.
     pub references_unboxed: u32,
     /// Parameters whose object's fields are passed in and handed back instead.
@@ -34,6 +36,10 @@ pub struct Statistics {
     /// Fields and elements that a loop keeps in registers, and stores once.
     pub places_promoted: u32,
     pub loops_batched: u32,
+    /// Loops that multiply four bytes at once.
+    pub byte_dots_formed: u32,
+    /// Arrays of atomic counters that a block gathers in a copy.
+    pub bins_privatised: u32,
     pub recursions_looped: u32,
     /// Planes whose warps run along `y`.
     pub warps_turned: u32,

@@ -28,11 +28,11 @@ mod verify;
 
 pub use builder::Builder;
 pub use function::{Block, BlockData, Edge, Function, Inlining, Inst, Terminator, Value, Values};
-pub use mapping::{Lanes, Mapping, Tile};
+pub use mapping::{Bins, Lanes, MOST_BINS, Mapping, Tile};
 pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
 pub use module::{FuncId, INDEX_PARAMS, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};
-pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Level, Literal, Machine, Op, UnaryOp};
+pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Elementary, Level, Literal, Machine, Op, UnaryOp};
 #[cfg(any(test, feature = "parser"))]
 pub use parse::{ParseError, parse_module};
 pub use position::{Frame, InlinedAt, Position};

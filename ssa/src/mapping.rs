@@ -1,11 +1,15 @@
 //! How a launch's indices are laid over threads.
 
-use crate::FuncId;
+use crate::{AtomicOp, FuncId, Storage};
+
+pub const MOST_BINS: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mapping {
     /// The axis that a warp runs along: 0 for `x`, 1 for `y`.
     pub warp_axis: usize,
+    /// With any, a GPU's threads stride along the last axis of the indices, so that a block has many of them.
+    pub bins: [Option<Bins>; MOST_BINS],
     pub gpu_tile: Option<Tile>,
     /// How many registers its entry may take, where the driver should not choose.
     pub gpu_tile_registers: Option<u32>,
@@ -50,4 +54,13 @@ impl Lanes {
     pub fn copies(self, axes: [bool; 2]) -> usize {
         self.counts_along(axes).iter().product::<u32>() as usize
     }
+}
+
+/// An array that the body only [accumulates](crate::Op::Accumulate) in, for which the entry may pass a private copy.
+#[derive(Clone, Copy, Debug)]
+pub struct Bins {
+    /// Among the kernel's parameters.
+    pub parameter: usize,
+    pub storage: Storage,
+    pub op: AtomicOp,
 }

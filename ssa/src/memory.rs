@@ -1,6 +1,6 @@
 //! The places that instructions read and write, and what is known about each access.
 
-use crate::{FieldRef, Storage};
+use crate::{Constant, FieldRef, Storage};
 
 /// A place in memory. Its address operands come first among an instruction's arguments, and are already checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,4 +98,22 @@ pub enum AtomicOp {
     Exchange,
     /// Takes the expected value, then the new one. Of integers, references, or the bits of an `F32`.
     CompareExchange,
+}
+
+impl AtomicOp {
+    /// The operand that changes nothing, for the updates of integers whose order does not matter.
+    pub fn identity(self, storage: Storage) -> Option<Constant> {
+        let (int, long) = match self {
+            AtomicOp::Add | AtomicOp::Or | AtomicOp::Xor => (0, 0),
+            AtomicOp::And | AtomicOp::UnsignedMin => (-1, -1),
+            AtomicOp::Min => (i32::MAX, i64::MAX),
+            AtomicOp::Max => (i32::MIN, i64::MIN),
+            AtomicOp::Exchange | AtomicOp::CompareExchange => return None,
+        };
+        match storage {
+            Storage::I32 => Some(Constant::I32(int)),
+            Storage::I64 => Some(Constant::I64(long)),
+            _ => None,
+        }
+    }
 }

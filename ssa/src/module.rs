@@ -25,12 +25,8 @@ pub struct Module {
 }
 
 impl Module {
-    /// Whether fast math applies to an instruction. It spares the JDK's code and the device runtime's, wherever they
-    /// are inlined: their algorithms count on each rounding.
     pub fn may_approximate(&self, position: &Position) -> bool {
-        const EXACT_PACKAGES: [&str; 3] = ["java/", "jdk/", "dev/sassafras/device/"];
-        let owner = position.frames().next().map_or("", |frame| frame.method.owner.as_str());
-        self.fast_math && !EXACT_PACKAGES.iter().any(|package| owner.starts_with(package))
+        self.fast_math && position.heeds_fast_math()
     }
 }
 

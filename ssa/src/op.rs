@@ -33,6 +33,12 @@ pub enum Op {
     WideMulAdd {
         upper: bool,
     },
+    /// `x, y, sum → I32`: adds the products of `x`'s four bytes with `y`'s, as `dp4a`.
+    ByteDot {
+        signed: [bool; 2],
+    },
+    /// `F32 → F32`, about as accurate as a GPU's special function unit. Only under fast math.
+    Approximate(Elementary),
 
     /// `address operands → value`.
     Get(Place, Access),
@@ -40,6 +46,8 @@ pub enum Op {
     Put(Place, Access),
     /// `address operands, operands → old value`.
     Update(Place, AtomicOp, Access),
+    /// `address operands, operand`: an update whose old value is dropped, of a place that nothing in the launch reads.
+    Accumulate(Place, AtomicOp, Access),
     /// `arguments → results`. Linked and explicit levels.
     Call(FuncId),
     Machine(Machine),
@@ -91,7 +99,7 @@ impl Op {
         match self {
             Invoke(..) | Throw | Caught | MonitorEnter | MonitorExit => level == Level::Bytecode,
             Call(_) => level != Level::Bytecode,
-            Get(place, _) | Put(place, _) | Update(place, ..) => {
+            Get(place, _) | Put(place, _) | Update(place, ..) | Accumulate(place, ..) => {
                 level != Level::Explicit || matches!(place, Place::Raw(_) | Place::Thread(_))
             }
             Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
@@ -107,6 +115,8 @@ impl Op {
             | Bitcast
             | Fma
             | WideMulAdd { .. }
+            | ByteDot { .. }
+            | Approximate(_)
             | Machine(_) => true,
         }
     }
@@ -183,6 +193,14 @@ pub enum UnaryOp {
     ToShort,
     /// `i2c`.
     ToChar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Elementary {
+    Sin,
+    Cos,
+    Exp2,
+    Log2,
 }
 
 /// Integers wrap, and floats round to nearest as IEEE 754 says, each operation on its own.

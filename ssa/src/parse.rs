@@ -169,7 +169,10 @@ impl<'t> Parser<'_, 't> {
             "get" => Op::Get(parse_place(words)?, parse_access(words)?),
             "put" => Op::Put(parse_place(words)?, parse_access(words)?),
             "update" => {
-                let op = one_of(words.next()?, &[AtomicOp::Add, AtomicOp::Exchange, AtomicOp::CompareExchange])?;
+                let op = one_of(
+                    words.next()?,
+                    &[AtomicOp::Add, AtomicOp::Max, AtomicOp::Exchange, AtomicOp::CompareExchange],
+                )?;
                 Op::Update(parse_place(words)?, op, parse_access(words)?)
             }
             "array_length" => Op::ArrayLength(parse_access(words)?),

@@ -19,6 +19,14 @@ pub struct Frame {
 }
 
 impl Position {
+    /// Fast math spares the JDK's code and the device runtime's, wherever they are inlined: their algorithms count on
+    /// each rounding.
+    pub fn heeds_fast_math(&self) -> bool {
+        const EXACT_PACKAGES: [&str; 3] = ["java/", "jdk/", "dev/sassafras/device/"];
+        let owner = self.frames().next().map_or("", |frame| frame.method.owner.as_str());
+        !EXACT_PACKAGES.iter().any(|package| owner.starts_with(package))
+    }
+
     pub fn new(method: MethodRef, file: Option<Name>, line: Option<u32>) -> Position {
         Position(Some(Arc::new(Frame { method, file, line, caller: Position::default() })))
     }

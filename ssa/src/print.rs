@@ -143,6 +143,10 @@ impl Display for Op {
             Op::Get(place, access) => write!(f, "get {place}{}", Claims(access)),
             Op::Put(place, access) => write!(f, "put {place}{}", Claims(access)),
             Op::Update(place, op, access) => write!(f, "update {} {place}{}", word(op), Claims(access)),
+            Op::Accumulate(place, op, access) => write!(f, "accumulate {} {place}{}", word(op), Claims(access)),
+            Op::ByteDot { signed } => {
+                write!(f, "byte_dot {}", signed.map(|signed| if signed { "i8" } else { "u8" }).join(" "))
+            }
             Op::Call(callee) => write!(f, "call {callee}"),
             Op::Machine(machine) => write!(f, "machine {}", word(machine)),
             Op::Check(Check::Cast(class)) => write!(f, "check cast {class}"),

@@ -18,6 +18,9 @@ pub static ONLY_VARIANT: LazyLock<Option<String>> = LazyLock::new(|| env::var("S
 /// A launch uses tiles however small it is.
 pub static ALWAYS_TILE: LazyLock<bool> = LazyLock::new(|| is_set("SASSAFRAS_ALWAYS_TILE"));
 
+/// The compiler makes the schedules for a GPU's blocks for `cpu` too, which then takes them where a GPU would.
+pub static GPU_SCHEDULES: LazyLock<bool> = LazyLock::new(|| is_set("SASSAFRAS_GPU_SCHEDULES"));
+
 /// A GPU compiles a kernel for the numbers of its first launch, however short that is.
 pub static ALWAYS_SPECIALISE: LazyLock<bool> = LazyLock::new(|| is_set("SASSAFRAS_ALWAYS_SPECIALISE"));
 

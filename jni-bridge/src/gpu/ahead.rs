@@ -1,5 +1,5 @@
-//! Compiles large kernels in the background. Each takes the driver up to a few seconds, and a program that launches
-//! one of a class's kernels usually goes on to the others.
+//! Compiles in the background: specialised code, and large kernels. One of those takes the driver up to a few
+//! seconds, and a program that launches one of a class's kernels usually goes on to the others.
 
 use super::driver::Context;
 use super::jit;
@@ -37,12 +37,20 @@ struct State {
     untaken: Vec<Arc<Job>>,
     waiting: VecDeque<Arc<Job>>,
     workers: Vec<JoinHandle<()>>,
+    /// The workers that will look for another job before they end.
+    running: usize,
     is_stopped: bool,
 }
 
 impl State {
     fn is_new(&mut self, ptx: &str) -> bool {
         jit::is_linked(ptx) && self.seen.insert(self.hasher.hash_one(ptx))
+    }
+
+    fn add(&mut self, ptx: String) {
+        let job = Arc::new(Job { ptx, code: OnceLock::new() });
+        self.untaken.push(job.clone());
+        self.waiting.push_back(job);
     }
 }
 
@@ -54,6 +62,11 @@ impl Ahead {
         let job = state.untaken.swap_remove(index);
         drop(state);
         job.finish().cloned()
+    }
+
+    /// Whether [`Self::take`] would not wait.
+    pub fn has_finished(&self, ptx: &str) -> bool {
+        lock(&self.0).untaken.iter().all(|job| job.code.get().is_some() || job.ptx != ptx)
     }
 
     /// Lets each worker finish the kernel that it has begun, and starts no more.
@@ -69,7 +82,9 @@ impl Ahead {
     }
 
     fn next(&self) -> Option<Arc<Job>> {
-        lock(&self.0).waiting.pop_front()
+        let mut state = lock(&self.0);
+        state.running -= usize::from(state.waiting.is_empty());
+        state.waiting.pop_front()
     }
 }
 
@@ -81,14 +96,24 @@ pub fn begin(context: &Arc<Context>, wanted: &str, siblings: &dyn Fn() -> Vec<St
     }
     for ptx in siblings() {
         if state.is_new(&ptx) {
-            let job = Arc::new(Job { ptx, code: OnceLock::new() });
-            state.untaken.push(job.clone());
-            state.waiting.push_back(job);
+            state.add(ptx);
         }
     }
+    start_workers(context, &mut state);
+}
+
+pub fn queue(context: &Arc<Context>, ptx: String) {
+    let mut state = lock(&context.ahead.0);
+    if !state.is_stopped {
+        state.add(ptx);
+        start_workers(context, &mut state);
+    }
+}
+
+fn start_workers(context: &Arc<Context>, state: &mut State) {
     state.workers.retain(|worker| !worker.is_finished());
     let cores = thread::available_parallelism().map_or(1, usize::from);
-    for _ in state.workers.len()..state.waiting.len().min(cores / 2) {
+    for _ in state.running..(state.running + state.waiting.len()).min(cores.div_ceil(2)) {
         let context = context.clone();
         let work = move || {
             while let Some(job) = context.ahead.next() {
@@ -97,6 +122,7 @@ pub fn begin(context: &Arc<Context>, wanted: &str, siblings: &dyn Fn() -> Vec<St
         };
         // Without a worker, each launch compiles its own kernel.
         let worker = thread::Builder::new().name("sassafras-jit".into()).stack_size(WORKER_STACK_BYTES).spawn(work);
+        state.running += usize::from(worker.is_ok());
         state.workers.extend(worker.ok());
     }
 }

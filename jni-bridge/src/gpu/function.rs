@@ -20,6 +20,8 @@ const STAGED_BLOCK_SIZES: [u32; 3] = [128, 64, 32];
 const LARGEST_BLOCK: u32 = kernel_image::abi::MAX_BLOCK_SIZE;
 /// With fewer, a multiprocessor has too few warps to fill its waits.
 const TILES_A_PROCESSOR: u32 = 192;
+/// A few times what it holds at once, so that little of the card idles at the end.
+const STRIDING_THREADS_A_PROCESSOR: u32 = 8192;
 
 pub struct Function {
     pub(super) context: Arc<Context>,
@@ -104,6 +106,12 @@ impl Function {
         let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile).filter(|_| !launch.is_index_by_index);
         let tiled = tiled.filter(|(_, tile)| tiles::pay(tile, extent, processors * TILES_A_PROCESSOR));
         let (function, mut cells) = tiled.map_or((self, extent), |(tiled, tile)| (tiled, tile.cells(extent)));
+        if let Some(axis) = self.mapping.stride_axis.map(|axis| axis as usize) {
+            // A stride of whole steps keeps each thread's indices in ascending order.
+            let step = tiled.map_or(1, |(_, tile)| tile.steps[axis]);
+            let most = (processors * STRIDING_THREADS_A_PROCESSOR).div_ceil(cells[1 - axis].max(1));
+            cells[axis] = cells[axis].min(most.next_multiple_of(step));
+        }
         cells.rotate_left(self.mapping.turned.into());
         (function, Geometry::covering(cells[0], cells[1], function.block_size, processors))
     }

@@ -28,8 +28,8 @@ pub fn is_linked(ptx: &str) -> bool {
 /// The context is current.
 pub fn load(context: &Context, ptx: &str, max_registers: Option<u32>) -> Result<CUmodule> {
     let mut module = ptr::null_mut();
-    if is_linked(ptx) {
-        let ahead = max_registers.is_none().then(|| context.ahead.take(ptx)).flatten();
+    let ahead = max_registers.is_none().then(|| context.ahead.take(ptx)).flatten();
+    if ahead.is_some() || is_linked(ptx) {
         let code = ahead.map_or_else(|| link(ptx, max_registers), Ok)?;
         // SAFETY: the code is the linker's output.
         unsafe { cuda!(cuModuleLoadData(&mut module, code.as_ptr().cast()))? };
@@ -44,10 +44,10 @@ pub fn load(context: &Context, ptx: &str, max_registers: Option<u32>) -> Result<
     Ok(module)
 }
 
-/// Compiles function by function, to machine code. The context is current.
+/// Compiles function by function, to machine code. Unlike loading, that waits for no kernel. The context is current.
 pub fn link(ptx: &str, max_registers: Option<u32>) -> Result<Vec<u8>> {
-    let registers = max_registers.map_or(LINKED_REGISTERS, |registers| registers.min(LINKED_REGISTERS));
-    let mut options = vec![(CU_JIT_MAX_REGISTERS as u32, registers as usize)];
+    let registers = max_registers.into_iter().chain(is_linked(ptx).then_some(LINKED_REGISTERS)).min();
+    let mut options = Vec::from_iter(registers.map(|registers| (CU_JIT_MAX_REGISTERS as u32, registers as usize)));
     let mut version = 0;
     // SAFETY: the pointer is to a local.
     unsafe { cuda!(cuDriverGetVersion(&mut version))? };

@@ -4,9 +4,9 @@ use super::columns;
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::geometry::Geometry;
+use super::specialised::Turn;
 use super::stacks::Stacks;
 use super::stream::{CudaStream, Event};
-use super::tuning::Side;
 use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, Signals, foreign_program};
 use crate::{DeviceInfo, Result};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -83,7 +83,7 @@ pub struct GpuQueue {
 /// A launch whose time helps to choose its program's code.
 struct Trial {
     program: Weak<Program>,
-    side: Side,
+    turn: Turn,
     indices: u32,
 }
 
@@ -199,9 +199,9 @@ impl Queue for GpuQueue {
             (Code::Gpu(function), _) if function.general.context.card == self.context.card => {
                 // Loading code waits for the kernels that run.
                 let is_alone = Arc::strong_count(&self.shared.running) == 1;
-                let (chosen, side) = function.choose(words, is_alone)?;
+                let (chosen, turn) = function.choose(words, is_alone)?;
                 let indices = launch.extent().into_iter().product();
-                self.trial = side.map(|side| Trial { program: Arc::downgrade(launch.program), side, indices });
+                self.trial = turn.map(|turn| Trial { program: Arc::downgrade(launch.program), turn, indices });
                 chosen
             }
             (Code::GpuGrid(function), Some(grid)) if function.context.card == self.context.card => {
@@ -249,10 +249,10 @@ impl Queue for GpuQueue {
 
     fn kernel_time(&mut self) -> Result<Duration> {
         let time = self.context.run(|| self.kernel_end.time_since(&self.kernel_start))?;
-        if let Some(Trial { program, side, indices }) = self.trial.take()
+        if let Some(Trial { program, turn, indices }) = self.trial.take()
             && let Some(Program { code: Code::Gpu(function), .. }) = program.upgrade().as_deref()
         {
-            function.record(side, time, indices);
+            function.record(turn, time, indices);
         }
         Ok(time)
     }

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-/// How many times longer than a compilation the kernel must have run. That bounds what a useless one can cost.
-const PATIENCE: u32 = 8;
 const TRIALS: usize = 3;
 /// The specialised code must take at most this share of the time.
 const WORTHWHILE: f64 = 0.98;
@@ -36,8 +34,8 @@ impl Tuning {
         self.words.iter_mut().for_each(|held| held.1 += time);
     }
 
-    pub fn repays(&self, compiling: Duration) -> bool {
-        self.spent >= PATIENCE * compiling
+    pub fn has_spent(&self, time: Duration) -> bool {
+        self.spent >= time
     }
 
     /// The words that have stood for half of the time. Wider ones are mostly addresses, which gain nothing.
@@ -74,11 +72,11 @@ mod tests {
     fn only_small_steady_words_become_constants() {
         let mut tuning = Tuning::default();
         for step in 0..8 {
-            assert!(!tuning.repays(SECOND));
+            assert!(!tuning.has_spent(8 * SECOND));
             tuning.watch(&[1 << 40, 4096, step, if step < 2 { 7 } else { 9 }]);
             tuning.spend(SECOND);
         }
-        assert!(tuning.repays(SECOND));
+        assert!(tuning.has_spent(8 * SECOND));
         assert_eq!(tuning.constants(), [None, Some(4096), None, Some(9)]);
     }
 

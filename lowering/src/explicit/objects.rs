@@ -26,6 +26,9 @@ impl Lowering<'_, '_> {
             Op::Update(place, op, access) => {
                 return self.access(builder, place, &inst, |raw| Op::Update(raw, op, access));
             }
+            Op::Accumulate(place, op, access) => {
+                return self.access(builder, place, &inst, |raw| Op::Accumulate(raw, op, access));
+            }
             Op::ArrayLength(access) => {
                 let length = load(builder, Storage::I32, access, args[0], abi::ARRAY_LENGTH);
                 // Tells LLVM that it is not negative.

@@ -4,8 +4,8 @@ use super::runtime::{KOTLIN_CHECKS, RAW};
 use super::{atomics, blocks};
 use kernel_image::Role;
 use ssa::{
-    Access, AtomicOp, BinaryOp, Builder, Check, FieldRef, Literal, Machine, MethodRef, Op, Order, Place, Space,
-    Storage, Type, UnaryOp, Value,
+    Access, AtomicOp, BinaryOp, Builder, Check, Elementary, FieldRef, Literal, Machine, MethodRef, Op, Order, Place,
+    Space, Storage, Type, UnaryOp, Value,
 };
 
 /// Emits the call's instructions and gives their result, if the method is an intrinsic. None of them throws.
@@ -88,6 +88,10 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "matchLanes" => Op::Machine(Machine::MatchLanes),
         "isLoadedToCollect" => Op::Machine(Machine::IsLoadedToCollect),
         "anyLane" => Op::Machine(Machine::AnyLane),
+        "approximateSin" => Op::Approximate(Elementary::Sin),
+        "approximateCos" => Op::Approximate(Elementary::Cos),
+        "approximateExp2" => Op::Approximate(Elementary::Exp2),
+        "approximateLog2" => Op::Approximate(Elementary::Log2),
         "mulAddLow" => Op::WideMulAdd { upper: false },
         "mulAddHigh" => Op::WideMulAdd { upper: true },
         "loadVolatile" => Op::Get(Place::Element(Storage::Ref), volatile),

@@ -1,6 +1,6 @@
 //! Links one instance: its live blocks, their checks, and the ways that exceptions leave them.
 
-use super::{Linker, function_id};
+use super::{Linker, function_id, single_precision};
 use crate::flow::catches::{Catches, Fault, REPORT_COPY};
 use crate::flow::facts::Fact;
 use crate::flow::{InstanceId, Point};
@@ -135,6 +135,18 @@ impl Linker<'_, '_> {
                 let trace = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
                 self.support.fail(builder, &[kind, trace[0], trace[1], inst.args[0], inst.args[1]]);
                 return builder.block = builder.function.add_block(&[]);
+            }
+            (Op::Invoke(..), _)
+                if self.fast_math
+                    && inst.position.heeds_fast_math()
+                    && single_precision::link(
+                        builder,
+                        &mut self.support,
+                        &self.flow.instances[at.id].body.function,
+                        inst,
+                    ) =>
+            {
+                return;
             }
             (Op::Invoke(..), _) => return self.link_call(builder, at, inst),
             (Op::Check(check), _) => return self.link_check(builder, at, *check, inst, &args),

@@ -11,6 +11,7 @@ mod accesses;
 mod calls;
 mod dispatchers;
 mod function;
+mod single_precision;
 mod support;
 
 pub use accesses::{HEADER_ALIAS, HEAP_FRAMES_ALIAS, LAUNCH_ALIAS};
@@ -45,6 +46,7 @@ struct Linker<'l, 'a> {
     dispatchers: Dispatchers,
     root: InstanceId,
     counts_depth: bool,
+    fast_math: bool,
 }
 
 pub fn link<'a>(
@@ -60,14 +62,14 @@ pub fn link<'a>(
     let first_support = dispatchers.end();
     let support = Support::new(flow.bodies, first_support, manifest.block_features);
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
-    let mut linker = Linker { flow, manifest, accesses, support, dispatchers, root, counts_depth };
+    let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
+    let mut linker = Linker { flow, manifest, accesses, support, dispatchers, root, counts_depth, fast_math };
     let ids: Vec<_> = linker.flow.instances.keys().collect();
     let unused = || Function::new("unused".into(), &[], &[]);
     let mut functions: PrimaryMap<FuncId, Function> =
         ids.into_iter().map(|id| if reachable.contains(&id) { linker.link_function(id) } else { unused() }).collect();
     functions.extend(linker.link_dispatchers());
     functions.extend(linker.support.finish()?);
-    let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
     let support = first_support..functions.len();
     let module = Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math };
     let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;

@@ -1,5 +1,6 @@
 //! Escape analysis: keeps short-lived objects in registers.
 
+mod array_loops;
 mod layouts;
 mod lend;
 mod live_range;
@@ -24,6 +25,7 @@ pub fn replace_allocations(function: &mut Function, context: &mut Context) {
         if !insts.any(|inst| matches!(inst.op, Op::New(_) | Op::NewArray(_))) {
             break;
         }
+        array_loops::unroll_array_loops(function, context);
         if prepare::prepare(function) {
             context.verify("preparing scalar replacement", function);
             simplify::simplify(function, context);

@@ -4,6 +4,7 @@
 mod advance;
 mod affine;
 mod batch;
+mod byte_dots;
 mod counts;
 mod gather;
 mod inequalities;
@@ -22,6 +23,7 @@ mod widen;
 
 pub use advance::advance_checks_fully;
 pub use batch::batch_loops;
+pub use byte_dots::form_byte_dots;
 pub use gather::passes;
 pub use invariants::is_harmless;
 pub use nest::Nest;
@@ -65,6 +67,9 @@ pub fn optimize(module: &mut Module, context: &mut Context) {
     let (mut gathering, mut batching) = (GATHERING_BUDGET, if edit::is_large(module) { 0 } else { BATCHING_BUDGET });
     for id in graph.bottom_up().rev() {
         if batching > 0 {
+            if versioning.copies_library && form_byte_dots(&mut module.functions[id], context) {
+                simplify(&mut module.functions[id], context);
+            }
             batch_loops(&mut module.functions[id], &mut batching, context);
         }
         gather::gather_checks(&mut module.functions[id], &mut gathering, context);

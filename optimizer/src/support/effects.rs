@@ -8,7 +8,7 @@ pub enum Effect {
     None,
     /// A plain read of memory that may change.
     Read,
-    /// A plain write.
+    /// A plain write, or an accumulation. That counts each time that it runs, even with equal operands.
     Write,
     Allocate,
     /// The result depends on where it runs.
@@ -28,6 +28,7 @@ impl Effect {
             | Op::Select
             | Op::Fma
             | Op::WideMulAdd { .. } => Effect::None,
+            Op::ByteDot { .. } | Op::Approximate(_) => Effect::None,
             Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::Literal(_) => Effect::None,
             Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber | Op::ClassIndex => Effect::None,
             Op::Get(_, access) | Op::Put(_, access) if access.order != Order::Plain => Effect::Barrier,
@@ -35,7 +36,7 @@ impl Effect {
             // Allocation and the like, once they are made explicit, write these too.
             Op::Get(Place::Raw(_) | Place::Thread(_), _) => Effect::Observe,
             Op::Get(..) => Effect::Read,
-            Op::Put(..) => Effect::Write,
+            Op::Put(..) | Op::Accumulate(..) => Effect::Write,
             Op::New(_) | Op::NewArray(_) | Op::NewArrayOfTypeId(_) | Op::Clone => Effect::Allocate,
             Op::Backtrace | Op::Machine(Machine::StackPointer) => Effect::Observe,
             // It must stay behind the tests that guard it, since its length sizes the block's memory.

@@ -23,6 +23,10 @@ impl Types for Flat {
     fn type_number(&self, class: TypeName) -> i32 {
         class.as_str().as_bytes()[0].into()
     }
+
+    fn first_element(&self) -> u32 {
+        passes::FIRST_ELEMENT
+    }
 }
 
 struct Optimized {

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::{HeapFrames, Rectangles, Statistics};
 use ssa::{AliasClass, Module};
 
-const FIRST_ELEMENT: u32 = 16;
+pub const FIRST_ELEMENT: u32 = 16;
 const TRIPS_A_STRIP: u32 = 100;
 
 pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
@@ -21,6 +21,11 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
             *notes += &format!("; warps run along axis {}\n", tiling.warp_axis);
             notes.extend(tiling.gpu.map(|tile| format!("; {:?}\ntile = {}\n", tile.lanes, tile.function)));
             return statistics;
+        }
+        "privatise_bins" => {
+            let bins = crate::privatise_bins(module);
+            notes.extend(bins.iter().map(|(array, bins)| format!("; parameter {array}: {bins:?}\n")));
+            context.statistics.bins_privatised = bins.len() as u32;
         }
         "flatten_rectangles" => {
             if let Some((flat, rectangles)) = Rectangles::flatten(body) {

@@ -75,8 +75,12 @@ impl Jam<'_> {
 
     fn instruction(&mut self, builder: &mut Builder, inst: &Inst) {
         inst.results.iter().for_each(|&result| _ = self.define(builder.function, result));
-        let is_own = matches!(inst.op, Op::Put(Place::Thread(_), _));
-        for lane in self.lanes.distinct(if is_own { [false; 2] } else { self.slopes.any_varies(&inst.args) }) {
+        let axes = match inst.op {
+            Op::Put(Place::Thread(_), _) => [false; 2],
+            Op::Accumulate(..) => [true; 2],
+            _ => self.slopes.any_varies(&inst.args),
+        };
+        for lane in self.lanes.distinct(axes) {
             let in_lane = |values: &[Value]| values.iter().map(|&value| self.in_lane(value, lane)).collect();
             builder.push(Inst { args: in_lane(&inst.args), results: in_lane(&inst.results), ..inst.clone() });
         }
@@ -120,6 +124,7 @@ pub fn checks_after_storing(function: &Function) -> bool {
                 match inst.op {
                     Op::Check(_) if stored => return true,
                     Op::Put(place, _) => stored |= !matches!(place, Place::Thread(_)),
+                    Op::Accumulate(..) => stored = true,
                     _ => {}
                 }
             }

@@ -16,6 +16,7 @@ mod unroll;
 mod wide;
 
 pub use guards::guard_runs;
+pub use unroll::unroll;
 
 use crate::context::Context;
 use crate::loops::Nest;
@@ -213,6 +214,9 @@ impl Tiler<'_, '_> {
         }
         let align = |may_gamble| wide::align_runs(&mut function, lanes, may_gamble, self.first_element);
         let wide = may_gamble.map(align).unwrap_or_default();
+        if batching > 0 {
+            loops::form_byte_dots(&mut function, self.scratch);
+        }
         loops::batch_loops(&mut function, &mut batching, self.scratch);
         guards::guard(&mut function);
         self.scratch.verify("guarding a tile", &function);

@@ -34,7 +34,7 @@ pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
 }
 
 /// The header runs at most `count` times. The original blocks become the last of these.
-fn unroll(function: &mut Function, nest: &Nest, id: Loop, count: u64) {
+pub fn unroll(function: &mut Function, nest: &Nest, id: Loop, count: u64) {
     let data = &nest.loops[id];
     let outside = nest.predecessors.reverse_postorder().iter().filter(|&&block| !nest.loops.contains(id, block));
     let mut used_after = EntitySet::new();

@@ -25,6 +25,9 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
             .any(|&(one, other)| is(&[one], &[other]) || is(&[other], &[one])),
         Op::Fma => is(&[first; 3], &[first]) && first.is_float(),
         Op::WideMulAdd { .. } => is(&[I64; 4], &[I64]),
+        Op::ByteDot { .. } => is(&[I32; 3], &[I32]),
+        Op::Approximate(_) => is(&[F32], &[F32]),
+        Op::Accumulate(place, ..) => accesses(place, args, 1) && results.is_empty() && place.storage().bytes() >= 4,
         Op::Get(place, _) => accesses(place, args, 0) && results == [place.storage().value_type()],
         Op::Put(place, _) => accesses(place, args, 1) && results.is_empty(),
         Op::Update(place, op, _) => {

@@ -145,6 +145,14 @@ public final class Raw {
     /** A constant, so the code for other releases is left out. */
     public static native int jdkRelease();
 
+    static native float approximateSin(float x);
+
+    static native float approximateCos(float x);
+
+    static native float approximateExp2(float x);
+
+    static native float approximateLog2(float x);
+
     /** With {@link #mulAddHigh}, the unsigned {@code x * y + a + b}. */
     public static native long mulAddLow(long x, long y, long a, long b);
 

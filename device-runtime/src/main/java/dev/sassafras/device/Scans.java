@@ -25,7 +25,7 @@ final class Scans {
     static void run(int kind, int thread) {
         long step = PassDrivers.word(Abi.PASS_STEP);
         long nodes = PassDrivers.word(Abi.PASS_SCRATCH);
-        if (Raw.isGpu() && step == Abi.STEP_SCAN_BY_WARPS) {
+        if (Raw.isGpu() && !Raw.isLoadedToCollect()) {
             WarpScan.run(kind, thread);
         } else if (step == Abi.STEP_SCAN_TILES) {
             Raw.store(nodes, (long) thread * Long.BYTES, scanTile(kind, thread));

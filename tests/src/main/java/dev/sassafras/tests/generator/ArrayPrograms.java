@@ -11,6 +11,7 @@ import java.util.List;
  */
 final class ArrayPrograms {
     private static final String PROGRAM = """
+            import dev.sassafras.Atomics;
             import dev.sassafras.tests.*;
             import dev.sassafras.tests.generator.Inputs;
 
@@ -35,10 +36,13 @@ final class ArrayPrograms {
             int[] picks = java.util.stream.IntStream.range(0, n + 8).map(k -> k == %d ? -9 : Math.floorMod(inputs.next(), n)).toArray();
             Body[] bodies = new Body[n];
             java.util.Arrays.setAll(bodies, k -> k == %d ? null : new Body());
+            byte[] p = inputs.fill(new byte[4 * n + 2000]), q = inputs.fill(new byte[2000]);
+            int[] bins = inputs.fill(new int[%s]);
+            long[] totals = inputs.fill(new long[7]);
             return on.outcome(() -> %s
             NUMBER s = 0, t = 1;
             Body log = new Body();
-            #}), c, d, bodies);
+            #}), c, d, bodies, bins, totals);
             }
             }
             """;
@@ -50,6 +54,9 @@ final class ArrayPrograms {
         WINDOW,
         DECISION,
         RECURSION,
+        BINS,
+        BYTES,
+        SHORT_ARRAY,
         NONE
     }
 
@@ -103,6 +110,7 @@ final class ArrayPrograms {
                 flaw == 2 ? height / 2 : -1,
                 flaw == 4 ? width * height / 3 : -1,
                 flaw == 3 ? width * height / 2 : -1,
+                choices.word("256 256 300 9000"),
                 isPlane
                         ? "on.forEach(w, h, (x, y) -> {\nint i = " + (isTransposed ? "x * h + y;" : "y * w + x;")
                         : "on.forEach(n, i -> {\nint x = i, y = 0;");
@@ -118,6 +126,9 @@ final class ArrayPrograms {
             case WINDOW -> window();
             case DECISION -> decision();
             case RECURSION -> statement("s = #;", descent());
+            case BINS -> bins();
+            case BYTES -> byteDot();
+            case SHORT_ARRAY -> shortArray();
             case NONE -> statements(choices.between(1, 3));
         };
     }
@@ -204,6 +215,46 @@ final class ArrayPrograms {
         String header = "for (int @ = " + first + "; @ < many; @" + (isPlain ? "++" : choices.word("++ ++ +=2"));
         String k = choices.name('k');
         return statement((header + ") s += " + term + ";").replace("@", k)).declaring(k);
+    }
+
+    /** Each array has one kind of update, so their order does not matter. */
+    private Code bins() {
+        String kinds = "add add add min max and or xor";
+        String update =
+                "Atomics." + choices.word(kinds) + "(bins, " + choices.word("p[i]&255 p[i]&255 picks[i]&7 x&31 y 3")
+                        + ", " + choices.word("1 1 i picks[i] p[2*i]") + ");";
+        String total = "Atomics." + choices.word(kinds) + "(totals, " + choices.word("0 i%7") + ", (long) #);";
+        return choices.menu()
+                .add(4, () -> statement(update))
+                .add(2, () -> statement(update + "\n" + total, value(1)))
+                .add(2, () -> statement("if (#) " + update, condition()))
+                .add(1, () -> statement("for (int trip = 0; trip < trips; trip++) " + update))
+                .pick();
+    }
+
+    private Code byteDot() {
+        String left = "p[" + choices.word("4*i (i&-16) 16*y i x+offset") + " + @]";
+        String right = choices.word("q[@] q[@] q[16*y+@] q[@+offset] p[4*x+@]");
+        String term = maybeUnsigned(left) + (choices.percent(85) ? " * " + maybeUnsigned(right) : "");
+        String loop = "for (int @ = " + choices.word("0 0 0 4 1") + "; @ < " + choices.word("many many 32") + "; @++)";
+        String k = choices.name('k');
+        return statement(("{\nint dot = y;\n" + loop + " dot += " + term + ";\ns += dot;\n}").replace("@", k));
+    }
+
+    private String maybeUnsigned(String element) {
+        return choices.percent(30) ? "(" + element + " & 255)" : element;
+    }
+
+    private Code shortArray() {
+        String text = """
+                {
+                STORED[] own = new STORED[LENGTH];
+                for (int at = 0; at < LENGTH; at++) own[at] = (STORED) (a[i + at] + #);
+                for (int at = 1; at <= LAST; at++) s += own[at - 1] * own[%s];
+                }""".formatted(choices.word("at at trips&1"));
+        int length = choices.between(2, 8);
+        int last = isReckless ? length : length - 1;
+        return statement(typed(text).replace("LENGTH", "" + length).replace("LAST", "" + last), value(0));
     }
 
     /** A short loop over elements that neighbouring indices share. */

@@ -33,8 +33,10 @@ record Batch(Path folder, List<String> devices, boolean isQuick, Firings firings
 
     /** Returns a verdict for each text. The sources and classes stay in the folder. */
     List<Verdict> check(List<String> texts) {
-        Project project =
-                new Project(folder).switchingOn("SASSAFRAS_STATISTICS").switchingOn("SASSAFRAS_ALWAYS_TILE");
+        Project project = new Project(folder)
+                .switchingOn("SASSAFRAS_STATISTICS")
+                .switchingOn("SASSAFRAS_ALWAYS_TILE")
+                .switchingOn("SASSAFRAS_GPU_SCHEDULES");
         // Batches run side by side, and the driver's shared cache would make them take turns.
         project.setting("RAYON_NUM_THREADS", "2").switchingOn("CUDA_CACHE_DISABLE");
         List<String> classPath = new ArrayList<>();
