@@ -1,4 +1,5 @@
 // Jars: commons-lang3
+// Compiles again at launch
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.Range;
