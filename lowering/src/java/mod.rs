@@ -13,6 +13,7 @@ pub mod initialization;
 mod intrinsics;
 pub mod layout;
 pub mod limits;
+mod own_thread;
 mod patches;
 mod prepare;
 pub mod reflection;

@@ -8,7 +8,7 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
-use super::{aliases, initialization, intrinsics, limits};
+use super::{aliases, initialization, intrinsics, limits, own_thread};
 use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,6 +21,7 @@ const UNUSUAL: &str = "dev/sassafras/device/math/Unusual";
 const COPY_FAILURES: &str = "dev/sassafras/device/jdk/CopyFailures";
 
 pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function: Function, is_checked: bool) -> Body {
+    own_thread::answer_questions(&mut function);
     let (mut order, block_count) = (function.reverse_postorder(), function.blocks.len());
     let handles = Handles::find(bodies, &function);
     let sites = CallSites::new(source, &function);
