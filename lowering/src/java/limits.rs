@@ -193,6 +193,7 @@ pub fn field_refusal(hierarchy: &Hierarchy, user: MethodRef, field: FieldRef) ->
         _ if field.owner == *CLASS && !class.declared_instance_fields().contains(&field) => REFLECTION,
         // A reference that a kernel makes is filled in before the JVM sees it.
         _ if is_a("java/lang/ref/Reference") && (field.name == "referent" || user.name == "<init>") => return None,
+        package if is_a("java/lang/ref/Reference") && package != "java/lang/ref" => return None,
         _ if is_a("java/lang/invoke/VarHandle") && field.name != "vform" || is_a(THROWABLE.as_str()) => return None,
         "java/lang/invoke" => REFLECTION,
         "jdk/internal/vm" => HOST,

@@ -47,6 +47,7 @@ public final class ClassFacts {
     public static boolean isManagedByJvm(Class<?> owner, String field) {
         return isManagedByJvm(owner)
                 && !(owner == Reference.class && field.equals("referent"))
+                && !(Reference.class.isAssignableFrom(owner) && owner.getPackage() != Reference.class.getPackage())
                 && !describesMember(owner, field);
     }
 
