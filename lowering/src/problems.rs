@@ -109,7 +109,11 @@ fn unavoidable_refusal(flow: &Flow, method: InstanceId) -> Option<Diagnostic> {
                 let problem = Diagnostic { path: stuck.frames(Some((id, point))), ..(**problem).clone() };
                 // The remedy for the refused call is for whoever wrote it.
                 let called = &flow.instances[method].body;
-                let help = format!("{} always comes to that: call it on the host", method_name(called.method));
+                let remedy = problem
+                    .help
+                    .as_ref()
+                    .map_or(String::new(), |help| format!("{help}; or, since that is in a library, "));
+                let help = format!("{remedy}call {} on the host", method_name(called.method));
                 Some(if called.source == Source::Library { problem.with_help(&help) } else { problem })
             }
             _ => None,

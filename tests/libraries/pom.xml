@@ -74,7 +74,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
-      <artifactId>commons-rng-core</artifactId>
+      <artifactId>commons-rng-simple</artifactId>
       <version>1.6</version>
     </dependency>
     <dependency>

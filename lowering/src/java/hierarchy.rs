@@ -163,7 +163,7 @@ impl<'p> Hierarchy<'p> {
     pub fn resolve_method(&self, method: MethodRef) -> Linked<Resolved<MethodRef>> {
         self.methods.get_or(method, || {
             if reflection::is_accessor(method) {
-                return Ok(Resolved { member: method, flags: Flags::default() });
+                return Ok(Resolved { member: method, flags: reflection::flags(method) });
             }
             let class = self.class(method.owner)?;
             let found = |method: &Method| Resolved { member: method.reference, flags: method.flags };

@@ -8,7 +8,7 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
-use super::{aliases, initialization, intrinsics, limits, own_thread};
+use super::{aliases, initialization, intrinsics, limits, own_thread, reflection};
 use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
     let mut pass = Preparation {
         bodies,
         owner: method.owner,
+        source,
         is_checked,
         handles,
         sites,
@@ -65,6 +66,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
 struct Preparation<'b, 'p> {
     bodies: &'b Bodies<'p>,
     owner: TypeName,
+    source: Source,
     is_checked: bool,
     handles: Handles,
     sites: CallSites,
@@ -122,6 +124,12 @@ impl Preparation<'_, '_> {
                 ))
                 .with_help("evaluate it on the host, and keep the result in a field")
                 .into());
+            }
+            Op::Invoke(_, method)
+                if self.source == Source::Library
+                    && let Some(factory) = reflection::redirect(&self.bodies.hierarchy, self.owner, *method) =>
+            {
+                Op::Invoke(Dispatch::Static, factory)
             }
             Op::Invoke(_, method) => match self.expand_call(builder, *method, inst)? {
                 Some(result) => {

@@ -2,22 +2,28 @@
 //!
 //! Every class is taken to have three *accessors*, virtual methods that compare such an object with each of its members
 //! in turn. So the flow analysis finds the classes that need them as it does for any call. A constructor has no receiver,
-//! so one function stands for those of all the classes that the program names as values. What matches nothing, or would
+//! so one function stands for those of all the classes that the program names as values, and a library's factory has one
+//! for the classes that it names itself. What matches nothing, or would
 //! throw for its arguments, is handed back. The device runtime's `Members` calls these.
 
 use super::hierarchy::{Hierarchy, Linked, LinkedClass};
-use super::runtime::{self, OBJECT};
+use super::runtime::{self, OBJECT, THROWABLE};
 use crate::flow::OrderedSet;
-use frontend_jvm::{Method, Source};
+use frontend_jvm::{Flags, Method, Source};
 use ssa::{
     Access, BinaryOp, Block, Builder, Check, Condition, Constant, Dispatch, Function, Literal, MethodRef, Op, Place,
     Storage, Terminator, Type, TypeName, Value,
 };
+use std::sync::{Arc, LazyLock};
 
 const GET: &str = "<get>";
 const SET: &str = "<set>";
 const INVOKE: &str = "<invoke>";
 const CONSTRUCT: &str = "<construct>";
+
+static NEW_INSTANCE: LazyLock<MethodRef> = LazyLock::new(|| {
+    MethodRef::new("java/lang/reflect/Constructor", "newInstance", "([Ljava/lang/Object;)Ljava/lang/Object;")
+});
 
 /// The descriptor, name and box of each primitive type.
 const PRIMITIVES: [(&str, &str, &str); 8] = [
@@ -36,24 +42,44 @@ pub fn is_accessor(method: MethodRef) -> bool {
     [GET, SET, INVOKE, CONSTRUCT].contains(&method.name.as_str())
 }
 
-/// `Object`'s accessors have no members but the constructors.
+pub fn flags(accessor: MethodRef) -> Flags {
+    if accessor.name == CONSTRUCT { Flags(0x8) } else { Flags::default() }
+}
+
+/// What a library's class calls in place of a method, if that is `newInstance` and it names classes of the library.
+pub fn redirect(hierarchy: &Hierarchy, caller: TypeName, method: MethodRef) -> Option<MethodRef> {
+    (method == *NEW_INSTANCE && !products(hierarchy, caller).is_empty()).then(|| {
+        MethodRef::new(caller.as_str(), CONSTRUCT, "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
+    })
+}
+
+/// `Object`'s accessors have no members.
 pub fn select(hierarchy: &Hierarchy, receiver: TypeName, accessor: MethodRef) -> MethodRef {
     let is_own = hierarchy.class(receiver).is_ok_and(|class| class.source == Source::Input && class.lambda.is_none());
     MethodRef { owner: if is_own { receiver } else { *OBJECT }, ..accessor }
 }
 
-/// Its parameters are the receiver, the reflective object and, but for [`GET`], the value or the arguments.
+/// Its parameters are the receiver, for which [`CONSTRUCT`] has none, the reflective object and, but for [`GET`], the value or the arguments.
 pub fn accessor(hierarchy: &Hierarchy, method: MethodRef) -> Linked<Function> {
-    let params = vec![Type::Ref; 1 + method.parameter_descriptors().count()];
+    let has_receiver = method.name != CONSTRUCT;
+    let params = vec![Type::Ref; usize::from(has_receiver) + method.parameter_descriptors().count()];
     let mut function = Function::new(method.to_string().as_str().into(), &params, &[Type::Ref]);
-    let (entry, params) = (function.entry(), function.params().to_vec());
-    let mut out = Cases { builder: Builder::at_end_of(&mut function, entry), params, next: entry };
+    let (entry, mut params) = (function.entry(), function.params().to_vec());
+    let receiver = has_receiver.then(|| params.remove(0));
+    let mut out = Cases { builder: Builder::at_end_of(&mut function, entry), receiver, params, next: entry };
     let class = hierarchy.class(method.owner)?;
     let own_classes = || class.chain().filter(|class| class.source == Source::Input);
     match method.name.as_str() {
+        CONSTRUCT if method.owner != *OBJECT => {
+            // The factory could not load its literal if it had no access to the class.
+            products(hierarchy, method.owner).iter().for_each(|class| out.constructors(class, Flags::is_public));
+            let other = out.builder.value(Op::Invoke(Dispatch::Virtual, *NEW_INSTANCE), &out.params, Type::Ref);
+            out.end(Some(other), "Ljava/lang/Object;");
+            return Ok(function);
+        }
         CONSTRUCT => {
             let classes = named_as_values(hierarchy).into_iter().filter_map(|class| hierarchy.class(class).ok());
-            classes.filter(|class| class.is_concrete()).for_each(|class| out.constructors(&class));
+            classes.filter(|class| class.is_concrete()).for_each(|class| out.constructors(&class, |_| true));
         }
         INVOKE => own_classes().for_each(|class| out.methods(hierarchy, &class.methods)),
         name => own_classes().for_each(|class| out.fields(class, name == SET)),
@@ -61,6 +87,13 @@ pub fn accessor(hierarchy: &Hierarchy, method: MethodRef) -> Linked<Function> {
     let refusal = if method.name == CONSTRUCT { "otherConstructor" } else { "otherMember" };
     out.builder.effect(Op::Invoke(Dispatch::Static, runtime::method(&format!("jdk/Members.{refusal}()V"))), &[]);
     Ok(function)
+}
+
+/// The public classes of libraries that a class names as values.
+fn products(hierarchy: &Hierarchy, factory: TypeName) -> Vec<Arc<LinkedClass>> {
+    let named = OrderedSet::from_iter(hierarchy.path.classes_as_values(factory).unwrap_or_default());
+    let classes = named.into_iter().filter(|&class| class != factory).filter_map(|class| hierarchy.class(class).ok());
+    classes.filter(|class| class.source == Source::Library && class.flags.is_public() && class.is_concrete()).collect()
 }
 
 /// With the classes in their fields, which a library that binds them makes too. A class that names itself wants a logger.
@@ -82,23 +115,25 @@ fn named_as_values(hierarchy: &Hierarchy) -> OrderedSet<TypeName> {
 /// Emits one case after another. Each returns, or goes on to the next.
 struct Cases<'f> {
     builder: Builder<'f>,
+    receiver: Option<Value>,
+    /// The reflective object, and the value or the arguments.
     params: Vec<Value>,
     next: Block,
 }
 
 impl Cases<'_> {
     fn fields(&mut self, class: &LinkedClass, stores: bool) {
-        let is_plain = |flags: frontend_jvm::Flags| !flags.is_static() && !flags.is_volatile();
+        let is_plain = |flags: Flags| !flags.is_static() && !flags.is_volatile();
         for field in class.fields.iter().filter(|f| is_plain(f.flags) && !(stores && f.flags.is_final())) {
-            let (field, holder) = (field.reference, self.params[0]);
+            let (field, mut args) = (field.reference, Vec::from_iter(self.receiver));
             let (place, ty) = (Place::Field(field), field.descriptor.as_str());
             self.begin("isField", class.name, field.name.as_str());
             if stores {
-                let value = self.unboxed(self.params[2], ty);
-                self.builder.effect(Op::Put(place, Access::default()), &[holder, value]);
+                args.push(self.unboxed(self.params[1], ty));
+                self.builder.effect(Op::Put(place, Access::default()), &args);
                 self.end(None, "V");
             } else {
-                let value = self.builder.value(Op::Get(place, Access::default()), &[holder], value_type(ty));
+                let value = self.builder.value(Op::Get(place, Access::default()), &args, value_type(ty));
                 self.end(Some(value), ty);
             }
         }
@@ -113,22 +148,44 @@ impl Cases<'_> {
             if method.name != "<init>" && hierarchy.path.body(method).is_ok_and(|function| !calls(function)) {
                 let (name, result) = (method.name, type_name(method.result_descriptor()));
                 self.begin("isMethod", method.owner, &format!("{name};{result};{}", parameter_names(method)));
-                let args = [vec![self.params[0]], self.arguments(method)].concat();
-                let call = Op::Invoke(Dispatch::Virtual, method);
-                let result = self.builder.emit(call, &args, method.result_type().as_slice()).first().copied();
+                let args = [Vec::from_iter(self.receiver), self.arguments(method)].concat();
+                let result = self.call(Dispatch::Virtual, method, &args);
                 self.end(result, method.result_descriptor());
             }
         }
     }
 
-    fn constructors(&mut self, class: &LinkedClass) {
-        for method in class.methods.iter().map(|method| method.reference).filter(|method| method.name == "<init>") {
+    fn constructors(&mut self, class: &LinkedClass, is_wanted: fn(Flags) -> bool) {
+        let wanted = class.methods.iter().filter(|method| is_wanted(method.flags));
+        for method in wanted.map(|method| method.reference).filter(|method| method.name == "<init>") {
             self.begin("isConstructor", class.name, &parameter_names(method));
             let args = self.arguments(method);
             let object = self.builder.value(Op::New(class.name), &[], Type::Ref);
-            self.builder.effect(Op::Invoke(Dispatch::Special, method), &[vec![object], args].concat());
+            self.call(Dispatch::Special, method, &[vec![object], args].concat());
             self.end(Some(object), &class.name.descriptor());
         }
+    }
+
+    /// What the method throws is wrapped.
+    fn call(&mut self, dispatch: Dispatch, method: MethodRef, args: &[Value]) -> Option<Value> {
+        let builder = &mut self.builder;
+        let [attempt, normal, handler] = [(); 3].map(|()| builder.function.add_block(&[]));
+        builder.jump(attempt, &[]);
+        builder.block = handler;
+        let thrown = builder.value(Op::Caught, &[], Type::Ref);
+        builder.effect(
+            Op::Invoke(Dispatch::Static, runtime::method("jdk/Members.wrap(Ljava/lang/Throwable;)V")),
+            &[thrown],
+        );
+        builder.block = attempt;
+        let result = builder.emit(Op::Invoke(dispatch, method), args, method.result_type().as_slice()).first().copied();
+        builder.terminate(Terminator::Try {
+            normal: normal.into(),
+            handler: handler.into(),
+            catches: [*THROWABLE].into(),
+        });
+        builder.block = normal;
+        result
     }
 
     fn begin(&mut self, test: &str, owner: TypeName, text: &str) {
@@ -137,7 +194,7 @@ impl Cases<'_> {
         let text = self.builder.value(Op::Literal(Literal::String(text.encode_utf16().collect())), &[], Type::Ref);
         let test = format!("jdk/Members.{test}(Ljava/lang/Object;Ljava/lang/Class;Ljava/lang/String;)Z");
         let call = Op::Invoke(Dispatch::Static, runtime::method(&test));
-        let matches = self.builder.value(call, &[self.params[1], owner, text], Type::I32);
+        let matches = self.builder.value(call, &[self.params[0], owner, text], Type::I32);
         self.require(matches);
     }
 
@@ -157,11 +214,15 @@ impl Cases<'_> {
         self.builder.block = self.next;
     }
 
-    /// `Members` has checked their number.
     fn arguments(&mut self, method: MethodRef) -> Vec<Value> {
+        let count = Op::Invoke(Dispatch::Static, runtime::method("jdk/Members.count([Ljava/lang/Object;)I"));
+        let given = self.builder.value(count, &[self.params[1]], Type::I32);
+        let wanted = self.builder.i32(method.parameter_descriptors().count() as i32);
+        let fits = self.builder.compare(Condition::Eq, given, wanted);
+        self.require(fits);
         let argument = |(index, descriptor)| {
             let (index, element) = (self.builder.i32(index), Op::Get(Place::Element(Storage::Ref), Access::default()));
-            let argument = self.builder.value(element, &[self.params[2], index], Type::Ref);
+            let argument = self.builder.value(element, &[self.params[1], index], Type::Ref);
             self.unboxed(argument, descriptor)
         };
         (0..).zip(method.parameter_descriptors()).map(argument).collect()

@@ -1,7 +1,7 @@
-// Jars: commons-statistics-distribution commons-rng-core commons-rng-client-api commons-rng-sampling
-// commons-numbers-core commons-numbers-gamma commons-numbers-fraction commons-numbers-rootfinder
+// Jars: commons-statistics-distribution commons-rng-simple commons-rng-core commons-rng-client-api commons-rng-sampling
+// Jars: commons-numbers-core commons-numbers-gamma commons-numbers-fraction commons-numbers-rootfinder
 import org.apache.commons.rng.UniformRandomProvider;
-import org.apache.commons.rng.core.source64.XoRoShiRo128PlusPlus;
+import org.apache.commons.rng.simple.RandomSource;
 import org.apache.commons.statistics.distribution.ContinuousDistribution;
 import org.apache.commons.statistics.distribution.GammaDistribution;
 import org.apache.commons.statistics.distribution.NormalDistribution;
@@ -14,7 +14,7 @@ public class CommonsStatistics {
         Trial.onDevice("distributions", i -> (float) (normal.cumulativeProbability(i / 100.0)
                 + GammaDistribution.of(1 + i % 5, 2).inverseCumulativeProbability(0.3)));
         Trial.onDevice("sampling", i -> {
-            UniformRandomProvider random = new XoRoShiRo128PlusPlus(i, 0x9e3779b97f4a7c15L);
+            UniformRandomProvider random = RandomSource.XO_RO_SHI_RO_128_PP.create((long) i);
             return (float) normal.createSampler(random).sample() + random.nextInt(10);
         });
     }

@@ -1,5 +1,5 @@
 // Jars: orekit hipparchus-core hipparchus-geometry hipparchus-ode hipparchus-fitting hipparchus-optim
-// hipparchus-filtering hipparchus-stat
+// Jars: hipparchus-filtering hipparchus-stat
 import org.orekit.frames.FramesFactory;
 import org.orekit.orbits.KeplerianOrbit;
 import org.orekit.orbits.PositionAngleType;

@@ -27,23 +27,19 @@ final class Members {
     }
 
     @Replaces("java/lang/reflect/Method.invoke(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
-    static Object invoke(Object method, Object receiver, Object[] arguments) throws InvocationTargetException {
-        require(method, receiver != null && count(arguments) == methodParameters(method).length);
-        try {
-            return invokeOn(receiver, method, arguments);
-        } catch (Throwable thrown) {
-            throw new InvocationTargetException(thrown);
-        }
+    static Object invoke(Object method, Object receiver, Object[] arguments) {
+        require(method, receiver != null);
+        return invokeOn(receiver, method, arguments);
     }
 
     @Replaces("java/lang/reflect/Constructor.newInstance([Ljava/lang/Object;)Ljava/lang/Object;")
-    static Object newInstance(Object constructor, Object[] arguments) throws InvocationTargetException {
-        require(constructor, count(arguments) == constructorParameters(constructor).length);
-        try {
-            return construct(constructor, constructor, arguments);
-        } catch (Throwable thrown) {
-            throw new InvocationTargetException(thrown);
-        }
+    static Object newInstance(Object constructor, Object[] arguments) {
+        require(constructor, true);
+        return construct(constructor, arguments);
+    }
+
+    static void wrap(Throwable thrown) throws InvocationTargetException {
+        throw new InvocationTargetException(thrown);
     }
 
     static boolean isField(Object field, Class<?> owner, String name) {
@@ -76,7 +72,7 @@ final class Members {
         return text.startsWith(name, place) && text.startsWith(";", end) ? end + 1 : -1;
     }
 
-    private static int count(Object[] arguments) {
+    static int count(Object[] arguments) {
         return arguments == null ? 0 : arguments.length;
     }
 
@@ -98,7 +94,7 @@ final class Members {
     private static native Object invokeOn(Object receiver, Object method, Object[] arguments);
 
     @Alias("java/lang/Object.<construct>(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")
-    private static native Object construct(Object any, Object constructor, Object[] arguments);
+    private static native Object construct(Object constructor, Object[] arguments);
 
     @Alias("java/lang/reflect/AccessibleObject.override:Z")
     private static native boolean isAccessible(Object member);

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.TestFactory;
 class LibrariesTest {
     private static final Path SOURCES = Path.of("libraries").toAbsolutePath();
     private static final Path PROGRAMS = SOURCES.resolve("programs");
+    private static final String NAMES_JARS = "// Jars: ";
     /** All of them take many minutes to compile. */
     private static final String WANTED = System.getProperty(
             "sassafras.test.libraries", "Codecs|CommonsMath|Geometries|Guava|GsonRows|Barcodes|Re2j|Roaring");
@@ -47,10 +48,9 @@ class LibrariesTest {
     private static Stream<DynamicTest> runs(String program) {
         String source = read(PROGRAMS.resolve(program + ".java"));
         String[] jars = source.lines()
-                .findFirst()
-                .orElseThrow()
-                .substring("// Jars: ".length())
-                .split(" ");
+                .filter(line -> line.startsWith(NAMES_JARS))
+                .flatMap(line -> Stream.of(line.substring(NAMES_JARS.length()).split(" ")))
+                .toArray(String[]::new);
         Project project =
                 project(program, jars).source(program, source).source("Trial", read(SOURCES.resolve("Trial.java")));
         project.javac().compile();
