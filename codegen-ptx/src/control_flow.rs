@@ -10,7 +10,7 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::values::{
     BasicValueEnum, FunctionValue, InstructionValue, IntValue, MetadataValue, PhiValue, PointerValue,
 };
-use ssa::{Block, Edge, FuncId, Function, Inst, Op, Place, Terminator, Value};
+use ssa::{AtomicOp, Block, Edge, FuncId, Function, Inst, Op, Place, Terminator, Value};
 use std::collections::HashSet;
 
 /// How much likelier an edge is than one to a cold block: the ratio that `__builtin_expect` gives.
@@ -146,6 +146,9 @@ impl<'c> Translator<'_, 'c> {
             Op::Accumulate(Place::Raw(_), op, access) => unit.update(op, access, &args).map(|_| None)?,
             Op::Get(Place::Raw(storage), access) => Some(unit.get(storage, access, &args)?),
             Op::Put(Place::Raw(storage), access) => unit.put(storage, access, &args).map(|()| None)?,
+            Op::Update(Place::Raw(storage), AtomicOp::CompareExchange, access) => {
+                Some(unit.compare_exchange(storage, access, &args)?)
+            }
             Op::Update(Place::Raw(_), op, access) => Some(unit.update(op, access, &args)?),
             Op::Get(Place::Thread(index), _) => Some(unit.get_thread_variable(self.hidden, index)?),
             Op::Put(Place::Thread(index), _) => unit.put_thread_variable(self.hidden, index, args[0]).map(|()| None)?,

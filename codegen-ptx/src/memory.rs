@@ -22,6 +22,10 @@ impl<'c> Unit<'c> {
         if access.constant && access.order == Order::Plain {
             self.annotate(load, "invariant.load", self.context.metadata_node(&[]))?;
         }
+        self.widen(storage, value)
+    }
+
+    fn widen(&self, storage: Storage, value: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {
         if storage.bytes() >= 4 {
             return Ok(value);
         }
@@ -29,13 +33,16 @@ impl<'c> Unit<'c> {
         Ok(self.code.build_int_cast_sign_flag(narrow, self.context.i32_type(), is_signed, "")?.into())
     }
 
+    fn narrow(&self, storage: Storage, value: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {
+        if storage.bytes() >= 4 {
+            return Ok(value);
+        }
+        Ok(self.code.build_int_truncate(value.into_int_value(), self.stored_type(storage).into_int_type(), "")?.into())
+    }
+
     /// `args` are the base, the offset and the value.
     pub fn put(&self, storage: Storage, access: Access, args: &[BasicValueEnum<'c>]) -> Result<()> {
-        let mut value = args[2];
-        if storage.bytes() < 4 {
-            let narrow = self.stored_type(storage).into_int_type();
-            value = self.code.build_int_truncate(value.into_int_value(), narrow, "")?.into();
-        }
+        let value = self.narrow(storage, args[2])?;
         let store = self.code.build_store(self.address(access, args)?, value)?;
         store.set_alignment(alignment(storage, args).max(access.run_bytes.into()))?;
         self.describe(store, access, AtomicOrdering::Release)
@@ -54,7 +61,7 @@ impl<'c> Unit<'c> {
             AtomicOp::Or => AtomicRMWBinOp::Or,
             AtomicOp::Xor => AtomicRMWBinOp::Xor,
             AtomicOp::Exchange => AtomicRMWBinOp::Xchg,
-            AtomicOp::CompareExchange => return self.compare_exchange(address, access, operand, args[3]),
+            AtomicOp::CompareExchange => unreachable!("it needs its storage, and has a function of its own"),
         };
         // NVPTX ignores an `atomicrmw`'s ordering and emits a relaxed `atom`, so fences must supply the order.
         let needs_fences = self.target == Target::Gpu && access.order >= Order::AcquireRelease;
@@ -71,21 +78,26 @@ impl<'c> Unit<'c> {
         Ok(old)
     }
 
-    fn compare_exchange(
+    /// `args` are the base, the offset, the expected value and the new one.
+    pub fn compare_exchange(
         &self,
-        address: PointerValue<'c>,
+        storage: Storage,
         access: Access,
-        expected: BasicValueEnum<'c>,
-        new: BasicValueEnum<'c>,
+        args: &[BasicValueEnum<'c>],
     ) -> Result<BasicValueEnum<'c>> {
         let on_success = ordering(access.order, AtomicOrdering::AcquireRelease);
         let on_failure = ordering(access.order, AtomicOrdering::Acquire);
-        let ty = new.get_type();
-        let compared = if ty == self.context.f32_type().into() { self.context.i32_type().into() } else { ty };
-        let (expected, new) = (self.reinterpret(expected, compared)?, self.reinterpret(new, compared)?);
+        let compared = match storage {
+            Storage::F32 => self.stored_type(Storage::I32),
+            Storage::F64 => self.stored_type(Storage::I64),
+            _ => self.stored_type(storage),
+        };
+        let as_stored = |value| self.reinterpret(self.narrow(storage, value)?, compared);
+        let (address, expected, new) = (self.address(access, args)?, as_stored(args[2])?, as_stored(args[3])?);
         let outcome = self.code.build_cmpxchg(address, expected, new, on_success, on_failure)?;
         self.describe_atomic(instruction_of(outcome.into()), access)?;
-        self.reinterpret(self.code.build_extract_value(outcome, 0, "")?, ty)
+        let old = self.code.build_extract_value(outcome, 0, "")?;
+        self.widen(storage, self.reinterpret(old, self.stored_type(storage))?)
     }
 
     pub fn fence(&self, ordering: AtomicOrdering) -> Result<()> {

@@ -37,6 +37,11 @@ pub enum Slot {
         /// A static field that the kernel may use before the class, and the initialiser too, one of them to write.
         early_static: Option<String>,
     },
+    /// Where an instance field lies on the host, as `Unsafe` tells it.
+    HostOffset {
+        owner: TypeIndex,
+        field: String,
+    },
     /// Where a `SizedArray` lies, and its length.
     SharedArray,
 }

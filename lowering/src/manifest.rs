@@ -7,6 +7,7 @@ use crate::flow::sharing::Sharing;
 use crate::flow::{Flow, InstanceId, OrderedMap, OrderedSet, Use};
 use crate::java::hierarchy::Hierarchy;
 use crate::java::layout::Layout;
+use crate::java::offsets;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{
@@ -176,6 +177,9 @@ impl<'a> Manifest<'a> {
             SlotKey::Literal(Literal::String(units)) => Slot::String { value: units.to_vec() },
             SlotKey::Literal(Literal::Class(ty)) => Slot::Class { ty: self.type_index(*ty) },
             SlotKey::Literal(Literal::ClassTable) => Slot::ClassTable,
+            SlotKey::Static(field) if let Some(name) = offsets::field_behind(*field) => {
+                Slot::HostOffset { owner: self.type_index(field.owner), field: name.to_owned() }
+            }
             SlotKey::Static(field) if initialization::is_flag(*field) => {
                 let early = flow.static_used_before(root, field.owner);
                 let early_static =

@@ -4,7 +4,7 @@ use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
 use super::runtime::{KOTLIN_CHECKS, annotation};
 use super::statics::Initializer;
-use super::{limits, patches, prepare, reflection, replaced_code};
+use super::{any_handle, limits, offsets, patches, prepare, reflection, replaced_code};
 use crate::Diagnostic;
 use frontend_jvm::{ClassPath, Source};
 use rustc_hash::FxHashMap;
@@ -52,14 +52,13 @@ impl<'p> Bodies<'p> {
     }
 
     fn build(&self, method: MethodRef) -> Linked<Body> {
+        let made = |function| Ok(prepare::prepare(self, method, Source::Runtime, function, true));
         if reflection::is_accessor(method) {
-            return Ok(prepare::prepare(
-                self,
-                method,
-                Source::Runtime,
-                reflection::accessor(&self.hierarchy, method)?,
-                true,
-            ));
+            return made(reflection::accessor(&self.hierarchy, method)?);
+        } else if any_handle::is_dispatcher(method) {
+            return made(any_handle::function(&self.hierarchy, method));
+        } else if offsets::is_accessor(method) {
+            return Ok(offsets::body(&self.hierarchy, method));
         }
         let code = self.patches.get(&method).copied().unwrap_or(method);
         if code != method {

@@ -68,7 +68,7 @@ impl CallSites {
                 let formatter = self.statics.get(call.args.get(2)?)?;
                 let name = match (formatter.owner.package(), formatter.name.as_str()) {
                     ("java/nio", "IOOBE_FORMATTER") => "checkBufferIndex",
-                    ("java/lang/invoke", "OOBEF") => "checkViewIndex",
+                    ("java/lang/invoke", "OOBEF" | "AIOOBE_SUPPLIER") => "checkViewIndex",
                     _ => return None,
                 };
                 Some(runtime_call(&format!("jdk/Bounds.{name}(IILjava/lang/Object;)I")))

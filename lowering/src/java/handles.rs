@@ -1,22 +1,24 @@
 //! Accesses through a `VarHandle`, a field updater or an `Unsafe` offset, as plain accesses of what they mean.
 //!
-//! The host's offsets are wrong on a device, and a handle would bring in all of `java.lang.invoke`. Code that uses
-//! one keeps it in a static final field, whose initialiser names what it is for.
+//! Most code keeps one in a static final field, whose initialiser names what it is for, and then it costs nothing. The
+//! rest is left to [`super::any_handle`] and [`super::offsets`].
 
+use super::access_modes::AccessMode;
+use super::any_handle::VAR_HANDLE;
 use super::bodies::Bodies;
-use super::statics::Initializer;
-use super::{runtime, updaters};
+use super::hierarchy::Hierarchy;
+use super::statics::{Initializer, class_initializer};
+use super::{initialization, limits, offsets, runtime, updaters};
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{
-    Access, AtomicOp, Builder, Check, Condition, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Order, Place,
-    Storage, Type, TypeName, Value,
+    Access, Builder, Check, Dispatch, FieldRef, Function, Inst, MethodRef, Op, Place, Storage, Type, TypeName, Value,
 };
 
 const UNSAFE: &str = "jdk/internal/misc/Unsafe";
-const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
+const OPEN_UNSAFE: &str = "sun/misc/Unsafe";
 
-#[derive(Default)]
-pub struct Handles {
+pub struct Handles<'b> {
+    hierarchy: &'b Hierarchy<'b>,
     /// What each loaded handle or offset stands for.
     targets: FxHashMap<Value, Target>,
     /// Loaded handles, offsets and `Unsafe` objects that nothing needs once the accesses are expanded.
@@ -26,39 +28,32 @@ pub struct Handles {
 
 #[derive(Clone, Copy)]
 enum Target {
-    Place(Place),
+    Field(FieldRef),
+    Static(FieldRef),
+    Elements(TypeName),
     ByteView { array: TypeName, is_big_endian: bool },
     Updated(FieldRef),
 }
 
-/// A call whose first argument, a view or an updater, is not needed.
-enum Shortcut {
-    ByteView { access: MethodRef, is_big_endian: bool },
+/// What takes the place of a call. None needs its first argument.
+enum Expansion {
+    ByteView {
+        access: MethodRef,
+        is_big_endian: bool,
+    },
     Updater(updaters::Method, FieldRef),
+    Handle(AccessMode, Place),
+    /// It does not need its offset either.
+    KnownOffset(AccessMode, FieldRef),
+    /// With the descriptor of the variable.
+    AnyOffset(AccessMode, &'static str),
 }
 
-#[derive(Clone, Copy)]
-enum Mode {
-    Get,
-    Set,
-    CompareAndSet,
-    Update(AtomicOp),
-}
-
-struct Expansion<'a> {
-    place: Place,
-    mode: Mode,
-    order: Order,
-    /// The call's arguments that are the handle, or the `Unsafe` and the offset.
-    plumbing: Vec<Value>,
-    object: Value,
-    rest: &'a [Value],
-}
-
-impl Handles {
-    pub fn find(bodies: &Bodies, function: &Function) -> Handles {
+impl<'b> Handles<'b> {
+    pub fn find(bodies: &'b Bodies, function: &Function) -> Handles<'b> {
         let insts = || function.blocks.values().flat_map(|block| &block.insts);
-        let mut handles = Handles::default();
+        let (targets, plumbing, consulted) = Default::default();
+        let mut handles = Handles { hierarchy: &bodies.hierarchy, targets, plumbing, consulted };
         let is_handle = |class: &str| [UNSAFE, VAR_HANDLE].contains(&class) || updaters::CLASSES.contains(&class);
         if !insts().any(|inst| matches!(inst.op, Op::Invoke(_, method) if is_handle(method.owner.as_str()))) {
             return handles;
@@ -79,9 +74,7 @@ impl Handles {
             needed.extend(block.terminator.operands());
             needed.extend(block.terminator.edges().flat_map(|edge| &edge.args));
             for inst in block.insts.iter().filter(|inst| inst.op != Op::Check(Check::NotNull)) {
-                let expanded = handles.expansion(function, inst).map_or(Vec::new(), |expansion| expansion.plumbing);
-                let skipped = usize::from(handles.shortcut(inst).is_some());
-                needed.extend(inst.args.iter().skip(skipped).filter(|arg| !expanded.contains(arg)));
+                needed.extend(handles.expansion(inst).map_or(inst.args.to_vec(), |it| it.arguments(inst)));
             }
         }
         handles.plumbing.retain(|value| !needed.contains(value));
@@ -96,46 +89,49 @@ impl Handles {
         }
     }
 
-    /// Emits the access and gives its result, if the call is one.
-    pub fn expand(&self, builder: &mut Builder, method: MethodRef, call: &Inst) -> Option<Option<Value>> {
-        match self.shortcut(call) {
-            Some(Shortcut::Updater(method, field)) => return Some(method.expand(builder, field, &call.args[1..])),
-            Some(Shortcut::ByteView { access, is_big_endian }) => {
-                let args = [&call.args[1..], &[builder.i32(is_big_endian.into())]].concat();
-                let results =
-                    builder.emit(Op::Invoke(Dispatch::Static, access), &args, access.result_type().as_slice());
-                return Some(results.first().copied());
+    /// Emits the access and gives its result, if the call, in the code of the class `user`, is one.
+    pub fn expand(
+        &self,
+        builder: &mut Builder,
+        user: TypeName,
+        method: MethodRef,
+        call: &Inst,
+    ) -> Option<Option<Value>> {
+        let expansion = self.expansion(call)?;
+        let mut args = expansion.arguments(call);
+        let result = match expansion {
+            Expansion::Updater(method, field) => method.expand(builder, field, &args),
+            Expansion::ByteView { access, is_big_endian } => {
+                args.push(builder.i32(is_big_endian.into()));
+                let results = access.result_type();
+                builder.emit(Op::Invoke(Dispatch::Static, access), &args, results.as_slice()).first().copied()
             }
-            None => {}
-        }
-        let Expansion { place, mode, order, object, rest, .. } = self.expansion(builder.function, call)?;
-        builder.effect(Op::Check(Check::NotNull), &[object]);
-        if let Place::Element(_) = place {
-            let length = builder.value(Op::ArrayLength(Access::default()), &[object], Type::I32);
-            builder.effect(Op::Check(Check::Bounds), &[rest[0], length]);
-        }
-        let (args, ty) = ([&[object], rest].concat(), place.storage().value_type());
-        let access = Access { order, ..Access::default() };
-        let result = match mode {
-            Mode::Get => builder.value(Op::Get(place, access), &args, ty),
-            Mode::Set => {
-                builder.effect(Op::Put(place, access), &args);
-                return Some(None);
+            Expansion::AnyOffset(mode, variable) => offsets::access(builder, mode, variable, &args),
+            Expansion::KnownOffset(mode, field) => {
+                builder.effect(Op::Check(Check::NotNull), &args[..1]);
+                mode.emit(builder, Place::Field(field), &args)
             }
-            Mode::Update(op) => builder.value(Op::Update(place, op, access), &args, ty),
-            Mode::CompareAndSet => {
-                let old = builder.value(Op::Update(place, AtomicOp::CompareExchange, access), &args, ty);
-                builder.compare(Condition::Eq, old, args[args.len() - 2])
+            Expansion::Handle(mode, place) => {
+                initialization::guard(self.hierarchy, builder, user, &Op::Get(place, Access::default()));
+                check_address(builder, place, &args);
+                let result = mode.emit(builder, place, &args);
+                match result.zip(TypeName::of_descriptor(method.result_descriptor())) {
+                    Some((object, ty)) => Some(builder.value(Op::Check(Check::Cast(ty)), &[object], Type::Ref)),
+                    None => result,
+                }
             }
         };
         // A call that drops a handle's result has a void descriptor.
-        Some(method.result_type().map(|_| result))
+        Some(method.result_type().and(result))
     }
 
-    fn shortcut(&self, call: &Inst) -> Option<Shortcut> {
+    fn expansion(&self, call: &Inst) -> Option<Expansion> {
         let Op::Invoke(Dispatch::Virtual, method) = call.op else { return None };
+        if [UNSAFE, OPEN_UNSAFE].contains(&method.owner.as_str()) {
+            return self.of_unsafe(method, call);
+        }
         match *self.targets.get(call.args.first()?)? {
-            Target::Updated(field) => Some(Shortcut::Updater(updaters::Method::named(&method.name)?, field)),
+            Target::Updated(field) => Some(Expansion::Updater(updaters::Method::named(&method.name)?, field)),
             Target::ByteView { array, is_big_endian } => {
                 let element = array.as_str().strip_prefix('[').filter(|&element| "SCIJFD".contains(element))?;
                 let signature = match method.name.as_str() {
@@ -145,81 +141,95 @@ impl Handles {
                     "set" if method.descriptor.as_str() == format!("([BI{element})V") => format!("set([BI{element}Z)V"),
                     _ => return None,
                 };
-                Some(Shortcut::ByteView {
-                    access: runtime::method(&format!("jdk/ByteViews.{signature}")),
-                    is_big_endian,
-                })
+                let access = runtime::method(&format!("jdk/ByteViews.{signature}"));
+                Some(Expansion::ByteView { access, is_big_endian })
             }
-            Target::Place(_) => None,
+            Target::Field(field) => {
+                self.of_handle(method, Place::Field(field), &[&field.owner.descriptor()], &field.descriptor)
+            }
+            Target::Static(field) => self.of_handle(method, Place::Static(field), &[], &field.descriptor),
+            Target::Elements(array) => {
+                let place = Place::Element(array.element_storage()?);
+                self.of_handle(method, place, &[array.as_str(), "I"], &array.as_str()[1..])
+            }
         }
     }
 
-    fn expansion<'a>(&self, function: &Function, call: &'a Inst) -> Option<Expansion<'a>> {
-        let Op::Invoke(_, method) = call.op else { return None };
-        let (plumbing, object, rest) = match (method.owner.as_str(), &call.args[..]) {
-            (UNSAFE, [unsafe_object, object, offset, rest @ ..]) => (vec![*unsafe_object, *offset], *object, rest),
-            (VAR_HANDLE, [handle, object, rest @ ..]) => (vec![*handle], *object, rest),
-            _ => return None,
-        };
-        let Target::Place(place) = *self.targets.get(plumbing.last()?)? else { return None };
-        let (mode, order) = mode(&method.name)?;
-        let (storage, values) = (place.storage(), rest.get(place.address_operands() - 1..)?);
-        let is_atomic = matches!(storage, Storage::I32 | Storage::I64 | Storage::Ref);
-        let (count, result) = match mode {
-            Mode::Get => (0, Some(storage.value_type())),
-            Mode::Set => (1, None),
-            Mode::CompareAndSet if is_atomic => (2, Some(Type::I32)),
-            Mode::Update(op) if is_atomic => {
-                (1 + usize::from(op == AtomicOp::CompareExchange), Some(storage.value_type()))
+    fn of_unsafe(&self, method: MethodRef, call: &Inst) -> Option<Expansion> {
+        let mode = AccessMode::named(&method.name)?;
+        let variable = method.parameter_descriptors().nth(2).unwrap_or(method.result_descriptor());
+        let descriptor = format!("(Ljava/lang/Object;J{}){}", variable.repeat(mode.operands()), mode.result(variable)?);
+        (method.descriptor.as_str() == descriptor).then(|| match self.targets.get(&call.args[2]) {
+            Some(&Target::Field(field)) if field.storage() == Storage::of_descriptor(variable) => {
+                Expansion::KnownOffset(mode, field)
             }
-            _ => return None,
+            _ => Expansion::AnyOffset(mode, variable),
+        })
+    }
+
+    /// None if the handle would have to convert an argument, or would throw.
+    fn of_handle(&self, method: MethodRef, place: Place, coordinates: &[&str], variable: &str) -> Option<Expansion> {
+        let mode = AccessMode::named(&method.name).filter(|_| method.name != "getClass")?;
+        let fits = |given: &str, taken: &str| match TypeName::of_descriptor(given).zip(TypeName::of_descriptor(taken)) {
+            // A literal null has the type `Void`.
+            Some((given, taken)) => given.as_str() == "java/lang/Void" || self.hierarchy.is_subtype(given, taken),
+            None => given == taken,
         };
-        // A handle converts other types, by boxing for one.
-        let is_exact = values.len() == count
-            && values.iter().all(|&value| function.values[value] == storage.value_type())
-            && (method.result_type().is_none() || method.result_type() == result);
-        is_exact.then_some(Expansion { place, mode, order, plumbing, object, rest })
+        let taken = [coordinates, &vec![variable; mode.operands()]].concat();
+        let (result, wanted) = (mode.result(variable)?, method.result_descriptor());
+        let is_final = |field| self.hierarchy.resolve_field(field).is_ok_and(|field| field.flags.is_final());
+        let is_read_only = matches!(place, Place::Field(field) | Place::Static(field) if is_final(field));
+        let is_exact = method.parameter_descriptors().count() == taken.len()
+            && method.parameter_descriptors().zip(taken).all(|(given, taken)| fits(given, taken))
+            && (wanted == "V" || wanted == result || wanted.len() > 1 && result.len() > 1);
+        (is_exact && !(is_read_only && mode.writes())).then_some(Expansion::Handle(mode, place))
+    }
+}
+
+impl Expansion {
+    /// Those of the call's that it needs.
+    fn arguments(&self, call: &Inst) -> Vec<Value> {
+        match self {
+            Expansion::KnownOffset(..) => [&call.args[1..2], &call.args[3..]].concat(),
+            _ => call.args[1..].to_vec(),
+        }
+    }
+}
+
+fn check_address(builder: &mut Builder, place: Place, args: &[Value]) {
+    if place.address_operands() > 0 {
+        builder.effect(Op::Check(Check::NotNull), &args[..1]);
+    }
+    if let Place::Element(storage) = place {
+        let length = builder.value(Op::ArrayLength(Access::default()), &args[..1], Type::I32);
+        builder.effect(Op::Check(Check::Bounds), &[args[1], length]);
+        if let (Storage::Ref, [array, _, .., stored]) = (storage, args) {
+            builder.effect(Op::Check(Check::Store), &[*array, *stored]);
+        }
     }
 }
 
 fn target_of(bodies: &Bodies, handle: FieldRef) -> Option<Target> {
-    let field_named = |owner: TypeName, name: &str| {
-        let fields = bodies.hierarchy.class(owner).ok()?.declared_instance_fields();
-        let mut named = fields.into_iter().filter(|field| field.name == name);
+    let field_named = |owner: TypeName, name: &str, is_static: bool| {
+        let class = bodies.hierarchy.class(owner).ok()?;
+        let mut named = class.fields.iter().filter(|field| field.reference.name == name);
         // A class file may give one name to fields of several types.
-        named.next().filter(|_| named.next().is_none())
+        let field = named.next().filter(|field| field.flags.is_static() == is_static && named.next().is_none())?;
+        limits::field_refusal(&bodies.hierarchy, class_initializer(owner), field.reference)
+            .is_none()
+            .then_some(field.reference)
     };
     Some(match bodies.initializer(handle) {
-        Initializer::FieldHandle(owner, name) => Target::Place(Place::Field(field_named(owner, &name)?)),
-        Initializer::ElementHandle(array) => Target::Place(Place::Element(array.element_storage()?)),
+        Initializer::FieldHandle(owner, name) => Target::Field(field_named(owner, &name, false)?),
+        Initializer::StaticHandle(owner, name) => Target::Static(field_named(owner, &name, true)?),
+        Initializer::ElementHandle(array) => Target::Elements(array),
         Initializer::ByteView { array, is_big_endian } => Target::ByteView { array, is_big_endian },
         Initializer::Updater(owner, name) => {
             // One that a subclass makes in another package may accept only that subclass's objects.
             let is_narrowed =
                 owner.package() != handle.owner.package() && bodies.hierarchy.is_subtype(handle.owner, owner);
-            Target::Updated(field_named(owner, &name).filter(|_| !is_narrowed)?)
+            Target::Updated(field_named(owner, &name, false).filter(|_| !is_narrowed)?)
         }
         _ => return None,
     })
-}
-
-/// An access mode's name, perhaps with `Unsafe`'s type after it. Any order but plain is made the strongest.
-fn mode(name: &str) -> Option<(Mode, Order)> {
-    const MODES: &[(&str, Mode)] = &[
-        ("compareAndSet", Mode::CompareAndSet),
-        ("weakCompareAndSet", Mode::CompareAndSet),
-        ("compareAndExchange", Mode::Update(AtomicOp::CompareExchange)),
-        ("getAndAdd", Mode::Update(AtomicOp::Add)),
-        ("getAndSet", Mode::Update(AtomicOp::Exchange)),
-        ("getAndBitwiseOr", Mode::Update(AtomicOp::Or)),
-        ("getAndBitwiseAnd", Mode::Update(AtomicOp::And)),
-        ("getAndBitwiseXor", Mode::Update(AtomicOp::Xor)),
-        ("get", Mode::Get),
-        ("set", Mode::Set),
-        ("put", Mode::Set),
-    ];
-    let &(_, mode) = MODES.iter().find(|(prefix, _)| name.starts_with(prefix))?;
-    let is_ordered = !matches!(mode, Mode::Get | Mode::Set)
-        || ["Volatile", "Acquire", "Release", "Opaque"].iter().any(|suffix| name.ends_with(suffix));
-    Some((mode, if is_ordered { Order::Volatile } else { Order::Plain }))
 }

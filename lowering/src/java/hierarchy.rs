@@ -1,8 +1,8 @@
 //! Subtyping, and the resolution and selection of members (JVMS 5.4.3, 5.4.5, 5.4.6).
 
 use super::cache::Cache;
-use super::reflection;
 use super::runtime::{CLASS, CLONEABLE, OBJECT, SERIALIZABLE};
+use super::{any_handle, offsets, reflection};
 use crate::Diagnostic;
 use frontend_jvm::{Class, ClassPath, Flags, Method, Source};
 use kernel_image::abi::CLASS_FIELDS;
@@ -164,6 +164,8 @@ impl<'p> Hierarchy<'p> {
         self.methods.get_or(method, || {
             if reflection::is_accessor(method) {
                 return Ok(Resolved { member: method, flags: reflection::flags(method) });
+            } else if offsets::is_accessor(method) || any_handle::is_dispatcher(method) {
+                return Ok(Resolved { member: method, flags: Flags::default() });
             }
             let class = self.class(method.owner)?;
             let found = |method: &Method| Resolved { member: method.reference, flags: method.flags };
@@ -185,6 +187,9 @@ impl<'p> Hierarchy<'p> {
             return Ok(reflection::select(self, receiver, resolved.member));
         }
         self.selections.get_or((receiver, resolved.member), || {
+            if offsets::is_accessor(resolved.member) {
+                return Ok(offsets::select(self, receiver, resolved.member));
+            }
             let class = self.class(receiver)?;
             let selected = match overriding(&class, resolved) {
                 Some(method) => Some(method),

@@ -93,7 +93,6 @@ const ENTRANCES: &[(&str, &str, Reason)] = &[
     ("java/lang/invoke/MethodHandles java/lang/invoke/MethodHandles$Lookup", "*", REFLECTION),
     ("java/lang/invoke/MethodType java/lang/reflect/Proxy java/io/Object*putStream javax/xml/*Finder", "*", REFLECTION),
     ("java/lang/reflect/Method java/lang/reflect/Constructor java/lang/reflect/Field", "*", REFLECTION),
-    ("java/util/concurrent/atomic/Atomic*FieldUpdater", "newUpdater", REFLECTION),
     ("java/util/random/RandomGeneratorFactory", "*", REFLECTION),
     ("java/security/Security sun/security/jca/Providers sun/security/jca/GetInstance", "*", PROVIDERS),
     ("java/security/MessageDigest java/security/SecureRandom javax/crypto/*", "getInstance*", PROVIDERS),

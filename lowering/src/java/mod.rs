@@ -1,6 +1,8 @@
 //! Java's linking rules, and the code that each method has on a device. All of it is shared between kernels.
 
+mod access_modes;
 mod aliases;
+mod any_handle;
 mod atomics;
 pub mod blocks;
 pub mod bodies;
@@ -13,6 +15,7 @@ pub mod initialization;
 mod intrinsics;
 pub mod layout;
 pub mod limits;
+pub mod offsets;
 mod own_thread;
 mod patches;
 mod prepare;

@@ -8,7 +8,7 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
-use super::{aliases, initialization, intrinsics, limits, own_thread, reflection};
+use super::{aliases, any_handle, initialization, intrinsics, limits, own_thread, reflection};
 use crate::Diagnostic;
 use frontend_jvm::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,7 +68,7 @@ struct Preparation<'b, 'p> {
     owner: TypeName,
     source: Source,
     is_checked: bool,
-    handles: Handles,
+    handles: Handles<'b>,
     sites: CallSites,
     assumptions: Vec<(FieldRef, i32)>,
     /// The results of instructions that are gone, and the values that they stand for.
@@ -136,6 +136,9 @@ impl Preparation<'_, '_> {
                     self.aliases.extend(inst.results.first().copied().zip(result));
                     return Ok(());
                 }
+                None if let Some(dispatcher) = any_handle::dispatcher(&self.bodies.hierarchy, *method) => {
+                    Op::Invoke(Dispatch::Static, dispatcher)
+                }
                 // Their methods take any descriptor (JVMS 2.9.3), so resolving one would report it as missing.
                 None if method.owner.package() == "java/lang/invoke"
                     && self.bodies.hierarchy.resolve_method(*method).is_err() =>
@@ -157,7 +160,7 @@ impl Preparation<'_, '_> {
 
     /// The result, if there is one, of the instructions that take the call's place; none if it stays a call.
     fn expand_call(&self, builder: &mut Builder, method: MethodRef, call: &Inst) -> Linked<Option<Option<Value>>> {
-        if let Some(result) = self.handles.expand(builder, method, call) {
+        if let Some(result) = self.handles.expand(builder, self.owner, method, call) {
             return Ok(Some(result));
         }
         if let Some(result) = intrinsics::expand(builder, method, &call.args) {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 const FOLDED: &[(&str, &str, i32)] = &[
     ("java/lang/String", "COMPACT_STRINGS", 1),
     ("java/lang/Throwable", "jfrTracing", 0),
+    ("java/util/concurrent/atomic/AtomicLong", "VM_SUPPORTS_LONG_CAS", 1),
     ("java/util/Tripwire", "ENABLED", 0),
     ("java/util/stream/Tripwire", "ENABLED", 0),
     ("java/util/Arrays$LegacyMergeSort", "userRequested", 0),
@@ -24,6 +25,8 @@ pub enum Initializer {
     New(TypeName),
     /// An `Unsafe` offset or a `VarHandle` for the named field of the class.
     FieldHandle(TypeName, String),
+    /// A `VarHandle` for the named static field of the class.
+    StaticHandle(TypeName, String),
     /// A `VarHandle` for the elements of an array type.
     ElementHandle(TypeName),
     /// A `VarHandle` that sees an array of bytes as one of another type.
@@ -65,14 +68,18 @@ impl Bodies<'_> {
     pub fn exact_class(&self, field: FieldRef) -> Option<TypeName> {
         match self.initializer(field) {
             Initializer::New(class) => Some(class),
-            _ => self.java_lang_access(field.reference_type()?),
+            _ => self.secret_access(field.reference_type()?),
         }
     }
 
-    /// `java.util` calls the private parts of `java.lang` through an interface, which one anonymous class implements.
-    fn java_lang_access(&self, declared: TypeName) -> Option<TypeName> {
-        let is_access = declared.as_str() == "jdk/internal/access/JavaLangAccess";
-        let classes = is_access.then_some(["java/lang/System$1", "java/lang/System$2"])?.map(TypeName::new);
+    /// The JDK calls the private parts of a package through an interface, which one anonymous class implements.
+    fn secret_access(&self, declared: TypeName) -> Option<TypeName> {
+        let holder = match declared.as_str().strip_prefix("jdk/internal/access/")? {
+            "JavaLangAccess" => "java/lang/System",
+            "JavaNioAccess" => "java/nio/Buffer",
+            _ => return None,
+        };
+        let classes = [1, 2].map(|number| TypeName::new(&format!("{holder}${number}")));
         classes.into_iter().find(|&class| self.hierarchy.is_subtype(class, declared))
     }
 
@@ -107,11 +114,19 @@ fn classify(initialized: TypeName, value: Value, definitions: &FxHashMap<Value, 
         _ => None,
     });
     let (owner, text) = (called.owner.as_str(), |name: &[u16]| String::from_utf16_lossy(name));
+    if !["java/", "jdk/"].iter().any(|start| owner.starts_with(start)) {
+        return None;
+    }
     Some(match (called.name.as_str(), &literals.collect::<Vec<_>>()[..]) {
         ("objectFieldOffset" | "findVarHandle", [Literal::Class(owner), Literal::String(name), ..]) => {
             Initializer::FieldHandle(*owner, text(name))
         }
-        ("findVarHandle", [Literal::String(name), ..]) => Initializer::FieldHandle(initialized, text(name)),
+        ("findVarHandle", [Literal::String(name), ..]) if owner == "jdk/internal/invoke/MhUtil" => {
+            Initializer::FieldHandle(initialized, text(name))
+        }
+        ("findStaticVarHandle", [Literal::Class(owner), Literal::String(name), ..]) => {
+            Initializer::StaticHandle(*owner, text(name))
+        }
         ("arrayElementVarHandle", [Literal::Class(array)]) => Initializer::ElementHandle(*array),
         ("byteArrayViewVarHandle", [Literal::Class(array)]) if owner == "java/lang/invoke/MethodHandles" => {
             Initializer::ByteView { array: *array, is_big_endian: is_big_endian(operand(1)?)? }

@@ -1,9 +1,10 @@
 //! Calls of an atomic field updater, as accesses of the field that its static initialiser names.
 
+use super::access_modes::retry;
 use super::runtime;
 use ssa::{
-    Access, AtomicOp, BinaryOp, Block, Builder, Check, Condition, Constant, Dispatch, FieldRef, MethodRef, Op, Order,
-    Place, Terminator, Type, TypeName, Value,
+    Access, AtomicOp, BinaryOp, Builder, Check, Condition, Constant, Dispatch, FieldRef, MethodRef, Op, Order, Place,
+    Type, TypeName, Value,
 };
 
 pub const CLASSES: [&str; 3] = [
@@ -94,28 +95,6 @@ fn operator(ty: Type, arity: usize) -> MethodRef {
     };
     let owner = format!("java/util/function/{prefix}{}Operator", if arity == 1 { "Unary" } else { "Binary" });
     MethodRef::new(&owner, name, &format!("({}){descriptor}", descriptor.repeat(arity)))
-}
-
-/// Splits the block around a loop, under the block's handler. An attempt gives whether it succeeded, and its result.
-fn retry(builder: &mut Builder, attempt: impl FnOnce(&mut Builder) -> (Value, Value)) -> Value {
-    let end = builder.function.blocks[builder.block].terminator.clone();
-    let [head, test, exit] = [(); 3].map(|()| builder.function.add_block(&[]));
-    let go_on = |builder: &mut Builder, next: Block| {
-        let mut terminator = end.clone();
-        match &mut terminator {
-            Terminator::Try { normal, .. } => *normal = next.into(),
-            other => *other = Terminator::Jump(next.into()),
-        }
-        builder.terminate(terminator);
-        builder.block = next;
-    };
-    go_on(builder, head);
-    let (has_succeeded, result) = attempt(builder);
-    go_on(builder, test);
-    builder.branch(has_succeeded, exit, head);
-    builder.block = exit;
-    builder.terminate(end);
-    result
 }
 
 fn cast_for(builder: &mut Builder, field: FieldRef, value: Value) -> Value {

@@ -92,7 +92,12 @@ fn split_update(builder: &mut Builder, update: &Inst) -> bool {
         let new = match op {
             AtomicOp::Add => builder.binary(BinaryOp::Add, old, operands[0]),
             AtomicOp::CompareExchange => {
-                let matches = builder.compare(Condition::Eq, old, operands[0]);
+                let [found, expected] = [old, operands[0]].map(|value| match builder.type_of(value) {
+                    Type::F32 => builder.value(Op::Bitcast, &[value], Type::I32),
+                    Type::F64 => builder.value(Op::Bitcast, &[value], Type::I64),
+                    _ => value,
+                });
+                let matches = builder.compare(Condition::Eq, found, expected);
                 builder.value(Op::Select, &[matches, operands[1], old], builder.type_of(old))
             }
             _ => operands[0],

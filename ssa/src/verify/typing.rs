@@ -33,7 +33,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::Update(place, op, _) => {
             accesses(place, args, if op == AtomicOp::CompareExchange { 2 } else { 1 })
                 && results == [place.storage().value_type()]
-                && place.storage().bytes() >= 4
+                && (place.storage().bytes() >= 4 || op == AtomicOp::CompareExchange)
         }
         Op::Call(_) => true,
         Op::Machine(machine) => match machine {

@@ -106,7 +106,7 @@ final class Buffers {
         }
     }
 
-    private static int width(Object array) {
+    static int width(Object array) {
         if (array instanceof long[] || array instanceof double[]) {
             return Long.BYTES;
         } else if (array instanceof int[] || array instanceof float[]) {
@@ -116,7 +116,7 @@ final class Buffers {
     }
 
     /** An array of anything but bytes has elements of that width. The result's other bits are zero. */
-    private static long load(Object array, long offset, int width) {
+    static long load(Object array, long offset, int width) {
         if (array instanceof char[] chars) {
             return chars[(int) ((offset - firstChar()) / Character.BYTES)];
         } else if (array instanceof short[] shorts) {
@@ -134,7 +134,7 @@ final class Buffers {
         return ByteViews.load(bytes(array), index(offset), width, false);
     }
 
-    private static void store(Object array, long offset, int width, long bits) {
+    static void store(Object array, long offset, int width, long bits) {
         if (array instanceof char[] chars) {
             chars[(int) ((offset - firstChar()) / Character.BYTES)] = (char) bits;
         } else if (array instanceof short[] shorts) {
@@ -150,6 +150,16 @@ final class Buffers {
         } else {
             ByteViews.store(bytes(array), index(offset), width, bits, false);
         }
+    }
+
+    /** The offset of an array's first element. It holds numbers, or booleans, which lie as bytes do. */
+    static long first(Object array) {
+        if (array instanceof long[] || array instanceof double[]) {
+            return array instanceof long[] ? firstLong() : firstDouble();
+        } else if (array instanceof int[] || array instanceof float[]) {
+            return array instanceof int[] ? firstInt() : firstFloat();
+        }
+        return array instanceof char[] ? firstChar() : array instanceof short[] ? firstShort() : firstByte();
     }
 
     private static byte[] bytes(Object array) {
@@ -181,6 +191,8 @@ final class Buffers {
     @Alias("java/nio/HeapDoubleBuffer.ARRAY_BASE_OFFSET:J")
     private static native long firstDouble();
 
-    @Refuses(what = "a direct buffer", help = "use ByteBuffer.allocate or wrap")
-    private static native byte[] direct();
+    @Refuses(
+            what = "a direct buffer, or other memory outside the heap,",
+            help = "use an array, or ByteBuffer.allocate or wrap")
+    static native byte[] direct();
 }

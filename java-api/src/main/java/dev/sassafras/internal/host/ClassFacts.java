@@ -1,5 +1,6 @@
 package dev.sassafras.internal.host;
 
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.ParameterizedType;
@@ -43,11 +44,15 @@ public final class ClassFacts {
         return MANAGED_PACKAGES.contains(type.getPackageName());
     }
 
-    /** As {@link #isManagedByJvm}, but the JVM's collectors allow for accesses of a referent through {@link Raw}. */
+    /**
+     * As {@link #isManagedByJvm}, but the JVM's collectors allow for accesses of a referent through {@link Raw}, and what
+     * a {@code VarHandle} is for never changes.
+     */
     public static boolean isManagedByJvm(Class<?> owner, String field) {
         return isManagedByJvm(owner)
                 && !(owner == Reference.class && field.equals("referent"))
                 && !(Reference.class.isAssignableFrom(owner) && owner.getPackage() != Reference.class.getPackage())
+                && !VarHandle.class.isAssignableFrom(owner)
                 && !describesMember(owner, field);
     }
 

@@ -205,6 +205,8 @@ public final class StagedGraph {
             long word = graph.placed[slot] != null ? graph.placed[slot].address() : address(graph.rootEntries[slot]);
             if (roots[slot] instanceof Root.TypeId type && type.plan() != null) {
                 word = type.plan().id;
+            } else if (roots[slot] instanceof Root.Constant constant) {
+                word = constant.value();
             } else if (roots[slot] instanceof Root.Initialized) {
                 word = graph.usableClasses.get(slot) ? 1 : 0;
             } else if (roots[slot] instanceof Root.Static field) {

@@ -26,6 +26,8 @@ public sealed interface Root {
     /** Whether threads may use a class. The reference holds null for one that cannot be loaded. */
     record Initialized(WeakReference<Class<?>> type) implements Root {}
 
+    record Constant(long value) implements Root {}
+
     /** What the launch fills in after staging. */
     record Blank() implements Root {}
 
@@ -74,6 +76,9 @@ public sealed interface Root {
             return ofStatic(field.field(), plan);
         } else if (slot instanceof Slot.InitializedSlot named) {
             return new Initialized(new WeakReference<>(kernel.types().load(named.owner())));
+        } else if (slot instanceof Slot.HostOffsetSlot named) {
+            Class<?> owner = kernel.types().load(named.owner());
+            return new Constant(owner == null ? -1 : Raw.objectFieldOffset(owner, named.field()));
         } else if (slot instanceof Slot.SharedArraySlot) {
             return new Blank();
         }
