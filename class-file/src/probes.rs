@@ -8,7 +8,7 @@ use crate::{Code, Constant, Instruction, Invocation, Kind, Member, Operands, Shu
 /// How the names start of the members and dynamic constants that tools add to a class.
 const TOOL_MEMBERS: [&str; 3] = ["$jacoco", "__$hits$__", "__$branchHits$__"];
 /// How the names start of the tools' own classes.
-const TOOL_CLASSES: [&str; 2] = ["java/lang/$JaCoCo", "com/intellij/rt/coverage/"];
+const TOOL_CLASSES: [&str; 3] = ["java/lang/$JaCoCo", "org/jacoco/agent/rt/", "com/intellij/rt/coverage/"];
 
 /// Methods of the JDK that a tool rebuilds for the whole process, without changing what they do: the class, the
 /// method's name, and the package that it then calls.
@@ -23,6 +23,16 @@ pub(crate) fn is_wrapped(class: &str, method: &str, code: &Code) -> bool {
         code.instructions.iter().any(|each| matches!(each, Instruction::Invoke(_, m) if m.owner.starts_with(package)))
     };
     WRAPPED.iter().any(|&(owner, name, package)| owner == class && name == method && calls(package))
+}
+
+impl Code<'_> {
+    /// For a class that was instrumented on disk. What runs on a device is not recorded.
+    pub fn without_probes(mut self) -> Self {
+        let is_probe = find(&self);
+        let probes = self.instructions.iter_mut().zip(is_probe).filter(|(_, is_probe)| *is_probe);
+        probes.for_each(|(instruction, _)| *instruction = Instruction::Nop);
+        self
+    }
 }
 
 /// For each instruction, whether it is part of a probe.

@@ -24,6 +24,12 @@
       <classifier>runtime</classifier>
     </dependency>
     <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.cli</artifactId>
+      <version>0.8.14</version>
+      <classifier>nodeps</classifier>
+    </dependency>
+    <dependency>
       <groupId>org.jetbrains.intellij.deps</groupId>
       <artifactId>intellij-coverage-agent</artifactId>
       <version>1.0.765</version>

@@ -16,6 +16,12 @@ fun Shape.area(): Double = when (this) {
 
 class Model { lateinit var table: IntArray }
 
+class Curve(private val points: Int) {
+    val squares by lazy { IntArray(points) { it * it } }
+    val total by lazy(LazyThreadSafetyMode.PUBLICATION) { squares.sum() }
+    val label by lazy(LazyThreadSafetyMode.NONE) { "curve of $total" }
+}
+
 fun main() {
     Device.open().use { device ->
         val roots = DoubleArray(6)
@@ -29,5 +35,9 @@ fun main() {
         println(device.map(2) { n -> runCatching { require(n > 0) { "not $n" } }.exceptionOrNull()?.message })
         println(device.map(listOf("ab", null)) { try { it!!.length } catch (e: NullPointerException) { -1 } })
         println(device.map(listOf(Model())) { runCatching { it.table[0] }.exceptionOrNull()?.message })
+
+        val curve = Curve(5)
+        println(device.map(100) { curve.squares[it % 5] + curve.total }.sum() + curve.total)
+        println(device.map(3) { n -> val local by lazy { Curve(n).label }; local })
     }
 }

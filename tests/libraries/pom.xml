@@ -282,5 +282,10 @@
       <artifactId>scala-compiler</artifactId>
       <version>2.13.17</version>
     </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala3-compiler_3</artifactId>
+      <version>3.3.7</version>
+    </dependency>
   </dependencies>
 </project>

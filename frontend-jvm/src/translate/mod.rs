@@ -48,7 +48,7 @@ impl Effort {
 
 /// None for a method with no code.
 pub(crate) fn method(class: &ClassFile, declaration: &Declaration, lambdas: &Lambdas) -> Result<Option<Function>> {
-    let Some(code) = class.code(declaration)? else { return Ok(None) };
+    let Some(code) = class.code(declaration)?.map(Code::without_probes) else { return Ok(None) };
     let method = declarations::declared_method(class, declaration);
     let translated = translate(method, Flags(declaration.flags), &code, dynamic::Holder { class, lambdas });
     translated.map(Some).map_err(|error| declaration.blame(error))

@@ -20,7 +20,7 @@ public class Threading {
     static final ThreadLocal<String> NAME = new ThreadLocal<>();
     static SoftReference<int[]> cache;
 
-    /** It leaves nothing behind, since a thread of the JVM runs many indices. */
+    /** It leaves nothing behind, since the host runs it too. */
     static Object locals(int i) {
         SCRATCH.get()[1] += i;
         String before = NAME.get();
@@ -84,9 +84,8 @@ public class Threading {
         try (Device device = Device.open()) {
             compare(device, "locals", 300, i -> locals(i));
 
-            boolean isJvm = System.getProperty("sassafras.device", "").equals("jvm");
             long fresh = device.reduceLong(3000, 0, i -> ++COUNT.get()[0], Long::sum);
-            System.out.println("each index is a new thread: " + (isJvm || fresh == 3000));
+            System.out.println("each index is a new thread: " + (fresh == 3000));
 
             String kept = "kept";
             WeakReference<String> weak = new WeakReference<>(kept);

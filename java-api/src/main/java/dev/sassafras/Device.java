@@ -120,7 +120,7 @@ public abstract class Device implements AutoCloseable {
      * @return a new {@link ArrayList} of the results, in the order of the indices
      * @throws IllegalArgumentException if the count is negative
      */
-    public abstract <R> List<R> map(int count, IndexFunction<? extends R> function);
+    public abstract <R> List<R> map(int count, IndexFunction<R> function);
 
     /**
      * Runs each job of a list in a thread of its own. The jobs may be of different classes.

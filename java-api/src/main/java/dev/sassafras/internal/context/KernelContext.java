@@ -2,6 +2,9 @@ package dev.sassafras.internal.context;
 
 /** Which index a Java thread is running for the {@code jvm} device. */
 public abstract class KernelContext implements AutoCloseable {
+    /** How many {@code ThreadLocal}s this package has. */
+    protected static final int OWN_LOCALS = 2;
+
     private static final ThreadLocal<KernelContext> CURRENT = new ThreadLocal<>();
 
     public int index;
@@ -29,6 +32,12 @@ public abstract class KernelContext implements AutoCloseable {
             throw new IllegalStateException(method + "() was called outside a kernel");
         }
         return context;
+    }
+
+    /** For a thread whose {@code ThreadLocal}s have been taken away. It then has {@link #OWN_LOCALS}. */
+    protected final void reinstall() {
+        CURRENT.set(this);
+        TaskNode.RUNNING.set(null);
     }
 
     @Override

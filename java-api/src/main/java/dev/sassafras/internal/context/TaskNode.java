@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 
 /** A task on the host, with what waits for it. While it runs, only its own thread touches it. */
 public final class TaskNode {
-    private static final ThreadLocal<TaskNode> RUNNING = new ThreadLocal<>();
+    static final ThreadLocal<TaskNode> RUNNING = new ThreadLocal<>();
 
     private final Object task;
     private final TaskNode parent;

@@ -104,7 +104,7 @@ public final class OpenDevice extends Device {
     }
 
     @Override
-    public <R> List<R> map(int count, IndexFunction<? extends R> function) {
+    public <R> List<R> map(int count, IndexFunction<R> function) {
         return mapped(new Loop.Mapping(function, count));
     }
 

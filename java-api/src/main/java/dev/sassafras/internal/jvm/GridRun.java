@@ -217,7 +217,7 @@ final class GridRun {
     }
 
     private Throwable runUnlocked(JvmContext carrier, GridThread thread) {
-        carrier.index = thread.index();
+        carrier.begin(thread.index());
         carrier.inGrid = thread;
         try {
             unlock();

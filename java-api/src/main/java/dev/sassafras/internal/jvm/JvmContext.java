@@ -9,8 +9,27 @@ final class JvmContext extends KernelContext {
     /** Null unless it runs a thread of a grid. */
     GridThread inGrid;
 
+    private final Thread thread = Thread.currentThread();
+    private final ThreadLocals.Maps outerLocals = ThreadLocals.exchange(thread, ThreadLocals.NONE);
+
     JvmContext(ClassLoader contextLoader) {
         super(contextLoader);
+        reinstall();
+    }
+
+    /** Each index is a new thread, as on the other devices: it sees no {@code ThreadLocal} that another has set. */
+    void begin(int next) {
+        index = next;
+        if (ThreadLocals.hasMoreThan(thread, OWN_LOCALS)) {
+            ThreadLocals.end(thread, ThreadLocals.NONE);
+            reinstall();
+        }
+    }
+
+    @Override
+    public void close() {
+        ThreadLocals.end(thread, outerLocals);
+        super.close();
     }
 
     @Override

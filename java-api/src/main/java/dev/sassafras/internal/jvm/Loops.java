@@ -88,7 +88,7 @@ final class Loops {
             thread.index = first;
             Object total = reduction.total(first, Math.min(1 << shift, reduction.size() - first), index -> {
                 Deadline.checkInterrupt();
-                thread.index = index;
+                thread.begin(index);
                 return index;
             });
             if (totals != null) {
@@ -128,9 +128,9 @@ final class Loops {
     }
 
     /** For a body that gives its thread other indices than the loop's. Failures still rank by the loop's. */
-    private void runRenumbered(int size, ObjIntConsumer<KernelContext> body) {
+    private void runRenumbered(int size, ObjIntConsumer<JvmContext> body) {
         run(size, i -> {
-            KernelContext thread = KernelContext.current();
+            JvmContext thread = (JvmContext) KernelContext.current();
             try {
                 body.accept(thread, i);
             } finally {
@@ -141,10 +141,10 @@ final class Loops {
 
     private static void runHere(int size, IntConsumer body, Deadline deadline) {
         long start = System.nanoTime();
-        try (KernelContext context = new JvmContext(Thread.currentThread().getContextClassLoader())) {
+        try (JvmContext context = new JvmContext(Thread.currentThread().getContextClassLoader())) {
             for (int i = 0; i < size; i++) {
                 deadline.check(deadline.isUnlimited() ? 0 : System.nanoTime() - start);
-                context.index = i;
+                context.begin(i);
                 body.accept(i);
             }
         }

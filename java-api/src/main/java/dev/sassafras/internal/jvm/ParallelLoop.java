@@ -2,7 +2,6 @@ package dev.sassafras.internal.jvm;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Throwables;
-import dev.sassafras.internal.context.KernelContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -115,7 +114,7 @@ final class ParallelLoop {
             synchronized (ParallelLoop.this) {
                 thread = Thread.currentThread();
             }
-            KernelContext current = new JvmContext(contextLoader);
+            JvmContext current = new JvmContext(contextLoader);
             Throwable thrown = null;
             try (current) {
                 runChunks(current);
@@ -133,12 +132,12 @@ final class ParallelLoop {
             }
         }
 
-        private void runChunks(KernelContext current) {
+        private void runChunks(JvmContext current) {
             for (long first = nextChunk.getAndAdd(chunk); first < stop; first = nextChunk.getAndAdd(chunk)) {
                 chunkStart = (int) first;
                 int end = (int) Math.min(size, first + chunk);
                 for (int i = (int) first; i < end && i < stop; i++) {
-                    current.index = i;
+                    current.begin(i);
                     body.accept(i);
                 }
             }

@@ -52,6 +52,21 @@ class AgentsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {8, 17})
+    void classesThatWereInstrumentedOnDiskRun(int release) throws IOException {
+        Project project = project("Covered").javac(release);
+        String expected = project.runFrom(List.of(CLASSES), "jvm", "Covered").output();
+        String java = Project.THIS_JDK.resolve("bin/java").toString();
+        String cli = JARS.resolve("org.jacoco.cli-nodeps.jar").toString();
+        project.execute(List.of(java, "-jar", cli, "instrument", CLASSES, "--dest", "probed"))
+                .output();
+        project.tryCompile("probed", JAR).output();
+        project.library(JARS.resolve("org.jacoco.agent-runtime.jar"));
+        assertEquals(expected, project.run("cpu", "Covered").output());
+        assertMentions(Files.readString(project.file("jacoco.exec"), StandardCharsets.ISO_8859_1), "Covered$Counter");
+    }
+
     @Test
     void coverageChangesNothingAtLaunchAndHidesNoChange() throws IOException {
         String jacoco = "-javaagent:" + JARS.resolve("org.jacoco.agent-runtime.jar");

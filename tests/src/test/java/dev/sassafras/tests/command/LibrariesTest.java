@@ -99,6 +99,26 @@ class LibrariesTest {
         return sameOnEveryDevice(project, "InScala");
     }
 
+    /** Its lazy values stand on {@code Unsafe} and a latch, and it infers the type of an index. */
+    @TestFactory
+    Stream<DynamicTest> kernelsInScala3() throws IOException {
+        Project project = new Project(Path.of("target", "cases", "InScala3"))
+                .library(JARS.resolve("scala-library.jar"))
+                .library(JARS.resolve("scala3-library_3.jar"));
+        Files.createDirectory(project.file(Project.CLASSES));
+        Path source = project.file("InScala.scala").toAbsolutePath();
+        Files.writeString(source, read(SOURCES.resolve("InScala.scala")).replace("(i: Int) =>", "i =>"));
+        compileWith(project, "dotty.tools.dotc.Main", "-nowarn", source.toString());
+        return sameOnEveryDevice(project, "InScala");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> unsafeOnFieldsAndArrays() {
+        Project project = project("Unsafely");
+        compileWith(project, "com.sun.tools.javac.Main", "-proc:none", "Unsafely.java");
+        return sameOnEveryDevice(project, "Unsafely");
+    }
+
     private static Project project(String program, String... jars) {
         Project project = new Project(Path.of("target", "cases", program));
         Stream.of(jars).forEach(jar -> project.library(JARS.resolve(jar + ".jar")));
