@@ -21,7 +21,7 @@ pub fn privatise_bins(module: &mut Module) -> Vec<(usize, Bins)> {
         let copy = body.add_param(body.entry(), Type::Ref);
         for inst in body.blocks.values_mut().flat_map(|data| &mut data.insts).filter(|inst| updates(inst, array)) {
             let Op::Update(place, op, access) = inst.op else { continue };
-            inst.op = Op::Accumulate(place, op, Access { space: Space::Generic, ..access });
+            inst.op = Op::Accumulate(place, op, Access { space: Space::Generic, order: Order::Relaxed, ..access });
             inst.args[0] = copy;
             inst.results.clear();
         }
@@ -39,28 +39,41 @@ fn only_update(module: &Module, array: Value) -> Option<(Storage, AtomicOp)> {
     let warm = body.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts);
     let Op::Update(place, op, access) = warm.into_iter().find(|inst| updates(inst, array))?.op else { return None };
     let region = Region::new(place, access);
+    let functions = || module.reachable_functions().into_iter().map(|id| &module.functions[id]);
+    // An update such as `AtomicIntegerArray`'s is a fence too, which means nothing where no read can race with a write.
+    let needs_no_order = |access: Access| access.order == Order::Relaxed || !functions().any(reads_changing_data);
     let cannot_tell = |function: &Function| {
         let mut used = EntitySet::new();
         used.extend(function.blocks.values().flat_map(|data| data.uses()));
         function.blocks.values().flat_map(|data| &data.insts).all(|inst| match inst.op {
-            // The runtime's own words have a plain address.
-            Op::Get(Place::Raw(_), _) | Op::Put(Place::Raw(_), _) | Op::Update(Place::Raw(_), ..)
-                if function.values[inst.args[0]] == Type::I64 =>
-            {
-                true
-            }
+            _ if is_runtimes_own(function, inst) => true,
             Op::Get(place, access) | Op::Put(place, access) => !region.overlaps(Region::new(place, access)),
             Op::Update(place, other, access) | Op::Accumulate(place, other, access) => {
-                let is_alike = other == op
-                    && access.order == Order::Relaxed
-                    && !inst.results.iter().any(|&old| used.contains(old));
+                let is_alike =
+                    other == op && needs_no_order(access) && !inst.results.iter().any(|&old| used.contains(old));
                 is_alike || !region.overlaps(Region::new(place, access))
             }
             _ => true,
         })
     };
     let storage = place.storage();
-    (op.identity(storage).is_some()
-        && module.reachable_functions().into_iter().all(|id| cannot_tell(&module.functions[id])))
-    .then_some((storage, op))
+    (op.identity(storage).is_some() && functions().all(cannot_tell)).then_some((storage, op))
+}
+
+fn reads_changing_data(function: &Function) -> bool {
+    let mut used = EntitySet::new();
+    used.extend(function.blocks.values().flat_map(|data| data.uses()));
+    function.blocks.values().flat_map(|data| &data.insts).any(|inst| match inst.op {
+        _ if is_runtimes_own(function, inst) => false,
+        Op::Get(_, access) => !access.constant,
+        Op::Update(..) => used.contains(inst.results[0]),
+        Op::Clone => true,
+        _ => false,
+    })
+}
+
+/// The runtime reaches its words by a plain address, and the program's by a reference.
+fn is_runtimes_own(function: &Function, inst: &Inst) -> bool {
+    let (Op::Get(place, _) | Op::Put(place, _) | Op::Update(place, ..)) = inst.op else { return false };
+    matches!(place, Place::Thread(_)) || matches!(place, Place::Raw(_)) && function.values[inst.args[0]] == Type::I64
 }

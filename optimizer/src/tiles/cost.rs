@@ -68,7 +68,7 @@ fn of_inst(inst: &Inst, slopes: &Slopes, axis: usize, threads_apart: u32) -> f64
             ((2 + 2 * lines) * (2 - joined)) as f64
         }
         Op::ArrayLength(_) | Op::TypeNumber | Op::TypeId | Op::ClassIndex | Op::InstanceOf(_) | Op::Get(..) => 4.0,
-        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Unary(UnaryOp::Sqrt) => 8.0,
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Unary(UnaryOp::Sqrt) | Op::Approximate(_) => 8.0,
         _ => 1.0,
     }
 }

@@ -29,10 +29,14 @@ final class WarpScan {
         }
         long[] early = load(kind, own);
         long[] late = load(kind, own + ROWS * ROW);
-        long total = scanRows(kind, late, true, scanRows(kind, early, false, 0, lane), lane);
+        // The later loads would otherwise sink below the first shuffles, and wait for memory a second time.
+        Raw.blockFence();
+        scanRows(kind, early, lane);
+        scanRows(kind, late, lane);
+        long total = lane == ROW - 1 ? fold(kind, late, true, fold(kind, early, false, 0)) : 0;
         long before = lookBack(kind, tile, true, total, lane);
-        store(kind, early, tile > 0, before, own);
-        store(kind, late, tile > 0, before, own + ROWS * ROW);
+        long carry = store(kind, early, own, false, 0, before);
+        store(kind, late, own + ROWS * ROW, true, carry, before);
     }
 
     @AlwaysInline
@@ -44,28 +48,40 @@ final class WarpScan {
         return rows;
     }
 
+    /** The rows go in step, so that their shuffles overlap. */
     @AlwaysInline
-    private static void store(int kind, long[] rows, boolean hasBefore, long before, int own) {
-        for (int row = 0; row < ROWS; row++) {
-            Scans.set(kind, own + row * ROW, hasBefore ? Functions.combine(kind, before, rows[row]) : rows[row]);
-        }
-    }
-
-    /** The rows go in step, so that their shuffles overlap. Gives the last value. */
-    @AlwaysInline
-    private static long scanRows(int kind, long[] rows, boolean hasCarry, long carry, int lane) {
+    private static void scanRows(int kind, long[] rows, int lane) {
         for (int step = 0; step < STEPS; step++) {
             long[] left = shuffle(kind, rows, endOfLeftHalf(lane, step));
             for (int row = 0; row < ROWS; row++) {
                 rows[row] = (lane >> step & 1) != 0 ? Functions.combine(kind, left[row], rows[row]) : rows[row];
             }
         }
-        long[] totals = shuffle(kind, rows, ROW - 1);
+    }
+
+    @AlwaysInline
+    private static long fold(int kind, long[] rows, boolean hasCarry, long carry) {
         for (int row = 0; row < ROWS; row++) {
-            rows[row] = hasCarry || row > 0 ? Functions.combine(kind, carry, rows[row]) : rows[row];
-            carry = hasCarry || row > 0 ? Functions.combine(kind, carry, totals[row]) : totals[row];
+            carry = takeIn(kind, hasCarry || row > 0, carry, rows[row]);
         }
         return carry;
+    }
+
+    /** Gives the last carry. To have the carries before the wait would take twice the registers. */
+    @AlwaysInline
+    private static long store(int kind, long[] rows, int own, boolean hasCarry, long carry, long before) {
+        long[] totals = shuffle(kind, rows, ROW - 1);
+        for (int row = 0; row < ROWS; row++) {
+            long inTile = takeIn(kind, hasCarry || row > 0, carry, rows[row]);
+            Scans.set(kind, own + row * ROW, takeIn(kind, own >= Abi.SCAN_TILE, before, inTile));
+            carry = takeIn(kind, hasCarry || row > 0, carry, totals[row]);
+        }
+        return carry;
+    }
+
+    @AlwaysInline
+    private static long takeIn(int kind, boolean hasEarlier, long earlier, long value) {
+        return hasEarlier ? Functions.combine(kind, earlier, value) : value;
     }
 
     @AlwaysInline
@@ -91,8 +107,8 @@ final class WarpScan {
             next = row + ROW + lane < count ? Scans.get(kind, own + row + ROW) : 0;
             value = scanRow(kind, value, inRow, lane);
             if (lane < inRow) {
-                value = row == 0 ? value : Functions.combine(kind, carry, value);
-                Scans.set(kind, own + row, tile == 0 ? value : Functions.combine(kind, before, value));
+                value = takeIn(kind, row > 0, carry, value);
+                Scans.set(kind, own + row, takeIn(kind, tile > 0, before, value));
             }
             carry = WholeWarp.shuffle(kind, value, inRow - 1);
         }
@@ -112,11 +128,11 @@ final class WarpScan {
         return (lane & -1 << step) - 1 & ROW - 1;
     }
 
-    /** Gives what lies before the tile, and publishes each node that the tile ends. */
+    /** Gives what lies before the tile, and publishes each node that it ends. The last lane has its total. */
     private static long lookBack(int kind, int tile, boolean endsNode, long total, int lane) {
         long nodes = PassDrivers.word(Abi.PASS_SCRATCH);
         long nodeBytes = isWide(kind) ? 2 * Long.BYTES : Long.BYTES;
-        if (endsNode && lane == 0) {
+        if (endsNode && lane == ROW - 1) {
             publish(kind, nodes + tile * nodeBytes, total);
         }
         long before = 0;

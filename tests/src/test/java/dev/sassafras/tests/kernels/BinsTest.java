@@ -8,6 +8,8 @@ import dev.sassafras.Device;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntConsumer;
 
 /** Atomic updates that a block gathers in a private copy, and those that it must not. */
@@ -33,6 +35,21 @@ class BinsTest {
                 return bins;
             });
         }
+    }
+
+    @OnEveryDevice
+    void theJdksAtomicArrays(Device device) {
+        assertSameAsJava(device, on -> {
+            byte[] values = noise(100_000);
+            AtomicIntegerArray counts = new AtomicIntegerArray(256);
+            AtomicLongArray sums = new AtomicLongArray(4);
+            counts.set(3, 9);
+            on.forEach(values.length, i -> {
+                counts.incrementAndGet(values[i] & 0xff);
+                sums.getAndAdd(i & 3, values[i]);
+            });
+            return counts + " " + sums;
+        });
     }
 
     @OnEveryDevice
