@@ -22,6 +22,11 @@ pub struct Draft {
 }
 
 impl Draft {
+    pub fn fold_tables(&mut self, manifest: &Manifest) {
+        let tables = crate::tables::find(&self.parameters, manifest);
+        self.statistics.push(optimizer::fold_tables(&mut self.module, manifest, &tables));
+    }
+
     /// For a loop over indices with no traps: a thread that ends at one would not flush its share of the bins.
     pub fn privatise_bins(&mut self) {
         for (array, bins) in optimizer::privatise_bins(&mut self.module) {

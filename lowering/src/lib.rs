@@ -37,6 +37,7 @@ mod problems;
 mod provenance;
 mod remnants;
 mod stack;
+mod tables;
 mod tiles;
 mod traceless;
 mod traps;

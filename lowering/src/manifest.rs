@@ -26,7 +26,7 @@ enum SlotKey {
 }
 
 pub struct Manifest<'a> {
-    hierarchy: &'a Hierarchy<'a>,
+    pub hierarchy: &'a Hierarchy<'a>,
     /// The optimiser asks for numbers through a shared reference.
     types: RefCell<OrderedSet<TypeName>>,
     tested_types: OrderedSet<TypeName>,
@@ -99,6 +99,10 @@ impl<'a> Manifest<'a> {
 
     pub fn known_static_slot(&self, field: FieldRef) -> Option<u32> {
         self.slots.get_index_of(&SlotKey::Static(field)).map(|slot| slot as u32)
+    }
+
+    pub fn static_in(&self, slot: u32) -> Option<FieldRef> {
+        if let SlotKey::Static(field) = self.slots[slot as usize] { Some(field) } else { None }
     }
 
     pub fn type_id_slot(&mut self, ty: TypeName) -> u32 {

@@ -118,12 +118,11 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let mut draft =
             Draft { module, support, escapes, separate_arrays, parameters, bins, tiling, overflow, statistics };
         let operation = spec.launcher.operation;
-        if is_last
-            && is_small
-            && footprint::is_loop(operation)
-            && Skipping::of(operation, &draft.module) == Skipping::Nothing
-        {
-            draft.privatise_bins();
+        if is_last && is_small && footprint::is_loop(operation) {
+            draft.fold_tables(&manifest);
+            if Skipping::of(operation, &draft.module) == Skipping::Nothing {
+                draft.privatise_bins();
+            }
         }
         let flat = if is_last && is_small { draft.for_rectangles(&mut manifest) } else { None };
         variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));

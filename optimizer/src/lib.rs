@@ -15,6 +15,7 @@ mod recursion;
 mod simplify;
 mod statistics;
 mod support;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -26,6 +27,7 @@ pub use recursion::{HeapFrames, move_entry};
 pub use statistics::Statistics;
 pub use support::edit::{block_size, is_large};
 pub use support::library::is_mostly_library;
+pub use tables::Table;
 pub use tiles::{Jammed, Tiling};
 
 use calls::inline::{Growth, inline_calls};
@@ -64,6 +66,16 @@ pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
         inline_calls(module, Growth::WholeIfSmall, context);
     }
     context.verify_module("simplifying", module);
+    std::mem::take(&mut context.statistics)
+}
+
+/// Writes the likely contents of tables into the body, behind a test of them. They are by their places among the
+/// kernel's parameters.
+pub fn fold_tables(module: &mut Module, types: &dyn Types, tables: &[(usize, Table)]) -> Statistics {
+    let context = &mut Context::new(types);
+    if !tables.is_empty() {
+        tables::fold_tables(&mut module.functions[module.body], tables, context);
+    }
     std::mem::take(&mut context.statistics)
 }
 

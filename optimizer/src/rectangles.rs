@@ -3,9 +3,10 @@
 //! This is for launches whose host has found that the rows are equally long and lie evenly spaced. An element is then
 //! reached from the first row by arithmetic, so no row is loaded, and its checks can leave their loop.
 
+use crate::support::definitions::null_in;
 use cranelift_entity::SecondaryMap;
 use indexmap::IndexSet;
-use ssa::{BinaryOp, Builder, Check, Function, INDEX_PARAMS, Inst, Op, Place, Storage, Type, Value};
+use ssa::{BinaryOp, Builder, Check, Condition, Function, INDEX_PARAMS, Inst, Op, Place, Storage, Type, Value};
 
 const MOST_MATRICES: usize = 8;
 /// What each matrix adds to the body's parameters: its first row, its rows' length, how many elements apart they
@@ -37,7 +38,7 @@ impl Rectangles {
             return None;
         }
 
-        let mut flat = body.clone();
+        let (mut flat, null) = (body.clone(), null_in(body));
         let facts: Vec<_> = matrices.iter().map(|_| FACTS.map(|ty| flat.add_param(body.entry(), ty))).collect();
         for block in order {
             let insts = std::mem::take(&mut flat.blocks[block].insts);
@@ -49,6 +50,7 @@ impl Rectangles {
                 {
                     match inst.op {
                         Op::Check(Check::NotNull) => continue,
+                        Op::Compare(Condition::Ne) if Some(inst.args[1]) == null => inst.args[0] = first,
                         Op::ArrayLength(_) => become_copy(&mut inst, length),
                         _ if takes_number(&inst) => {
                             let start = builder.binary(BinaryOp::Mul, number, stride);

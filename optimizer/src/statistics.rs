@@ -36,6 +36,8 @@ pub struct Statistics {
     /// Fields and elements that a loop keeps in registers, and stores once.
     pub places_promoted: u32,
     pub loops_batched: u32,
+    /// Elements of small tables that became constants.
+    pub table_elements_folded: u32,
     /// Loops that multiply four bytes at once.
     pub byte_dots_formed: u32,
     /// Arrays of atomic counters that a block gathers in a copy.

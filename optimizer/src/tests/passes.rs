@@ -2,8 +2,8 @@
 
 use super::Flat;
 use crate::context::Context;
-use crate::{HeapFrames, Rectangles, Statistics};
-use ssa::{AliasClass, Module};
+use crate::{HeapFrames, Rectangles, Statistics, Table};
+use ssa::{AliasClass, Constant, Module};
 
 pub const FIRST_ELEMENT: u32 = 16;
 const TRIPS_A_STRIP: u32 = 100;
@@ -21,6 +21,13 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
             *notes += &format!("; warps run along axis {}\n", tiling.warp_axis);
             notes.extend(tiling.gpu.map(|tile| format!("; {:?}\ntile = {}\n", tile.lanes, tile.function)));
             return statistics;
+        }
+        // The first parameter is likely to be {{1, 2}, {3, 4}}.
+        "fold_tables" => {
+            let row = |first: i32| {
+                Table::Array([0, 1].map(|index| (index, Table::Number(Constant::I32(first + index)))).into())
+            };
+            return crate::fold_tables(module, &Flat, &[(0, Table::Array([(0, row(1)), (1, row(3))].into()))]);
         }
         "privatise_bins" => {
             let bins = crate::privatise_bins(module);

@@ -16,7 +16,7 @@ mod unroll;
 mod wide;
 
 pub use guards::guard_runs;
-pub use unroll::unroll;
+pub use unroll::unroll_one;
 
 use crate::context::Context;
 use crate::loops::Nest;

@@ -6,35 +6,45 @@ use crate::simplify::simplify;
 use crate::support::{edit, variables};
 use cranelift_entity::EntitySet;
 use ssa::analysis::Loop;
-use ssa::{Function, Op, Place, Terminator};
+use ssa::{Function, Inst, Op, Place, Terminator};
 
 const MOST_TRIPS: u64 = 17;
 /// The most that the function may grow to.
 const LARGEST: usize = 1_600;
 
 pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
-    loop {
-        let nest = Nest::normalize(function);
-        let definitions = nest.definitions(function);
-        let room = LARGEST.saturating_sub(edit::function_size(function));
-        let chosen = nest.loops.iter().find_map(|(id, data)| {
-            let Trips::Constant(count @ ..=MOST_TRIPS) = trips(function, &nest, &definitions, id) else { return None };
-            let blocks = || data.blocks.iter().map(|&block| &function.blocks[block]);
-            let reads =
-                blocks().flat_map(|data| &data.insts).any(|inst| matches!(inst.op, Op::Get(Place::Element(_), _)));
-            let fits = blocks().map(edit::block_size).sum::<usize>() * (count as usize - 1) <= room;
-            (data.children.is_empty() && reads && fits).then_some((id, count))
-        });
-        let Some((id, count)) = chosen else { return };
-        unroll(function, &nest, id, count);
-        context.verify("unrolling", function);
+    let reads = |inst: &Inst| matches!(inst.op, Op::Get(Place::Element(_), _));
+    while unroll_one(function, LARGEST, reads, context) {
         context.statistics.loops_unrolled += 1;
-        simplify(function, context);
     }
 }
 
+/// Unrolls a short innermost loop that has a wanted instruction, and simplifies. Says whether it found one that fits.
+pub fn unroll_one(
+    function: &mut Function,
+    largest: usize,
+    is_wanted: impl Fn(&Inst) -> bool,
+    context: &mut Context,
+) -> bool {
+    let nest = Nest::normalize(function);
+    let definitions = nest.definitions(function);
+    let room = largest.saturating_sub(edit::function_size(function));
+    let chosen = nest.loops.iter().find_map(|(id, data)| {
+        let Trips::Constant(count @ ..=MOST_TRIPS) = trips(function, &nest, &definitions, id) else { return None };
+        let blocks = || data.blocks.iter().map(|&block| &function.blocks[block]);
+        let gains = !function.blocks[data.header].cold && blocks().flat_map(|data| &data.insts).any(&is_wanted);
+        let fits = blocks().map(edit::block_size).sum::<usize>() * (count as usize - 1) <= room;
+        (data.children.is_empty() && gains && fits).then_some((id, count))
+    });
+    let Some((id, count)) = chosen else { return false };
+    unroll(function, &nest, id, count);
+    context.verify("unrolling", function);
+    simplify(function, context);
+    true
+}
+
 /// The header runs at most `count` times. The original blocks become the last of these.
-pub fn unroll(function: &mut Function, nest: &Nest, id: Loop, count: u64) {
+fn unroll(function: &mut Function, nest: &Nest, id: Loop, count: u64) {
     let data = &nest.loops[id];
     let outside = nest.predecessors.reverse_postorder().iter().filter(|&&block| !nest.loops.contains(id, block));
     let mut used_after = EntitySet::new();

@@ -20,6 +20,8 @@ final class ArrayPrograms {
             STORED place;
             NUMBER speed = 1;
             }
+            static final STORED[] WEIGHTS = {1, -2, 0, 5};
+            static final int[][] STEPS = {{0, 1}, {2, 7}};
             static NUMBER descend(Body log, STORED[] a, int k, NUMBER s) {
             if (k <= 0) return s;
             log.speed += s;
@@ -39,6 +41,7 @@ final class ArrayPrograms {
             byte[] p = inputs.fill(new byte[4 * n + 2000]), q = inputs.fill(new byte[2000]);
             int[] bins = inputs.fill(new int[%s]);
             long[] totals = inputs.fill(new long[7]);
+            WEIGHTS[3] = %s;
             return on.outcome(() -> %s
             NUMBER s = 0, t = 1;
             Body log = new Body();
@@ -57,6 +60,7 @@ final class ArrayPrograms {
         BINS,
         BYTES,
         SHORT_ARRAY,
+        TABLE,
         NONE
     }
 
@@ -111,6 +115,7 @@ final class ArrayPrograms {
                 flaw == 4 ? width * height / 3 : -1,
                 flaw == 3 ? width * height / 2 : -1,
                 choices.word("256 256 300 9000"),
+                choices.word("5 5 5 6"),
                 isPlane
                         ? "on.forEach(w, h, (x, y) -> {\nint i = " + (isTransposed ? "x * h + y;" : "y * w + x;")
                         : "on.forEach(n, i -> {\nint x = i, y = 0;");
@@ -129,6 +134,7 @@ final class ArrayPrograms {
             case BINS -> bins();
             case BYTES -> byteDot();
             case SHORT_ARRAY -> shortArray();
+            case TABLE -> table();
             case NONE -> statements(choices.between(1, 3));
         };
     }
@@ -243,6 +249,13 @@ final class ArrayPrograms {
 
     private String maybeUnsigned(String element) {
         return choices.percent(30) ? "(" + element + " & 255)" : element;
+    }
+
+    private Code table() {
+        String term = choices.word("WEIGHTS[@]*a[i+@] WEIGHTS[3-@]*b[i+STEPS[@/2][@&1]] STEPS[1][@&x&1]*WEIGHTS[@]");
+        String k = choices.name('k');
+        String loop = "for (int @ = 0; @ < " + (isReckless ? choices.word("4 5") : "4") + "; @++) s += " + term + ";";
+        return statement(loop.replace("@", k)).declaring(k);
     }
 
     private Code shortArray() {
