@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 
 /// A larger body would get no tile.
 const LARGEST_BODY: usize = 850;
+const MOST_TRIPS: u64 = 17;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Table {
@@ -35,7 +36,7 @@ pub fn fold_tables(body: &mut Function, tables: &[(usize, Table)], context: &mut
     loop {
         let known = known_values(&folded, tables);
         let reads_table = |inst: &Inst| is_constant_element(inst) && known.contains_key(&inst.args[0]);
-        if !unroll_one(&mut folded, 2 * LARGEST_BODY, reads_table, scratch) {
+        if !unroll_one(&mut folded, MOST_TRIPS, 2 * LARGEST_BODY, reads_table, scratch) {
             break;
         }
     }

@@ -1,6 +1,6 @@
 //! Rewrites the uses of private objects that scalar replacement would take for escapes.
 
-use super::scalar::short_length;
+use super::scalar::{LONGEST_SELECTED_ARRAY, length_within};
 use crate::support::definitions::Definitions;
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{AtomicOp, BinaryOp, Builder, Condition, Function, Inst, Op, Place, Type, Value};
@@ -20,7 +20,8 @@ pub fn prepare(function: &mut Function) -> bool {
                 (Op::Put(..), Some(place)) if !read.contains(&place) => true,
                 (Op::Update(..), Some(_)) => split_update(builder, &inst),
                 (_, Some((array, Place::Element(_)))) if definitions.constant(inst.args[1]).is_none() => {
-                    short_length(array, &definitions).is_some_and(|length| select_element(builder, &inst, length))
+                    length_within(array, LONGEST_SELECTED_ARRAY, &definitions)
+                        .is_some_and(|length| select_element(builder, &inst, length))
                 }
                 _ => false,
             };

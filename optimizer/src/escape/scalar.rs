@@ -15,7 +15,10 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use ssa::analysis::Predecessors;
 use ssa::{Access, Block, Builder, Constant, Function, Inst, Op, Place, Terminator, Type, Value};
 
-const LONGEST_ARRAY: i64 = 16;
+/// One whose indices are all constants, and which never escapes.
+pub const LONGEST_ARRAY: i64 = 80;
+/// Any other.
+pub const LONGEST_SELECTED_ARRAY: i64 = 16;
 /// Each place of allocation repeats the stores.
 const MOST_PLACES: usize = 4;
 
@@ -96,7 +99,7 @@ fn find_objects(function: &Function, predecessors: &Predecessors, definitions: &
                     object.uses.push((block, if index == 0 { slot_access(inst, definitions) } else { None }));
                 }
             }
-            let is_short = || short_length(inst.results[0], definitions).is_some();
+            let is_short = || length_within(inst.results[0], LONGEST_ARRAY, definitions).is_some();
             if matches!(inst.op, Op::New(_)) || (matches!(inst.op, Op::NewArray(_)) && is_short()) {
                 objects.insert(inst.results[0], Object { allocation: inst.clone(), home: block, uses: Vec::new() });
             }
@@ -105,13 +108,18 @@ fn find_objects(function: &Function, predecessors: &Predecessors, definitions: &
             objects.entry(value).and_modify(|object| object.uses.push((block, None)));
         }
     }
+    objects.retain(|&value, object| {
+        matches!(object.allocation.op, Op::New(_))
+            || length_within(value, LONGEST_SELECTED_ARRAY, definitions).is_some()
+            || object.uses.iter().all(|(_, access)| access.is_some())
+    });
     objects
 }
 
-/// The length of a new array that is short enough to keep in registers.
-pub fn short_length(array: Value, definitions: &Definitions) -> Option<i32> {
+/// The length of a new array, if it is a constant of at most `longest`.
+pub fn length_within(array: Value, longest: i64, definitions: &Definitions) -> Option<i32> {
     let (Op::NewArray(_), &[length]) = definitions.expression(array)? else { return None };
-    definitions.integer(length).filter(|&length| length <= LONGEST_ARRAY).map(|length| length as i32)
+    definitions.integer(length).filter(|&length| length <= longest).map(|length| length as i32)
 }
 
 fn passed_on(terminator: &Terminator) -> impl Iterator<Item = Value> {

@@ -14,7 +14,7 @@ const LARGEST: usize = 1_600;
 
 pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
     let reads = |inst: &Inst| matches!(inst.op, Op::Get(Place::Element(_), _));
-    while unroll_one(function, LARGEST, reads, context) {
+    while unroll_one(function, MOST_TRIPS, LARGEST, reads, context) {
         context.statistics.loops_unrolled += 1;
     }
 }
@@ -22,6 +22,7 @@ pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
 /// Unrolls a short innermost loop that has a wanted instruction, and simplifies. Says whether it found one that fits.
 pub fn unroll_one(
     function: &mut Function,
+    most_trips: u64,
     largest: usize,
     is_wanted: impl Fn(&Inst) -> bool,
     context: &mut Context,
@@ -30,10 +31,10 @@ pub fn unroll_one(
     let definitions = nest.definitions(function);
     let room = largest.saturating_sub(edit::function_size(function));
     let chosen = nest.loops.iter().find_map(|(id, data)| {
-        let Trips::Constant(count @ ..=MOST_TRIPS) = trips(function, &nest, &definitions, id) else { return None };
+        let Trips::Constant(count) = trips(function, &nest, &definitions, id) else { return None };
         let blocks = || data.blocks.iter().map(|&block| &function.blocks[block]);
         let gains = !function.blocks[data.header].cold && blocks().flat_map(|data| &data.insts).any(&is_wanted);
-        let fits = blocks().map(edit::block_size).sum::<usize>() * (count as usize - 1) <= room;
+        let fits = count <= most_trips && blocks().map(edit::block_size).sum::<usize>() * (count as usize - 1) <= room;
         (data.children.is_empty() && gains && fits).then_some((id, count))
     });
     let Some((id, count)) = chosen else { return false };

@@ -265,7 +265,7 @@ final class ArrayPrograms {
                 for (int at = 0; at < LENGTH; at++) own[at] = (STORED) (a[i + at] + #);
                 for (int at = 1; at <= LAST; at++) s += own[at - 1] * own[%s];
                 }""".formatted(choices.word("at at trips&1"));
-        int length = choices.between(2, 8);
+        int length = choices.percent(80) ? choices.between(2, 8) : 20;
         int last = isReckless ? length : length - 1;
         return statement(typed(text).replace("LENGTH", "" + length).replace("LAST", "" + last), value(0));
     }
