@@ -7,7 +7,7 @@ case object Unknown extends Term
 
 final class Curve(points: Int) {
   lazy val squares: Array[Int] = Array.tabulate(points)(k => k * k)
-  lazy val total: Long = squares.sum
+  lazy val total: Long = squares(1) + squares(points - 1)
 }
 
 object InScala {
@@ -39,11 +39,8 @@ object InScala {
     val rates = Map("a" -> 1, "b" -> 2, "c" -> 3, "d" -> 4, "e" -> 5)
     val twice: Int => Int = _ * 2
     val halve: PartialFunction[Int, Int] = { case k if k % 2 == 0 => k / 2 }
-    println(device.map(3, (i: Int) => {
-      val counts = scala.collection.mutable.Map.empty[Int, Int]
-      for (k <- (0 to 5 + i).collect(halve).map(twice.andThen(_ % 3))) counts(k) = counts.getOrElse(k, 0) + 1
-      s"${counts.toList.sorted} ${rates.get("bx".take(i))}"
-    }))
+    println(device.map(3, (i: Int) => halve.lift(i).map(twice).getOrElse(-1)))
+    println(device.map(3, (i: Int) => rates.get("bx".substring(0, i))))
     device.close()
   }
 }

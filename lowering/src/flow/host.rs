@@ -10,6 +10,7 @@ use super::facts::{Fact, Home, Root};
 use super::heap::Location;
 use super::{CallSite, Flow, InstanceId, OrderedSet, Side};
 use crate::java::bodies::{Bodies, Body, class_initializer};
+use crate::java::limits;
 use crate::java::runtime::{OBJECT, OBJECT_ARRAY};
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
@@ -92,7 +93,7 @@ fn program(bodies: &Bodies, methods: &[MethodRef], statics: &[FieldRef]) -> Body
             builder.effect(Op::Put(Place::Element(Storage::Ref), Access::default()), &[escaped, key, result]);
         }
     };
-    for &method in methods {
+    for method in methods.iter().copied().chain(methods.iter().find_map(|&method| limits::maker_behind(method))) {
         let is_static = bodies.hierarchy.resolve_method(method).is_ok_and(|method| method.flags.is_static());
         let is_concrete = bodies.hierarchy.class(method.owner).is_ok_and(|class| class.is_concrete());
         add_case(&|builder| {

@@ -1,4 +1,4 @@
-//! Calls of the JDK that go elsewhere because of what the call site shows, which keeps much code out of most kernels.
+//! Calls that go elsewhere because of what the call site shows, which keeps much code out of most kernels.
 
 use super::bodies::class_initializer;
 use super::hierarchy::Hierarchy;
@@ -6,6 +6,8 @@ use super::runtime;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
 use ssa::{Constant, Dispatch, FieldRef, Function, Inst, Literal, MethodRef, Op, Place, TypeName, Value};
+
+const IMAGES: &str = "java/awt/image";
 
 pub struct CallSites {
     source: Source,
@@ -86,6 +88,20 @@ impl CallSites {
             ("java/util/Arrays", "parallelSort") => {
                 let descriptor = method.descriptor.replace("Comparable;", "Object;");
                 Some(Op::Invoke(Dispatch::Static, MethodRef::new("java/util/Arrays", "sort", &descriptor)))
+            }
+            ("java/lang/Class", "getClassLoader") if caller.package() == IMAGES => {
+                Some(runtime_call("jdk/Classes.loaderOfImagePart(Ljava/lang/Class;)Ljava/lang/Object;"))
+            }
+            // The JDK's other actions read properties and files.
+            ("java/security/AccessController", "doPrivileged")
+                if (self.source != Source::Jdk || caller.package() == IMAGES)
+                    && method.descriptor == "(Ljava/security/PrivilegedAction;)Ljava/lang/Object;" =>
+            {
+                Some(runtime_call(&format!("jdk/Classes.run{}", method.descriptor)))
+            }
+            // It is a `ClassValue`, which only spares Scala from making an equal tag again.
+            ("scala/reflect/ClassTag$cache$", "get") => {
+                Some(Op::Invoke(Dispatch::Virtual, MethodRef { name: "computeValue".into(), ..method }))
             }
             // Buffered streams go on to ask whether the thread is a virtual one.
             ("jdk/internal/misc/VM", "isBooted") if caller.package() == "java/io" => Some(Op::Const(Constant::I32(0))),

@@ -173,6 +173,13 @@ pub fn refusal(method: MethodRef) -> Option<Diagnostic> {
     Some(because(method, *reason))
 }
 
+/// A member that makes the classes which lie behind an entrance, such as `ImageIO.read`, where no analysis sees them.
+pub fn maker_behind(method: MethodRef) -> Option<MethodRef> {
+    const IMAGE: &str = "java/awt/image/BufferedImage";
+    (method.owner.as_str() == IMAGE || method.descriptor.contains(IMAGE))
+        .then(|| MethodRef::new(IMAGE, "<init>", "(III)V"))
+}
+
 /// For a native method that has no substitute.
 pub fn native_refusal(method: MethodRef) -> Diagnostic {
     let reason = match (method.owner.package(), method.owner.as_str()) {

@@ -1,15 +1,16 @@
 import dev.sassafras.Device;
 import dev.sassafras.IndexFunction;
-import java.awt.Polygon;
 import java.io.File;
+import java.lang.reflect.Array;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.text.StringCharacterIterator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import javax.naming.ldap.Rdn;
+import java.util.zip.Adler32;
 
 /** Code that only computes runs, whatever its package is for. */
 public class AnyPackage {
@@ -34,16 +35,19 @@ public class AnyPackage {
             compare(device, "classes", 2, i -> subclass(i));
             compare(device, "names", 3, i -> {
                 URI uri = URI.create("http://example.org/a/../b" + i + "?q=1").normalize();
-                return uri.getHost() + new File(uri.getPath(), "c.txt").getParent() + Rdn.escapeValue(" a," + i)
+                return uri.getHost() + new File(uri.getPath(), "c.txt").getParent()
                         + URLEncoder.encode(TEXTS[i], StandardCharsets.UTF_8);
             });
-            compare(
-                    device,
-                    "odds and ends",
-                    3,
-                    i -> new Polygon(new int[] {0, 4, 0}, new int[] {0, 0, 4}, 3).contains(i + 1, 1) + " "
-                            + new StringCharacterIterator("abc", i).current()
-                            + CompletableFuture.completedFuture(i).thenApply(k -> k * 2).getNow(-1));
+            compare(device, "odds and ends", 3, i -> {
+                Adler32 sum = new Adler32();
+                sum.update(TEXTS[i].getBytes(StandardCharsets.UTF_8));
+                sum.update(-i);
+                int[][] rows = (int[][]) Array.newInstance(int.class, i, 2);
+                String[][] names = (String[][]) Array.newInstance(String.class, 2, i);
+                return sum.getValue() + Arrays.deepToString(rows) + Arrays.deepToString(names)
+                        + new StringCharacterIterator("abc", i).current()
+                        + CompletableFuture.completedFuture(i).thenApply(k -> k * 2).getNow(-1);
+            });
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sassafras.device.Replaces;
 final class Checksums {
     private static final int POLYNOMIAL = 0xedb88320;
     private static final int CASTAGNOLI_POLYNOMIAL = 0x82f63b78;
+    private static final int ADLER_MODULUS = 65521;
 
     private Checksums() {}
 
@@ -31,6 +32,23 @@ final class Checksums {
         int updated = crc;
         for (int k = start; k < end; k++) {
             updated = divide(updated, bytes[k], CASTAGNOLI_POLYNOMIAL);
+        }
+        return updated;
+    }
+
+    @BySpecification
+    @Replaces("java/util/zip/Adler32.update(II)I")
+    static int updateAdler(int sums, int value) {
+        int low = ((sums & 0xffff) + (value & 0xff)) % ADLER_MODULUS;
+        return ((sums >>> Short.SIZE) + low) % ADLER_MODULUS << Short.SIZE | low;
+    }
+
+    @BySpecification
+    @Replaces("java/util/zip/Adler32.updateBytes(I[BII)I")
+    static int updateAdler(int sums, byte[] bytes, int start, int length) {
+        int updated = sums;
+        for (int k = 0; k < length; k++) {
+            updated = updateAdler(updated, bytes[start + k]);
         }
         return updated;
     }

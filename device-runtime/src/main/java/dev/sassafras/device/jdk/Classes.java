@@ -3,9 +3,11 @@ package dev.sassafras.device.jdk;
 import dev.sassafras.device.Alias;
 import dev.sassafras.device.Failures;
 import dev.sassafras.device.Raw;
+import dev.sassafras.device.Refuses;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.Types;
 import dev.sassafras.internal.jni.Abi;
+import java.security.PrivilegedAction;
 import java.util.Objects;
 
 /** What a {@code Class} can tell on a device, from the fields that the host fills in for it there. */
@@ -101,6 +103,19 @@ final class Classes {
                     .concat(name(self)));
         }
         return object;
+    }
+
+    /** The compiler calls this where an image asks whether its parts are the JDK's own. */
+    static Object loaderOfImagePart(Class<?> self) {
+        return name(self).startsWith("java.") || name(self).startsWith("sun.awt.") ? null : otherLoader();
+    }
+
+    @Refuses(what = "making an image of parts that are not the JDK's", help = "make it on the host")
+    private static native Object otherLoader();
+
+    /** It calls this for {@code doPrivileged}, which does no more from JDK 24 on, or without a security manager. */
+    static Object run(PrivilegedAction<?> action) {
+        return action.run();
     }
 
     @Replaces("java/lang/Class.toString()Ljava/lang/String;")

@@ -1,6 +1,7 @@
 package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.AlwaysInline;
+import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Refuses;
 import dev.sassafras.device.Replaces;
@@ -59,6 +60,33 @@ final class TypedArrays {
             arrayOfUnknownArrayType();
         }
         return newArray(typeId, length);
+    }
+
+    @BySpecification
+    @Replaces("java/lang/reflect/Array.newInstance(Ljava/lang/Class;[I)Ljava/lang/Object;")
+    static Object newInstance(Class<?> component, int[] lengths) {
+        Objects.requireNonNull(component);
+        if (lengths.length == 0) {
+            throw new IllegalArgumentException("Wrong number of dimensions");
+        }
+        for (int length : lengths) {
+            if (length < 0) {
+                throw new NegativeArraySizeException(Messages.fill("#", length, 0, 0));
+            }
+        }
+        return newInstance(component, lengths, 0);
+    }
+
+    private static Object newInstance(Class<?> component, int[] lengths, int level) {
+        Class<?> element = component;
+        for (int inner = level + 1; inner < lengths.length; inner++) {
+            element = newInstance(element, 0).getClass();
+        }
+        Object array = newInstance(element, lengths[level]);
+        for (int k = 0; level + 1 < lengths.length && k < lengths[level]; k++) {
+            ((Object[]) array)[k] = newInstance(component, lengths, level + 1);
+        }
+        return array;
     }
 
     private static Object[] newArray(int typeId, int length) {

@@ -62,6 +62,12 @@ public class Images {
                 image.getRaster().getDataBuffer().setElem(WIDTH + x, image.getWidth() * x);
             });
             System.out.println(Arrays.hashCode(pixels(image)));
+
+            System.out.println(device.map(3, i -> {
+                BufferedImage own = new BufferedImage(2, 2, 1 + 2 * i);
+                own.setRGB(1, 1, 0x80123456);
+                return own.getSubimage(1, 1, 1, 1).getRGB(0, 0);
+            }));
         }
     }
 }
