@@ -66,7 +66,7 @@ pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
     let text = str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))?;
     Ok(match Effort::for_functions(module, &unit::reachable_functions(module, Target::Gpu)) {
-        Effort::Full => text,
+        Effort::Full | Effort::Brief => text,
         Effort::Quick => format!("{SEPARATE_FUNCTIONS}{text}"),
     })
 }
@@ -95,8 +95,8 @@ fn llvm_stack_bytes(module: &Module, functions: &[FuncId], effort: Effort) -> us
     const FOR_AN_INSTRUCTION: usize = 1 << 10;
     let size = |&id: &FuncId| module.functions[id].blocks.values().map(|block| block.insts.len() + 1).sum::<usize>();
     let sizes = functions.iter().map(size);
-    // At full effort LLVM may inline them all into one.
-    LEAST + FOR_AN_INSTRUCTION * if effort == Effort::Full { sizes.sum() } else { sizes.max().unwrap_or(0) }
+    // LLVM may inline all of a module that is compiled whole into one function.
+    LEAST + FOR_AN_INSTRUCTION * if effort == Effort::Quick { sizes.max().unwrap_or(0) } else { sizes.sum() }
 }
 
 fn with_optimized<T: Send>(
@@ -116,7 +116,7 @@ fn with_optimized<T: Send>(
         let context = Context::create();
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
         // A function that is compiled on its own may need more, and could then not be called.
-        if let Some(registers) = module.mapping.gpu_tile_registers.filter(|_| effort == Effort::Full)
+        if let Some(registers) = module.mapping.gpu_tile_registers.filter(|_| effort != Effort::Quick)
             && let Some(tiled) = translated.get_function(&kernel_image::tiled_entry(entry))
         {
             let limit = context.create_string_attribute("nvvm.maxnreg", &registers.to_string());

@@ -43,6 +43,9 @@ const QUICK_PASSES: &str = "function(simplifycfg),deadargelim,always-inline,cgsc
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     Full,
+    /// The quick passes on a module that is compiled whole. Over a long method, the analyses of known bits and of
+    /// dominating conditions take far more than their share, and the full pipeline asks them a dozen times.
+    Brief,
     Quick,
 }
 
@@ -56,19 +59,26 @@ impl Effort {
         let is_small = own_functions.count() <= MOST_FUNCTIONS_FOR_FULL_EFFORT
             && !optimizer::is_mostly_library(module)
             && sizes.sum::<usize>() <= MOST_INSTRUCTIONS_FOR_FULL_EFFORT;
-        if is_small { Effort::Full } else { Effort::Quick }
+        match (is_small, module.has_long_method) {
+            (true, false) => Effort::Full,
+            (true, true) => Effort::Brief,
+            (false, _) => Effort::Quick,
+        }
     }
 
     pub fn code_generation_level(self) -> OptimizationLevel {
         match self {
             Effort::Full => OptimizationLevel::Aggressive,
-            Effort::Quick => OptimizationLevel::Less,
+            Effort::Brief | Effort::Quick => OptimizationLevel::Less,
         }
     }
 
     pub fn optimize(self, module: &inkwell::module::Module, machine: &TargetMachine) -> Result<()> {
         let run = |passes| module.run_passes(passes, machine, PassBuilderOptions::create());
-        if self == Effort::Quick {
+        if self == Effort::Brief {
+            run("always-inline,cgscc(inline)")?;
+        }
+        if self != Effort::Full {
             return Ok(run(QUICK_PASSES)?);
         }
         run(FULL_PASSES_BEFORE_VECTORISING)?;

@@ -51,6 +51,7 @@ pub struct Kernel {
     pub variants: Vec<Variant>,
     /// The texts of `Failure::Unsupported`.
     pub messages: Vec<String>,
+    pub omissions: Vec<Omission>,
 
     pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
@@ -62,6 +63,14 @@ pub struct Kernel {
 pub struct InstanceSize {
     pub ty: TypeIndex,
     pub bytes: u32,
+}
+
+/// A method that the compiler left out for lack of room, and would take in if its class were named.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Omission {
+    /// Among the kernel's messages.
+    pub message: u32,
+    pub class_name: String,
 }
 
 /// A function that a launch takes beside its kernel object, such as a reduction's combiner.

@@ -82,6 +82,7 @@ fn kernel(name: &str) -> Kernel {
             cpu_object: (0..5000).map(|index| index as u8).collect(),
         }],
         messages: vec!["it opens a file".into()],
+        omissions: Vec::new(),
         dependencies: vec![Dependency {
             class: "a.Main".into(),
             members: vec!["f()V".into()],

@@ -1,26 +1,25 @@
 //! The classes whose instances may arrive from the host, as far as the class path tells.
 //!
-//! For one of the program's own types, that is every subtype on the class path. For one of the JDK's it would be far
-//! too many, so it is those that the code *around* the kernels can make: its classes and lambdas, and the JDK's
-//! classes behind the members that it names. For what a kernel finds in one of the JDK's own fields, it is just those that
-//! this code can put there.
+//! For one of the input's own types, that is every subtype on the class path, and so it is for a library's where that
+//! costs little. For the JDK's it would be far too many, so it is those of the [`Forecast`].
 
 use crate::flow::OrderedSet;
 use crate::flow::Scope;
-use crate::flow::host::{self, Contents};
+use crate::forecast::Forecast;
 use crate::java::bodies::Bodies;
+use crate::java::cache::Cache;
 use frontend_jvm::{Source, Summary};
 use rustc_hash::{FxHashMap, FxHashSet};
 use ssa::{FieldRef, TypeName};
 use std::sync::{Arc, OnceLock};
 
-/// What a program holds without naming a member that makes it: literals, and the list that `Device.map` returns.
-const FROM_THE_JVM_AND_THE_API: [&str; 3] = ["java/lang/String", "java/lang/Class", "java/util/ArrayList"];
+/// A library's type with more subtypes than this, as Scala's `Function1` has, is never compiled for them all.
+const MOST_SUBTYPES: usize = 400;
+/// One with so few always is, since a provider that is loaded by name is not foreseen.
+const FEW_SUBTYPES: usize = 8;
 
-/// More of libraries' classes than this name most of the JDK, and working out what they can make would not end.
-const MAX_LIBRARY_CLASSES: usize = 3000;
-/// In such a program, a class that leads to more than this many is a framework's, and what it names is left out.
-const FRAMEWORK_CLASSES: usize = 1000;
+/// Types that tell next to nothing of their objects.
+const ANY_VALUE: [&str; 2] = ["java/lang/Object", "java/lang/Comparable"];
 
 /// The classes of the input and its libraries, and who names whom.
 pub struct Arrivals {
@@ -28,16 +27,10 @@ pub struct Arrivals {
     by_name: FxHashMap<TypeName, usize>,
     subtypes: FxHashMap<TypeName, Vec<TypeName>>,
     mentioners: FxHashMap<TypeName, Vec<TypeName>>,
-    /// For each scope.
-    around_kernels: [OnceLock<Around>; 2],
-}
-
-struct Around {
-    is_whole: bool,
-    made: Vec<TypeName>,
-    /// The classes of all objects that the program can hold.
-    held: Vec<TypeName>,
-    jdk_fields: FxHashMap<FieldRef, Contents>,
+    crowded: Cache<TypeName, bool>,
+    /// The types that the input names.
+    named_by_input: FxHashSet<TypeName>,
+    forecast: OnceLock<Forecast>,
 }
 
 impl Arrivals {
@@ -52,7 +45,9 @@ impl Arrivals {
     ) -> Arc<[TypeName]> {
         let hierarchy = &bodies.hierarchy;
         let mut classes = match hierarchy.class(base) {
-            Ok(class) if !scope.follows(Some(class.source)) => self.implementations(bodies, base),
+            Ok(class) if !scope.leaves_open(Some(class.source)) && !self.is_crowded(bodies, base) => {
+                self.implementations(bodies, base)
+            }
             Ok(class) if !class.permitted_subclasses.is_empty() => {
                 let subtypes = class
                     .permitted_subclasses
@@ -61,29 +56,70 @@ impl Arrivals {
                 subtypes.flat_map(|classes| classes.to_vec()).collect()
             }
             Ok(class) if class.flags.is_final() => Vec::new(),
-            _ => {
-                let around = self.around(bodies, scope);
-                let mut classes = around.held.clone();
-                if hierarchy.source(base) == Some(Source::Library) {
-                    classes.extend(&around.made);
-                }
-                if let Some(contents) = found_in.and_then(|field| around.jdk_fields.get(&field)) {
-                    classes.retain(|&class| contents.from_program.iter().any(|&ty| hierarchy.is_subtype(class, ty)));
-                    classes.extend(contents.classes.iter().chain(&contents.from_program));
-                }
-                classes
-            }
+            _ => self.expected(bodies, base, found_in),
         };
         classes.push(base);
         for &extra in extra_types {
             classes.push(extra);
             classes.extend(hierarchy.path.lambdas(extra).unwrap_or_default());
         }
-        classes.retain(|&class| !class.is_array() && hierarchy.is_subtype(class, base));
-        classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
-        classes.sort();
-        classes.dedup();
-        classes.into()
+        concrete_subtypes(bodies, classes, base).into()
+    }
+
+    /// What the forecast says of a type of the JDK or a library.
+    fn expected(&self, bodies: &Bodies, base: TypeName, found_in: Option<FieldRef>) -> Vec<TypeName> {
+        let forecast = self.forecast(bodies);
+        let is_of_library = |class: &TypeName| bodies.hierarchy.source(*class) == Some(Source::Library);
+        let mut classes = forecast.held_in(bodies, found_in);
+        if is_of_library(&base) {
+            classes.extend(&forecast.made);
+        }
+        if !forecast.is_complete {
+            // Many classes of a library that was only partly read are more likely to be all wrong than all there are.
+            classes = concrete_subtypes(bodies, classes, base);
+            if classes.iter().copied().filter(is_of_library).count() > FEW_SUBTYPES {
+                classes.retain(|class| !is_of_library(class));
+            }
+            if ANY_VALUE.contains(&base.as_str()) {
+                let is_common = |class: &TypeName| {
+                    class.package() == "java/lang" && bodies.hierarchy.is_subtype(*class, TypeName::new(ANY_VALUE[1]))
+                };
+                classes.retain(|class| {
+                    bodies.hierarchy.source(*class) != Some(Source::Jdk)
+                        || is_common(class)
+                        || self.named_by_input.contains(class)
+                });
+            }
+        }
+        let is_unsure = |field: &FieldRef| !forecast.is_complete || is_of_library(&field.owner);
+        if let Some(field) = found_in.filter(is_unsure).filter(|_| !ANY_VALUE.contains(&base.as_str())) {
+            classes.extend(made_in(bodies, field.owner));
+        }
+        if is_of_library(&base) && !self.is_crowded(bodies, base) {
+            let all = concrete_subtypes(bodies, self.implementations(bodies, base), base);
+            if !forecast.is_complete || all.len() <= FEW_SUBTYPES {
+                classes.extend(all);
+            }
+        }
+        classes
+    }
+
+    /// For each of the classes that a call may come to, how many of them are about as likely. Of a hundred
+    /// deserializers, the few that name a type which the program names too are the likelier ones.
+    pub fn rivals(&self, classes: Vec<Option<TypeName>>) -> Vec<usize> {
+        let shared_names = |class: &Option<TypeName>| {
+            let summary = class.filter(|_| classes.len() > FEW_SUBTYPES).and_then(|class| self.summary(class));
+            let names = summary.into_iter().flat_map(|summary| &summary.mentions);
+            names.filter(|name| self.named_by_input.contains(name) && self.by_name.contains_key(name))
+        };
+        let mut counts = FxHashMap::<_, usize>::default();
+        classes.iter().flat_map(shared_names).for_each(|name| *counts.entry(name).or_default() += 1);
+        let rivals = |class| shared_names(class).map(|name| counts[name].max(2)).min();
+        classes.iter().map(|class| rivals(class).unwrap_or(classes.len())).collect()
+    }
+
+    fn summary(&self, class: TypeName) -> Option<&Summary> {
+        self.by_name.get(&class).map(|&index| &self.summaries[index])
     }
 
     pub fn new(summaries: Vec<Summary>) -> Arrivals {
@@ -94,22 +130,52 @@ impl Arrivals {
             summary.supertypes.iter().for_each(|&ty| subtypes.entry(ty).or_default().push(summary.name));
             summary.mentions.iter().for_each(|&ty| mentioners.entry(ty).or_default().push(summary.name));
         }
-        Arrivals { summaries, by_name, subtypes, mentioners, around_kernels: Default::default() }
+        let input = summaries.iter().filter(|summary| summary.source == Source::Input);
+        let named_by_input = input.flat_map(|summary| &summary.mentions).copied().collect();
+        Arrivals {
+            named_by_input,
+            summaries,
+            by_name,
+            subtypes,
+            mentioners,
+            crowded: Cache::default(),
+            forecast: OnceLock::new(),
+        }
     }
 
     /// The classes and lambdas that are subtypes of `base`, abstract ones too.
     pub fn implementations(&self, bodies: &Bodies, base: TypeName) -> Vec<TypeName> {
-        let mut found = closure([base], |ty| related(&self.subtypes, ty).to_vec());
-        let is_interface = |ty: &&TypeName| bodies.hierarchy.class(**ty).is_ok_and(|class| class.flags.is_interface());
-        let holders: OrderedSet<_> = found
-            .iter()
-            .filter(is_interface)
-            .flat_map(|ty| related(&self.mentioners, *ty).iter().chain([ty]))
-            .copied()
-            .collect();
+        let mut found = self.subtypes(base);
+        let holders = self.possible_lambda_holders(bodies, &found);
         let lambdas = holders.into_iter().flat_map(|holder| bodies.hierarchy.path.lambdas(holder).unwrap_or_default());
         found.extend(lambdas.filter(|&lambda| bodies.hierarchy.is_subtype(lambda, base)));
         found.into_iter().collect()
+    }
+
+    /// Whether it is a library's type with too many subtypes to read them all.
+    pub fn is_crowded(&self, bodies: &Bodies, base: TypeName) -> bool {
+        bodies.hierarchy.source(base) == Some(Source::Library)
+            && self.crowded.get_or(base, || {
+                let subtypes = self.subtypes(base);
+                subtypes.len() > MOST_SUBTYPES || self.possible_lambda_holders(bodies, &subtypes).len() > MOST_SUBTYPES
+            })
+    }
+
+    fn subtypes(&self, base: TypeName) -> OrderedSet<TypeName> {
+        closure([base], |ty| related(&self.subtypes, ty).to_vec())
+    }
+
+    fn possible_lambda_holders(&self, bodies: &Bodies, types: &OrderedSet<TypeName>) -> OrderedSet<TypeName> {
+        let is_interface = |ty: &&TypeName| self.summary(**ty).is_none_or(|summary| summary.flags.is_interface());
+        let is_functional = |ty: &&TypeName| {
+            let Ok(class) = bodies.hierarchy.class(**ty) else { return false };
+            let names =
+                class.methods.iter().filter(|method| method.flags.is_abstract()).map(|method| method.reference.name);
+            let names = names.filter(|name| !["equals", "hashCode", "toString"].contains(&name.as_str()));
+            class.flags.is_interface() && OrderedSet::from_iter(names).len() <= 1
+        };
+        let interfaces = types.iter().filter(is_interface).filter(is_functional);
+        interfaces.flat_map(|ty| related(&self.mentioners, *ty).iter().chain([ty])).copied().collect()
     }
 
     /// The classes of the input that use the API, or a library's package that has a carrier.
@@ -120,83 +186,41 @@ impl Arrivals {
         self.summaries.iter().filter(|summary| summary.source == Source::Input).filter(uses_api).map(|s| s.name)
     }
 
-    /// The classes that lead to the kernels, and all that those name.
+    fn forecast(&self, bodies: &Bodies) -> &Forecast {
+        self.forecast.get_or_init(|| Forecast::new(bodies, &self.classes_around_kernels()))
+    }
+
+    /// The input's classes that lead to the kernels, and all that those name or that extend what they name.
     fn classes_around_kernels(&self) -> OrderedSet<TypeName> {
-        let source = |ty: &TypeName| self.by_name.get(ty).map(|&index| self.summaries[index].source);
-        let named_by = |class: TypeName| {
-            let mentions = self.by_name.get(&class).map_or(&[][..], |&index| &self.summaries[index].mentions[..]);
-            mentions.iter().copied().filter(|ty| source(ty).is_some())
-        };
-        let mut in_small_library = FxHashSet::default();
-        let mut is_in_framework = |class: TypeName| {
-            if source(&class) == Some(Source::Input) || in_small_library.contains(&class) {
-                return false;
-            }
-            let mut visits = 0;
-            let reach = closure([class], |ty| {
-                visits += 1;
-                if visits > FRAMEWORK_CLASSES { Vec::new() } else { named_by(ty).collect() }
-            });
-            let is_large = reach.len() > FRAMEWORK_CLASSES;
-            if !is_large {
-                in_small_library.extend(reach);
-            }
-            is_large
-        };
-        let callers = closure(self.api_users(), |class| related(&self.mentioners, class).to_vec());
-        let around = |ends_at: &mut dyn FnMut(TypeName) -> bool| {
-            closure(callers.iter().copied(), |class| {
-                let mut next = if ends_at(class) { Vec::new() } else { named_by(class).collect() };
-                next.extend(related(&self.subtypes, class).iter().filter(|ty| source(ty) == Some(Source::Input)));
-                next
-            })
-        };
-        let all = around(&mut |_| false);
-        let in_libraries = all.iter().filter(|ty| source(ty) != Some(Source::Input)).count();
-        if in_libraries <= MAX_LIBRARY_CLASSES { all } else { around(&mut is_in_framework) }
+        let input = |class: &TypeName| self.summary(*class).filter(|summary| summary.source == Source::Input);
+        let inputs = |classes: &[TypeName]| classes.iter().copied().filter(|class| input(class).is_some()).collect();
+        let callers = closure(self.api_users(), |class| inputs(related(&self.mentioners, class)));
+        let mut around = closure(callers, |class| {
+            let mut next: Vec<_> = inputs(related(&self.subtypes, class));
+            let named = input(&class).into_iter().flat_map(|summary| &summary.mentions);
+            next.extend(named.filter(|&&class| self.summary(class).is_some()));
+            next
+        });
+        around.retain(|class| input(class).is_some());
+        around
     }
+}
 
-    fn around(&self, bodies: &Bodies, scope: Scope) -> &Around {
-        let around = self.around_kernels[scope as usize].get_or_init(|| self.find_around_kernels(bodies, scope));
-        if around.is_whole || scope == Scope::Likely { around } else { self.around(bodies, Scope::Likely) }
-    }
+fn concrete_subtypes(bodies: &Bodies, mut classes: Vec<TypeName>, base: TypeName) -> Vec<TypeName> {
+    let hierarchy = &bodies.hierarchy;
+    classes.retain(|&class| !class.is_array() && hierarchy.is_subtype(class, base));
+    classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
+    classes.sort();
+    classes.dedup();
+    classes
+}
 
-    fn find_around_kernels(&self, bodies: &Bodies, scope: Scope) -> Around {
-        let hierarchy = &bodies.hierarchy;
-        let mut around = self.classes_around_kernels();
-        around.retain(|&class| !scope.follows(hierarchy.source(class)));
-        let mut classes = Vec::new();
-        let (mut methods, mut statics) = (OrderedSet::default(), OrderedSet::default());
-        let is_followed = |ty| scope.follows(hierarchy.source(ty));
-        for &class in &around {
-            classes.push(class);
-            classes.extend(hierarchy.path.lambdas(class).unwrap_or_default());
-            let (named_methods, named_fields) = hierarchy.path.member_references(class).unwrap_or_default();
-            for named in named_methods.into_iter().filter(|method| !method.owner.is_array()) {
-                let resolved = hierarchy.resolve_method(named).ok().filter(|found| is_followed(found.member.owner));
-                methods.extend(resolved.map(|found| if is_followed(named.owner) { named } else { found.member }));
-            }
-            let fields = named_fields.into_iter().filter_map(|field| hierarchy.resolve_field(field).ok());
-            let fields = fields.filter(|f| f.flags.is_static() && f.member.reference_type().is_some());
-            statics.extend(fields.map(|field| field.member).filter(|field| is_followed(field.owner)));
-        }
-        let (methods, statics) = (Vec::from_iter(methods), Vec::from_iter(statics));
-        classes.retain(|&class| hierarchy.class(class).is_ok_and(|class| class.is_concrete()));
-        let heap = host::explore(bodies, scope, &classes, &methods, &statics);
-        let held = [
-            classes,
-            FROM_THE_JVM_AND_THE_API.map(TypeName::new).to_vec(),
-            heap.escaped.classes,
-            heap.escaped.from_program,
-        ]
-        .concat();
-        Around {
-            is_whole: heap.is_whole,
-            made: heap.made,
-            held: Vec::from_iter(OrderedSet::from_iter(held)),
-            jdk_fields: heap.fields,
-        }
-    }
+/// The classes and lambdas whose objects a class's own code makes.
+fn made_in(bodies: &Bodies, class: TypeName) -> impl Iterator<Item = TypeName> {
+    let path = bodies.hierarchy.path;
+    let (methods, _) = path.member_references(class).unwrap_or_default();
+    let constructors = methods.into_iter().filter(|method| method.name == "<init>");
+    constructors.map(|method| method.owner).chain(path.lambdas(class).unwrap_or_default())
 }
 
 fn related(relation: &FxHashMap<TypeName, Vec<TypeName>>, ty: TypeName) -> &[TypeName] {

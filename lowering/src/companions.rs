@@ -27,7 +27,7 @@ pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, role: Role, 
         }
         None => {
             let classes =
-                program.arrivals.candidates(&program.bodies, flow.scope, interface, None, &spec.options.types);
+                program.arrivals.candidates(&program.bodies, flow.budget.scope, interface, None, &spec.options.types);
             (flow.facts.host(interface, false, Root::Untracked), classes.to_vec())
         }
     };

@@ -28,6 +28,7 @@ mod draft;
 mod explicit;
 mod flow;
 mod footprint;
+mod forecast;
 mod java;
 mod link;
 mod manifest;

@@ -11,8 +11,8 @@ use crate::java::offsets;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{
-    ArrayUse, ClosedType, Companion, FieldUse, Footprint, InstanceSize, Kernel, ObservedType, Role, Slot, Type,
-    TypeIndex, Variant,
+    ArrayUse, ClosedType, Companion, FieldUse, Footprint, InstanceSize, Kernel, ObservedType, Omission, Role, Slot,
+    Type, TypeIndex, Variant,
 };
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
@@ -81,8 +81,7 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn message(&mut self, problem: &Diagnostic) -> u32 {
-        let help = problem.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
-        self.messages.insert_full(format!("{}{help}", problem.message)).0 as u32
+        self.messages.insert_full(text(problem)).0 as u32
     }
 
     pub fn literal_slot(&mut self, literal: &Literal) -> u32 {
@@ -231,6 +230,7 @@ impl<'a> Manifest<'a> {
             observed_types: flow.observed_identities(root).into_iter().map(|each| self.observed(each)).collect(),
             variants,
             messages: self.messages.iter().cloned().collect(),
+            omissions: flow.budget.omissions().filter_map(|(problem, class)| self.omission(problem, class)).collect(),
             dependencies: provenance::dependencies(flow, spec)?,
             assumptions: provenance::assumptions(flow),
             companions: companions.collect(),
@@ -238,6 +238,13 @@ impl<'a> Manifest<'a> {
         };
         kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();
         Ok(kernel)
+    }
+
+    /// None if no code is left that hands an index back for it.
+    fn omission(&self, problem: &Diagnostic, class: TypeName) -> Option<Omission> {
+        let message = self.messages.get_index_of(&text(problem))? as u32;
+        let holder = self.hierarchy.class(class).ok()?.lambda.as_ref().map_or(class, |lambda| lambda.holder);
+        Some(Omission { message, class_name: holder.binary_name() })
     }
 
     /// The class that has made the kernel's lambda. Another thread may still be initialising it, and the JVM would wait.
@@ -278,6 +285,10 @@ impl<'a> Manifest<'a> {
             },
         }
     }
+}
+
+fn text(problem: &Diagnostic) -> String {
+    problem.help.as_ref().map_or_else(|| problem.message.clone(), |help| format!("{}; {help}", problem.message))
 }
 
 struct ArrayUses(OrderedMap<Origin, Use>);

@@ -3,7 +3,7 @@
 use crate::discovery::{KernelSpec, api_type};
 use crate::draft::Draft;
 use crate::flow::facts::{Fact, Origin, Root};
-use crate::flow::{Flow, InstanceId, MOST_METHODS, Scope, Side};
+use crate::flow::{Budget, Flow, InstanceId, Scope, Side};
 use crate::java::runtime::OBJECT_ARRAY;
 use crate::manifest::Manifest;
 use crate::stack::{self, Overflow};
@@ -30,6 +30,9 @@ pub struct Lowered {
     pub warnings: Vec<Diagnostic>,
     /// In words, where it may hand an index back.
     pub hand_backs: Vec<String>,
+    /// How many methods the analysis took in, and its work.
+    pub methods: usize,
+    pub steps: usize,
 }
 
 /// With `past_refusals`, the user's code is followed beyond the calls that are refused, to report all its problems at once.
@@ -38,29 +41,25 @@ pub fn analyse<'a>(
     spec: &'a KernelSpec,
     past_refusals: bool,
 ) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
-    let (mut scope, mut most_methods) = (Scope::Whole, MOST_METHODS);
-    loop {
-        let (flow, root) = analyse_in(scope, most_methods, program, spec, past_refusals)?;
+    for budget in Budget::for_kernels() {
+        let (flow, root) = analyse_in(budget, program, spec, past_refusals)?;
         if !flow.is_over_budget() {
             return Ok((flow, root));
         }
-        most_methods /= if scope == Scope::Likely { 2 } else { 1 };
-        scope = Scope::Likely;
     }
+    unreachable!("a budget of few methods is never given up")
 }
 
 fn analyse_in<'a>(
-    scope: Scope,
-    most_methods: usize,
+    budget: Budget,
     program: &'a Program,
     spec: &'a KernelSpec,
     past_refusals: bool,
 ) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
     let (arrivals, options) = (&program.arrivals, &spec.options);
     let side = Side::Device { arrivals, extra_types: &options.types, checks_bounds: options.checks_bounds };
-    let mut flow = Flow::new(&program.bodies, side, scope);
+    let mut flow = Flow::new(&program.bodies, side, budget);
     flow.goes_past_refusals = past_refusals;
-    flow.most_methods = most_methods;
     flow.has_blocks = spec.launcher.operation == Operation::Launch;
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
@@ -90,11 +89,12 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let warnings = if spec.launcher.operation == Operation::Run { Vec::new() } else { problems::find(&flow, root) };
     if !warnings.is_empty()
         && (spec.options.strict
-            || flow.scope == Scope::Whole && problems::never_returns(&flow, spec.launcher.interface()))
+            || flow.budget.scope == Scope::Whole && problems::never_returns(&flow, spec.launcher.interface()))
     {
         return Err(analyse(program, spec, true).map_or(warnings, |(flow, root)| problems::find(&flow, root)));
     }
     blocks::check_shared_arrays(&mut flow, root)?;
+    let (methods, steps) = (flow.budget.methods(), flow.work());
     let hand_backs = problems::describe_all(&flow, root);
     let mut manifest = Manifest::new(&flow);
     let one = |problem: Diagnostic| vec![problem];
@@ -202,7 +202,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         eprintln!("{}: {all_statistics:?}", spec.name);
     }
     let kernel = manifest.finish(&mut flow, root, spec, described).map_err(one)?;
-    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants, warnings, hand_backs })
+    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants, warnings, hand_backs, methods, steps })
 }
 
 /// Frames in the heap slow a kernel that has no heap yet, so they get a variant of their own where that is cheap.
@@ -219,7 +219,7 @@ fn allow_deep_recursion(variants: &mut Vec<Draft>) {
 }
 
 fn is_small(module: &Module) -> bool {
-    size(module) <= MAX_SIZE_FOR_VARIANTS && !optimizer::is_mostly_library(module)
+    size(module) <= MAX_SIZE_FOR_VARIANTS && !module.has_long_method && !optimizer::is_mostly_library(module)
 }
 
 fn verify(module: &Module, level: Level, stage: &str) {

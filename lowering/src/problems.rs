@@ -5,7 +5,7 @@
 
 use crate::Diagnostic;
 use crate::diagnostic::method_name;
-use crate::flow::{Callee, Flow, InstanceId, OrderedMap, Point, Target};
+use crate::flow::{Callee, Flow, InstanceId, OrderedMap, Point, Target, is_omission};
 use frontend_jvm::Source;
 use ssa::{Frame, Op, TypeName};
 
@@ -64,24 +64,32 @@ pub fn find(flow: &Flow, root: InstanceId) -> Vec<Diagnostic> {
 }
 
 /// Each refused call that the kernel reaches, with the innermost line of the user's on the shortest way there.
+/// Those that the budget has left out are only counted.
 pub fn describe_all(flow: &Flow, root: InstanceId) -> Vec<String> {
     let all = Paths::search(flow, root, |_, _, _| true);
     let mut seen = OrderedMap::default();
     for &id in all.callers.keys() {
         for (point, target) in calls(flow, id) {
             if let Callee::Refused(problem) = &target.callee {
-                seen.entry(&problem.message).or_insert((id, point));
+                seen.entry(problem).or_insert((id, point));
             }
         }
     }
-    let describe = |(message, call): (&String, (InstanceId, Point))| {
+    let (mut lines, mut left_out) = (Vec::new(), OrderedMap::<_, usize>::default());
+    for (problem, call) in seen {
         let frames = all.frames(Some(call));
-        match frames.iter().find(|frame| flow.hierarchy.source(frame.method.owner) == Some(Source::Input)) {
-            Some(Frame { method, line: Some(line), .. }) => format!("{message}; from {}:{line}", method_name(*method)),
-            _ => message.clone(),
+        let from = match frames.iter().find(|frame| flow.hierarchy.source(frame.method.owner) == Some(Source::Input)) {
+            Some(Frame { method, line: Some(line), .. }) => format!("; from {}:{line}", method_name(*method)),
+            _ => String::new(),
+        };
+        if is_omission(problem) {
+            *left_out.entry(from).or_default() += 1;
+        } else {
+            lines.push(format!("{}{from}", problem.message));
         }
-    };
-    seen.into_iter().map(describe).collect()
+    }
+    lines.extend(left_out.iter().map(|(from, count)| format!("{count} methods that were left out as unlikely{from}")));
+    lines
 }
 
 /// Whether no call that the runtime makes of the kernel's interface can return.

@@ -2,6 +2,7 @@
 //!
 //! This comes after the optimiser, so a kernel whose traps are all dead pays nothing.
 
+use crate::Diagnostic;
 use crate::footprint;
 use crate::java::runtime;
 use crate::link::Support;
@@ -28,6 +29,11 @@ pub fn is_trap(function: &Function) -> bool {
     static NAMES: LazyLock<[String; 2]> =
         LazyLock::new(|| [REFUSED_CALL, UNKNOWN_TYPE].map(|trap| runtime::method(trap).to_string()));
     NAMES.iter().any(|name| function.name.as_str() == name)
+}
+
+pub fn caught_fault() -> Diagnostic {
+    Diagnostic::new("a library's code failed one of the JVM's checks, and the exception would be caught")
+        .with_help("test the arguments before the call")
 }
 
 pub fn has(module: &Module, trap: &str) -> bool {

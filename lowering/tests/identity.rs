@@ -1,11 +1,9 @@
 //! Whose identity a kernel is found to observe. Each case is the body of a `map` over trades.
 
-use frontend_jvm::ClassPath;
+mod support;
+
 use lowering::Program;
 use rayon::prelude::*;
-use std::path::PathBuf;
-use std::process::Command;
-use std::{env, fs};
 
 const DECLARATIONS: &str = "
     enum Side { BUY, SELL }
@@ -32,23 +30,13 @@ const DECLARATIONS: &str = "
 
 /// The observed types of each case, sorted. A `+` stands for the subtypes.
 fn observed(bodies: &[&str]) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in device_runtime::CLASSES {
-        let file = folder.path().join(format!("api/{name}.class"));
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, bytes).unwrap();
-    }
     let methods = bodies.iter().enumerate().map(|(index, body)| {
         format!("static void case{index}x(dev.sassafras.Device d, List<Trade> all) {{ d.map(all, t -> {body}); }}\n")
     });
     let methods: String = methods.collect();
     let source =
         format!("import java.util.*; import java.util.concurrent.atomic.*; class T {{{DECLARATIONS}{methods}}}");
-    fs::write(folder.path().join("T.java"), source).unwrap();
-    let mut javac = Command::new(java_home().join("bin/javac"));
-    assert!(javac.current_dir(&folder).args(["-cp", "api", "-d", "classes", "T.java"]).status().unwrap().success());
-
-    let path = ClassPath::open(&java_home(), device_runtime::CLASSES, &[folder.path().join("classes")], &[]).unwrap();
+    let (_folder, path) = support::class_path(&source, "");
     let program = Program::new(&path).unwrap();
     let specs = program.kernels().unwrap();
     let of_case = |index| {
@@ -61,14 +49,6 @@ fn observed(bodies: &[&str]) -> Vec<String> {
         names.join(" ").replace("java.lang.", "").replace("T$", "")
     };
     (0..bodies.len()).into_par_iter().map(of_case).collect()
-}
-
-fn java_home() -> PathBuf {
-    env::var_os("JAVA_HOME").map(PathBuf::from).unwrap_or_else(|| {
-        let folders = env::var_os("PATH").unwrap();
-        let javac = env::split_paths(&folders).find_map(|folder| folder.join("javac").canonicalize().ok());
-        javac.expect("there is a JDK").ancestors().nth(2).unwrap().into()
-    })
 }
 
 #[track_caller]

@@ -22,6 +22,8 @@ pub struct Module {
     pub mapping: Mapping,
     /// Floating-point arithmetic may be fused, regrouped and approximated.
     pub fast_math: bool,
+    /// One of the program's methods has hundreds of branches, as generated code does.
+    pub has_long_method: bool,
 }
 
 impl Module {

@@ -29,7 +29,14 @@ pub fn parse_module(text: &str) -> Result<Module, ParseError> {
     let body = head_words.get(1).and_then(|name| find(&names, name));
     let shape = head_words.get(2).and_then(|name| one_of(name, &[Shape::Line, Shape::Plane, Shape::Grid]));
     let (body, shape) = body.zip(shape).ok_or_else(|| ParseError(head.to_owned()))?;
-    Ok(Module { functions, body, shape, mapping: Default::default(), fast_math: head_words.contains(&"fast_math") })
+    Ok(Module {
+        functions,
+        body,
+        shape,
+        mapping: Default::default(),
+        has_long_method: false,
+        fast_math: head_words.contains(&"fast_math"),
+    })
 }
 
 fn parse_function<'t>(source: &[&'t str], functions: &[&'t str]) -> Result<Function, ParseError> {

@@ -32,7 +32,14 @@ pub fn kernel_calling(
         build(b, all[..4].try_into().unwrap(), &all[4..]);
         return_values(b, &[]);
     }));
-    Module { functions, body, shape: Shape::Line, mapping: Default::default(), fast_math: false }
+    Module {
+        functions,
+        body,
+        shape: Shape::Line,
+        mapping: Default::default(),
+        has_long_method: false,
+        fast_math: false,
+    }
 }
 
 pub fn return_values(b: &mut Builder, values: &[Value]) {

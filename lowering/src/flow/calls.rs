@@ -4,6 +4,7 @@ use super::Scope;
 use super::catches::{Catches, Fault};
 use super::facts::{Fact, Home, Object, Root, Set};
 use super::interpret::Cursor;
+use super::surprise::{Choice, Surprise};
 use super::{Flow, InstanceId, OrderedMap, Side};
 use crate::java::bodies::Body;
 use crate::java::hierarchy::{Linked, Resolved};
@@ -20,6 +21,7 @@ use std::sync::Arc;
 const MAX_NESTING: usize = 64;
 /// Beside that of an instruction.
 const WORK_OF_A_TARGET: usize = 4;
+const SIZE_OF_A_TARGET: usize = 3;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct CallSite {
@@ -71,6 +73,17 @@ struct Group {
     receivers: Fact,
     classes: Rc<[TypeName]>,
     is_speculative: bool,
+    choice: Choice,
+    /// Whether the user has named one of its classes, or a launch has met one.
+    is_named: bool,
+}
+
+/// What a [`Group`] is made from.
+#[derive(Default)]
+struct Receivers {
+    objects: Vec<Object>,
+    is_certain: bool,
+    bits: Option<u32>,
 }
 
 #[derive(Default)]
@@ -102,7 +115,7 @@ impl Flow<'_> {
             }
             Err(problem) => Selection::only(Err(problem), Fact::Number),
         };
-        self.work += selection.groups.len() * WORK_OF_A_TARGET;
+        self.budget.work += selection.groups.len() * WORK_OF_A_TARGET;
         let mut args = args.to_vec();
         let mut site = CallSite { targets: Vec::new(), fallback: selection.fallback };
         let mut result = Fact::Nothing;
@@ -110,10 +123,13 @@ impl Flow<'_> {
             if let Fact::Refs { .. } = group.receivers {
                 args[0] = group.receivers;
             }
-            let callee = match group.method.clone().and_then(|target| self.callable_body(at, target)) {
+            let is_expected = group.is_named || group.method.as_ref().is_ok_and(|target| self.is_named(target.owner));
+            let surprise = self.surprise(at, group.choice, is_expected);
+            let body = group.method.clone().and_then(|target| self.callable_body(at, target, surprise));
+            let callee = match body {
                 Ok(body) => {
                     let callee = self.choose_instance(at, body, &args, selection.groups.len());
-                    let (returned, thrown) = self.enter(at.id, callee, &args, at.catches);
+                    let (returned, thrown) = self.enter(at.id, callee, &args, at.catches, surprise);
                     result = self.facts.join(result, returned);
                     self.raise(at, thrown);
                     Callee::Code(callee)
@@ -136,7 +152,9 @@ impl Flow<'_> {
             let is_callback = selected.any(|method| self.is_program_class(method.owner));
             return self.complete_host_call(method, &site, if is_callback { &args } else { &[] }, result);
         }
-        self.instances[at.id].sites.insert(at.point, site);
+        let targets = site.targets.len();
+        let before = self.instances[at.id].sites.insert(at.point, site).map_or(0, |site| site.targets.len());
+        self.budget.size += targets.saturating_sub(before) * SIZE_OF_A_TARGET;
         result
     }
 
@@ -157,7 +175,7 @@ impl Flow<'_> {
         if self.is_host() && method.name != "<init>" { self.with_escaped_objects(caller, receivers) } else { receivers }
     }
 
-    fn callable_body(&mut self, at: &Cursor, method: MethodRef) -> Linked<Arc<Body>> {
+    fn callable_body(&mut self, at: &Cursor, method: MethodRef, surprise: Surprise) -> Linked<Arc<Body>> {
         if self.is_host() && self.is_program_class(method.owner) {
             return Err(Diagnostic::new("the program's own code is not followed on the host").into());
         }
@@ -168,19 +186,20 @@ impl Flow<'_> {
             return Err(blocks::outside_launch(method).into());
         }
         let body = self.bodies.body(method)?;
-        self.omission(at, method).map_or(Ok(body), |omission| Err(omission.into()))
+        self.admit(at.id, method, surprise).map(|()| body)
     }
 
-    pub(super) fn is_program_class(&self, class: TypeName) -> bool {
+    /// Whether the host's side does not read its code, and the device's takes all its subtypes to be known.
+    fn is_program_class(&self, class: TypeName) -> bool {
         let source = self.hierarchy.source(class);
-        matches!(source, Some(Source::Input | Source::Library)) && !self.scope.follows(source)
+        matches!(source, Some(Source::Input | Source::Library)) && !self.budget.scope.leaves_open(source)
     }
 
     fn select(&mut self, receivers: Fact, resolved: Resolved<MethodRef>) -> Rc<Selection> {
         if let Some(known) = self.selections.by_receivers.get(&(receivers.set(), resolved.member)) {
             return known.clone();
         }
-        let mut groups: OrderedMap<Result<MethodRef, Arc<Diagnostic>>, (Vec<Object>, bool)> = OrderedMap::default();
+        let mut groups: OrderedMap<Linked<MethodRef>, Receivers> = OrderedMap::default();
         let mut fallback = Fallback::default();
         for &object in self.facts.objects(receivers).iter() {
             if matches!(object.home, Home::HostArray(_) | Home::MadeArray(_) | Home::Shared(_))
@@ -188,7 +207,7 @@ impl Flow<'_> {
             {
                 let entry = groups.entry(Ok(resolved.member));
                 fallback.arrays = Some(entry.index());
-                entry.or_default().0.push(object);
+                entry.or_default().objects.push(object);
             }
             let captured = object.found_in().and_then(|field| self.hierarchy.captured_classes(field));
             let classes: Arc<[TypeName]> = match object {
@@ -197,9 +216,7 @@ impl Flow<'_> {
                 _ if self.is_host() => self.candidates(object.ty, None),
                 // The JDK's types have too many subtypes to refuse them all before a launch; the call tests instead.
                 // Nor can a launch refuse a class in just one field.
-                _ if self.scope.follows(self.hierarchy.source(object.ty))
-                    || captured.is_some() && self.candidates(object.ty, None).len() > 1 =>
-                {
+                _ if self.is_open(object.ty) || captured.is_some() && self.candidates(object.ty, None).len() > 1 => {
                     fallback.is_open = true;
                     // The switch cannot tell who made an object, so each class that it has a case for may be the host's.
                     let others = self.facts.objects(receivers);
@@ -214,10 +231,12 @@ impl Flow<'_> {
                 }
                 _ => self.close(object.ty),
             };
-            self.work += classes.len() * WORK_OF_A_TARGET;
+            self.budget.work += classes.len() * WORK_OF_A_TARGET;
             for &class in classes.iter() {
                 self.lookups.insert(MethodRef { owner: class, ..resolved.member });
-                let (objects, is_certain) = groups.entry(self.hierarchy.select(class, resolved)).or_default();
+                let Receivers { objects, is_certain, bits } =
+                    groups.entry(self.hierarchy.select(class, resolved)).or_default();
+                *bits = Some(bits.unwrap_or(u32::MAX).min(self.facts.surprise(object)));
                 let is_narrowed = !object.exact && !self.is_host();
                 objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
                 *is_certain |= class == object.ty
@@ -225,21 +244,53 @@ impl Flow<'_> {
                     || classes.len() == 1 && self.is_program_class(object.ty);
             }
         }
-        let groups = groups.into_iter().map(|(method, (objects, is_certain))| {
-            let mut classes: Vec<_> = objects.iter().filter(|o| o.exact && !o.ty.is_array()).map(|o| o.ty).collect();
-            classes.sort();
-            classes.dedup();
-            Group { method, receivers: self.facts.of(objects), classes: classes.into(), is_speculative: !is_certain }
-        });
+        let certain = groups.values().filter(|group| group.is_certain).count();
+        let rivals = match self.side {
+            Side::Device { arrivals, .. } if self.budget.scope == Scope::Likely => {
+                arrivals.rivals(groups.keys().map(|method| Some(method.as_ref().ok()?.owner)).collect())
+            }
+            _ => vec![groups.len(); groups.len()],
+        };
+        let groups =
+            groups.into_iter().zip(rivals).map(|((method, Receivers { objects, is_certain, bits }), rivals)| {
+                let mut classes: Vec<_> =
+                    objects.iter().filter(|o| o.exact && !o.ty.is_array()).map(|o| o.ty).collect();
+                classes.sort();
+                classes.dedup();
+                let among = if is_certain { certain } else { rivals };
+                let choice = Choice { among, is_guess: !is_certain && among > 1, bits_of_receivers: bits.unwrap_or(0) };
+                let is_named = classes.iter().any(|&class| self.is_named(class));
+                Group {
+                    method,
+                    receivers: self.facts.of(objects),
+                    classes: classes.into(),
+                    is_speculative: !is_certain,
+                    choice,
+                    is_named,
+                }
+            });
         let selection = Rc::new(Selection { groups: groups.collect(), fallback });
         self.selections.by_receivers.insert((receivers.set(), resolved.member), selection.clone());
         selection
     }
 
+    /// Whether a call on one of the host's objects of this type tests for classes that it has no code for.
+    fn is_open(&self, ty: TypeName) -> bool {
+        let is_crowded = matches!(self.side, Side::Device { arrivals, .. } if arrivals.is_crowded(self.bodies, ty));
+        is_crowded || self.budget.scope.leaves_open(self.hierarchy.source(ty))
+    }
+
+    /// A lambda is named by its holder.
+    fn is_named(&self, class: TypeName) -> bool {
+        let Side::Device { extra_types: named @ [_, ..], .. } = self.side else { return false };
+        let holder = self.hierarchy.class(class).ok().and_then(|class| Some(class.lambda.as_ref()?.holder));
+        named.contains(&class) || holder.is_some_and(|holder| named.contains(&holder))
+    }
+
     fn candidates(&mut self, base: TypeName, found_in: Option<FieldRef>) -> Arc<[TypeName]> {
         let find = || match self.side {
             Side::Device { arrivals, extra_types, .. } => {
-                arrivals.candidates(self.bodies, self.scope, base, found_in, extra_types)
+                arrivals.candidates(self.bodies, self.budget.scope, base, found_in, extra_types)
             }
             Side::Host { program_classes } => {
                 program_classes.iter().copied().filter(|&class| self.hierarchy.is_subtype(class, base)).collect()
@@ -283,7 +334,10 @@ impl Flow<'_> {
             Ok(body) => {
                 let args = vec![Fact::Number; body.function.params().len()];
                 let maker = self.shared_instance(body);
-                (Callee::Code(maker), self.enter(caller, maker, &args, Catches::NOTHING).0)
+                (
+                    Callee::Code(maker),
+                    self.enter(caller, maker, &args, Catches::NOTHING, self.instances[caller].surprise).0,
+                )
             }
             Err(problem) => (Callee::Refused(problem), Fact::Nothing),
         }
@@ -296,16 +350,19 @@ impl Flow<'_> {
         id: InstanceId,
         args: &[Fact],
         catches: Catches,
+        surprise: Surprise,
     ) -> (Fact, Fact) {
-        // Breadth first, so that what is cut off is far from the program's own code.
-        let most_nesting = if self.scope == Scope::Likely { 1 } else { MAX_NESTING };
         let callee = &mut self.instances[id];
         let mut changed = callee.callers.is_empty() || callee.catches.and(catches) != callee.catches;
+        if callee.callers.is_empty() && !callee.is_running {
+            callee.surprise = surprise;
+        }
+        changed |= callee.surprise.lower_to(surprise);
         callee.catches = callee.catches.and(catches);
         for (&param, &arg) in callee.body.function.params().iter().zip(args) {
             changed |= self.facts.widen(&mut callee.facts[param], arg);
         }
-        if changed && !callee.is_running && self.nesting < most_nesting && !self.is_over_budget() {
+        if changed && !callee.is_running && self.nesting < MAX_NESTING && !self.is_over_budget() {
             self.nesting += 1;
             self.interpret(id);
             self.nesting -= 1;
@@ -323,7 +380,14 @@ impl Flow<'_> {
 
 impl Selection {
     fn only(method: Linked<MethodRef>, receivers: Fact) -> Rc<Selection> {
-        let group = Group { method, receivers, classes: [].into(), is_speculative: false };
+        let group = Group {
+            method,
+            receivers,
+            classes: [].into(),
+            is_speculative: false,
+            choice: Choice::ONLY,
+            is_named: false,
+        };
         Rc::new(Selection { groups: vec![group], fallback: Fallback::default() })
     }
 }

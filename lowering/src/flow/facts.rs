@@ -1,7 +1,7 @@
 //! What the analysis can know of a value: a constant, or a set of abstract objects.
 
+use super::OrderedMap;
 use super::Scope;
-use super::{OrderedMap, OrderedSet};
 use crate::java::hierarchy::Hierarchy;
 use rustc_hash::FxHashMap;
 use ssa::{FieldRef, TypeName};
@@ -97,7 +97,7 @@ pub enum Home {
     Shared(u32),
     /// An instance that existed before the launch.
     Host,
-    /// Such an instance in one of the JDK's own fields or in a lambda's capture, which tells more of its class than its type does.
+    /// Such an instance in a field of the JDK or a library, or in a lambda's capture, which tells more of its class than its type does.
     HostInField(FieldRef),
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
     HostArray(Origin),
@@ -145,7 +145,10 @@ pub struct Facts<'a> {
     scope: Scope,
     /// How many objects it has looked at.
     pub work: usize,
-    objects: OrderedSet<Object>,
+    /// The surprise of the code that is being interpreted, in bits.
+    pub now: u32,
+    /// Each with that of the code that first came by it.
+    objects: OrderedMap<Object, u32>,
     /// Keyed by sorted object numbers.
     sets: OrderedMap<Rc<[u32]>, Rc<[Object]>>,
     unions: FxHashMap<(Set, Set), Set>,
@@ -155,7 +158,7 @@ pub struct Facts<'a> {
 impl<'a> Facts<'a> {
     pub fn new(hierarchy: &'a Hierarchy<'a>, scope: Scope) -> Facts<'a> {
         let (objects, sets, unions, filters) = Default::default();
-        let mut facts = Facts { hierarchy, scope, work: 0, objects, sets, unions, filters };
+        let mut facts = Facts { hierarchy, scope, work: 0, now: 0, objects, sets, unions, filters };
         facts.intern(Vec::new());
         facts
     }
@@ -164,23 +167,36 @@ impl<'a> Facts<'a> {
         self.sets[fact.set().0 as usize].clone()
     }
 
+    pub fn surprise(&self, object: Object) -> u32 {
+        self.objects[&object]
+    }
+
     pub fn all_objects(&self) -> impl Iterator<Item = Object> {
-        self.objects.iter().copied()
+        self.objects.keys().copied()
     }
 
     /// One of these objects, never null.
     pub fn of(&mut self, objects: impl IntoIterator<Item = Object>) -> Fact {
-        let numbers = objects.into_iter().map(|object| self.objects.insert_full(object).0 as u32).collect();
+        let numbers = objects
+            .into_iter()
+            .map(|object| {
+                let entry = self.objects.entry(object);
+                let number = entry.index() as u32;
+                entry.or_insert(self.now);
+                number
+            })
+            .collect();
         Fact::refs(self.intern(numbers), false)
     }
 
     pub fn host_object(&self, ty: TypeName, exact: bool, origin: Origin) -> Object {
         let is_array = if exact { ty.is_array() } else { self.hierarchy.may_be_array(ty) };
         let exact = exact || self.hierarchy.is_leaf(ty);
-        let is_followed = |ty| self.scope.follows(self.hierarchy.source(ty));
+        let is_followed = |ty| super::host::follows(self.hierarchy.source(ty));
+        let is_open = |ty| self.scope.leaves_open(self.hierarchy.source(ty));
         let home = match origin.field() {
             _ if is_array => Home::HostArray(origin),
-            Some(field) if !exact && is_followed(field.owner) && is_followed(ty) => Home::HostInField(field),
+            Some(field) if !exact && is_followed(field.owner) && is_open(ty) => Home::HostInField(field),
             Some(field) if !exact && self.hierarchy.captured_classes(field).is_some() => Home::HostInField(field),
             _ => Home::Host,
         };
@@ -198,7 +214,10 @@ impl<'a> Facts<'a> {
         numbers.sort_unstable();
         numbers.dedup();
         let index = self.sets.get_index_of(&numbers[..]).unwrap_or_else(|| {
-            let objects = numbers.iter().map(|&number| self.objects[number as usize]).collect();
+            let objects = numbers
+                .iter()
+                .map(|&number| *self.objects.get_index(number as usize).expect("a set holds interned objects").0)
+                .collect();
             self.sets.insert_full(numbers.into(), objects).0
         });
         Set(index as u32)

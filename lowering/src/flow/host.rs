@@ -1,10 +1,10 @@
-//! Which of the JDK's classes a program can get hold of on the host, such as the private ones behind `List.of`.
+//! Which of the JDK's and the libraries' classes a program can get hold of on the host, such as the private ones behind `List.of`.
 //!
-//! The program's own code is not read. It is taken to use each JDK member that it names with any object that it has:
+//! The program's own code is not read. It is taken to use each of their members that it names with any object that it has:
 //! its own, and those that have *escaped* to it as results or as arguments of its callbacks. Both kinds of place are
 //! [`ESCAPED`], and a host object stands for any escaped one of its type.
 
-use super::Scope;
+use super::Budget;
 use super::catches::Catches;
 use super::facts::{Fact, Home, Root};
 use super::heap::Location;
@@ -25,7 +25,7 @@ const ESCAPED: Location = Location::HostElements;
 /// What one place may hold on the host, itself or in its arrays.
 #[derive(Default)]
 pub struct Contents {
-    /// Classes that the JDK's code makes.
+    /// Classes that the followed code makes.
     pub classes: Vec<TypeName>,
     /// Any object of these types that the program has.
     pub from_program: Vec<TypeName>,
@@ -33,22 +33,21 @@ pub struct Contents {
 
 pub struct HostHeap {
     /// False if the budget ran out.
-    pub is_whole: bool,
+    pub is_complete: bool,
     /// The classes of all instances that the followed code makes.
     pub made: Vec<TypeName>,
     pub escaped: Contents,
-    /// The JDK's own fields, static or not.
+    /// The followed classes' own fields, static or not.
     pub fields: FxHashMap<FieldRef, Contents>,
 }
 
-pub fn explore(
-    bodies: &Bodies,
-    scope: Scope,
-    program_classes: &[TypeName],
-    methods: &[MethodRef],
-    statics: &[FieldRef],
-) -> HostHeap {
-    let mut flow = Flow::new(bodies, Side::Host { program_classes }, scope);
+/// Whether the host's code from there is read, to learn which classes it makes.
+pub fn follows(source: Option<Source>) -> bool {
+    matches!(source, Some(Source::Jdk | Source::Library))
+}
+
+pub fn explore(bodies: &Bodies, program_classes: &[TypeName], methods: &[MethodRef], statics: &[FieldRef]) -> HostHeap {
+    let mut flow = Flow::new(bodies, Side::Host { program_classes }, Budget::for_host());
     flow.arguments =
         vec![flow.facts.host(*OBJECT, false, Root::Untracked), flow.facts.host(*OBJECT_ARRAY, false, Root::Untracked)];
     flow.run(Arc::new(program(bodies, methods, statics)));
@@ -57,7 +56,7 @@ pub fn explore(
         _ => None,
     });
     let made = flow.facts.all_objects().filter(|object| object.home == Home::Made).map(|object| object.ty).collect();
-    HostHeap { is_whole: !flow.is_over_budget(), made, fields: fields.collect(), escaped: contents(&flow, ESCAPED) }
+    HostHeap { is_complete: flow.is_complete(), made, fields: fields.collect(), escaped: contents(&flow, ESCAPED) }
 }
 
 fn contents(flow: &Flow, place: Location) -> Contents {
@@ -163,7 +162,7 @@ impl Flow<'_> {
             self.hierarchy.class(class).is_ok_and(|linked| linked.declared(class_initializer(class)).is_some());
         if declares && let Ok(body) = self.bodies.body(class_initializer(class)) {
             let initializer = self.shared_instance(body);
-            self.enter(caller, initializer, &[], Catches::NOTHING);
+            self.enter(caller, initializer, &[], Catches::NOTHING, self.instances[caller].surprise);
         }
     }
 }

@@ -51,9 +51,10 @@ impl Flow<'_> {
         };
         let catches = self.instances[id].catches.and(Catches::of(&data.terminator, self.hierarchy));
         let mut at = Cursor { id, point: (block, 0), is_cold: data.cold, handler, catches, changed: false };
-        self.work += data.insts.len();
+        self.budget.work += data.insts.len();
         for (index, inst) in data.insts.iter().enumerate() {
             at.point.1 = index;
+            self.facts.now = self.instances[id].surprise.bits;
             let Some(fact) = self.interpret_inst(&mut at, inst) else { return at.changed };
             for &result in &inst.results {
                 // Joined with objects, a number would hide them all.
@@ -190,6 +191,7 @@ impl Flow<'_> {
 
     fn check(&mut self, at: &mut Cursor, check: Check, args: &[Fact]) -> Fact {
         if let Some(fault) = Fault::of(check).filter(|&fault| at.catches.includes(fault))
+            && !self.hands_back_caught_faults(at.id)
             && self.may_fail(check, args)
         {
             let exception = self.call_fault_maker(at, fault);

@@ -14,11 +14,13 @@ mod heap;
 pub mod host;
 pub mod identity;
 mod interpret;
+mod odds;
 mod recursion;
 pub mod sharing;
 mod shortcuts;
+mod surprise;
 
-pub use budget::{MOST_METHODS, Scope};
+pub use budget::{Budget, Scope, is_omission};
 pub use calls::{CallSite, Callee, Target};
 pub use heap::{Location, Use};
 
@@ -66,6 +68,8 @@ pub struct Instance {
     /// The caller that it is private to.
     context: Option<InstanceId>,
     callers: Vec<InstanceId>,
+    /// The least of its calls'.
+    surprise: surprise::Surprise,
     is_queued: bool,
     is_running: bool,
 }
@@ -88,7 +92,7 @@ pub enum Side<'a> {
         extra_types: &'a [TypeName],
         checks_bounds: bool,
     },
-    /// Only the JDK's code, to learn which of its classes the program gets hold of: see [`host`].
+    /// Only the JDK's and the libraries' code, to learn which of their classes the program gets hold of: see [`host`].
     Host {
         program_classes: &'a [TypeName],
     },
@@ -98,7 +102,7 @@ pub struct Flow<'a> {
     pub bodies: &'a Bodies<'a>,
     pub hierarchy: &'a Hierarchy<'a>,
     side: Side<'a>,
-    pub scope: Scope,
+    pub budget: Budget,
     pub facts: Facts<'a>,
     pub instances: PrimaryMap<InstanceId, Instance>,
     /// What the launch's arguments are, by the numbers of their roles.
@@ -127,22 +131,19 @@ pub struct Flow<'a> {
     heap: heap::Heap,
     selections: calls::Selections,
     copies: copies::Copies,
+    odds: FxHashMap<MethodRef, SecondaryMap<Block, odds::Odds>>,
     queue: VecDeque<InstanceId>,
     nesting: usize,
-    work: usize,
-    pub most_methods: usize,
-    /// The methods that [`Scope::Likely`] has found room for.
-    admitted: OrderedSet<MethodRef>,
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(bodies: &'a Bodies<'a>, side: Side<'a>, scope: Scope) -> Flow<'a> {
+    pub fn new(bodies: &'a Bodies<'a>, side: Side<'a>, budget: Budget) -> Flow<'a> {
         Flow {
             bodies,
             hierarchy: &bodies.hierarchy,
             side,
-            scope,
-            facts: Facts::new(&bodies.hierarchy, scope),
+            facts: Facts::new(&bodies.hierarchy, budget.scope),
+            budget,
             instances: PrimaryMap::new(),
             arguments: Vec::new(),
             companions: Vec::new(),
@@ -160,11 +161,9 @@ impl<'a> Flow<'a> {
             heap: heap::Heap::default(),
             selections: calls::Selections::default(),
             copies: copies::Copies::default(),
+            odds: FxHashMap::default(),
             queue: VecDeque::new(),
             nesting: 0,
-            work: 0,
-            most_methods: MOST_METHODS,
-            admitted: OrderedSet::default(),
         }
     }
 
@@ -184,7 +183,7 @@ impl<'a> Flow<'a> {
                     self.interpret(next);
                 }
             }
-            if self.is_host() || !self.mark_recursion(id) {
+            if !self.admit_more() && (self.is_host() || !self.mark_recursion(id)) {
                 return id;
             }
         }
@@ -206,6 +205,7 @@ impl<'a> Flow<'a> {
     }
 
     fn add_instance(&mut self, body: Arc<Body>, context: Option<InstanceId>) -> InstanceId {
+        self.budget.size += body.size;
         let mut live = EntitySet::new();
         live.insert(body.function.entry());
         self.instances.push(Instance {
@@ -222,6 +222,7 @@ impl<'a> Flow<'a> {
             overflow: None,
             context,
             callers: Vec::new(),
+            surprise: Default::default(),
             is_queued: false,
             is_running: false,
         })

@@ -70,8 +70,6 @@ impl<'p> Bodies<'p> {
             if let Some(refusal) = limits::refusal(code) {
                 return Err(refusal.into());
             }
-        } else if let Some(refusal) = limits::library_refusal(code) {
-            return Err(refusal.into());
         }
         let mut function = match declared.flags {
             flags if flags.is_native() && code != method => forward_to(code),

@@ -141,29 +141,6 @@ const MANAGED: [(&str, Reason); 7] = [
     ("java/lang/ref/Reference", HOST),
 ];
 
-const fn refuse(why: &'static str, help: &'static str) -> Option<Reason> {
-    Some(Reason { why, help })
-}
-
-const SPARK: Option<Reason> = refuse("it needs Spark's own machinery", "do that in an ordinary map, before or after");
-
-/// Each of these leads to all of Spark. A `Row` reaches the last two, on a null value and through its internal kinds.
-const SPARK_RULES: &[(&str, Option<Reason>)] = &[
-    ("broadcast/", refuse("it fetches data through Spark", "use mapWith or reduceWith, which pass the value")),
-    ("Spark", SPARK),
-    ("TaskContext", SPARK),
-    ("rdd/", SPARK),
-    ("sql/errors/", SPARK),
-    ("sql/execution/", SPARK),
-];
-
-/// Why a method that is not the JDK's is not compiled, if it is not.
-pub fn library_refusal(method: MethodRef) -> Option<Diagnostic> {
-    let class = method.owner.as_str().strip_prefix("org/apache/spark/")?;
-    let reason = SPARK_RULES.iter().find(|(prefix, _)| class.starts_with(prefix))?.1?;
-    Some(cannot_run(method, reason.why).with_help(reason.help))
-}
-
 /// Why a method of the JDK is not compiled, if it is an entrance.
 pub fn refusal(method: MethodRef) -> Option<Diagnostic> {
     let is_among = |patterns: &str, name| patterns.split(' ').any(|pattern| matches(pattern, name));

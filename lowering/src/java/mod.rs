@@ -6,7 +6,7 @@ mod any_handle;
 mod atomics;
 pub mod blocks;
 pub mod bodies;
-mod cache;
+pub mod cache;
 mod call_sites;
 pub mod captures;
 mod handles;

@@ -3,7 +3,7 @@
 use super::function::{Context, continuation};
 use super::{Linker, function_id};
 use crate::Diagnostic;
-use crate::flow::{CallSite, Callee, Target};
+use crate::flow::{CallSite, Callee, Scope, Target};
 use crate::traps;
 use optimizer::Types;
 use ssa::{Block, Builder, Condition, Constant, Edge, FuncId, Inst, Op, Terminator, Type, Value, Values};
@@ -55,7 +55,7 @@ impl Linker<'_, '_> {
             builder.block = unknown;
         }
         let address = builder.value(Op::Bitcast, &[receiver], Type::I64);
-        self.support.trap(builder, traps::UNKNOWN_TYPE, address);
+        self.trap(builder, traps::UNKNOWN_TYPE, address);
     }
 
     /// Calls one target, and goes on where it has returned normally.
@@ -81,7 +81,26 @@ impl Linker<'_, '_> {
     /// Ends the block by handing the index back, with the problem's message.
     pub fn refuse(&mut self, builder: &mut Builder, problem: &Diagnostic) {
         let message = builder.i64(self.manifest.message(problem).into());
-        self.support.trap(builder, traps::REFUSED_CALL, message);
+        self.trap(builder, traps::REFUSED_CALL, message);
+    }
+
+    /// Where traps are many, each function calls the runtime from one block.
+    fn trap(&mut self, builder: &mut Builder, signature: &'static str, detail: Value) {
+        let trace = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
+        let mut args = vec![trace[0], trace[1], detail];
+        builder.function.blocks[builder.block].cold = true;
+        if let Some(&shared) = self.shared_traps.get(signature) {
+            return builder.jump(shared, &args);
+        }
+        if self.flow.budget.scope == Scope::Likely {
+            let shared = builder.function.add_block(&[Type::I32, Type::I64, Type::I64]);
+            self.shared_traps.insert(signature, shared);
+            builder.jump(shared, &args);
+            builder.function.blocks[shared].cold = true;
+            (builder.block, args) = (shared, builder.function.blocks[shared].params.clone());
+        }
+        self.support.call(builder, signature, &args);
+        builder.terminate(Terminator::Unreachable);
     }
 
     fn call_function(

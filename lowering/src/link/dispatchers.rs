@@ -1,10 +1,9 @@
 //! Makes one function for all the virtual calls that choose among the same many targets, as those of `hashCode` and
-//! `equals` do throughout the JDK's collections. A switch at each would be half of such a kernel's code.
+//! `equals` do throughout the JDK's collections and libraries. A switch at each would be half of such a kernel's code.
 
 use super::{Linker, function_id};
 use crate::flow::{CallSite, Callee, Flow, InstanceId, OrderedMap, OrderedSet};
 use cranelift_entity::EntityRef;
-use frontend_jvm::Source;
 use ssa::{Builder, Constant, FuncId, Function, Inst, MethodRef, Op, Storage, Terminator, Type};
 
 const FEWEST_TARGETS: usize = 4;
@@ -24,7 +23,7 @@ impl Dispatchers {
             {
                 // Calls of the program's own methods are few, and may be what its speed depends on.
                 if let Op::Invoke(_, method) = instance.body.function.blocks[block].insts[index].op
-                    && flow.hierarchy.source(method.owner) == Some(Source::Jdk)
+                    && crate::flow::host::follows(flow.hierarchy.source(method.owner))
                 {
                     *counts.entry((method, in_fixed_order(site))).or_default() += 1;
                 }
@@ -67,6 +66,7 @@ impl Linker<'_, '_> {
 
     /// It has no position, so stack traces do not show it.
     fn link_dispatcher(&mut self, method: MethodRef, site: &CallSite) -> Function {
+        self.shared_traps.clear();
         let declared = method.parameter_descriptors().map(|ty| Storage::of_descriptor(ty).value_type());
         let params: Vec<_> =
             [Type::Ref].into_iter().chain(declared).chain(self.counts_depth.then_some(Type::I32)).collect();

@@ -4,6 +4,7 @@ use super::{Linker, function_id, single_precision};
 use crate::flow::catches::{Catches, Fault, REPORT_COPY};
 use crate::flow::facts::Fact;
 use crate::flow::{InstanceId, Point};
+use crate::traps;
 use kernel_image::abi::{FAILURE_ARRAY_COPY, FAILURE_STACK_OVERFLOW, FAILURE_THROWN};
 use smallvec::SmallVec;
 use ssa::{BinaryOp, Block, Builder, Check, Constant, Edge, Function, Inst, Op, Terminator, Type, Value};
@@ -22,6 +23,7 @@ pub struct Context<'b> {
 impl Linker<'_, '_> {
     pub fn link_function(&mut self, id: InstanceId) -> Function {
         let body = self.flow.instances[id].body.clone();
+        self.shared_traps.clear();
         let original = &body.function;
         let skeleton = original.blocks.values().map(|block| ssa::BlockData {
             params: block.params.clone(),
@@ -182,6 +184,9 @@ impl Linker<'_, '_> {
             };
             let passes = self.support.check_passes(builder, check, &inst.args);
             self.unless(builder, passes, |this, builder| {
+                if this.flow.hands_back_caught_faults(at.id) {
+                    return this.refuse(builder, &traps::caught_fault());
+                }
                 let details = &inst.args[..fault.maker().parameter_descriptors().count()];
                 let maker = this.flow.instances[at.id].sites[&at.point].targets[0].clone();
                 let exception = this.call_target(builder, at, &maker, details, &[Type::Ref]);

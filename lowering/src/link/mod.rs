@@ -21,13 +21,19 @@ use crate::Diagnostic;
 use crate::collection::Escapes;
 use crate::discovery::KernelSpec;
 use crate::flow::{Flow, InstanceId};
+use crate::java::bodies::Body;
 use crate::manifest::Manifest;
 use accesses::Accesses;
 use cranelift_entity::{EntityRef, PrimaryMap};
 use dispatchers::Dispatchers;
+use frontend_jvm::Source;
 use kernel_image::Operation;
-use ssa::{FuncId, Function, Module};
+use rustc_hash::FxHashMap;
+use ssa::{Block, FuncId, Function, Module, Terminator};
 use std::ops::Range;
+
+/// A method with more is long.
+const MOST_BRANCHES: usize = 120;
 
 pub struct Linked {
     pub module: Module,
@@ -46,6 +52,8 @@ struct Linker<'l, 'a> {
     dispatchers: Dispatchers,
     root: InstanceId,
     counts_depth: bool,
+    /// The blocks of the function that is being linked which call each of `traps`.
+    shared_traps: FxHashMap<&'static str, Block>,
     fast_math: bool,
 }
 
@@ -63,7 +71,17 @@ pub fn link<'a>(
     let support = Support::new(flow.bodies, first_support, manifest.block_features);
     let counts_depth = flow.instances.values().any(|instance| instance.is_recursive);
     let (shape, fast_math) = (spec.launcher.shape, spec.options.fast_math);
-    let mut linker = Linker { flow, manifest, accesses, support, dispatchers, root, counts_depth, fast_math };
+    let mut linker = Linker {
+        shared_traps: FxHashMap::default(),
+        flow,
+        manifest,
+        accesses,
+        support,
+        dispatchers,
+        root,
+        counts_depth,
+        fast_math,
+    };
     let ids: Vec<_> = linker.flow.instances.keys().collect();
     let unused = || Function::new("unused".into(), &[], &[]);
     let mut functions: PrimaryMap<FuncId, Function> =
@@ -71,9 +89,17 @@ pub fn link<'a>(
     functions.extend(linker.link_dispatchers());
     functions.extend(linker.support.finish()?);
     let support = first_support..functions.len();
-    let module = Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math };
+    let has_long_method = reachable.iter().any(|&id| is_long(&linker.flow.instances[id].body));
+    let module =
+        Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math, has_long_method };
     let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;
     Ok(Linked { module, support, gains_by_separate_arrays, escapes })
+}
+
+fn is_long(body: &Body) -> bool {
+    let branches =
+        body.order.iter().filter(|&&block| matches!(body.function.blocks[block].terminator, Terminator::Branch { .. }));
+    body.source >= Source::Input && branches.count() > MOST_BRANCHES
 }
 
 fn function_id(instance: InstanceId) -> FuncId {

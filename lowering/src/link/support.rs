@@ -79,14 +79,6 @@ impl<'a> Support<'a> {
         builder.function.blocks[builder.block].cold = true;
     }
 
-    /// Ends the block by handing the index back, with one of `traps`' signatures.
-    pub fn trap(&mut self, builder: &mut Builder, signature: &str, detail: Value) {
-        let trace = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);
-        self.call(builder, signature, &[trace[0], trace[1], detail]);
-        builder.terminate(Terminator::Unreachable);
-        builder.function.blocks[builder.block].cold = true;
-    }
-
     /// The functions that were called and those that they call, in the order of their ids.
     pub fn finish(mut self) -> Result<Vec<Function>, Diagnostic> {
         let mut functions = Vec::new();

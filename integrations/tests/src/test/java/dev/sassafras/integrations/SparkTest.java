@@ -21,24 +21,6 @@ class SparkTest {
     }
 
     @Test
-    void aKernelThatFetchesABroadcastIsABuildError() throws Exception {
-        Sample sample = cluster.sample;
-        String libraries = "jars/*:target/jobs-all.jar";
-        String javac = Sample.THIS_JDK.resolve("bin/javac").toString();
-        sample.run(List.of(javac, "-proc:none", "-cp", libraries, "-d", "wrong", "src/wrong/Fetching.java"))
-                .succeeds();
-        sample.run(List.of(
-                        System.getProperty("sassafras.test.compiler"),
-                        "compile",
-                        "wrong",
-                        "-o",
-                        "wrong",
-                        "--class-path",
-                        libraries))
-                .fails("Fetching.java:8", "help: use mapWith");
-    }
-
-    @Test
     void theManualsSnippetsBecomeKernels() throws Exception {
         cluster.sample
                 .run(List.of(System.getProperty("sassafras.test.compiler"), "inspect", "target/jobs-all.jar"))

@@ -9,17 +9,24 @@ import dev.sassafras.internal.events.Events.Phase;
 import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.Loop;
+import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
+import dev.sassafras.internal.link.Omissions;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.resident.KeptHeap;
 import java.lang.ref.Reference;
+import java.util.List;
 
 /**
  * One launch of a compiled kernel, of any kind. Each attempt goes from a {@link Plan} through a {@link Run} to a {@link
  * Commit}, and ends in a {@link Verdict}. All that is done about one is done here.
  */
 final class Execution {
+    /** Code that no more than one index in so many comes to is left to the JVM. */
+    private static final int RARE = 200;
+
     final Launch launch;
     final Deadline deadline;
     final Portion portion;
@@ -100,10 +107,13 @@ final class Execution {
 
     private void leaveOut(Verdict.Trapped trapped) {
         boolean hasFailed = run.outcome.getInt(Abi.LAUNCH_FAILURE_KIND) != 0;
-        if (trapped.findings() == null || trapped.cause() instanceof UnfitKernel) {
+        UnfitKernel refusal = trapped.cause() instanceof UnfitKernel unfit
+                ? unfit
+                : Omissions.among(loaded.linked, commonCauses(trapped));
+        if (trapped.findings() == null || refusal != null) {
             startAgain();
         }
-        if (trapped.cause() instanceof UnfitKernel refusal && mend(refusal)) {
+        if (refusal != null && mend(refusal)) {
             return;
         }
         beginHandBack().add(trapped);
@@ -118,6 +128,21 @@ final class Execution {
         } else {
             plan.kept.undo();
         }
+    }
+
+    /** Those that hand back enough of the launch to be worth a compilation. */
+    private List<String> commonCauses(Verdict.Trapped trapped) {
+        TrapNotes.Findings found = trapped.findings();
+        if (found == null) {
+            // The next attempt counts them, if the launch has parts.
+            return launch instanceof Loop || launch instanceof Reduction
+                    ? List.of()
+                    : List.of(trapped.cause().getMessage());
+        }
+        long least = found.areAll() ? (launch.size() >> handBack.shift) / RARE : 0;
+        return found.causes().keySet().stream()
+                .filter(cause -> found.causes().get(cause) > least)
+                .toList();
     }
 
     /** The launch as the device is to run it. */

@@ -5,7 +5,10 @@ import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.CopyFailure;
 import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.jni.Abi;
+import dev.sassafras.internal.link.Omissions;
 import dev.sassafras.internal.link.UnfitKernel;
+import java.util.List;
+import java.util.Objects;
 
 /** Turns the failure in a launch block into what the JVM would have thrown. */
 final class Failures {
@@ -32,7 +35,10 @@ final class Failures {
                 new ArrayStoreException(kernel.plan.reported((int) a).type().getName());
             case Abi.FAILURE_ARRAY_COPY -> CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
             case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
-            case Abi.FAILURE_UNSUPPORTED, Abi.FAILURE_UNKNOWN_TYPE -> lackOfCode(kind, a, arrivals, kernel);
+            case Abi.FAILURE_UNSUPPORTED, Abi.FAILURE_UNKNOWN_TYPE -> {
+                DeviceException lack = lackOfCode(kind, a, arrivals, kernel);
+                yield Objects.requireNonNullElse(Omissions.among(kernel.linked, List.of(lack.getMessage())), lack);
+            }
             default ->
                 throw new DeviceException(
                         "The kernel " + kernel.name() + " failed in a way unknown to this release: " + kind);

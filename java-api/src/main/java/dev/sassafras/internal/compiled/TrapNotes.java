@@ -4,6 +4,7 @@ import dev.sassafras.internal.commit.Outcome;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.link.KernelFinder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -12,8 +13,9 @@ import java.util.Map;
 
 /** The {@code HAND_BACK_} words of one attempt: which parts it leaves out, and which others turn out to need the JVM. */
 final class TrapNotes {
-    private static final String UNKNOWN_TYPE =
-            "the kernel has no code for an object's class; put sassafras.jar, which compiles at launch, on the class path, unless that is a proxy";
+    private static final String UNKNOWN_TYPE = "the kernel has no code for an object's class; "
+            + (KernelFinder.hasCompiler() ? "" : "put sassafras.jar, which compiles at launch, on the class path, or ")
+            + "if that is a proxy, pass the object behind it";
 
     /** Of the words. The counts lie below. */
     final long address;

@@ -48,6 +48,10 @@ public final class KernelFinder {
 
     private KernelFinder() {}
 
+    public static boolean hasCompiler() {
+        return CompilerProcess.isAvailable();
+    }
+
     /** The kernel is {@linkplain LinkedKernel#prepare prepared}. */
     public static LinkedKernel find(Launch launch) {
         Choice choice = choiceFor(launch);

@@ -4,8 +4,8 @@ import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.Role;
-import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,7 +37,9 @@ final class Request {
         }
         if (refusal.unknownType != null) {
             types.add(word(refusal.unknownType));
-            addItemTypes(launch.items());
+            addTypes(refusal.likelyTypes);
+            // Where one item's class is unknown, the others' often are too.
+            addTypes(launch.items() == null ? List.of() : launch.items().classes());
         }
     }
 
@@ -79,9 +81,8 @@ final class Request {
         return type.split(SEPARATOR, 2)[0];
     }
 
-    /** Where one item's class is unknown, the others' often are too, and each would cost a compilation. */
-    private void addItemTypes(Items items) {
-        for (Class<?> type : items == null ? Set.<Class<?>>of() : items.classes()) {
+    private void addTypes(Collection<Class<?>> likely) {
+        for (Class<?> type : likely) {
             if (type != null && isWithinReach(type)) {
                 types.add(word(type));
             }

@@ -37,8 +37,10 @@ final class StoredKernels {
             StoredKernels stored = open(subject, LambdaClasses.holderName(subject));
             if (stored == null) {
                 throw new UnfitKernel("There is no compiled kernel for " + Subjects.describe(subject)
-                        + ". Run `sassafras compile app.jar -o app-gpu.jar` and put its output on the class path, or put"
-                        + " sassafras.jar there to compile at launch, or use the device jvm");
+                        + (CompilerProcess.isAvailable()
+                                ? ", and its loader gives no class file to compile, as for a proxy. Launch a lambda that calls it, or use the device jvm"
+                                : ". Run `sassafras compile app.jar -o app-gpu.jar` and put its output on the class path, or put"
+                                        + " sassafras.jar there to compile at launch, or use the device jvm"));
             }
             LinkedKernel kernel = stored.serving(subjects, subject, true);
             if (kernel != null) {

@@ -6,7 +6,9 @@ import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.link.LinkedKernel;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongUnaryOperator;
 
@@ -53,6 +55,21 @@ public final class TransferPlan {
         // This may load classes, which is the user's code, so it holds no lock.
         plan = new TypePlan(type, ids.assign(type), classCount.getAndIncrement(), kernel, accesses);
         return add(type, plan, TypeRow.of(type, plan, kernel, ids));
+    }
+
+    /** The classes that launches have met, and that some call has no code for. Most never meet those of {@code Object}. */
+    public List<Class<?>> typesThatLackCode() {
+        List<CompiledKernel.ClosedType> sets = new ArrayList<>(kernel.compiled().openTypes());
+        sets.addAll(kernel.compiled().closedTypes());
+        sets.removeIf(set -> kernel.types().load(set.base()) == Object.class);
+        List<Class<?>> lacking = new ArrayList<>();
+        for (TypePlan plan : byId) {
+            Class<?> type = plan == null ? null : plan.type();
+            if (type != null && plan.isOutside(sets, type, kernel)) {
+                lacking.add(type);
+            }
+        }
+        return lacking;
     }
 
     /** Returns null for a class that no launch has met. */

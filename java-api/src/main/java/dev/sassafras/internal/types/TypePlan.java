@@ -95,7 +95,7 @@ public final class TypePlan {
         return false;
     }
 
-    private boolean isOutside(List<CompiledKernel.ClosedType> sets, Class<?> type, LinkedKernel kernel) {
+    boolean isOutside(List<CompiledKernel.ClosedType> sets, Class<?> type, LinkedKernel kernel) {
         for (CompiledKernel.ClosedType closed : sets) {
             if (!KernelTypes.contains(closed.known(), index)
                     && TypeRow.isAssignable(type, closed.base(), kernel.types())) {

@@ -5,6 +5,7 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.link.KernelFinder;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.link.UnfitKernel;
 import dev.sassafras.internal.types.Root;
@@ -17,14 +18,26 @@ import java.util.stream.IntStream;
 public final class Refusals {
     private static final String AT_LAUNCH = "Put sassafras.jar, which compiles at launch, on the class path";
 
+    /** With the compiler at hand, users see a refusal only if it could not be given the class. */
+    private static final String OUT_OF_REACH =
+            ". The kernel's class loader does not give that class to the compiler: load the kernel and its data with one loader, or pass an object of another class";
+
     private Refusals() {}
 
     public static DeviceException unknownType(HostGraph graph, int entry) {
-        return unknownType(graph.plan.kernel, graph.object(entry).getClass(), "at " + path(graph, entry));
+        DeviceException refusal =
+                unknownType(graph.plan.kernel, graph.object(entry).getClass(), "at " + path(graph, entry));
+        return refusal instanceof UnfitKernel unfit ? unfit.withLikelyTypes(graph.plan.typesThatLackCode()) : refusal;
     }
 
     public static DeviceException unknownType(LinkedKernel kernel, Class<?> type, String where) {
         String problem = "The kernel " + kernel.compiled().name() + " has no code for ";
+        if (LambdaClasses.isLambda(type) && KernelFinder.hasCompiler()) {
+            return new UnfitKernel(
+                    problem + "the lambda " + where + ", which is from " + LambdaClasses.holderName(type)
+                            + OUT_OF_REACH,
+                    type);
+        }
         if (LambdaClasses.isLambda(type)) {
             String holder = LambdaClasses.holderName(type);
             return new UnfitKernel(
@@ -42,6 +55,9 @@ public final class Refusals {
                     problem + ". That class was made at run time, as a proxy is, and has no file to compile. Pass an"
                             + " object of an ordinary class, such as the one behind the proxy",
                     type);
+        }
+        if (KernelFinder.hasCompiler()) {
+            return new UnfitKernel(problem + OUT_OF_REACH, type);
         }
         if (type.getCanonicalName() == null) {
             return new UnfitKernel(problem + ". " + AT_LAUNCH, type);
