@@ -123,7 +123,7 @@ fn with_optimized<T: Send>(
             tiled.add_attribute(AttributeLoc::Function, limit);
         }
         translated.verify()?;
-        effort.optimize(&translated, &machine)?;
+        effort.optimize(&translated, &machine, module.has_long_method)?;
         target.prepare_for_emission(&translated)?;
         if target == Target::Gpu && effort == Effort::Quick {
             separate_functions::relay_self_calls(&translated)?;

@@ -40,11 +40,16 @@ const QUICK_PASSES: &str = "function(simplifycfg),deadargelim,always-inline,cgsc
     function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),\
     instsimplify,adce,simplifycfg),globaldce";
 
+/// Over a long method, the analyses of known bits and of dominating conditions take far more than their share. So these
+/// leave out `instcombine`, and make no chains of `select`.
+const PASSES_FOR_LONG_METHODS: &str = "function(simplifycfg<no-speculate-blocks>),deadargelim,always-inline,\
+    cgscc(function-attrs),function(sroa,early-cse<memssa>,instsimplify,loop-mssa(loop-rotate,licm),adce,\
+    simplifycfg<no-speculate-blocks>),globaldce";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     Full,
-    /// The quick passes on a module that is compiled whole. Over a long method, the analyses of known bits and of
-    /// dominating conditions take far more than their share, and the full pipeline asks them a dozen times.
+    /// For a small module with a long method. It is compiled whole, as at full effort.
     Brief,
     Quick,
 }
@@ -73,12 +78,20 @@ impl Effort {
         }
     }
 
-    pub fn optimize(self, module: &inkwell::module::Module, machine: &TargetMachine) -> Result<()> {
+    pub fn optimize(
+        self,
+        module: &inkwell::module::Module,
+        machine: &TargetMachine,
+        has_long_method: bool,
+    ) -> Result<()> {
         let run = |passes| module.run_passes(passes, machine, PassBuilderOptions::create());
         if self == Effort::Brief {
             run("always-inline,cgscc(inline)")?;
         }
-        if self != Effort::Full {
+        if has_long_method {
+            return Ok(run(PASSES_FOR_LONG_METHODS)?);
+        }
+        if self == Effort::Quick {
             return Ok(run(QUICK_PASSES)?);
         }
         run(FULL_PASSES_BEFORE_VECTORISING)?;

@@ -99,7 +99,7 @@ pub fn link<'a>(
 fn is_long(body: &Body) -> bool {
     let branches =
         body.order.iter().filter(|&&block| matches!(body.function.blocks[block].terminator, Terminator::Branch { .. }));
-    body.source >= Source::Input && branches.count() > MOST_BRANCHES
+    body.source == Source::Input && branches.count() > MOST_BRANCHES
 }
 
 fn function_id(instance: InstanceId) -> FuncId {

@@ -95,7 +95,7 @@ class CallChainsTest {
         Project project = chainThrough(101, "");
         Completed compiled = project.tryCompile();
         assertEquals(0, compiled.status(), compiled::toString);
-        assertMentions(compiled.err(), "warning", "too much code");
+        assertMentions(compiled.err(), "warning", "left out");
         assertEquals(
                 project.run("jvm", "-Xss64m", "App").output(),
                 project.run("cpu", "-Xss64m", "-Dsassafras.strict=false", "App").output());
