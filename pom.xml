@@ -172,6 +172,9 @@
                 <skip>${skipTests}</skip>
                 <executable>${cargo.output}/sassafras</executable>
                 <classpathScope>test</classpathScope>
+                <environmentVariables>
+                  <SASSAFRAS_GPU_SCHEDULES>1</SASSAFRAS_GPU_SCHEDULES>
+                </environmentVariables>
                 <arguments>
                   <argument>compile</argument>
                   <argument>${kernels.input}</argument>

@@ -99,7 +99,15 @@ pub fn generate_code(lowered: Lowered) -> Result<Kernel, Failure> {
         let entry = &variant.entry;
         let (ptx, object) = rayon::join(|| codegen_ptx::ptx(module, entry), || codegen_ptx::cpu_object(module, entry));
         (variant.ptx, variant.cpu_object) = (ptx?, object?);
-        Ok(())
+        let entry = &kernel_image::block_entry(entry);
+        variant.block_schedules.par_iter_mut().zip(&module.mapping.blocks).try_for_each(|(schedule, &code)| {
+            let module = codegen_ptx::for_block(module, code);
+            schedule.ptx = codegen_ptx::ptx(&module, entry)?;
+            if *switches::GPU_SCHEDULES {
+                schedule.cpu_object = codegen_ptx::cpu_object(&module, entry)?;
+            }
+            Ok(())
+        })
     };
     let generated = kernel.variants.par_iter_mut().zip(&modules).try_for_each(generate);
     generated.map_err(|cause| code_generation_failure(&kernel, cause))?;

@@ -43,7 +43,7 @@ fn stored(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, F
             }
             image => {
                 for kernel in image.in_file(&file)?.kernels {
-                    let ptx = || kernel.variants.iter().map(|variant| variant.ptx.as_str()).collect();
+                    let ptx = || kernel.variants.iter().flat_map(all_ptx).collect();
                     kernels.push((kernel.name.clone(), if view.ptx { ptx() } else { describe(&kernel) }));
                 }
             }
@@ -53,6 +53,10 @@ fn stored(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, F
         report::warn(sources.input.display(), "it has no compiled kernels");
     }
     Ok(select(sources, kernels, filter, |(name, _)| name)?.into_iter().map(|(_, text)| text).collect())
+}
+
+fn all_ptx(variant: &Variant) -> impl Iterator<Item = &str> {
+    [&variant.ptx].into_iter().chain(variant.block_schedules.iter().map(|schedule| &schedule.ptx)).map(String::as_str)
 }
 
 fn purpose(operation: Operation) -> &'static str {

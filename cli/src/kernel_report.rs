@@ -4,7 +4,8 @@ use crate::driver::{Driver, Resources};
 use crate::report::Failure;
 use crate::{compiler, inspect};
 use kernel_image::{FieldUse, Kernel, Slot, Type, Variant};
-use lowering::{Lowered, Remnant};
+use lowering::{Lowered, Remnant, ScheduleNote};
+use ssa::Frame;
 use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
@@ -14,6 +15,7 @@ const DEFAULT_TARGET: &str = "sm_90";
 
 pub fn describe(mut lowered: Lowered) -> Result<String, Failure> {
     let remnants = std::mem::take(&mut lowered.remnants);
+    let notes = std::mem::take(&mut lowered.schedule_notes);
     let hand_backs = std::mem::take(&mut lowered.hand_backs);
     let kernel = compiler::generate_code(lowered)?;
     let mut lines = vec![inspect::title(&kernel), "    data".to_owned()];
@@ -22,9 +24,10 @@ pub fn describe(mut lowered: Lowered) -> Result<String, Failure> {
         lines.push("    may hand back".to_owned());
         lines.extend(hand_backs.iter().map(|line| format!("        {line}")));
     }
-    for (variant, remnants) in kernel.variants.iter().zip(&remnants) {
+    for ((variant, remnants), notes) in kernel.variants.iter().zip(&remnants).zip(&notes) {
         lines.push(format!("    {}", inspect::requirement(variant)));
-        lines.extend([resources(variant)].into_iter().chain(tally(remnants)).map(|line| format!("        {line}")));
+        let details = [resources(variant)].into_iter().chain(notes.iter().map(schedule)).chain(tally(remnants));
+        lines.extend(details.map(|line| format!("        {line}")));
     }
     Ok(lines.join("\n") + "\n\n")
 }
@@ -97,12 +100,20 @@ fn type_name(descriptor: &str) -> String {
     name + &"[]".repeat(descriptor.len() - element.len())
 }
 
+fn schedule(ScheduleNote { what, place }: &ScheduleNote) -> String {
+    let Some(frame) = place else { return what.clone() };
+    format!("{}{}: {what}", file_of(frame), frame.line.map_or(String::new(), |line| format!(":{line}")))
+}
+
+fn file_of(frame: &Frame) -> String {
+    frame.file.map_or(frame.method.owner.binary_name(), |file| file.to_string())
+}
+
 /// A line for each kind and source line on the usual path, and one for all the rest.
 fn tally(remnants: &[Remnant]) -> Vec<String> {
     let mut counts = BTreeMap::<_, usize>::new();
     for Remnant { what, place, .. } in remnants.iter().filter(|remnant| !remnant.is_cold) {
-        let file =
-            place.as_ref().map(|frame| frame.file.map_or(frame.method.owner.binary_name(), |file| file.to_string()));
+        let file = place.as_ref().map(file_of);
         *counts.entry((file, place.as_ref().and_then(|frame| frame.line), what)).or_default() += 1;
     }
     let mut lines: Vec<_> = (counts.into_iter())

@@ -10,7 +10,7 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::values::{
     BasicValueEnum, FunctionValue, InstructionValue, IntValue, MetadataValue, PhiValue, PointerValue,
 };
-use ssa::{AtomicOp, Block, Edge, FuncId, Function, Inst, Op, Place, Terminator, Value};
+use ssa::{AtomicOp, Block, Edge, FuncId, Function, Inst, Machine, Op, Place, Terminator, Value};
 use std::collections::HashSet;
 
 /// How much likelier an edge is than one to a cold block: the ratio that `__builtin_expect` gives.
@@ -31,7 +31,8 @@ pub fn translate<'c>(unit: &Unit<'c>, source: &Function, function: FunctionValue
     };
     let order = source.reverse_postorder();
     unit.enter(function);
-    if std::ptr::eq(source, &unit.source.functions[unit.source.body]) && unit.target == Target::Gpu {
+    let runs_index = |(id, function): (FuncId, &Function)| std::ptr::eq(source, function) && unit.source.runs_index(id);
+    if unit.target == Target::Gpu && unit.source.functions.iter().any(runs_index) {
         translator.parting_variables = Some(unit.new_thread_variables()?);
     }
     translator.define(source.params(), params);
@@ -152,6 +153,10 @@ impl<'c> Translator<'_, 'c> {
             Op::Update(Place::Raw(_), op, access) => Some(unit.update(op, access, &args)?),
             Op::Get(Place::Thread(index), _) => Some(unit.get_thread_variable(self.hidden, index)?),
             Op::Put(Place::Thread(index), _) => unit.put_thread_variable(self.hidden, index, args[0]).map(|()| None)?,
+            Op::Machine(Machine::MatrixMulAdd) => {
+                self.define(&inst.results, unit.matrix_mul_add(&args)?);
+                return Ok(());
+            }
             Op::Machine(op) => unit.machine(op, self.hidden, &args)?,
             Op::Call(callee) => return self.call(callee, &args, &inst.results, is_cold),
             ref op => return Err(self.untranslatable(format!("{op:?}"))),

@@ -39,11 +39,17 @@ impl<'c> Unit<'c> {
         let (zero, is_plane) = (self.i32(0), self.source.shape == Shape::Plane);
         let params = entry.get_params();
         match self.target {
+            // The body is a block's function, which finds its own indices.
+            _ if self.source.own_block().is_some() => {
+                let (words, cpu_thread) = match self.target {
+                    Target::Gpu => (params, self.pointer_type().const_null()),
+                    Target::Cpu => (self.load_words(params[1].into_pointer_value())?, params[0].into_pointer_value()),
+                };
+                self.run_body(&self.unpack(&words, cpu_thread)?, self.origin(&words)?)?;
+            }
             Target::Gpu => {
                 let launch = self.unpack(&params, self.pointer_type().const_null())?;
-                let first = self.code.build_right_shift(params[2].into_int_value(), self.i64(32), false, "")?;
-                let first = self.code.build_int_truncate(first, self.context.i32_type(), "")?;
-                let origin = if is_plane { [zero, first] } else { [first, zero] };
+                let origin = self.origin(&params)?;
                 self.with_bins(&launch, self.area(origin, launch.ends)?, |launch| {
                     self.for_own_cells(launch, origin, tile, |cell| match tile {
                         Some(tile) => self.run_cell(launch, origin, cell, tile),
@@ -65,6 +71,13 @@ impl<'c> Unit<'c> {
         }
         self.code.build_return(None)?;
         Ok(())
+    }
+
+    /// The launch's first index.
+    fn origin(&self, words: &[BasicValueEnum<'c>]) -> Result<[IntValue<'c>; 2]> {
+        let first = self.code.build_right_shift(words[2].into_int_value(), self.i64(32), false, "")?;
+        let (first, zero) = (self.code.build_int_truncate(first, self.context.i32_type(), "")?, self.i32(0));
+        Ok(if self.source.shape == Shape::Plane { [zero, first] } else { [first, zero] })
     }
 
     fn parameter_types(&self) -> impl Iterator<Item = Type> {

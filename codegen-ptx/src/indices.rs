@@ -173,7 +173,7 @@ impl<'c> Unit<'c> {
         self.is_below(self.i32(0), phi.as_basic_value().into_int_value())
     }
 
-    fn run_body(&self, launch: &Launch<'c>, index: Point<'c>) -> Result<()> {
+    pub fn run_body(&self, launch: &Launch<'c>, index: Point<'c>) -> Result<()> {
         self.call_at(self.source.body, launch, index).map(drop)
     }
 

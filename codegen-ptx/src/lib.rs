@@ -31,7 +31,7 @@ use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
 use kernel_image::SEPARATE_FUNCTIONS;
 use pipeline::Effort;
-use ssa::{FuncId, Module};
+use ssa::{BlockCode, FuncId, Mapping, Module};
 pub use target::Target;
 use unit::Unit;
 
@@ -61,7 +61,7 @@ llvm_errors!(LLVMString, inkwell::builder::BuilderError, inkwell::values::Instru
 
 type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// PTX for sm_75, which the driver also compiles for every newer card.
+/// PTX for sm_75 unless a schedule needs more, which the driver also compiles for every newer card.
 pub fn ptx(module: &Module, entry: &str) -> Result<String> {
     let text = emit(module, entry, Target::Gpu, FileType::Assembly)?;
     let text = str::from_utf8(&text).map(ptxas_traps::avoid).map_err(|error| Error::Llvm(error.to_string()))?;
@@ -74,6 +74,12 @@ pub fn ptx(module: &Module, entry: &str) -> Result<String> {
 /// A position-independent ELF object for x86-64-v3.
 pub fn cpu_object(module: &Module, entry: &str) -> Result<Vec<u8>> {
     emit(module, entry, Target::Cpu, FileType::Object)
+}
+
+/// The module for which [`ptx`] and [`cpu_object`] give the code of one of its schedules for a block.
+pub fn for_block(module: &Module, code: BlockCode) -> Module {
+    let mapping = Mapping { blocks: vec![code], ..Mapping::default() };
+    Module { functions: module.functions.clone(), body: code.function, mapping, ..*module }
 }
 
 /// The optimised LLVM IR from which the target's code is made.
@@ -112,15 +118,17 @@ fn with_optimized<T: Send>(
     let effort = Effort::for_functions(module, &functions);
     let stack_bytes = llvm_stack_bytes(module, &functions, effort);
     let compile = || {
-        let machine = target.machine(effort.code_generation_level())?;
+        let machine = target.machine(effort.code_generation_level(), module.own_block().map(|code| code.capability))?;
         let context = Context::create();
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
         // A function that is compiled on its own may need more, and could then not be called.
-        if let Some(registers) = module.mapping.gpu_tile_registers.filter(|_| effort != Effort::Quick)
-            && let Some(tiled) = translated.get_function(&kernel_image::tiled_entry(entry))
+        let of_tile = module.mapping.gpu_tile_registers.map(|registers| (registers, kernel_image::tiled_entry(entry)));
+        let of_block = module.own_block().map(|code| (code.registers, entry.to_owned()));
+        if let Some((registers, entry)) = of_tile.or(of_block).filter(|_| effort != Effort::Quick)
+            && let Some(limited) = translated.get_function(&entry)
         {
             let limit = context.create_string_attribute("nvvm.maxnreg", &registers.to_string());
-            tiled.add_attribute(AttributeLoc::Function, limit);
+            limited.add_attribute(AttributeLoc::Function, limit);
         }
         translated.verify()?;
         effort.optimize(&translated, &machine, module.has_long_method)?;

@@ -98,12 +98,22 @@ impl<'c> Unit<'c> {
             Machine::Shuffle => {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }
+            Machine::MatrixMulAdd => unreachable!("it has several results"),
             Machine::MatchLanes => warp_operation("llvm.nvvm.match.any.sync.i32", args)?,
             Machine::ThreadIndex(axis) => coordinate("tid", offset_of!(CpuThread, thread_index), axis)?,
             Machine::BlockIndex(axis) => coordinate("ctaid", offset_of!(CpuThread, block_index), axis)?,
             Machine::BlockSize(axis) => coordinate("ntid", offset_of!(CpuThread, block_size), axis)?,
             Machine::GridSize(axis) => coordinate("nctaid", offset_of!(CpuThread, grid_size), axis)?,
         }))
+    }
+
+    pub fn matrix_mul_add(&self, args: &[BasicValueEnum<'c>]) -> Result<Vec<BasicValueEnum<'c>>> {
+        if self.target == Target::Cpu {
+            return self.never_continue().map(|()| args[6..].to_vec());
+        }
+        let name = if args[0].is_float_value() { "m16n8k8.row.col.f64" } else { "m16n8k32.row.col.s8" };
+        let sums = self.intrinsic(&format!("llvm.nvvm.mma.{name}"), &[], args)?.into_struct_value();
+        (0..4).map(|place| Ok(self.code.build_extract_value(sums, place, "")?)).collect()
     }
 
     pub fn special_register(&self, name: &str, axis: Axis) -> Result<IntValue<'c>> {

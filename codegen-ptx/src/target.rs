@@ -14,15 +14,17 @@ pub enum Target {
 }
 
 impl Target {
-    pub(crate) fn machine(self, level: OptimizationLevel) -> Result<TargetMachine> {
+    /// A GPU is the oldest that is supported, unless a compute capability is given.
+    pub(crate) fn machine(self, level: OptimizationLevel, capability: Option<u32>) -> Result<TargetMachine> {
         static INITIALIZE: Once = Once::new();
         INITIALIZE.call_once(|| {
             targets::Target::initialize_nvptx(&InitializationConfig::default());
             targets::Target::initialize_x86(&InitializationConfig::default());
             llvm_extras::set_process_options(pipeline::LLVM_OPTIONS);
         });
+        let card = format!("sm_{}", capability.unwrap_or(*kernel_image::Cards::All.capabilities().start()));
         let (triple, processor, features, relocation) = match self {
-            Target::Gpu => ("nvptx64-nvidia-cuda", "sm_75", "+ptx78", RelocMode::Default),
+            Target::Gpu => ("nvptx64-nvidia-cuda", card.as_str(), "+ptx78", RelocMode::Default),
             Target::Cpu => ("x86_64-unknown-linux-gnu", "x86-64-v3", "", RelocMode::PIC),
         };
         let triple = TargetTriple::create(triple);

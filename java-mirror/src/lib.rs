@@ -66,7 +66,8 @@ const TOP_LEVEL: [&str; 18] = [
 const RENAMED: [(&str, &str); 2] = [("Kernel", "CompiledKernel"), ("Contents", "ImageContents")];
 
 /// Fields that only the bridge needs, or that are too large to be made for every launch.
-const KEPT_NATIVE: [(&str, &str); 5] = [
+const KEPT_NATIVE: [(&str, &str); 6] = [
+    ("Variant", "block_schedules"),
     ("Variant", "mapping"),
     ("Variant", "traces"),
     ("Variant", "ptx"),

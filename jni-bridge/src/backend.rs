@@ -1,7 +1,7 @@
 //! What a kind of device must provide.
 
 use crate::{Error, Grid, GridLimits, Result, cpu, gpu};
-use kernel_image::{Shape, Tile, Variant};
+use kernel_image::{BlockSchedule, Shape, Tile, Variant};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -164,8 +164,8 @@ pub struct Summary {
 }
 
 pub enum Code {
-    Cpu(Arc<cpu::LoadedObject>),
-    Gpu(Box<gpu::RangeFunction>),
+    Cpu(Arc<cpu::LoadedObject>, Vec<(BlockSchedule, Arc<cpu::LoadedObject>)>),
+    Gpu(Box<gpu::RangeFunction>, Vec<gpu::Scheduled>),
     GpuGrid(gpu::GridFunction),
 }
 
@@ -180,7 +180,7 @@ pub struct Program {
 impl Program {
     pub fn grid_limits(&self, block_size: u32, shared_bytes: u32) -> Result<GridLimits> {
         match &self.code {
-            Code::Cpu(_) if self.shape == Shape::Grid && block_size > 0 => {
+            Code::Cpu(..) if self.shape == Shape::Grid && block_size > 0 => {
                 Ok(cpu::grid_limits(block_size, shared_bytes))
             }
             Code::GpuGrid(function) if block_size > 0 => function.limits(block_size, shared_bytes),

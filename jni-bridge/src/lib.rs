@@ -14,8 +14,8 @@ mod java;
 mod jvmti;
 mod pages;
 mod pool;
+mod schedules;
 mod stream;
-mod tiles;
 mod transfer;
 
 pub use backend::{Direction, Launch, Memory, Program};

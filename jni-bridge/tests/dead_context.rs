@@ -16,6 +16,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
     let variant = Variant {
         separate_arrays: false,
         mapping: Default::default(),
+        block_schedules: Vec::new(),
         shape: Shape::Line,
         parameters: vec![],
         allocates: false,

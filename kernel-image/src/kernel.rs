@@ -1,6 +1,6 @@
 //! A compiled kernel: what it is for, its code, and what it was made from.
 
-use crate::{ArrayUse, BlockNeeds, FieldUse, Footprint, Mapping, Parameter, Slot, Traces};
+use crate::{ArrayUse, BlockNeeds, BlockSchedule, FieldUse, Footprint, Mapping, Parameter, Slot, Traces};
 use serde::{Deserialize, Serialize};
 
 /// The kernels that one class is, or holds as lambdas.
@@ -198,6 +198,9 @@ pub struct Variant {
     pub separate_arrays: bool,
     pub shape: Shape,
     pub mapping: Mapping,
+    /// A launch takes one of these where it suits its numbers.
+    #[serde(default)]
+    pub block_schedules: Vec<BlockSchedule>,
     /// What the entry takes after the launch block's address, the width and the height.
     pub parameters: Vec<Parameter>,
     pub allocates: bool,

@@ -8,6 +8,7 @@ mod container;
 mod footprint;
 mod kernel;
 mod mapping;
+mod schedule;
 mod traces;
 mod transfer;
 
@@ -16,5 +17,6 @@ pub use container::*;
 pub use footprint::*;
 pub use kernel::*;
 pub use mapping::*;
+pub use schedule::*;
 pub use traces::*;
 pub use transfer::*;

@@ -68,6 +68,7 @@ fn kernel(name: &str) -> Kernel {
         variants: vec![Variant {
             separate_arrays: true,
             mapping: Default::default(),
+            block_schedules: Vec::new(),
             shape: Shape::Line,
             parameters: vec![Parameter { slot: 0, fields: vec![0], length: true, rows: kernel_image::RowFact::Stride }],
             allocates: false,

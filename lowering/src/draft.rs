@@ -79,8 +79,7 @@ impl Draft {
         flat.module.functions[self.module.body] = body;
         flat = flat.optimized(manifest, true);
         rectangles.finish(&mut flat.module.functions[self.module.body]);
-        let tiles = [&mut flat.tiling.gpu, &mut flat.tiling.cpu];
-        tiles.into_iter().flatten().for_each(|tile| rectangles.finish(&mut tile.function));
+        flat.tiling.functions_mut().for_each(|function| rectangles.finish(function));
         Some(flat)
     }
 }

@@ -37,6 +37,7 @@ mod pipeline;
 mod problems;
 mod provenance;
 mod remnants;
+mod schedules;
 mod stack;
 mod tables;
 mod tiles;
@@ -47,6 +48,7 @@ pub use diagnostic::Diagnostic;
 pub use discovery::KernelSpec;
 pub use pipeline::Lowered;
 pub use remnants::Remnant;
+pub use schedules::ScheduleNote;
 
 use arrivals::Arrivals;
 use frontend_jvm::ClassPath;

@@ -9,7 +9,8 @@ use crate::manifest::Manifest;
 use crate::stack::{self, Overflow};
 use crate::traps::{self, Skipping};
 use crate::{
-    Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, tiles,
+    Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, schedules,
+    tiles,
 };
 use kernel_image::{Kernel, Operation, Role, Variant};
 use optimizer::{Statistics, Tiling};
@@ -26,6 +27,8 @@ pub struct Lowered {
     pub statistics: Vec<Statistics>,
     /// One list for each variant.
     pub remnants: Vec<Vec<crate::Remnant>>,
+    /// One list for each variant.
+    pub schedule_notes: Vec<Vec<crate::ScheduleNote>>,
     /// The refused calls in branches of the user's own code.
     pub warnings: Vec<Diagnostic>,
     /// In words, where it may hand an index back.
@@ -137,6 +140,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
     let remnants = variants.iter().map(|variant| crate::remnants::find(&variant.module, flow.hierarchy)).collect();
     let recursive = flow.instances.values().any(|instance| instance.is_recursive);
     let (mut described, mut modules, mut all_statistics) = (Vec::new(), Vec::new(), Vec::new());
+    let mut schedule_notes = Vec::new();
     for draft in variants {
         let Draft {
             mut module,
@@ -154,7 +158,11 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         verify(&module, Level::Linked, "guarding the stack");
         let may_hand_back = traps::has(&module, traps::REFUSED_CALL);
         let skipping = Skipping::of(spec.launcher.operation, &module);
-        let skips = skipping == Skipping::Index;
+        let is_loop = footprint::is_loop(spec.launcher.operation) && bins.is_empty();
+        schedules::rule_out(&mut tiling, &module, is_loop, !guarded.is_empty());
+        schedule_notes.push(schedules::describe(&tiling, module.shape, flow.hierarchy));
+        let block_schedules =
+            tiling.blocks.take().map(|blocks| tiles::add_blocks(&mut module, blocks)).unwrap_or_default();
         let needs_room = |id| recursive && !guarded.contains(&id);
         let made = explicit::make_explicit(
             &mut module,
@@ -171,18 +179,16 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             tiling.warp_axis = 0;
             bins.clear();
         }
-        if made.allocates {
-            // A collector counts on each thread having one index, and on seeing all of its references.
-            (tiling.gpu, tiling.cpu) = (None, None);
-        } else if recursive {
+        if recursive && !made.allocates {
             statistics.push(optimizer::loop_recursion(&mut module));
         }
-        let mapping = tiles::add(&mut module, tiling, &bins, skips, &program.bodies, &mut manifest).map_err(one)?;
+        let mapping = tiles::add(&mut module, tiling, &bins, &program.bodies, &mut manifest).map_err(one)?;
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,
             shape: image_shape(module.shape),
             mapping,
+            block_schedules,
             parameters,
             allocates: made.allocates,
             collects: made.collects,
@@ -202,7 +208,17 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         eprintln!("{}: {all_statistics:?}", spec.name);
     }
     let kernel = manifest.finish(&mut flow, root, spec, described).map_err(one)?;
-    Ok(Lowered { kernel, modules, statistics: all_statistics, remnants, warnings, hand_backs, methods, steps })
+    Ok(Lowered {
+        kernel,
+        modules,
+        statistics: all_statistics,
+        remnants,
+        schedule_notes,
+        warnings,
+        hand_backs,
+        methods,
+        steps,
+    })
 }
 
 /// Frames in the heap slow a kernel that has no heap yet, so they get a variant of their own where that is cheap.

@@ -2,7 +2,7 @@
 
 use crate::java::hierarchy::Hierarchy;
 use frontend_jvm::Source;
-use ssa::{Check, Frame, Module, Op, TypeName};
+use ssa::{Check, Frame, Module, Op, Position, TypeName};
 
 pub struct Remnant {
     /// Such as `bounds check` or `new java.lang.StringBuilder`.
@@ -20,13 +20,16 @@ pub(crate) fn find(module: &Module, hierarchy: &Hierarchy) -> Vec<Remnant> {
         for block in function.reverse_postorder().into_iter().map(|block| &function.blocks[block]) {
             for inst in &block.insts {
                 let Some(what) = describe(&inst.op) else { continue };
-                let is_own = |frame: &&Frame| hierarchy.source(frame.method.owner) == Some(Source::Input);
-                let place = inst.position.frames().find(is_own).or(inst.position.frames().next());
-                remnants.push(Remnant { what, place: place.cloned(), is_cold: block.cold });
+                remnants.push(Remnant { what, place: place_of(&inst.position, hierarchy), is_cold: block.cold });
             }
         }
     }
     remnants
+}
+
+pub(crate) fn place_of(position: &Position, hierarchy: &Hierarchy) -> Option<Frame> {
+    let is_own = |frame: &&Frame| hierarchy.source(frame.method.owner) == Some(Source::Input);
+    position.frames().find(is_own).or(position.frames().next()).cloned()
 }
 
 fn describe(op: &Op) -> Option<String> {

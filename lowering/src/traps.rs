@@ -21,8 +21,6 @@ pub enum Skipping {
     Index,
     /// It returns if the stretch of a reduction that its thread works on is left out.
     Stretch,
-    /// It is a tile, and gives up if any may be.
-    Tile,
 }
 
 pub fn is_trap(function: &Function) -> bool {
@@ -53,15 +51,11 @@ impl Skipping {
     }
 
     pub fn emit(self, builder: &mut Builder, support: &mut Support) {
-        let (runs, results) = match self {
-            Skipping::Nothing => return,
-            Skipping::Index | Skipping::Stretch => {
-                let coordinates = builder.function.params()[..3].to_vec();
-                (support.value(builder, "Traps.runs(III)Z", &coordinates), Default::default())
-            }
-            Skipping::Tile => (support.value(builder, "Traps.runsAll()Z", &[]), [builder.i32(0)].into_iter().collect()),
-        };
-        let left_out = builder.guard(runs);
-        builder.function.blocks[left_out].terminator = Terminator::Return(results);
+        if self != Skipping::Nothing {
+            let coordinates = builder.function.params()[..3].to_vec();
+            let runs = support.value(builder, "Traps.runs(III)Z", &coordinates);
+            let left_out = builder.guard(runs);
+            builder.function.blocks[left_out].terminator = Terminator::Return(Default::default());
+        }
     }
 }

@@ -5,11 +5,14 @@
 //! but the body may change its signature or drop out of use. In a debug build, setting `SASSAFRAS_VERIFY` runs the
 //! verifier after each pass.
 
+mod accesses;
 mod bins;
+mod blocks;
 mod calls;
 mod context;
 mod escape;
 mod loops;
+mod obstacle;
 mod rectangles;
 mod recursion;
 mod simplify;
@@ -19,9 +22,12 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tuning;
 
 pub use bins::privatise_bins;
+pub use blocks::{Blocks, Scheduled};
 pub use loops::{LoopBound, Trips, loop_bounds, strip_mine};
+pub use obstacle::Obstacle;
 pub use rectangles::Rectangles;
 pub use recursion::{HeapFrames, move_entry};
 pub use statistics::Statistics;

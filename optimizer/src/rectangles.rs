@@ -16,6 +16,8 @@ const FACTS: [Type; 4] = [Type::Ref, Type::I32, Type::I32, Type::I32];
 pub struct Rectangles {
     /// Their places among the kernel's parameters.
     pub matrices: Vec<usize>,
+    /// The place of the first fact among the body's parameters.
+    first_fact: usize,
 }
 
 impl Rectangles {
@@ -62,14 +64,14 @@ impl Rectangles {
                 builder.push(inst);
             }
         }
-        Some((flat, Rectangles { matrices: matrices.into_iter().collect() }))
+        Some((flat, Rectangles { matrices: matrices.into_iter().collect(), first_fact: body.params().len() }))
     }
 
-    /// For the optimised body and its tiles. A pass that moves a load tests it against its array's length, and the first
+    /// For the optimised body and its schedules. A pass that moves a load tests it against its array's length, and the first
     /// row now stands for all.
     pub fn finish(&self, function: &mut Function) {
         let params = function.params().to_vec();
-        let facts = &params[params.len() - self.matrices.len() * FACTS.len()..];
+        let facts = &params[self.first_fact..][..self.matrices.len() * FACTS.len()];
         for inst in function.blocks.values_mut().flat_map(|data| &mut data.insts) {
             if matches!(inst.op, Op::ArrayLength(_))
                 && let Some(&[.., extent]) = facts.chunks(FACTS.len()).find(|facts| facts[0] == inst.args[0])

@@ -1,5 +1,7 @@
 //! How often each transformation fired.
 
+use kernel_image::{BlockKind, BlockSchedule, Cards};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
     pub functions_merged: u32,
@@ -53,6 +55,21 @@ pub struct Statistics {
     pub accesses_joined: u32,
     /// Loops of a GPU's tile that read through shared memory.
     pub loops_staged: u32,
+    /// Tiles that a block owns, of each size.
+    pub products_staged: u32,
+    pub tensor_cores_used: u32,
+    /// Kernels whose indices each get a team of threads.
+    pub teams_made: u32,
     /// Arrays of rows that are indexed flat.
     pub matrices_flattened: u32,
+}
+
+impl Statistics {
+    pub(crate) fn count_schedule(&mut self, schedule: &BlockSchedule) {
+        *match (&schedule.kind, schedule.cards) {
+            (BlockKind::Product { .. }, Cards::All) => &mut self.products_staged,
+            (BlockKind::Product { .. }, _) => &mut self.tensor_cores_used,
+            (BlockKind::Teams { .. }, _) => &mut self.teams_made,
+        } += 1;
+    }
 }

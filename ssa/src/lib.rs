@@ -28,7 +28,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use function::{Block, BlockData, Edge, Function, Inlining, Inst, Terminator, Value, Values};
-pub use mapping::{Bins, Lanes, MOST_BINS, Mapping, Tile};
+pub use mapping::{Bins, BlockCode, Lanes, MOST_BINS, Mapping, Tile};
 pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
 pub use module::{FuncId, INDEX_PARAMS, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};

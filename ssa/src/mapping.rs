@@ -1,10 +1,11 @@
 //! How a launch's indices are laid over threads.
 
 use crate::{AtomicOp, FuncId, Storage};
+use std::fmt::{self, Display, Formatter};
 
 pub const MOST_BINS: usize = 4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Mapping {
     /// The axis that a warp runs along: 0 for `x`, 1 for `y`.
     pub warp_axis: usize,
@@ -14,6 +15,20 @@ pub struct Mapping {
     /// How many registers its entry may take, where the driver should not choose.
     pub gpu_tile_registers: Option<u32>,
     pub cpu_tile: Option<Tile>,
+    pub blocks: Vec<BlockCode>,
+}
+
+/// The code of a schedule in which a block's threads work together.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockCode {
+    /// Each thread runs it once. It takes the body's parameters, with the launch's first index. It has its own polls.
+    pub function: FuncId,
+    /// What that calls for each index, in the body's stead.
+    pub for_index: FuncId,
+    /// How many registers a thread may take.
+    pub registers: u32,
+    /// The least compute capability that it needs, times ten.
+    pub capability: u32,
 }
 
 /// Several indices that one thread runs at once.
@@ -31,6 +46,14 @@ pub struct Lanes {
     pub counts: [u32; 2],
     /// How many indices apart they are. The tiles of so many neighbouring threads interleave.
     pub steps: [u32; 2],
+}
+
+impl Display for Lanes {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let Lanes { counts: [columns, rows], steps } = self;
+        write!(f, "{columns} x {rows} indices")?;
+        if *steps == [1, 1] { Ok(()) } else { write!(f, ", {} x {} apart", steps[0], steps[1]) }
+    }
 }
 
 impl Lanes {

@@ -1,6 +1,6 @@
 //! One kernel, with every function that it can call.
 
-use crate::{Function, Mapping, Position};
+use crate::{BlockCode, Function, Mapping, Position};
 use cranelift_entity::{PrimaryMap, entity_impl};
 
 /// The body's `x`, `y`, `width` and `height` come before the kernel's parameters.
@@ -27,6 +27,22 @@ pub struct Module {
 }
 
 impl Module {
+    /// The functions that an entry calls, tiles apart.
+    pub fn roots(&self) -> impl Iterator<Item = FuncId> {
+        let of_blocks = self.mapping.blocks.iter().map(|block| block.function);
+        std::iter::once(self.body).chain(of_blocks.filter(|&function| function != self.body))
+    }
+
+    /// The schedule whose code this module has been cut down to, so that its body is the block's function.
+    pub fn own_block(&self) -> Option<&BlockCode> {
+        self.mapping.blocks.first().filter(|code| code.function == self.body)
+    }
+
+    /// The functions that run one index.
+    pub fn runs_index(&self, id: FuncId) -> bool {
+        id == self.body || self.mapping.blocks.iter().any(|block| block.for_index == id)
+    }
+
     pub fn may_approximate(&self, position: &Position) -> bool {
         self.fast_math && position.heeds_fast_math()
     }

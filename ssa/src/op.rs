@@ -79,6 +79,9 @@ pub enum Op {
     ClassIndex,
     /// `→ I32, I64`: this instruction's site and the path of calls that led here, from which the host makes a trace.
     Backtrace,
+    /// `linear index, I32`: ends the thread if the launch no longer needs that index, and so none above it. Unless the
+    /// second is zero, it first looks for a stop from the host, which few threads should.
+    Poll,
 
     // From here on, only at the bytecode level.
     /// `receiver unless static, arguments → result unless void`. The receiver is already checked for null.
@@ -103,7 +106,7 @@ impl Op {
                 level != Level::Explicit || matches!(place, Place::Raw(_) | Place::Thread(_))
             }
             Check(_) | Literal(_) | New(_) | NewArray(_) | NewArrayOfTypeId(_) | Clone | ArrayLength(_)
-            | InstanceOf(_) | TypeId | TypeNumber | ClassIndex | Backtrace => level != Level::Explicit,
+            | InstanceOf(_) | TypeId | TypeNumber | ClassIndex | Backtrace | Poll => level != Level::Explicit,
             SharedArray(..) => level != Level::Explicit,
             Const(_)
             | Unary(_)
@@ -327,4 +330,7 @@ pub enum Machine {
     AnyLane,
     /// `→ I32`: on a GPU, a constant that is chosen when the code is loaded. On the processor, 1.
     IsLoadedToCollect,
+    /// `4 of A, 2 of B, 4 of C → 4 of A * B + C`: a whole warp's `mma.sync.m16n8k8` of `F64`s, or `m16n8k32` of `I32`s
+    /// that each hold four signed bytes. GPU only.
+    MatrixMulAdd,
 }

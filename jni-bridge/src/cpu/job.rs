@@ -4,7 +4,7 @@ use super::LoadedObject;
 use super::fiber::{self, Fibers};
 use super::team::{self, Team};
 use crate::backend::Signals;
-use crate::{Grid, Launch, Result, lock, tiles};
+use crate::{Grid, Launch, Result, lock, schedules};
 use kernel_image::{Tile, abi};
 use rayon::ThreadPool;
 use std::ops::Range;
@@ -28,6 +28,8 @@ pub struct Job {
     tiling: Tiling,
     /// Its chunks are its blocks, or all of them together.
     grid: Option<Grid>,
+    /// Not so in a schedule for blocks, whose code itself looks whether it should stop.
+    threads_are_indices: bool,
     next_chunk: AtomicU64,
     progress: Mutex<Progress>,
     ended: Condvar,
@@ -48,6 +50,7 @@ impl Job {
     pub unsafe fn start(
         code: Arc<LoadedObject>,
         launch: &Launch,
+        grid: Option<Grid>,
         words: &[u64],
         signals: Signals,
         threads: &ThreadPool,
@@ -61,12 +64,13 @@ impl Job {
             signals,
             stack_bytes: launch.stack_bytes as usize,
             tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),
-            grid: launch.grid,
+            grid,
+            threads_are_indices: launch.grid.is_some(),
             next_chunk: AtomicU64::new(0),
             progress: Mutex::new(Progress { closed: false, working: 0, started: None, outcome: Ok(Duration::ZERO) }),
             ended: Condvar::new(),
         });
-        let useful_threads = match launch.grid {
+        let useful_threads = match grid {
             Some(grid) if grid.cooperative => 1,
             Some(grid) => grid.block_count().min(team::limits(grid.block_size(), 0).concurrent_blocks),
             None => launch.extent().iter().product(),
@@ -150,8 +154,9 @@ impl Job {
         let count = if grid.cooperative { grid.block_count() } else { 1 };
         loop {
             let first = self.next_chunk.fetch_add(count.into(), Ordering::Relaxed);
-            let end = self.heed(stop).min(self.tiling.width);
-            if first * u64::from(grid.block_size()) >= end.into() {
+            let end = self.heed(stop);
+            let is_stopped = end == 0 || self.threads_are_indices && first * u64::from(grid.block_size()) >= end.into();
+            if is_stopped || first >= grid.block_count().into() {
                 return Ok(());
             }
             // SAFETY: the promise made to `start`.
@@ -172,7 +177,7 @@ struct Tiling {
 impl Tiling {
     fn new(origin: [u32; 2], [width, height]: [u32; 2], tile: Option<Tile>, threads: u32) -> Self {
         let indices = (width * height / (threads * CHUNKS_A_THREAD)).clamp(1, MAX_CHUNK_INDICES);
-        let tile = tile.filter(|tile| tiles::pay(tile, [width, height], threads * TILES_A_THREAD));
+        let tile = tile.filter(|tile| schedules::tiles_pay(tile, [width, height], threads * TILES_A_THREAD));
         let [columns, rows] = tile.map_or([1, 1], |tile| tile.counts);
         let chunk_width = indices.div_ceil(rows).next_multiple_of(columns).min(width);
         Self { origin, width, height, chunk_width, chunk_height: (indices / width / rows).max(1) * rows }

@@ -16,7 +16,7 @@ pub use team::limits as grid_limits;
 use crate::backend::{ALIGNMENT, Backend, Code, Memory, Queue};
 use crate::pages::{PAGE_BYTES, prefer_huge_pages};
 use crate::{DeviceInfo, Error, Result};
-use kernel_image::Variant;
+use kernel_image::{Variant, block_entry};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::alloc::{self, Layout};
 use std::sync::Arc;
@@ -107,7 +107,10 @@ impl Backend for Cpu {
     }
 
     fn load(&self, variant: &Variant) -> Result<Code> {
-        Ok(Code::Cpu(Arc::new(LoadedObject::load(&variant.cpu_object, &variant.entry)?)))
+        let load = |object: &[u8], entry: &str| LoadedObject::load(object, entry).map(Arc::new);
+        let scheduled = (variant.block_schedules.iter().filter(|schedule| !schedule.cpu_object.is_empty()))
+            .map(|schedule| Ok((schedule.clone(), load(&schedule.cpu_object, &block_entry(&variant.entry))?)));
+        Ok(Code::Cpu(load(&variant.cpu_object, &variant.entry)?, scheduled.collect::<Result<_>>()?))
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {

@@ -2,9 +2,9 @@
 
 use super::compare;
 use super::job::Job;
-use crate::Result;
 use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, Signals, foreign_program};
 use crate::pages::{ends_in_memory, whole_pages};
+use crate::{Result, schedules};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::ptr;
@@ -13,6 +13,9 @@ use std::time::Duration;
 
 /// A transfer's chunks are no larger, and are already spread over threads.
 const COPY_BYTES_A_THREAD: usize = 4 << 20;
+
+/// Of the GPU whose choice of schedules the tests follow.
+const IMITATED_PROCESSORS: u32 = 16;
 
 pub struct CpuQueue {
     kernel_threads: Arc<ThreadPool>,
@@ -82,9 +85,11 @@ impl Queue for CpuQueue {
 
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64], signals: Signals) -> Result<()> {
         self.finish()?;
-        let Code::Cpu(code) = &launch.program.code else { return Err(foreign_program()) };
+        let Code::Cpu(code, scheduled) = &launch.program.code else { return Err(foreign_program()) };
+        let chosen = schedules::choose(scheduled.iter().map(|each| &each.0), launch, IMITATED_PROCESSORS);
+        let (code, grid) = chosen.map_or((code, launch.grid), |(place, grid)| (&scheduled[place].1, Some(grid)));
         // SAFETY: the caller's promise.
-        self.job = Some(unsafe { Job::start(code.clone(), launch, words, signals, &self.kernel_threads) });
+        self.job = Some(unsafe { Job::start(code.clone(), launch, grid, words, signals, &self.kernel_threads) });
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use super::driver::{Context, cuda};
 use super::geometry::{Geometry, WARP_SIZE};
 use super::jit;
 use super::stream::CudaStream;
-use crate::{Launch, Result, tiles};
+use crate::{Launch, Result, schedules};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use kernel_image::Mapping;
@@ -104,7 +104,7 @@ impl Function {
     pub(super) fn covering(&self, launch: &Launch, processors: u32) -> (&Function, Geometry) {
         let extent = launch.extent();
         let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile).filter(|_| !launch.is_index_by_index);
-        let tiled = tiled.filter(|(_, tile)| tiles::pay(tile, extent, processors * TILES_A_PROCESSOR));
+        let tiled = tiled.filter(|(_, tile)| schedules::tiles_pay(tile, extent, processors * TILES_A_PROCESSOR));
         let (function, mut cells) = tiled.map_or((self, extent), |(tiled, tile)| (tiled, tile.cells(extent)));
         if let Some(axis) = self.mapping.stride_axis.map(|axis| axis as usize) {
             // A stride of whole steps keeps each thread's indices in ascending order.

@@ -9,6 +9,7 @@ mod geometry;
 mod grid_function;
 mod jit;
 mod queue;
+mod scheduled;
 mod specialised;
 mod stacks;
 mod stream;
@@ -16,6 +17,7 @@ mod tuning;
 
 pub use driver::count;
 pub use grid_function::GridFunction;
+pub use scheduled::Scheduled;
 pub use specialised::RangeFunction;
 
 use crate::backend::{Backend, Code, Memory, Queue};
@@ -115,7 +117,7 @@ impl Backend for Gpu {
         if variant.shape == Shape::Grid {
             return GridFunction::load(&self.context, &variant.ptx, &variant.entry).map(Code::GpuGrid);
         }
-        RangeFunction::load(&self.context, variant).map(Box::new).map(Code::Gpu)
+        Ok(Code::Gpu(Box::new(RangeFunction::load(&self.context, variant)?), Scheduled::all(&self.context, variant)?))
     }
 
     fn prepare(&self, variant: &Variant, siblings: &dyn Fn() -> Vec<Variant>) {

@@ -8,7 +8,7 @@ use super::specialised::Turn;
 use super::stacks::Stacks;
 use super::stream::{CudaStream, Event};
 use crate::backend::{Code, Columns, Comparison, Direction, Launch, Output, Program, Queue, Signals, foreign_program};
-use crate::{DeviceInfo, Result};
+use crate::{DeviceInfo, Result, schedules};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
@@ -195,14 +195,23 @@ impl Queue for GpuQueue {
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64], _: Signals) -> Result<()> {
         let fitted;
         (self.trial, self.running) = (None, None);
+        let mut grid = launch.grid;
         let function = match (&launch.program.code, launch.grid) {
-            (Code::Gpu(function), _) if function.general.context.card == self.context.card => {
+            (Code::Gpu(function, scheduled), _) if function.general.context.card == self.context.card => {
                 // Loading code waits for the kernels that run.
                 let is_alone = Arc::strong_count(&self.shared.running) == 1;
-                let (chosen, turn) = function.choose(words, is_alone)?;
-                let indices = launch.extent().into_iter().product();
-                self.trial = turn.map(|turn| Trial { program: Arc::downgrade(launch.program), turn, indices });
-                chosen
+                let offered = scheduled.iter().map(|each| &each.schedule);
+                if let Some((place, blocks)) = schedules::choose(offered, launch, self.shared.processors)
+                    && let Some(chosen) = scheduled[place].function(&self.context, is_alone)?
+                {
+                    grid = Some(blocks);
+                    chosen
+                } else {
+                    let (chosen, turn) = function.choose(words, is_alone)?;
+                    let indices = launch.extent().into_iter().product();
+                    self.trial = turn.map(|turn| Trial { program: Arc::downgrade(launch.program), turn, indices });
+                    chosen
+                }
             }
             (Code::GpuGrid(function), Some(grid)) if function.context.card == self.context.card => {
                 fitted = function.for_block_size(grid.block_size())?;
@@ -218,7 +227,7 @@ impl Queue for GpuQueue {
                 record(&queue.kernel_start)?;
                 // SAFETY: the caller's promise.
                 unsafe {
-                    match &launch.grid {
+                    match &grid {
                         Some(grid) => function.launch_grid(&queue.stream, grid, words)?,
                         None => function.launch(&queue.stream, geometry, words)?,
                     }
@@ -250,7 +259,7 @@ impl Queue for GpuQueue {
     fn kernel_time(&mut self) -> Result<Duration> {
         let time = self.context.run(|| self.kernel_end.time_since(&self.kernel_start))?;
         if let Some(Trial { program, turn, indices }) = self.trial.take()
-            && let Some(Program { code: Code::Gpu(function), .. }) = program.upgrade().as_deref()
+            && let Some(Program { code: Code::Gpu(function, _), .. }) = program.upgrade().as_deref()
         {
             function.record(turn, time, indices);
         }

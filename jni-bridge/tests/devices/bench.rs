@@ -54,6 +54,7 @@ impl Bench {
         Variant {
             separate_arrays: false,
             mapping: Default::default(),
+            block_schedules: Vec::new(),
             shape,
             parameters: vec![Parameter { slot: 0, fields: vec![], length: false, rows: Default::default() }; 2],
             allocates: false,

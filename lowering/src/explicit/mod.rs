@@ -68,11 +68,13 @@ pub fn make_explicit<'a>(
     let ids = module.reachable_functions();
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
-    let polls = polls::plan(module, |id| !runtime.contains(&id.index()));
+    let unpolled: Vec<_> = module.mapping.blocks.iter().map(|code| code.function).collect();
+    let polls = polls::plan(module, |id| !runtime.contains(&id.index()) && !unpolled.contains(&id));
     let traceless = if skipping == Skipping::Index { traceless::find(module, &escapes) } else { Default::default() };
     let (collects, shape) = (collection::track_roots(module), module.shape);
     let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
     for id in ids {
+        let (is_root, runs_index) = (module.roots().any(|root| root == id), module.runs_index(id));
         let (function, is_body) = (&mut module.functions[id], id == module.body);
         let entry = function.entry();
         let has_own_frame = !runtime.contains(&id.index()) && function.inlining != Inlining::Always;
@@ -85,9 +87,11 @@ pub fn make_explicit<'a>(
         let joins_arena = collects && is_body && shape == Shape::Grid;
         for block in order {
             let (mut builder, data) = take_block(function, block);
-            if block == entry && is_body {
+            if block == entry && is_root {
                 builder.function.blocks[entry].params.pop();
                 builder.define(Op::Const(ssa::Constant::I64(0)), &[], &[current.path]);
+            }
+            if block == entry && runs_index {
                 lowering.begin_block(&mut builder);
                 skipping.emit(&mut builder, &mut lowering.support);
                 if joins_arena {
@@ -152,6 +156,7 @@ impl Lowering<'_, '_> {
             Op::TypeNumber if let Some(classes) = current.tested_classes.get(&inst.results[0]) => {
                 self.lower_number_among(builder, classes, &inst);
             }
+            Op::Poll => _ = self.support.call(builder, "Stopping.beforeBlock(IZ)V", &inst.args),
             Op::Backtrace => {
                 let site = self.traces.site(current.id, &inst.position);
                 builder.define(Op::Const(ssa::Constant::I32(site as i32)), &[], &inst.results[..1]);

@@ -35,8 +35,10 @@ pub struct Polls {
 
 pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
     let calls = CallGraph::new(module);
+    let blocks = std::mem::take(&mut module.mapping.blocks);
     let mut polls =
         Polls { is_compact: optimizer::is_large(module) || optimizer::is_mostly_library(module), ..Polls::default() };
+    module.mapping.blocks = blocks;
     // What a call of each function does that no poll in it counts.
     let mut works = SecondaryMap::<FuncId, u64>::new();
     for id in calls.bottom_up().filter(|&id| is_polled(id)) {

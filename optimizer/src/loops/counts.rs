@@ -94,10 +94,30 @@ impl Counts {
 
     /// Requires that an index is within bounds on every trip that reaches a block; false if that cannot be told.
     pub fn require_within(&mut self, prelude: &mut Prelude, block: Block, index: Value, length: Value) -> bool {
-        let Some(Affine { base, strides }) = self.affines.of(prelude, index) else { return false };
+        let Some([lowest, highest]) = self.extremes(prelude, block, index) else { return false };
+        prelude.require(lowest, Condition::Ge, 0);
+        let length = prelude.widen(length);
+        prelude.require_between(highest, Condition::Lt, length);
+        true
+    }
+
+    /// The same for an order between an `I32` and an invariant limit.
+    pub fn require_order(&mut self, prelude: &mut Prelude, test: ExitTest) -> bool {
+        let Some([lowest, highest]) = self.extremes(prelude, test.block, test.left) else { return false };
+        let is_below = matches!(test.condition, Condition::Lt | Condition::Le);
+        let (nearest, farthest) = if is_below { (highest, lowest) } else { (lowest, highest) };
+        require_int(prelude, farthest);
+        let limit = prelude.widen(test.right);
+        prelude.require_between(nearest, test.condition, limit);
+        true
+    }
+
+    /// As `I64`s, the least and the greatest that an index can be in a block, if those are ints.
+    fn extremes(&mut self, prelude: &mut Prelude, block: Block, index: Value) -> Option<[Value; 2]> {
+        let Affine { base, strides } = self.affines.of(prelude, index)?;
         let nest = prelude.nest;
         if !strides.iter().all(|&(id, _)| nest.loops.contains(id, block) && !self.exits_of(prelude, id).is_empty()) {
-            return false;
+            return None;
         }
         let base = prelude.widen(base);
         let (mut lowest, mut highest) = (base, base);
@@ -119,10 +139,7 @@ impl Counts {
                 }
             }
         }
-        prelude.require(lowest, Condition::Ge, 0);
-        let length = prelude.widen(length);
-        prelude.require_between(highest, Condition::Lt, length);
-        true
+        Some([lowest, highest])
     }
 
     /// An `I64`: the number, from zero, of the last trip that can reach the block; -1 if none can.

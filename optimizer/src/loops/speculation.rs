@@ -6,9 +6,11 @@
 
 use super::counts::Counts;
 use super::invariants::is_harmless;
+use super::nest::ExitTest;
 use super::prelude::Prelude;
 use super::promotion::{self, Promoted};
 use crate::support::effects::{Effect, Region};
+use crate::support::integers;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 use ssa::{Access, AliasClass, BinaryOp, Block, Check, Condition, Function, Inst, Op, Place, Terminator, Type, Value};
@@ -33,7 +35,7 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
     let writes = Writes::in_blocks(prelude.function, &nest.loops[root].blocks);
     let mut speculation = Speculation::default();
     let (mut likely, mut leaves_unsafe) = (FxHashSet::default(), FxHashSet::default());
-    let mut bounds_checks = Vec::new();
+    let (mut bounds_checks, mut guards) = (Vec::new(), Vec::new());
     for &block in &nest.loops[root].blocks {
         let is_likely = block == nest.loops[root].header || speculation.is_likely(prelude, block, &likely);
         let mut is_safe = !nest.predecessors.of(block).iter().any(|source| leaves_unsafe.contains(source));
@@ -61,6 +63,8 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
                 && prelude.has(length)
             {
                 bounds_checks.push((block, None, index, length));
+            } else {
+                guards.extend(guard(prelude, block, condition, expected).map(|test| (test, expected)));
             }
         }
         let tested = prelude.function.blocks[block].terminator.operands();
@@ -83,7 +87,39 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
             speculation.bounded.push(index);
         }
     }
+    for (test, expected) in guards {
+        if speculation.counts.require_order(prelude, test) {
+            speculation.decided.push((test.block, expected));
+            speculation.checks += 1;
+        }
+    }
     speculation
+}
+
+/// A test such as `if (k >= rows) throw`, as the order that must hold between a value and an invariant.
+fn guard(prelude: &Prelude, block: Block, condition: Value, expected: bool) -> Option<ExitTest> {
+    let (&Op::Compare(condition), &[left, right]) = prelude.definitions.expression(condition)? else { return None };
+    let condition = if expected { condition } else { integers::negated(condition)? };
+    let is_order = matches!(condition, Condition::Lt | Condition::Le | Condition::Gt | Condition::Ge);
+    let mut edges = prelude.function.blocks[block].terminator.edges();
+    let leaves = edges.any(|edge| {
+        prelude.function.blocks[edge.target].cold && !prelude.nest.loops.contains(prelude.root, edge.target)
+    });
+    let mirror = ExitTest { block, condition: integers::mirrored(condition)?, left: right, right: left };
+    let mut spellings = [ExitTest { block, condition, left, right }, mirror].into_iter();
+    spellings.find(|test| is_order && leaves && prelude.has(test.right))
+}
+
+/// Whether the block's branch only skips some guards, as that of an `assert` does.
+fn skips_guards(prelude: &Prelude, block: Block) -> bool {
+    let (nest, blocks) = (prelude.nest, &prelude.function.blocks);
+    let only_tests = |&inside: &Block| {
+        blocks[inside].cold
+            || blocks[inside].insts.iter().all(|inst| is_harmless(&inst.op))
+                && expectation(prelude.function, inside).is_some()
+    };
+    let mut sides = blocks[block].terminator.edges().filter(|edge| nest.predecessors.of(edge.target).len() == 1);
+    matches!((sides.next(), sides.next()), (Some(side), None) if nest.dominators.dominated_by(side.target).iter().all(only_tests))
 }
 
 /// The condition of a branch that has one cold side, and the truth that avoids it.
@@ -115,7 +151,7 @@ impl Speculation {
         let choices = blocks[block].terminator.edges().filter(|edge| stays(edge.target) && !blocks[edge.target].cold);
         let (2.., &[tested]) = (choices.count(), blocks[block].terminator.operands()) else { return false };
         if prelude.has(tested) {
-            return true;
+            return !skips_guards(prelude, block);
         }
         let Some((&Op::Compare(condition), &[left, right])) = prelude.definitions.expression(tested) else {
             return false;

@@ -28,6 +28,10 @@ pub fn function_size(function: &Function) -> usize {
     function.blocks.values().map(block_size).sum()
 }
 
+pub fn warm_size(function: &Function) -> usize {
+    function.blocks.values().filter(|data| !data.cold).map(block_size).sum()
+}
+
 /// As `BlockData::replace_uses`, for a replacement that needs to add values or parameters.
 pub fn replace_uses_in(
     function: &mut Function,

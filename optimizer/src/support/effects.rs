@@ -50,7 +50,7 @@ impl Effect {
                 | Machine::BlockSize(_)
                 | Machine::GridSize(_),
             ) => Effect::None,
-            Op::Machine(_) | Op::Update(..) | Op::Call(_) => Effect::Barrier,
+            Op::Machine(_) | Op::Update(..) | Op::Call(_) | Op::Poll => Effect::Barrier,
             Op::Invoke(..) | Op::Throw | Op::Caught | Op::MonitorEnter | Op::MonitorExit => Effect::Barrier,
         }
     }
@@ -66,7 +66,7 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
-        Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier => true,
+        Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier | Machine::MatrixMulAdd => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,

@@ -3,6 +3,7 @@
 pub mod definitions;
 pub mod edit;
 pub mod effects;
+pub mod emit;
 pub mod integers;
 pub mod library;
 pub mod scoped_map;

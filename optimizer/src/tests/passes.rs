@@ -34,6 +34,15 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
             notes.extend(bins.iter().map(|(array, bins)| format!("; parameter {array}: {bins:?}\n")));
             context.statistics.bins_privatised = bins.len() as u32;
         }
+        "schedule_blocks" => {
+            match crate::blocks::schedule(&module.clone(), module.functions[module.body].clone(), &mut context) {
+                Ok(blocks) => {
+                    notes.extend(blocks.schedules.iter().map(|each| format!("; schedule: {}\n", each.schedule)));
+                    *notes += &format!("for_index = {}\n", blocks.schedules[0].for_index);
+                }
+                Err(obstacle) => notes.extend(obstacle.map(|obstacle| format!("; no schedule: {}\n", obstacle.reason))),
+            }
+        }
         "flatten_rectangles" => {
             if let Some((flat, rectangles)) = Rectangles::flatten(body) {
                 (*body, context.statistics.matrices_flattened) = (flat, rectangles.matrices.len() as u32);

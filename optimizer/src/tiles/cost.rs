@@ -1,6 +1,6 @@
 //! Guesses what a function costs a GPU's thread, in issued instructions, and how many registers its loops need.
 
-use super::slopes::{Rate, Slopes};
+use crate::accesses::slopes::{Rate, Slopes};
 use crate::loops::Nest;
 use cranelift_entity::EntitySet;
 use ssa::{BinaryOp, Constant, Function, Inst, Lanes, Op, Place, Storage, UnaryOp, Value};

@@ -1,6 +1,6 @@
 //! Turns branches that nearly always go one way into checks. In a tile, a check that fails only gives the tile up.
 
-use super::slopes::{Rate, Slopes};
+use crate::accesses::slopes::{Rate, Slopes};
 use crate::loops::Nest;
 use crate::support::edit;
 use ssa::{Block, Builder, Check, Condition, Function, Op, Terminator, Value};

@@ -1,6 +1,6 @@
 //! Turns a tile's checks into as few tests as cover them. Where one fails the tile returns 0, and otherwise 1.
 
-use super::polynomials::{Factors, Polynomial, Polynomials};
+use crate::accesses::polynomials::{Factors, Polynomial, Polynomials};
 use crate::loops::{is_harmless, passes};
 use crate::support::effects::Effect;
 use cranelift_entity::SecondaryMap;

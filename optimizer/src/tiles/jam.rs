@@ -3,15 +3,39 @@
 //! The indices of a launch are concurrent threads, so any interleaving of them is one that Java allows.
 
 use super::expectations::require;
-use super::slopes::{Rate, Slopes};
+use crate::Obstacle;
+use crate::accesses::slopes::{Rate, Slopes};
 use crate::support::effects::Effect;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ssa::{
     BinaryOp, Block, Builder, Check, Condition, Function, Inst, Lanes, Op, Place, Terminator, Type, Value, Values,
 };
 
-/// Whether the instruction can be part of a tile.
-pub fn can_jam(inst: &Inst) -> bool {
+/// Whether the warm instructions can all be part of a tile.
+pub fn check_instructions(body: &Function) -> Result<(), Obstacle> {
+    let mut insts = body.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts);
+    insts.find(|inst| !can_jam(inst)).map_or(Ok(()), |inst| {
+        let reason = match Effect::of(&inst.op) {
+            Effect::Allocate => "it allocates",
+            _ if matches!(inst.op, Op::Call(_)) => "it makes a call that was not inlined",
+            _ => "it synchronises, or uses the state of its thread",
+        };
+        Err(Obstacle { position: inst.position.clone(), reason })
+    })
+}
+
+/// What may have kept the lanes of any tile from running in step.
+pub fn obstacle(lane: &Function, slopes: &Slopes) -> Option<Obstacle> {
+    let tested = lane.blocks.values().flat_map(|data| data.terminator.operands());
+    let parting: Vec<Value> = tested.copied().filter(|&value| slopes.rates(value) != [Rate::ZERO; 2]).collect();
+    let mut insts = lane.blocks.values().flat_map(|data| &data.insts);
+    let test = insts.find(|inst| inst.results.iter().any(|result| parting.contains(result)));
+    let parts =
+        test.map(|inst| Obstacle { position: inst.position.clone(), reason: "neighbouring indices branch apart" });
+    parts.or(checks_after_storing(lane).then(|| Obstacle::anywhere("a check may fail after a store")))
+}
+
+fn can_jam(inst: &Inst) -> bool {
     match inst.op {
         Op::Check(Check::Store) => false,
         Op::Get(Place::Raw(_), _) | Op::Put(Place::Raw(_), _) => false,

@@ -8,22 +8,22 @@ mod cost;
 mod expectations;
 mod guards;
 mod jam;
-mod polynomials;
-mod selects;
-mod slopes;
+pub mod selects;
 mod staging;
-mod unroll;
+pub mod unroll;
 mod wide;
 
 pub use guards::guard_runs;
 pub use unroll::unroll_one;
 
+use crate::accesses::polynomials;
+use crate::accesses::slopes::Slopes;
+use crate::blocks::{self, Blocks};
 use crate::context::Context;
 use crate::loops::Nest;
 use crate::simplify::simplify;
 use crate::support::edit;
-use crate::{Statistics, loops};
-use slopes::Slopes;
+use crate::{Obstacle, Statistics, loops};
 use ssa::{BinaryOp, Function, Lanes, Module, Op, Place, Shape, UnaryOp};
 use staging::Staging;
 
@@ -52,6 +52,17 @@ pub struct Tiling {
     pub staging: Staging,
     pub gpu: Option<Jammed>,
     pub cpu: Option<Jammed>,
+    pub blocks: Option<Blocks>,
+    pub no_tile: Option<Obstacle>,
+    /// Only if the kernel has a long loop.
+    pub no_blocks: Option<Obstacle>,
+}
+
+impl Tiling {
+    pub fn functions_mut(&mut self) -> impl Iterator<Item = &mut Function> {
+        let of_blocks = self.blocks.iter_mut().flat_map(Blocks::functions_mut);
+        [&mut self.gpu, &mut self.cpu].into_iter().flatten().map(|tile| &mut tile.function).chain(of_blocks)
+    }
 }
 
 pub struct Jammed {
@@ -63,21 +74,32 @@ pub struct Jammed {
 /// Needs a module whose loops are not yet optimised. `first_element` is the offset of an array's elements.
 pub fn map_indices(module: &Module, first_element: u32, context: &mut Context) -> Tiling {
     let mut body = module.functions[module.body].clone();
-    if module.shape == Shape::Grid || edit::function_size(&body) > LARGEST_BODY {
+    if module.shape == Shape::Grid {
         return Tiling::default();
+    }
+    if edit::warm_size(&body) > LARGEST_BODY {
+        return Tiling { no_tile: Some(Obstacle::anywhere("the kernel is too large")), ..Tiling::default() };
     }
     simplify(&mut body, context);
     let [along_x, along_y] = [0, 1].map(|axis| cost::estimate(&mut body, Lanes::ONE, axis).time);
     let warp_axis = usize::from(module.shape == Shape::Plane && along_y < 0.7 * along_x && varies_with_y(&body));
     context.statistics.warps_turned += warp_axis as u32;
 
-    let untiled = Tiling { warp_axis, gathers: gathers(&mut body), ..Tiling::default() };
+    let scheduled = blocks::schedule(module, body.clone(), context);
+    let (no_blocks, blocks) = (scheduled.as_ref().err().cloned().flatten(), scheduled.ok());
+    let untiled = Tiling { warp_axis, gathers: gathers(&mut body), blocks, no_blocks, ..Tiling::default() };
 
     let scratch = &mut Context::new(context.types);
-    let Some(lane) = common_path(body, module.shape, scratch) else { return untiled };
+    let lane = match common_path(body, module.shape, scratch) {
+        Ok(lane) => lane,
+        Err(obstacle) => return Tiling { no_tile: Some(obstacle), ..untiled },
+    };
     let Statistics { loops_unrolled, branches_selected, .. } = scratch.statistics;
     let mut tiler = Tiler { slopes: Slopes::of(&lane), lane, shape: module.shape, warp_axis, first_element, scratch };
-    let Some((gpu, runs, staging)) = tiler.best_for_gpu() else { return untiled };
+    let Some((gpu, runs, staging)) = tiler.best_for_gpu() else {
+        let obstacle = jam::obstacle(&tiler.lane, &tiler.slopes).unwrap_or(Obstacle::anywhere("it would gain nothing"));
+        return Tiling { no_tile: Some(obstacle), ..untiled };
+    };
     let cpu = tiler.first_for_cpu();
     let statistics = &mut context.statistics;
     statistics.tiles_made += 1;
@@ -104,10 +126,8 @@ fn varies_with_y(body: &Function) -> bool {
 }
 
 /// The body with no cold code, and with as few branches as can be on which indices disagree.
-fn common_path(mut body: Function, shape: Shape, context: &mut Context) -> Option<Function> {
-    if !body.blocks.values().filter(|data| !data.cold).flat_map(|data| &data.insts).all(jam::can_jam) {
-        return None;
-    }
+fn common_path(mut body: Function, shape: Shape, context: &mut Context) -> Result<Function, Obstacle> {
+    jam::check_instructions(&body)?;
     unroll::unroll_short_loops(&mut body, context);
     selects::form_selects(&mut body, context);
     loops::hoist_and_prove(&mut body, Some(shape), context);
@@ -118,7 +138,8 @@ fn common_path(mut body: Function, shape: Shape, context: &mut Context) -> Optio
     simplify(&mut body, context);
     selects::form_selects(&mut body, context);
     loops::advance_checks_fully(&mut body, context);
-    body.blocks.values().all(|data| !data.cold && data.insts.iter().all(jam::can_jam)).then_some(body)
+    let is_warm = body.blocks.values().all(|data| !data.cold);
+    is_warm.then_some(body).ok_or(Obstacle::anywhere("every path through it is a rare one"))
 }
 
 struct Tiler<'a, 't> {

@@ -1,6 +1,6 @@
 //! Replaces a short branch on which indices may disagree by both of its sides and a choice between their results.
 
-use super::slopes::Slopes;
+use crate::accesses::slopes::Slopes;
 use crate::context::Context;
 use crate::loops::{Nest, is_harmless};
 use crate::simplify::simplify;

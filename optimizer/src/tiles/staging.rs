@@ -4,8 +4,8 @@
 //! each trip took a load of its own. The loop has no check and no other way out, so every such element would have been
 //! read. A warp that is not whole, or whose threads turn out to differ, runs the original loop, as do the last trips.
 
-use super::slopes::Slopes;
 use super::{WARP_SIZE, cost};
+use crate::accesses::slopes::Slopes;
 use crate::loops::{Nest, Simple, is_harmless};
 use crate::support::definitions::Definitions;
 use crate::support::edit;

@@ -1,7 +1,7 @@
 //! Finds runs of neighbouring elements that one wide access can move, and requires the alignment that this needs.
 
 use super::expectations::require;
-use super::polynomials::{Polynomial, Polynomials};
+use crate::accesses::polynomials::{Polynomial, Polynomials};
 use ssa::{BinaryOp, Builder, Condition, Function, Inst, Lanes, Op, Place, Type, Value};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -22,7 +22,8 @@ impl CallGraph {
         let mut open = Vec::new();
         let mut place: SecondaryMap<FuncId, Option<usize>> = SecondaryMap::new();
         // A function, how many of its callees are done, and the lowest place that they reach.
-        let mut path = vec![(module.body, 0, 0)];
+        // Nothing calls a root, so each is a component of its own and tells the one below it nothing.
+        let mut path: Vec<_> = module.roots().map(|root| (root, 0, 0)).collect();
         while let Some((id, done, lowest)) = path.last_mut() {
             let id = *id;
             let own_place = *place[id].get_or_insert_with(|| {
@@ -106,7 +107,7 @@ impl Function {
 }
 
 impl Module {
-    /// The body and all that it can call, in ascending order.
+    /// The roots and all that they can call, in ascending order.
     pub fn reachable_functions(&self) -> Vec<FuncId> {
         let mut reachable: Vec<FuncId> = CallGraph::new(self).bottom_up().collect();
         reachable.sort();

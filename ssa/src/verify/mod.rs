@@ -33,7 +33,7 @@ pub fn verify(function: &Function, level: Level) -> Result<(), VerifyError> {
 /// Checks every reachable function, the signatures of their calls, and that of the body.
 pub fn verify_module(module: &Module, level: Level) -> Result<(), VerifyError> {
     let mut seen = EntitySet::new();
-    let mut pending = vec![module.body];
+    let mut pending: Vec<_> = module.roots().collect();
     while let Some(id) = pending.pop() {
         let function = &module.functions[id];
         verify(function, level)?;

@@ -44,6 +44,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
             Machine::AwaitChange => is(&[I64, I32], &[]),
             Machine::Frame(_) => is(&[], &[I64]),
             Machine::IsLoadedToCollect => is(&[], &[I32]),
+            Machine::MatrixMulAdd => is(&[first; 10], &[first; 4]) && matches!(first, I32 | F64),
             Machine::AnyLane => is(&[I32], &[I32]),
             Machine::SharedAddress => is(&[I32], &[Ref]),
             Machine::Shuffle => is(&[I32; 3], &[I32]),
@@ -68,6 +69,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::NewArrayOfTypeId(_) => is(&[I32, I32], &[Ref]),
         Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber => is(&[Ref], &[I32]),
         Op::ClassIndex => is(&[I32], &[I32]),
+        Op::Poll => is(&[I32; 2], &[]),
         Op::Backtrace => is(&[], &[I32, I64]),
         Op::Invoke(dispatch, method) => {
             let receiver = (dispatch != Dispatch::Static).then_some(Ref);

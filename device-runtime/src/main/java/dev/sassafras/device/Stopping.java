@@ -34,6 +34,17 @@ public final class Stopping {
         }
     }
 
+    /** Where a schedule for a block asks, with the lowest index that needs the thread. */
+    @AlwaysInline
+    static void beforeBlock(int index, boolean looksAtSignals) {
+        if (looksAtSignals) {
+            heedSignals();
+        }
+        if (!isBelow(index, Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP))) {
+            giveUp();
+        }
+    }
+
     @AlwaysInline
     public static void poll(int weight) {
         if (isDue(weight)) {

@@ -30,7 +30,7 @@ final class ArrayPrograms {
             Inputs inputs = new Inputs(%d);
             int w = Integer.valueOf(%d), h = Integer.valueOf(%d), n = w * h;
             int trips = Integer.valueOf(%s), offset = Integer.valueOf(%s), many = Integer.valueOf(%s);
-            STORED[] a = inputs.fill(new STORED[8 * n + 8 * w + 300]);
+            STORED[] a = inputs.fill(new STORED[8 * n + 8 * w + 300EXTRA]), e = new STORED[0EXTRA];
             STORED[] b = %s;
             STORED[] c = inputs.fill(new STORED[2 * n + offset - %d]), d = new STORED[n];
             STORED[][] rows = new STORED[h + 8][];
@@ -45,7 +45,7 @@ final class ArrayPrograms {
             return on.outcome(() -> %s
             NUMBER s = 0, t = 1;
             Body log = new Body();
-            #}), c, d, bodies, bins, totals);
+            #}), c, d, e, bodies, bins, totals);
             }
             }
             """;
@@ -57,6 +57,9 @@ final class ArrayPrograms {
         WINDOW,
         DECISION,
         RECURSION,
+        MATRICES,
+        TENSORS,
+        ROWS,
         BINS,
         BYTES,
         SHORT_ARRAY,
@@ -84,10 +87,13 @@ final class ArrayPrograms {
         int themes = Theme.NONE.ordinal();
         this.choices = choices;
         theme = Theme.values()[Math.min(Math.floorMod(number, themes + UNTHEMED_IN_A_TURN), themes)];
-        isPlane = theme == Theme.TRANSPOSE || choices.percent(60);
+        isPlane = theme == Theme.TRANSPOSE || theme != Theme.ROWS && choices.percent(60);
         isTransposed = theme == Theme.TRANSPOSE || isPlane && choices.percent(15);
         isReckless = choices.percent(25);
-        stored = choices.word("float float float double int int long" + (theme == Theme.PRODUCT ? "" : " short byte"));
+        stored = choices.word(
+                theme == Theme.TENSORS
+                        ? "double byte"
+                        : "float float float double int int long" + (theme == Theme.PRODUCT ? "" : " short byte"));
         sort = switch (stored) {
             case "float" -> Sort.FLOAT;
             case "double" -> Sort.DOUBLE;
@@ -99,26 +105,32 @@ final class ArrayPrograms {
 
     Code program() {
         int width = choices.oneOf(List.of(37, 128, 132, 161, 256, 301));
-        int height = isPlane ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
+        boolean isMatrix = theme == Theme.MATRICES || theme == Theme.TENSORS;
+        int height = isMatrix
+                ? choices.oneOf(List.of(33, 70, 132, 132))
+                : isPlane ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
         int flaw = isReckless ? choices.between(0, 4) : -1;
         boolean isAliased = choices.percent(25);
         String text = PROGRAM.formatted(
-                choices.between(0, 9999),
-                width,
-                height,
-                choices.word("0 1 4 5 8 8"),
-                choices.word("0 0 1 4"),
-                choices.word("31 32 70 100"),
-                isAliased ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
-                flaw == 1 ? width * height + 3 : 0,
-                flaw == 2 ? height / 2 : -1,
-                flaw == 4 ? width * height / 3 : -1,
-                flaw == 3 ? width * height / 2 : -1,
-                choices.word("256 256 300 9000"),
-                choices.word("5 5 5 6"),
-                isPlane
-                        ? "on.forEach(w, h, (x, y) -> {\nint i = " + (isTransposed ? "x * h + y;" : "y * w + x;")
-                        : "on.forEach(n, i -> {\nint x = i, y = 0;");
+                        choices.between(0, 9999),
+                        width,
+                        height,
+                        choices.word("0 1 4 5 8 8"),
+                        choices.word("0 0 1 4"),
+                        choices.word(
+                                theme == Theme.ROWS ? "50 100 257 800" : isMatrix ? "32 70 100 144" : "31 32 70 100"),
+                        isAliased ? "a" : "inputs.fill(new STORED[" + (flaw == 0 ? "n + 2" : "a.length") + "])",
+                        flaw == 1 ? width * height + 3 : 0,
+                        flaw == 2 ? height / 2 : -1,
+                        flaw == 4 ? width * height / 3 : -1,
+                        flaw == 3 ? width * height / 2 : -1,
+                        choices.word("256 256 300 9000"),
+                        choices.word("5 5 5 6"),
+                        isPlane
+                                ? "on.forEach(w, h, (x, y) -> {\nint i = "
+                                        + (isTransposed ? "x * h + y;" : "y * w + x;")
+                                : "on.forEach(n, i -> {\nint " + (isMatrix ? "x = i % w, y = i / w;" : "x = i, y = 0;"))
+                .replace("EXTRA", theme == Theme.ROWS ? " + n * many" : "");
         Code work = choices.percent(80) ? themed() : Code.of(Sort.FIXED, "##", themed(), statements(1));
         Code body = Code.of(Sort.FIXED, "##", work, ending());
         return Code.of(Sort.FIXED, new Layout(true, flaw != 2).comment() + typed(text), recursion(), body);
@@ -135,6 +147,11 @@ final class ArrayPrograms {
             case BYTES -> byteDot();
             case SHORT_ARRAY -> shortArray();
             case TABLE -> table();
+            case MATRICES -> matrices();
+            case TENSORS ->
+                overTriangle(stored.equals("byte") ? "s += ROW * COLUMN;" : "s = Math.fma(ROW, COLUMN, s);");
+            case ROWS ->
+                Code.of(Sort.FIXED, "###", alongRow(), alongRow(), choices.percent(50) ? decision() : alongRow());
             case NONE -> statements(choices.between(1, 3));
         };
     }
@@ -268,6 +285,52 @@ final class ArrayPrograms {
         int length = choices.percent(80) ? choices.between(2, 8) : 20;
         int last = isReckless ? length : length - 1;
         return statement(typed(text).replace("LENGTH", "" + length).replace("LAST", "" + last), value(0));
+    }
+
+    /** A loop whose operands are each the same along a row or a column of indices. */
+    private Code matrices() {
+        Code loop = overTriangle(choices.oneOf(List.of(
+                "s += ROW * COLUMN;",
+                "s += (ROW - trips) * (COLUMN + x) + ROW * COLUMN;",
+                "s = Math.min(s, ROW + COLUMN);",
+                "{\ns = s * a[@] + ROW * COLUMN;\nt -= COLUMN;\n}",
+                "if (ROW + COLUMN > s) t = @;")));
+        Code start = statement("s = #;", value(0));
+        return choices.percent(25)
+                ? statement("#if (x <= y) {\n#}", start, loop)
+                : Code.of(Sort.FIXED, "##", start, loop);
+    }
+
+    private Code overTriangle(String trip) {
+        String first = choices.word("0 0 0 0 1 y/4 x/3"),
+                limit = choices.word("many many many Math.min(many,y+20) many-x/8");
+        String header = choices.percent(80)
+                ? "int @ = " + first + "; @ < " + limit + "; @++"
+                : "int @ = " + limit + " - 1; @ >= " + first + "; @--";
+        while (trip.contains("ROW") || trip.contains("COLUMN")) {
+            trip = trip.replaceFirst("ROW", choices.word("a[y*many+@] a[y*many+@+offset] b[@*h+y] a[y+2*@]"))
+                    .replaceFirst("COLUMN", choices.word("b[@*w+x] b[x*many+@] a[x*many+many-@] b[x+@]"));
+        }
+        String k = choices.name('k');
+        return statement(("for (" + header + ") " + trip).replace("@", k)).declaring(k);
+    }
+
+    /** A loop along an index's own row or column. */
+    private Code alongRow() {
+        String at = "[" + choices.word("i*many+@ i*many+@ @*n+i") + "]";
+        String trip = choices.oneOf(List.of(
+                "s += a" + at + " * b[@];",
+                "s = s * t - b" + at + ";",
+                "t = Math.max(t, a" + at + " + @);",
+                "{\ne[i*many+@] += a" + at + " - t;\ns += e[i*many+@];\n}",
+                "if (a" + at + " > b[@]) e[i*many+@] *= t;"));
+        String header = choices.oneOf(List.of(
+                "int @ = 0; @ < many; @++",
+                "int @ = 0; @ < many; @++",
+                "int @ = i % 40; @ < many; @ += 2",
+                "int @ = many - 1; @ >= x / 16; @--"));
+        String k = choices.name('k');
+        return statement(("for (" + header + ") " + trip).replace("@", k)).declaring(k);
     }
 
     /** A short loop over elements that neighbouring indices share. */

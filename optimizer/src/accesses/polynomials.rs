@@ -2,6 +2,7 @@
 
 use crate::support::definitions::Definitions;
 use crate::support::edit;
+use crate::support::emit::{Emit, Renaming, renamed};
 use crate::support::scoped_map::{ScopedMap, scopes};
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -40,6 +41,43 @@ impl Polynomial {
             (factors, a.wrapping_mul(b))
         };
         Polynomial::default().plus(self.0.iter().flat_map(|left| other.0.iter().map(move |right| product(left, right))))
+    }
+
+    pub fn constant(&self) -> Option<i32> {
+        let (rest, constant) = self.split(&[]);
+        rest.0.is_empty().then_some(constant)
+    }
+
+    pub fn factors(&self) -> impl Iterator<Item = Value> {
+        self.0.keys().flatten().copied()
+    }
+
+    /// By how much it grows when each factor that is not fixed grows by its step. Nothing if one has none, or if a term
+    /// has two such factors.
+    pub fn difference(
+        &self,
+        is_fixed: impl Fn(Value) -> bool,
+        step: impl Fn(Value) -> Option<Polynomial>,
+    ) -> Option<Polynomial> {
+        self.0.iter().try_fold(Polynomial::default(), |sum, (factors, &coefficient)| {
+            let (fixed, moving): (Vec<Value>, Vec<Value>) = factors.iter().partition(|&&factor| is_fixed(factor));
+            match moving[..] {
+                [] => Some(sum),
+                [factor] => Some(sum.plus(Polynomial::term(&fixed, coefficient).times(&step(factor)?).0)),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn emit(&self, code: &mut Builder, renaming: &Renaming) -> Value {
+        let zero = code.i32(0);
+        self.0.iter().fold(zero, |sum, (factors, &coefficient)| {
+            let coefficient = code.i32(coefficient);
+            let term = factors
+                .iter()
+                .fold(coefficient, |all, &factor| code.binary(BinaryOp::Mul, all, renamed(renaming, factor)));
+            code.add(sum, term)
+        })
     }
 
     /// The other terms, and this one's coefficient.
@@ -81,10 +119,7 @@ impl Polynomials {
             (Op::Binary(BinaryOp::Add), &[left, right]) => self.get(left).plus(self.get(right).0),
             (Op::Binary(BinaryOp::Sub), &[left, right]) => self.get(left).plus(scaled(right, -1).0),
             (Op::Binary(BinaryOp::Mul), &[left, right]) => self.get(left).times(&self.get(right)),
-            (Op::Binary(BinaryOp::Shl), &[left, right]) => {
-                let (rest, count) = self.get(right).split(&[]);
-                rest.0.is_empty().then(|| scaled(left, 1 << (count & 31)))?
-            }
+            (Op::Binary(BinaryOp::Shl), &[left, right]) => scaled(left, 1 << (self.get(right).constant()? & 31)),
             _ => return None,
         })
     }

@@ -1,0 +1,103 @@
+//! Chooses how a launch's indices are laid over threads: one each, a tile each, or by one of the schedules for a block.
+
+use crate::Grid;
+use crate::backend::Launch;
+use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Formula, Matrix, Tile};
+use switches::ALWAYS_TILE;
+
+/// Fewer trips in all do not repay loading a schedule's code.
+const LEAST_WORK: u64 = 1 << 20;
+/// A product ends each of its indices on its own, which costs as much as some dozens of trips.
+const SHORTEST_PRODUCT: u32 = 64;
+/// With more indices on each multiprocessor, a thread for each keeps the arithmetic busy.
+const FEW_FOR_ARITHMETIC: u32 = 64;
+/// Likewise, the memory.
+const FEW_FOR_MEMORY: u32 = 512;
+
+/// `fewest` whole tiles keep the device busy.
+pub fn tiles_pay(tile: &Tile, extent: [u32; 2], fewest: u32) -> bool {
+    let whole = [0, 1].map(|axis| extent[axis] / (tile.counts[axis] * tile.steps[axis]) * tile.steps[axis]);
+    whole[0] * whole[1] >= if *ALWAYS_TILE { 1 } else { fewest }
+}
+
+/// The place of the schedule that promises the least time, the first among equals, and its grid.
+pub fn choose<'s>(
+    schedules: impl Iterator<Item = &'s BlockSchedule>,
+    launch: &Launch,
+    processors: u32,
+) -> Option<(usize, Grid)> {
+    if launch.is_index_by_index {
+        return None;
+    }
+    let (origin, extent) = (launch.origin(), launch.extent());
+    let first = origin[1] * launch.width + origin[0];
+    let middle = [0, 1].map(|axis| origin[axis] + extent[axis] / 2);
+    let numbers = Numbers {
+        first,
+        end: first + extent[0] * extent[1],
+        fixed: [middle[0], middle[1], launch.width, launch.height],
+        parameters: launch.parameters,
+    };
+    let offers = schedules.enumerate().filter_map(|(place, schedule)| {
+        let (blocks, time) = numbers.offer(schedule, processors)?;
+        let (threads, shared_bytes) = ([schedule.threads, 1, 1], schedule.shared_bytes);
+        Some((time, place, Grid { blocks: [blocks, 1, 1], threads, shared_bytes, cooperative: false }))
+    });
+    offers.min_by_key(|offer| offer.0).map(|(_, place, grid)| (place, grid))
+}
+
+struct Numbers<'a> {
+    /// The launch's indices, in their linear order.
+    first: u32,
+    end: u32,
+    /// A typical `x` and `y`, the width and the height.
+    fixed: [u32; 4],
+    parameters: &'a [u64],
+}
+
+impl Numbers<'_> {
+    /// The number of blocks and a measure of their time, if the schedule suits the launch.
+    fn offer(&self, schedule: &BlockSchedule, processors: u32) -> Option<(u32, u64)> {
+        let count = Some(self.end - self.first).filter(|&count| count > 0)?;
+        let trips = schedule.trips.as_ref().map_or(Some(u32::MAX), |trips| self.positive(trips))?;
+        if u64::from(count) * u64::from(trips) < LEAST_WORK && !*ALWAYS_TILE {
+            return None;
+        }
+        match &schedule.kind {
+            BlockKind::Product { matrix, tile, depth, cost } => {
+                let blocks = self.tiles(matrix, *tile)?;
+                // A test's launch takes the first that fits.
+                let (shortest, cost) = if *ALWAYS_TILE { (0, 0) } else { (SHORTEST_PRODUCT, *cost) };
+                let time = u64::from(blocks.div_ceil(processors)) * u64::from(cost);
+                (trips >= shortest.max(*depth)).then_some((blocks, time))
+            }
+            BlockKind::Teams { indices, pattern, least_trips } => {
+                let most = match pattern {
+                    AccessPattern::Uniform => processors * FEW_FOR_ARITHMETIC,
+                    AccessPattern::Coalesced => processors * FEW_FOR_MEMORY,
+                    AccessPattern::Strided => u32::MAX,
+                };
+                (count <= most && trips >= *least_trips).then_some((count.div_ceil(*indices), 0))
+            }
+        }
+    }
+
+    /// How many tiles cover the launch's rows, or all of the matrices that it has a part of. Each lies within one.
+    fn tiles(&self, matrix: &Matrix, tile: [u32; 2]) -> Option<u32> {
+        matrix.divisors.iter().try_for_each(|divisor| self.positive(divisor).map(drop))?;
+        let columns = self.positive(&matrix.columns)?;
+        let unit = matrix.elements.as_ref().map_or(Some(columns), |elements| self.positive(elements))?;
+        let units = self.end.div_ceil(unit) - self.first / unit;
+        let (rows, batch) = if matrix.elements.is_some() { (unit / columns, units) } else { (units, 1) };
+        let fits = columns >= tile[0] && rows >= tile[1] && self.end.next_multiple_of(unit) <= i32::MAX as u32;
+        fits.then(|| columns.div_ceil(tile[0]) * rows.div_ceil(tile[1]) * batch)
+    }
+
+    fn positive(&self, formula: &Formula) -> Option<u32> {
+        let argument = |place: usize| match place.checked_sub(self.fixed.len()) {
+            None => Some(self.fixed[place] as i32),
+            Some(parameter) => self.parameters.get(parameter).map(|&word| word as i32),
+        };
+        formula.evaluate(&argument).filter(|&value| value > 0).map(|value| value as u32)
+    }
+}

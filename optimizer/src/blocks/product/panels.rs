@@ -1,0 +1,275 @@
+//! Stages the operands. A *panel* holds one of them for all of a tile's columns or rows, and for a *chunk* of trips.
+//!
+//! There are two buffers of panels. While the threads compute from one, their loads for the next chunk are under way,
+//! and they fill the other from those afterwards. So one barrier a chunk is enough, and no one waits for memory. The
+//! loads pass through registers, so an operand may be any arithmetic on them, and every card runs the same code.
+
+use super::ahead::{Ahead, length_or_zero};
+use super::chunks::Range;
+use super::plan::{Load, Operand};
+use super::shapes::{BOUNDS_BYTES, Lanes};
+use super::tile::Tile;
+use crate::support::emit::{Cell, Emit, Renaming, renamed};
+use crate::tuning::{PRODUCT_THREADS, WIDEST_ACCESS};
+use kernel_image::abi::ARRAY_DATA;
+use ssa::{Access, BinaryOp, Builder, Condition, Op, Place, Storage, Type, Value};
+
+const WORD_BYTES: u32 = 4;
+
+pub struct Panels<'a> {
+    tile: &'a Tile<'a>,
+    /// The lowest position that is fetched.
+    start: Value,
+    shares: Vec<Share<'a>>,
+    /// Whether all of this thread's loads are.
+    pub are_within_bounds: Value,
+}
+
+/// What a thread fetches of an operand: some units of each chunk, for one column or row.
+struct Share<'a> {
+    operand: &'a Operand,
+    /// From the first.
+    units: Lanes,
+    packing: u32,
+    /// Of the first unit, in the first buffer.
+    cell: Cell,
+    /// The operand's invariants, and its inductions at the first unit of the first chunk.
+    renaming: Renaming,
+    /// One for each load.
+    streams: Vec<Stream<'a>>,
+    /// Whether one wide access can load each run of units, if it ever may.
+    is_aligned: Option<Value>,
+}
+
+struct Stream<'a> {
+    load: &'a Load,
+    access: Access,
+    storage: Storage,
+    array: Value,
+    /// At the first unit of the first chunk.
+    index: Value,
+    stride: Value,
+}
+
+impl<'a> Panels<'a> {
+    pub fn new(code: &mut Builder, tile: &'a Tile, ahead: &mut Ahead, range: &Range) -> Panels<'a> {
+        let last = range.last_chunk(code, tile.shape);
+        let start = code.binary(BinaryOp::Min, range.any[0], last);
+        let (travel, mut tests) = (code.sub(last, start), Vec::new());
+        let share = |number| {
+            let mut share = Share::new(code, tile, ahead, number, start);
+            let reach = code.with(BinaryOp::Add, travel, share.trips().last().unwrap_or(0));
+            tests.extend(share.streams.iter().map(|stream| stream.stays_within_bounds(code, reach)));
+            share.is_aligned = share.test_alignment(code, travel);
+            share
+        };
+        let shares = (0..tile.plan.operands.len()).map(share).collect();
+        Panels { tile, start, shares, are_within_bounds: code.all(tests) }
+    }
+
+    /// Where an operand's panel begins in the first buffer.
+    pub fn cell(code: &mut Builder, tile: &Tile, operand: usize) -> Cell {
+        let before = tile.plan.operands[..operand].iter().map(|each| tile.shape.depth * tile.shape.pitch(each));
+        code.shared_memory().plus(BOUNDS_BYTES + before.sum::<u32>())
+    }
+
+    /// Starts the loads for the chunk at a position. Gives those of each operand, unit by unit.
+    pub fn fetch(&self, code: &mut Builder, position: Value) -> Vec<Value> {
+        let travel = code.sub(position, self.start);
+        self.shares.iter().flat_map(|share| share.fetch(code, travel)).collect()
+    }
+
+    /// Fills the buffer that begins so many bytes after the first.
+    pub fn fill(&self, code: &mut Builder, position: Value, mut fetched: &[Value], buffer: Value) {
+        let travel = code.sub(position, self.start);
+        for share in &self.shares {
+            let cell = code.further(share.cell, buffer, 1);
+            let loads = if share.is_aligned.is_some() { 1 } else { share.streams.len() * share.packing as usize };
+            for unit in share.units.offsets() {
+                let (loaded, trips) = (
+                    fetched.split_off(..loads).expect("each unit was fetched"),
+                    code.with(BinaryOp::Add, travel, unit),
+                );
+                let value =
+                    if share.packing > 1 { pack(code, loaded) } else { share.compute(code, self.tile, trips, loaded) };
+                code.write(cell.plus(unit * self.tile.shape.pitch(share.operand)), value, 0);
+            }
+        }
+    }
+}
+
+impl<'a> Share<'a> {
+    /// Neighbouring threads take neighbouring elements, be those of one index or of one trip.
+    fn new(code: &mut Builder, tile: &'a Tile, ahead: &mut Ahead, number: usize, start: Value) -> Share<'a> {
+        let (operand, shape) = (&tile.plan.operands[number], tile.shape);
+        let width = shape.tile()[operand.axis];
+        let (threads, count) = (PRODUCT_THREADS / width, width * shape.depth / PRODUCT_THREADS);
+        let ((place, member), run) = if operand.lies_along_trips() {
+            (code.split(tile.thread, threads), count.min(WIDEST_ACCESS / operand.bytes()))
+        } else {
+            let (member, place) = code.split(tile.thread, width);
+            ((place, member), 1)
+        };
+        let mut spot = tile.origin;
+        spot[operand.axis] = code.add(spot[operand.axis], place);
+        let (index, unit) = (tile.index(code, spot), code.with(BinaryOp::Mul, member, run));
+        let trip = code.with(BinaryOp::Mul, unit, shape.packing);
+        let position = code.add(start, trip);
+        let renaming = at_position(code, tile, ahead, operand, index, position);
+        let stream = |load: &'a Load| {
+            let Op::Get(Place::Element(storage), access) = load.inst.op else { unreachable!("it loads an element") };
+            let index = tile.plan.source.polynomials.get(load.inst.args[1]).emit(code, &renaming);
+            Stream {
+                load,
+                access,
+                storage,
+                array: renaming[&load.inst.args[0]],
+                index,
+                stride: load.stride.emit(code, &renaming),
+            }
+        };
+        let (streams, panel) = (operand.loads.iter().map(stream).collect(), Panels::cell(code, tile, number));
+        let row = code.further(panel, unit, shape.pitch(operand));
+        let (cell, units) =
+            (code.further(row, place, operand.bytes()), Lanes { count, run, span: threads * run, threads });
+        Share { operand, units, packing: shape.packing, cell, renaming, streams, is_aligned: None }
+    }
+
+    /// Of a chunk, from the first.
+    fn trips(&self) -> impl Iterator<Item = u32> {
+        self.units.offsets().flat_map(|unit| unit * self.packing..(unit + 1) * self.packing)
+    }
+
+    fn run_trips(&self) -> u32 {
+        self.units.run * self.packing
+    }
+
+    /// Every chunk but the last lies a whole number of runs after the first, and the last lies `travel` trips on.
+    fn test_alignment(&self, code: &mut Builder, travel: Value) -> Option<Value> {
+        let [stream] = &self.streams[..] else { return None };
+        let bytes = stream.storage.bytes();
+        if stream.load.stride.constant() != Some(1) || self.units.run == 1 || bytes * self.packing != WORD_BYTES {
+            return None;
+        }
+        let address = code.value(Op::Bitcast, &[stream.array], Type::I64);
+        let (low, size) = (code.value(Op::Convert, &[address], Type::I32), code.i32(bytes as i32));
+        let elements = code.with(BinaryOp::Add, low, ARRAY_DATA);
+        let (first, later) = (code.mul_add(stream.index, size, elements), code.binary(BinaryOp::Mul, travel, size));
+        let both = code.binary(BinaryOp::Or, first, later);
+        let odd = code.with(BinaryOp::And, both, self.run_trips() * bytes - 1);
+        Some(code.compare_zero(Condition::Eq, odd))
+    }
+
+    fn fetch(&self, code: &mut Builder, travel: Value) -> Vec<Value> {
+        let indices: Vec<Value> =
+            self.streams.iter().map(|stream| code.mul_add(stream.stride, travel, stream.index)).collect();
+        let load_trip = |code: &mut Builder, trip: u32| -> Vec<Value> {
+            self.streams.iter().zip(&indices).map(|(stream, &index)| stream.load(code, index, trip)).collect()
+        };
+        let Some(is_aligned) = self.is_aligned else {
+            return self.trips().flat_map(|trip| load_trip(code, trip)).collect();
+        };
+        code.either(
+            is_aligned,
+            |code| self.fetch_runs(code, indices[0]),
+            |code| {
+                let loaded: Vec<Value> = self.trips().flat_map(|trip| load_trip(code, trip)).collect();
+                loaded.chunks(self.packing as usize).map(|unit| pack(code, unit)).collect()
+            },
+        )
+    }
+
+    /// It loads pairs of words. LLVM would merge loads of single ones with the unaligned side's.
+    fn fetch_runs(&self, code: &mut Builder, index: Value) -> Vec<Value> {
+        let stream = &self.streams[0];
+        let first = code.value(Op::ZeroExtend, &[index], Type::I64);
+        let start = code.with(BinaryOp::Mul, first, stream.storage.bytes());
+        let pair = |unit: u32| {
+            let run_bytes = if unit.is_multiple_of(self.units.run) { (self.units.run * WORD_BYTES) as u8 } else { 0 };
+            let offset = code.with(BinaryOp::Add, start, ARRAY_DATA + unit * WORD_BYTES);
+            let op = Op::Get(Place::Raw(Storage::I64), Access { run_bytes, ..stream.access });
+            let both = code.value(op, &[stream.array, offset], Type::I64);
+            let shift = code.i32(32);
+            [both, code.binary(BinaryOp::UnsignedShr, both, shift)].map(|half| {
+                let word = code.value(Op::Convert, &[half], Type::I32);
+                if stream.storage == Storage::F32 { code.value(Op::Bitcast, &[word], Type::F32) } else { word }
+            })
+        };
+        self.units.offsets().step_by(2).flat_map(pair).collect()
+    }
+
+    /// The operand so many trips after the first unit of the first chunk, from its loads.
+    fn compute(&self, code: &mut Builder, tile: &Tile, trips: Value, loaded: &[Value]) -> Value {
+        let mut renaming = self.renaming.clone();
+        for (induction, step) in tile.plan.counted.inductions() {
+            if let Some(&first) = self.renaming.get(&induction.param) {
+                renaming.insert(induction.param, code.mul_add(renamed(&self.renaming, step), trips, first));
+            }
+        }
+        renaming.extend(self.operand.loads.iter().map(|load| load.inst.results[0]).zip(loaded.iter().copied()));
+        self.operand.insts.iter().for_each(|inst| code.copy(inst, &mut renaming));
+        renaming[&self.operand.value]
+    }
+}
+
+impl Stream<'_> {
+    /// For so many more trips.
+    fn stays_within_bounds(&self, code: &mut Builder, trips: Value) -> Value {
+        let narrow = [self.index, self.stride, trips, length_or_zero(code, self.array, self.access)];
+        let [first, stride, trips, length] = narrow.map(|value| code.widen(value));
+        let last = code.mul_add(stride, trips, first);
+        let tests = [first, last].map(|end| code.compare(Condition::Below, end, length));
+        code.all(tests)
+    }
+
+    /// The element of so many trips after the index's. In 64 bits, the distance is the same for all threads.
+    fn load(&self, code: &mut Builder, index: Value, trips: u32) -> Value {
+        let (index, stride) = (code.value(Op::ZeroExtend, &[index], Type::I64), code.widen(self.stride));
+        let trips = code.i64(trips.into());
+        let index = code.mul_add(stride, trips, index);
+        code.position = self.load.inst.position.clone();
+        code.value(self.load.inst.op.clone(), &[self.array, index], self.storage.value_type())
+    }
+}
+
+/// What an operand of an index takes on the trip at a position.
+fn at_position(
+    code: &mut Builder,
+    tile: &Tile,
+    ahead: &mut Ahead,
+    operand: &Operand,
+    index: [Value; 2],
+    position: Value,
+) -> Renaming {
+    let (plan, source) = (tile.plan, tile.plan.source);
+    let in_loads = operand.loads.iter().flat_map(|load| {
+        let index = source.polynomials.get(load.inst.args[1]);
+        index.factors().chain(load.stride.factors()).chain([load.inst.args[0]]).collect::<Vec<_>>()
+    });
+    let mut renaming = Renaming::default();
+    for value in operand.insts.iter().flat_map(|inst| inst.args.iter().copied()).chain(in_loads).chain([operand.value])
+    {
+        if plan.counted.is_invariant(source, value) {
+            renaming.insert(value, ahead.value(code, value, index));
+        } else if let Some((induction, step)) = plan.counted.inductions().find(|(each, _)| each.param == value) {
+            let [first, own_step] = [induction.first, step].map(|value| ahead.value(code, value, index));
+            let lead = plan.lead.map(|lead| ahead.value(code, lead.first, index));
+            let begun = tile.position_of(code, lead);
+            let trips = code.sub(position, begun);
+            let is_lead = plan.lead.is_some_and(|lead| lead.param == value);
+            let there =
+                if is_lead { tile.position_of(code, Some(position)) } else { code.mul_add(own_step, trips, first) };
+            renaming.extend([(step, own_step), (value, there)]);
+        }
+    }
+    renaming
+}
+
+/// Four bytes as a word, the first lowest. A word stays as it is.
+fn pack(code: &mut Builder, bytes: &[Value]) -> Value {
+    let (&last, others) = bytes.split_last().expect("a slot has a load");
+    others.iter().rev().fold(last, |upper, &byte| {
+        let (upper, lower) = (code.with(BinaryOp::Shl, upper, 8), code.with(BinaryOp::And, byte, 0xff));
+        code.binary(BinaryOp::Or, upper, lower)
+    })
+}

@@ -1,0 +1,174 @@
+//! The tiles that are offered for a product, and which of a tile's indices each thread owns.
+
+use super::plan::{Operand, Plan};
+use crate::support::emit::{Emit, bytes_of};
+use crate::tuning::{self, PRODUCT_THREADS, WIDEST_ACCESS};
+use kernel_image::Cards;
+use kernel_image::abi::WARP_SIZE;
+use ssa::{BinaryOp, Builder, Op, Place, Storage, Type, Value};
+
+/// Without tensor cores, the threads form a square.
+const SIDE: u32 = PRODUCT_THREADS.isqrt();
+/// With them the warps form a rectangle, and each has the threads that PTX's `mma` prescribes.
+const WARPS: [u32; 2] = [4, 2];
+const IN_WARP: [u32; 2] = [4, 8];
+/// How many units of depth one `mma` takes.
+pub const MMA_DEPTH: u32 = 8;
+/// The block's bounds on positions come before the panels.
+pub const BOUNDS_BYTES: u32 = 16;
+const BANK_BYTES: u32 = 128;
+
+pub struct Shape {
+    /// The columns and the rows of a thread.
+    pub lanes: [Lanes; 2],
+    /// How many *units* are staged at once.
+    pub depth: u32,
+    /// How many trips make a unit. Four bytes are packed into a word for the tensor cores.
+    pub packing: u32,
+    pub cards: Cards,
+    pub registers: u32,
+    pub cost: u32,
+}
+
+/// They come in runs of neighbours, which are `span` apart.
+#[derive(Clone, Copy)]
+pub struct Lanes {
+    pub count: u32,
+    pub run: u32,
+    pub span: u32,
+    /// How many threads interleave theirs.
+    pub threads: u32,
+}
+
+impl Lanes {
+    pub fn offsets(self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.count).map(move |lane| lane / self.run * self.span + lane % self.run)
+    }
+
+    pub fn emit_offset(self, code: &mut Builder, lane: Value) -> Value {
+        let ((run, within), span) = (code.split(lane, self.run), code.i32(self.span as i32));
+        code.mul_add(run, span, within)
+    }
+}
+
+/// The fastest on a large launch first.
+pub fn for_plan(plan: &Plan) -> Vec<Shape> {
+    let plain = tuning::PRODUCT_LANES.iter().filter_map(|&counts| Shape::plain(plan, counts));
+    let mut plain: Vec<Shape> = plain.collect();
+    // The largest, and the smallest two for launches of modest size.
+    plain.drain(1.min(plain.len())..plain.len().saturating_sub(2).max(1).min(plain.len()));
+    Shape::on_tensor_cores(plan).into_iter().chain(plain).collect()
+}
+
+impl Shape {
+    fn plain(plan: &Plan, counts: [u32; 2]) -> Option<Shape> {
+        let (area, size) = (counts[0] * counts[1], plan.recurrence.insts.len() as u32);
+        let sum = |of: &dyn Fn(&Operand) -> u32| plan.operands.iter().map(of).sum::<u32>();
+        let widest = plan.operands.iter().map(Operand::bytes).max()?;
+        let lanes = counts.map(|count| {
+            let run = count.min(WIDEST_ACCESS / widest);
+            Lanes { count, run, span: SIDE * run, threads: SIDE }
+        });
+        let kept = area * plan.accumulator_types().map(bytes_of).sum::<u32>() / 4
+            + sum(&|each| counts[each.axis] * each.bytes() / 4);
+        let fetched_words =
+            |depth| sum(&|each| counts[each.axis] * depth / SIDE * each.loads.len().max(1) as u32 * each.bytes() / 4);
+        let reads = sum(&|each| counts[each.axis] / lanes[each.axis].run);
+        let cost = tuning::product_cost(area * size, reads, fetched_words(SIDE));
+        let least_depth = SIDE / counts[0].min(counts[1]);
+        let depths = tuning::PRODUCT_DEPTHS.into_iter().filter(|&depth| depth >= least_depth);
+        let shapes = depths.map(|depth| Shape {
+            lanes,
+            depth,
+            packing: 1,
+            cards: Cards::All,
+            registers: tuning::PRODUCT_REGISTERS,
+            cost,
+        });
+        shapes.into_iter().find(|shape| {
+            tuning::product_fits(kept, fetched_words(shape.depth), shape.depth * area * size, shape.shared_bytes(plan))
+        })
+    }
+
+    /// For a sum of products that they give exactly.
+    fn on_tensor_cores(plan: &Plan) -> Option<Shape> {
+        let ([first, second], &[sum], &[next]) =
+            (&plan.operands[..], &plan.recurrence.params[..], &plan.recurrence.nexts[..])
+        else {
+            return None;
+        };
+        let are = |values: &[Value], one, other| values == [one, other] || values == [other, one];
+        let (cards, packing) = match &plan.recurrence.insts[..] {
+            [fma] if fma.op == Op::Fma && are(&fma.args[..2], first.value, second.value) && fma.args[2] == sum => {
+                (first.ty == Type::F64 && fma.results[0] == next).then_some((Cards::WithDoubleTensors, 1))?
+            }
+            [mul, add]
+                if (&mul.op, &add.op) == (&Op::Binary(BinaryOp::Mul), &Op::Binary(BinaryOp::Add))
+                    && are(&mul.args, first.value, second.value)
+                    && are(&add.args, mul.results[0], sum)
+                    && add.results[0] == next =>
+            {
+                let is_byte = |each: &Operand| {
+                    each.insts.is_empty()
+                        && matches!(&each.loads[..], [load] if matches!(load.inst.op, Op::Get(Place::Element(Storage::I8), _)))
+                };
+                let may_fuse = [mul, add].iter().all(|inst| plan.source.module.may_approximate(&inst.position));
+                match first.ty {
+                    Type::F64 if may_fuse => (Cards::WithDoubleTensors, 1),
+                    Type::I32 if is_byte(first) && is_byte(second) => (Cards::WithByteTensors, 4),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        };
+        let lanes =
+            [0, 1].map(|axis| Lanes { count: 8, run: [2, 1][axis], span: 8, threads: WARPS[axis] * IN_WARP[axis] });
+        let are_words = plan.operands.iter().all(Operand::lies_along_trips);
+        let (depth, registers, cost) = tuning::tensor_product(packing, are_words);
+        Some(Shape { lanes, depth, packing, cards, registers, cost })
+    }
+
+    pub fn tile(&self) -> [u32; 2] {
+        self.lanes.map(|lanes| lanes.count * lanes.threads)
+    }
+
+    pub fn chunk_trips(&self) -> u32 {
+        self.depth * self.packing
+    }
+
+    /// The thread's first column and row in the tile.
+    pub fn emit_corner(&self, code: &mut Builder, thread: Value) -> [Value; 2] {
+        let square = |code: &mut Builder, number, width| <[Value; 2]>::from(code.split(number, width));
+        if self.cards == Cards::All {
+            let [row, column] = square(code, thread, SIDE);
+            return [(column, 0), (row, 1)].map(|(place, axis)| code.with(BinaryOp::Mul, place, self.lanes[axis].run));
+        }
+        let ([warp_column, warp_row], [group, member]) = self.emit_fragment(code, thread);
+        let pair = code.with(BinaryOp::Mul, member, self.lanes[0].run);
+        [code.add(warp_column, pair), code.add(warp_row, group)]
+    }
+
+    /// For the tensor cores: the warp's first column and row, then PTX's `groupID` and `threadID_in_group`.
+    pub fn emit_fragment(&self, code: &mut Builder, thread: Value) -> ([Value; 2], [Value; 2]) {
+        let (warp, lane) = code.split(thread, WARP_SIZE);
+        let (row, column) = code.split(warp, WARPS[0]);
+        let corner = [(column, 0), (row, 1)]
+            .map(|(place, axis)| code.with(BinaryOp::Mul, place, self.tile()[axis] / WARPS[axis]));
+        (corner, code.split(lane, IN_WARP[0]).into())
+    }
+
+    /// The bytes from one unit of an operand's panel to the next. The padding keeps threads off each other's banks.
+    pub fn pitch(&self, operand: &Operand) -> u32 {
+        let padding = if self.cards == Cards::WithDoubleTensors { BANK_BYTES / IN_WARP[0] } else { WIDEST_ACCESS };
+        self.tile()[operand.axis] * operand.bytes() + padding
+    }
+
+    /// Of one panel for each operand.
+    pub fn buffer_bytes(&self, plan: &Plan) -> u32 {
+        plan.operands.iter().map(|operand| self.depth * self.pitch(operand)).sum()
+    }
+
+    pub fn shared_bytes(&self, plan: &Plan) -> u32 {
+        BOUNDS_BYTES + 2 * self.buffer_bytes(plan)
+    }
+}

@@ -1,0 +1,212 @@
+//! What a helper does: it waits for its owner's jobs, and runs its share of their trips.
+
+use super::job::Job;
+use super::{FIRST_INPUT, Layout, SLOT_BYTES};
+use crate::accesses::polynomials::Polynomial;
+use crate::blocks::source::Source;
+use crate::support::edit;
+use crate::support::emit::{Cell, Emit, Renaming, bytes_of, renamed};
+use crate::tuning::{TeamShape, WIDEST_ACCESS};
+use ssa::{BinaryOp, Builder, Condition, Constant, Edge, Inst, Terminator, Type, Value};
+
+/// `helper` is its place among those of the block.
+pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout, helper: Value) {
+    let shape = layout.shape;
+    let (place, member) = if shape.run > 1 {
+        let (member, place) = code.split(helper, shape.indices);
+        (place, member)
+    } else {
+        code.split(helper, shape.helpers)
+    };
+    let [terms, posted] = layout.part(code, place);
+    code.repeat(
+        &[],
+        |code, _| begin_round(code),
+        |code, _| {
+            let [number, trips] = [0, SLOT_BYTES].map(|offset| code.read(posted.plus(offset), Type::I32, 0));
+            let done = code.function.add_block(&[]);
+            for (job, own_number) in jobs.iter().zip(1..) {
+                let is_posted = code.compare_with(Condition::Eq, number, own_number);
+                let [taken, other] = [(); 2].map(|()| code.function.add_block(&[]));
+                code.branch(is_posted, taken, other);
+                code.block = taken;
+                let read = |(&input, slot): (&Value, u32)| {
+                    (input, code.read(posted.plus(FIRST_INPUT + slot * SLOT_BYTES), source.body.values[input], 0))
+                };
+                let inputs = job.inputs.iter().zip(0..).map(read).collect();
+                code.barrier();
+                Helper { source, job, shape, inputs, member, terms }.run(code, trips);
+                code.jump(done, &[]);
+                code.block = other;
+            }
+            code.barrier();
+            code.jump(done, &[]);
+            code.block = done;
+            Vec::new()
+        },
+    );
+}
+
+/// Says whether an owner is left.
+fn begin_round(code: &mut Builder) -> Value {
+    let is_owner = code.i32(0);
+    code.any_thread(is_owner)
+}
+
+struct Helper<'a> {
+    source: &'a Source<'a>,
+    job: &'a Job,
+    shape: TeamShape,
+    inputs: Renaming,
+    /// Its place in its team.
+    member: Value,
+    terms: Cell,
+}
+
+impl Helper<'_> {
+    /// How many of its trips are neighbours.
+    fn run_length(&self) -> u32 {
+        self.shape.run.min(self.job.share)
+    }
+
+    /// How far each of its trips of a round lies from its first.
+    fn offsets(&self) -> impl Iterator<Item = u32> {
+        let run = self.run_length();
+        (0..self.job.share).map(move |number| number / run * run * self.shape.helpers + number % run)
+    }
+
+    fn run(&self, code: &mut Builder, trips: Value) {
+        let own_first = code.with(BinaryOp::Mul, self.member, self.run_length());
+        let round_trips = code.i32(self.job.round_trips(self.shape) as i32);
+        code.repeat(
+            &[trips],
+            |code, left| code.compare_zero(Condition::Ne, left[0]),
+            |code, left| {
+                let is_last = code.compare(Condition::Below, left[0], round_trips);
+                let (count, done) = (code.select(is_last, left[0], round_trips), code.sub(trips, left[0]));
+                let (first, room) = (code.add(done, own_first), code.sub(count, own_first));
+                let guarded = |code: &mut Builder| self.trips(code, first, Some(room));
+                let terms = if self.job.is_light {
+                    code.either(is_last, guarded, |code| self.trips(code, first, None))
+                } else {
+                    guarded(code)
+                };
+                let has_owner = begin_round(code);
+                self.hand_over(code, own_first, &terms);
+                code.barrier();
+                let (rest, none) = (code.sub(left[0], count), code.i32(0));
+                vec![code.select(has_owner, rest, none)]
+            },
+        );
+    }
+
+    /// Runs its trips of a round, but only those whose offset is below `room`. Gives the terms of each in turn,
+    /// or their reductions.
+    fn trips(&self, code: &mut Builder, first: Value, room: Option<Value>) -> Vec<Value> {
+        let Job { early, recurrence, reductions, .. } = self.job;
+        let if_there =
+            |code: &mut Builder, offset: u32, absent: &[Constant], run: &dyn Fn(&mut Builder) -> Vec<Value>| {
+                let Some(room) = room else { return run(code) };
+                let others: Vec<Value> = absent.iter().map(|&constant| code.constant(constant)).collect();
+                let is_there = code.compare_with(Condition::Gt, room, offset);
+                code.when(is_there, &others, |code| run(code))
+            };
+        // An index within bounds is not negative, so 64 bits add its stride exactly.
+        let at_first = self.at_trip(code, first);
+        let progression = |(load, stride): &(Inst, Polynomial)| {
+            let start = self.source.polynomials.get(load.args[1]).emit(code, &at_first);
+            [start, stride.emit(code, &at_first)].map(|value| code.widen(value))
+        };
+        let progressions: Vec<[Value; 2]> = early.iter().map(progression).collect();
+        let results: Vec<Value> = early.iter().map(|(load, _)| load.results[0]).collect();
+        let load_all = |code: &mut Builder, offset: u32| {
+            let load = |((load, _), &[start, stride]): (&(Inst, _), &[Value; 2])| {
+                let travel = code.with(BinaryOp::Mul, stride, offset);
+                let args = [renamed(&self.inputs, load.args[0]), code.add(start, travel)];
+                code.position = load.position.clone();
+                code.value(load.op.clone(), &args, code.type_of(load.results[0]))
+            };
+            early.iter().zip(&progressions).map(load).collect()
+        };
+        let zeros = |values: &[Value]| -> Vec<Constant> {
+            values.iter().map(|&value| Constant::zero(self.source.body.values[value])).collect()
+        };
+        let identities: Vec<Constant> = reductions.iter().map(|reduction| reduction.1).collect();
+        let no_terms = if reductions.is_empty() { zeros(&recurrence.terms) } else { identities };
+        let loaded: Vec<Vec<Value>> = self
+            .offsets()
+            .map(|offset| if_there(code, offset, &zeros(&results), &|code| load_all(code, offset)))
+            .collect();
+        let run = |(offset, loaded): (u32, Vec<Value>)| {
+            if_there(code, offset, &no_terms, &|code| {
+                let trip = code.with(BinaryOp::Add, first, offset);
+                let mut renaming = self.at_trip(code, trip);
+                renaming.extend(results.iter().copied().zip(loaded.iter().copied()));
+                self.copy_trip(code, renaming)
+            })
+        };
+        let terms: Vec<Value> = self.offsets().zip(loaded).flat_map(run).collect();
+        if reductions.is_empty() {
+            return terms;
+        }
+        let reduce = |(number, (inst, _)): (usize, &(Inst, Constant))| {
+            code.position = inst.position.clone();
+            let own = terms.iter().copied().skip(number).step_by(reductions.len());
+            own.reduce(|left, right| code.value(inst.op.clone(), &[left, right], code.type_of(left)))
+                .expect("it has a trip")
+        };
+        reductions.iter().enumerate().map(reduce).collect()
+    }
+
+    /// The inputs and the inductions.
+    fn at_trip(&self, code: &mut Builder, trip: Value) -> Renaming {
+        let mut renaming = self.inputs.clone();
+        for (induction, step) in self.job.counted.inductions() {
+            let [first, step] = [induction.first, step].map(|value| renamed(&self.inputs, value));
+            renaming.insert(induction.param, code.mul_add(step, trip, first));
+        }
+        renaming
+    }
+
+    /// Leaves out the recurrence, and what the renaming has already. Gives the terms.
+    fn copy_trip(&self, code: &mut Builder, mut renaming: Renaming) -> Vec<Value> {
+        let counted = &self.job.counted;
+        let (copies, end) = (edit::copy_blocks(code.function, &counted.trip), code.function.add_block(&[]));
+        let (mut dropped, mut replaced) = (Vec::new(), renaming.clone());
+        for (original, copy) in copies.values {
+            if let Some(&given) = renaming.get(&original) {
+                replaced.insert(copy, given);
+                dropped.push(copy);
+            } else if counted.recurrent.contains(original) {
+                dropped.push(copy);
+            } else {
+                renaming.insert(original, copy);
+            }
+        }
+        for &block in &copies.blocks {
+            let data = &mut code.function.blocks[block];
+            data.insts.retain(|inst| inst.results.first().is_none_or(|result| !dropped.contains(result)));
+            data.terminator
+                .edges_mut()
+                .filter(|edge| edge.target == counted.header)
+                .for_each(|edge| *edge = end.into());
+            data.replace_uses(|value| renamed(&replaced, value));
+        }
+        code.terminate(Terminator::Jump(Edge::from(copies.blocks[0])));
+        code.block = end;
+        self.job.recurrence.terms.iter().map(|&term| renamed(&renaming, term)).collect()
+    }
+
+    fn hand_over(&self, code: &mut Builder, own_first: Value, terms: &[Value]) {
+        let places = self.job.term_places(self.shape);
+        let (first, run_length) =
+            if self.job.reductions.is_empty() { (own_first, self.run_length()) } else { (self.member, 1) };
+        for (number, &(_, ty, start)) in places.iter().enumerate() {
+            let (bytes, cell) = (bytes_of(ty), code.further(self.terms.plus(start), first, bytes_of(ty)));
+            let run = WIDEST_ACCESS.min(run_length * bytes);
+            for (offset, &term) in self.offsets().zip(terms.iter().skip(number).step_by(places.len())) {
+                code.write(cell.plus(offset * bytes), term, if (offset * bytes).is_multiple_of(run) { run } else { 0 });
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A loop whose trips a team can share: apart from the recurrence, none depends on another.
+
+use crate::accesses::polynomials::Polynomial;
+use crate::accesses::slopes::{Rate, Slopes};
+use crate::blocks::counted::{Counted, Recurrence};
+use crate::blocks::source::Source;
+use crate::loops::{Trips, trips};
+use crate::support::edit;
+use crate::support::effects::{Effect, Region};
+use crate::support::emit::bytes_of;
+use crate::tuning::{self, TeamShape};
+use kernel_image::AccessPattern;
+use ssa::analysis::Loop;
+use ssa::{Constant, Inst, Op, Place, Storage, Type, Value};
+use std::collections::BTreeSet;
+
+pub struct Job {
+    pub counted: Counted,
+    pub recurrence: Recurrence,
+    /// What the helpers need from before the loop, but for the constants and the kernel's parameters.
+    pub inputs: Vec<Value>,
+    /// The loads that a helper starts for all of its trips of a round, before it runs any. Each has its index's stride.
+    pub early: Vec<(Inst, Polynomial)>,
+    /// The strides of the stores that only a launch can show not to be zero.
+    pub moving: Vec<Polynomial>,
+    pub pattern: AccessPattern,
+    /// Neighbouring indices touch neighbouring elements, and neighbouring trips do not.
+    pub walks_columns: bool,
+    term_types: Vec<Type>,
+    /// As [`Recurrence::reductions`] gives them. If there are any, a helper hands over one of each term a round.
+    pub reductions: Vec<(Inst, Constant)>,
+    /// Whether its trips are so short that testing each for the loop's end would slow them.
+    pub is_light: bool,
+    /// How many trips a helper runs in a round.
+    pub share: u32,
+}
+
+impl Job {
+    /// Otherwise says why not.
+    pub fn of(source: &Source, slopes: &Slopes, id: Loop) -> Result<Job, &'static str> {
+        let Source { body, nest, definitions, .. } = source;
+        let counted = Counted::of(source, id)?;
+        let recurrence = counted.recurrence(source, |value| counted.recurrent.contains(value));
+        let term_types: Vec<Type> = recurrence.terms.iter().map(|&term| body.values[term]).collect();
+        let insts = source.insts(&counted.trip);
+        let can_share = |inst: &Inst| match inst.op {
+            Op::Put(place, _) => {
+                Effect::of(&inst.op) == Effect::Write
+                    && matches!(place, Place::Element(storage) if storage != Storage::Ref)
+            }
+            ref op => matches!(Effect::of(op), Effect::None | Effect::Read) || source.is_pure_call(op),
+        };
+        // A helper never polls.
+        let mut inner = nest.loops.iter().filter(|&(other, data)| other != id && nest.loops.contains(id, data.header));
+        let ends_soon =
+            inner.all(|(other, _)| trips(body, nest, definitions, other) <= Trips::Constant(tuning::MOST_INNER_TRIPS));
+        if !insts.clone().all(can_share) || !ends_soon || term_types.contains(&Type::Ref) {
+            return Err("it does more than compute and store numbers in arrays");
+        }
+        let moving = independent_stores(source, &counted).ok_or("a trip may touch an element that another stores")?;
+
+        // Those that come before anything is stored, and before the trip branches.
+        let first = body.blocks[counted.stay.target].insts.iter().take_while(|inst| !matches!(inst.op, Op::Put(..)));
+        let early = first.filter(|inst| matches!(inst.op, Op::Get(Place::Element(_), _))).filter_map(|load| {
+            let stride = counted.stride(source, load.args[1]).filter(|_| counted.is_invariant(source, load.args[0]))?;
+            Some((load.clone(), stride))
+        });
+        let early: Vec<_> = early.take(tuning::MOST_EARLY_LOADS).collect();
+
+        let is_helpers = |inst: &&Inst| !inst.results.iter().any(|&result| counted.recurrent.contains(result));
+        let in_insts = insts.clone().filter(is_helpers).flat_map(|inst| inst.args.iter().copied());
+        let terminators = counted.trip.iter().map(|&block| &body.blocks[block].terminator);
+        let passed =
+            terminators.clone().flat_map(|terminator| terminator.edges().filter(|edge| edge.target != counted.header));
+        let in_branches =
+            passed.flat_map(|edge| &edge.args).chain(terminators.flat_map(|terminator| terminator.operands()));
+        let in_inductions = counted.inductions().flat_map(|(each, step)| [each.first, step]);
+        let in_indices = early.iter().flat_map(|(load, stride)| {
+            let index = source.polynomials.get(load.args[1]);
+            index.factors().chain(stride.factors()).collect::<Vec<_>>()
+        });
+        let is_input = |&value: &Value| {
+            counted.is_invariant(source, value)
+                && definitions.constant(value).is_none()
+                && !body.params()[2..].contains(&value)
+        };
+        let inputs: BTreeSet<Value> =
+            in_insts.chain(in_branches.copied()).chain(in_inductions).chain(in_indices).filter(is_input).collect();
+
+        let elements =
+            insts.filter(|inst| matches!(inst.op, Op::Get(Place::Element(_), _) | Op::Put(Place::Element(_), _)));
+        let patterns: Vec<AccessPattern> = elements.map(|inst| pattern_of(slopes, inst)).collect();
+        let size = counted.trip.iter().map(|&block| edit::block_size(&body.blocks[block])).sum();
+        let words = early.iter().map(|(load, _)| bytes_of(body.values[load.results[0]]) / 4).sum();
+        let trip_bytes = term_types.iter().copied().map(bytes_of).sum();
+        let share = tuning::helpers_share(size, words, trip_bytes, !nest.loops[id].children.is_empty());
+        let pattern = patterns.iter().copied().max().unwrap_or(AccessPattern::Uniform);
+        if pattern == AccessPattern::Uniform && size <= 2 * recurrence.insts.len() {
+            return Err("most of each trip needs the trip before");
+        }
+        let reductions =
+            recurrence.reductions(source).into_iter().flatten().map(|(inst, identity)| (inst.clone(), identity));
+        Ok(Job {
+            reductions: reductions.collect(),
+            is_light: size <= tuning::LIGHT_TRIP,
+            share: share.ok_or("its trips are too large to share")?,
+            pattern,
+            walks_columns: patterns.contains(&AccessPattern::Coalesced),
+            inputs: inputs.into_iter().collect(),
+            counted,
+            recurrence,
+            early,
+            moving,
+            term_types,
+        })
+    }
+
+    pub fn round_trips(&self, shape: TeamShape) -> u32 {
+        self.share * shape.helpers
+    }
+
+    /// How many of each term the owner folds in a whole round.
+    pub fn round_terms(&self, shape: TeamShape) -> u32 {
+        if self.reductions.is_empty() { self.round_trips(shape) } else { shape.helpers }
+    }
+
+    pub fn trip_bytes(&self) -> u32 {
+        self.term_types.iter().copied().map(bytes_of).sum()
+    }
+
+    /// Each term with its type, and where a round's values of it begin among its index's terms.
+    pub fn term_places(&self, shape: TeamShape) -> Vec<(Value, Type, u32)> {
+        let mut start = 0;
+        let place = |(&term, &ty): (&Value, &Type)| {
+            let end = start + self.round_terms(shape) * bytes_of(ty);
+            (term, ty, std::mem::replace(&mut start, end))
+        };
+        self.recurrence.terms.iter().zip(&self.term_types).map(place).collect()
+    }
+}
+
+/// The dependence test: whatever may touch what a store does has the same array and index, and that index moves.
+/// Gives the strides that are not constants.
+fn independent_stores(source: &Source, counted: &Counted) -> Option<Vec<Polynomial>> {
+    let region = |inst: &Inst| match inst.op {
+        Op::Get(place, access) | Op::Put(place, access) => Some(Region::new(place, access)),
+        _ => None,
+    };
+    let (insts, mut moving) = (source.insts(&counted.trip), Vec::new());
+    for store in insts.clone().filter(|inst| matches!(inst.op, Op::Put(..))) {
+        let (written, index) = (region(store)?, source.polynomials.get(store.args[1]));
+        let mut rivals = insts.clone().filter(|inst| region(inst).is_some_and(|other| other.overlaps(written)));
+        let is_alone =
+            rivals.all(|inst| inst.args[0] == store.args[0] && source.polynomials.get(inst.args[1]) == index);
+        let stride = counted
+            .stride(source, store.args[1])
+            .filter(|_| is_alone && counted.is_invariant(source, store.args[0]))?;
+        match stride.constant() {
+            Some(0) => return None,
+            Some(_) => {}
+            None => moving.push(stride),
+        }
+    }
+    Some(moving)
+}
+
+fn pattern_of(slopes: &Slopes, access: &Inst) -> AccessPattern {
+    match [0, 1].map(|operand| slopes.rates(access.args[operand])[0]) {
+        [Rate::ZERO, Rate::ZERO] => AccessPattern::Uniform,
+        [Rate::ZERO, Rate::Steady(-2..=2, None)] => AccessPattern::Coalesced,
+        _ => AccessPattern::Strided,
+    }
+}

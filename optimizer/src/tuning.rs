@@ -1,0 +1,84 @@
+//! The numbers by which schedules are chosen and sized. Each was measured on an H100 or an H200, and none bears on
+//! what a kernel computes. Those that a launch's size decides by are in the bridge's `schedules.rs`.
+
+use kernel_image::AccessPattern;
+
+/// The most bytes that a GPU's thread moves with one instruction.
+pub const WIDEST_ACCESS: u32 = 16;
+/// A loop whose header runs no more often is left to each thread.
+pub const SHORT_LOOP_TRIPS: u64 = 64;
+/// A stride of fewer elements keeps neighbouring trips in one line of the cache.
+pub const NEAR_ELEMENTS: u32 = 32;
+
+// Products.
+
+pub const PRODUCT_THREADS: u32 = 256;
+/// Two blocks then fit on a multiprocessor.
+pub const PRODUCT_REGISTERS: u32 = 128;
+/// The columns and rows that a thread may own.
+pub const PRODUCT_LANES: [[u32; 2]; 4] = [[8, 8], [4, 8], [4, 4], [2, 2]];
+pub const PRODUCT_DEPTHS: [u32; 4] = [32, 16, 8, 4];
+
+/// The first two count registers: for the accumulators and one trip's operands, and for the loads that are under way.
+pub fn product_fits(kept: u32, fetched: u32, chunk_size: u32, shared_bytes: u32) -> bool {
+    kept + 2 * fetched <= 120 && fetched <= 20 && chunk_size <= 1_100 && shared_bytes <= 48 << 10
+}
+
+/// Of sixteen trips of a thread, from the instructions and the reads of shared memory in one, and the loads in all.
+pub fn product_cost(arithmetic: u32, reads: u32, loads: u32) -> u32 {
+    16 * (arithmetic + 4 * reads) + 4 * loads
+}
+
+/// The depth, the registers and the cost on the tensor cores, given the trips in a unit and whether each unit is one load.
+pub fn tensor_product(packing: u32, are_words: bool) -> (u32, u32, u32) {
+    match (packing, are_words) {
+        (1, _) => (16, 255, 1_000),
+        (_, true) => (16, PRODUCT_REGISTERS, 100),
+        (_, false) => (8, PRODUCT_REGISTERS, 200),
+    }
+}
+
+// Teams.
+
+pub const TEAM_REGISTERS: u32 = 56;
+/// The most instructions in a trip for which whole rounds get code of their own.
+pub const LIGHT_TRIP: usize = 16;
+pub const MOST_EARLY_LOADS: usize = 8;
+/// Of a loop within a shared one.
+pub const MOST_INNER_TRIPS: u64 = 257;
+
+#[derive(Clone, Copy)]
+pub struct TeamShape {
+    /// In a block.
+    pub indices: u32,
+    /// For each index.
+    pub helpers: u32,
+    /// How many neighbouring trips a helper takes. If more than one, neighbouring helpers serve neighbouring indices.
+    pub run: u32,
+    pub least_trips: u32,
+}
+
+/// A launch takes the first for which its loops are long enough.
+pub fn team_shapes(walks_columns: bool, pattern: AccessPattern) -> &'static [TeamShape] {
+    const fn shape(indices: u32, helpers: u32, run: u32, least_trips: u32) -> TeamShape {
+        TeamShape { indices, helpers, run, least_trips }
+    }
+    match pattern {
+        _ if walks_columns => const { &[shape(32, 8, 4, 96)] },
+        AccessPattern::Strided => const { &[shape(8, 32, 1, 768), shape(16, 8, 1, 48)] },
+        _ => const { &[shape(8, 32, 1, 96)] },
+    }
+}
+
+/// How many trips a helper runs in a round, given a trip's size, the registers that its early loads fill, and its terms.
+pub fn helpers_share(size: usize, loaded_words: u32, term_bytes: u32, has_loops: bool) -> Option<u32> {
+    let fits = |&share: &u32| {
+        share * size as u32 <= 320 && share * loaded_words <= 32 && share * term_bytes <= 64 && !has_loops
+    };
+    [16, 8, 4, 2].into_iter().find(fits).or((size <= 600 && term_bytes <= 64).then_some(1))
+}
+
+/// How many trips an owner folds between two tests, given the size of the recurrence and a trip's terms.
+pub fn folded_at_once(size: usize, term_bytes: u32) -> u32 {
+    [16, 4].into_iter().find(|&trips| trips * size as u32 <= 128 && trips * term_bytes <= 64).unwrap_or(1)
+}
