@@ -8,7 +8,7 @@ use crate::{Code, Constant, Instruction, Invocation, Kind, Member, Operands, Shu
 /// How the names start of the members and dynamic constants that tools add to a class.
 const TOOL_MEMBERS: [&str; 3] = ["$jacoco", "__$hits$__", "__$branchHits$__"];
 /// How the names start of the tools' own classes.
-const TOOL_CLASSES: [&str; 3] = ["java/lang/$JaCoCo", "org/jacoco/agent/rt/", "com/intellij/rt/coverage/"];
+const TOOL_CLASSES: [&str; 3] = ["java/lang/$JaCoCo", "org/jacoco/agent/rt/internal", "com/intellij/rt/coverage/"];
 
 /// Methods of the JDK that a tool rebuilds for the whole process, without changing what they do: the class, the
 /// method's name, and the package that it then calls.

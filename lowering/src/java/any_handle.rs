@@ -86,7 +86,7 @@ fn targets(hierarchy: &Hierarchy, dispatcher: MethodRef) -> Vec<MethodRef> {
     let fits = |target: &MethodRef| {
         let (given, taken) = (|| dispatcher.parameter_descriptors(), || target.parameter_descriptors());
         let (from, to) = (target.result_descriptor(), dispatcher.result_descriptor());
-        target.name == &dispatcher.name[DISPATCHER.len()..]
+        dispatcher.name.strip_prefix(DISPATCHER) == Some(target.name.as_str())
             && given().count() == taken().count()
             && given().zip(taken()).all(|(from, to)| is_convertible(hierarchy, from, to))
             && (to == "V" || from != "V" && is_convertible(hierarchy, from, to))

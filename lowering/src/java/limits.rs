@@ -52,7 +52,7 @@ const HEX_FLOATS: Reason = Reason {
     help: "use decimal text, or the number's bits",
 };
 
-/// Classes, and the names of their methods. A name that ends in `*` is a prefix.
+/// Classes, and the names of their methods. A substitute for one of those still runs.
 const ENTRANCES: &[(&str, &str, Reason)] = &[
     ("java/io/File", "can* create* delete* exists getCanonical* get*Space isDirectory isFile isHidden", IO),
     ("java/io/File", "lastModified length list* mkdir* renameTo set* toPath toURI", IO),
@@ -103,12 +103,7 @@ const ENTRANCES: &[(&str, &str, Reason)] = &[
         "*",
         LOCALE,
     ),
-    ("java/time/format/DateTimeFormatterBuilder$Localized*", "format parse", LOCALE),
-    (
-        "java/time/format/DateTimeFormatterBuilder$WeekBased* java/time/format/DateTimeFormatterBuilder$DayPeriod*",
-        "format parse",
-        LOCALE,
-    ),
+    ("java/time/format/*$WeekBased* java/time/format/*$DayPeriod* java/time/format/*$Localized*", "*", LOCALE),
     ("java/time/format/DateTimeFormatterBuilder$Zone*", "parse getTree getDisplayName", LOCALE),
     ("java/time/chrono/AbstractChronology", "initCache of*", LOCALE),
     ("java/time/format/DecimalStyle java/util/Calendar", "create*", LOCALE),
