@@ -7,7 +7,7 @@ case object Unknown extends Term
 
 final class Curve(points: Int) {
   lazy val squares: Array[Int] = Array.tabulate(points)(k => k * k)
-  lazy val total: Long = squares(1) + squares(points - 1)
+  lazy val total: Long = squares.sum
 }
 
 object InScala {
@@ -39,8 +39,13 @@ object InScala {
     val rates = Map("a" -> 1, "b" -> 2, "c" -> 3, "d" -> 4, "e" -> 5)
     val twice: Int => Int = _ * 2
     val halve: PartialFunction[Int, Int] = { case k if k % 2 == 0 => k / 2 }
-    println(device.map(3, (i: Int) => halve.lift(i).map(twice).getOrElse(-1)))
-    println(device.map(3, (i: Int) => rates.get("bx".substring(0, i))))
+    println(device.map(3, (i: Int) => weights.collect(halve).map(twice.andThen(_ + i)).mkString("-")))
+    println(device.map(3, (i: Int) => rates.get("bx".take(i))))
+    println(device.map(3, (i: Int) => {
+      val counts = scala.collection.mutable.Map.empty[Int, Int]
+      for (k <- 0 to 5 + i) counts(k % 3) = counts.getOrElse(k % 3, 0) + 1
+      counts(0)
+    }))
     device.close()
   }
 }

@@ -172,7 +172,11 @@ pub fn field_refusal(hierarchy: &Hierarchy, user: MethodRef, field: FieldRef) ->
         // A reference that a kernel makes is filled in before the JVM sees it.
         _ if is_a("java/lang/ref/Reference") && (field.name == "referent" || user.name == "<init>") => return None,
         package if is_a("java/lang/ref/Reference") && package != "java/lang/ref" => return None,
-        _ if is_a("java/lang/invoke/VarHandle") && field.name != "vform" || is_a(THROWABLE.as_str()) => return None,
+        _ if is_a("java/lang/invoke/VarHandle") && field.reference_type().is_none_or(|ty| ty == *CLASS)
+            || is_a(THROWABLE.as_str()) =>
+        {
+            return None;
+        }
         "java/lang/invoke" => REFLECTION,
         "jdk/internal/vm" => HOST,
         _ => MANAGED.iter().find(|(class, _)| is_a(class))?.1,

@@ -1,5 +1,6 @@
 import dev.sassafras.Device;
 import dev.sassafras.IndexFunction;
+import dev.sassafras.Resident;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
@@ -145,6 +146,21 @@ public class AnyHandles {
         }));
     }
 
+    record Kept(VarHandle handle, AtomicLongFieldUpdater<Cell> updater, Cell cell) {}
+
+    static void kept(Device device) {
+        Kept kept = new Kept(handle("mass"), AtomicLongFieldUpdater.newUpdater(Cell.class, "total"), new Cell());
+        Resident resident = device.keep(kept);
+        for (int round = 0; round < 2; round++) {
+            device.forEach(100, i -> {
+                kept.handle.getAndAdd(kept.cell, 0.5);
+                kept.updater.addAndGet(kept.cell, i);
+            });
+        }
+        resident.close();
+        System.out.println(kept.cell.mass + " " + kept.cell.total);
+    }
+
     static Object attempt(int i, IntFunction<Object> action) {
         try {
             return "" + action.apply(i);
@@ -160,6 +176,7 @@ public class AnyHandles {
             shared(device);
             conversions(device);
             arrays(device);
+            kept(device);
         }
     }
 

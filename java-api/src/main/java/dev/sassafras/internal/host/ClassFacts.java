@@ -23,6 +23,8 @@ public final class ClassFacts {
     private static final List<String> DESCRIBING =
             List.of("override", "clazz", "name", "type", "returnType", "parameterTypes");
 
+    private static final List<String> DESCRIBING_HANDLE = List.of(
+            "exact", "fieldOffset", "receiverType", "fieldType", "abase", "ashift", "arrayType", "componentType", "be");
     private static final int MAX_DIMENSIONS = 255;
 
     private ClassFacts() {}
@@ -52,12 +54,12 @@ public final class ClassFacts {
         return isManagedByJvm(owner)
                 && !(owner == Reference.class && field.equals("referent"))
                 && !(Reference.class.isAssignableFrom(owner) && owner.getPackage() != Reference.class.getPackage())
-                && !VarHandle.class.isAssignableFrom(owner)
                 && !describesMember(owner, field);
     }
 
     public static boolean describesMember(Class<?> owner, String field) {
-        return AccessibleObject.class.isAssignableFrom(owner) && DESCRIBING.contains(field);
+        return AccessibleObject.class.isAssignableFrom(owner) && DESCRIBING.contains(field)
+                || VarHandle.class.isAssignableFrom(owner) && DESCRIBING_HANDLE.contains(field);
     }
 
     /** Whether an instance is more than its fields. */

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
 import dev.sassafras.IndexKernel;
+import dev.sassafras.Resident;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.Arrays;
@@ -64,6 +65,18 @@ class LocksTest {
             });
             assertTrue(locks.writeLock().tryLock());
         }
+    }
+
+    @OnEveryDevice
+    void aLockMayBeKept(Device device) {
+        ReadWriteLock locks = new ReentrantReadWriteLock();
+        Pair pair = new Pair();
+        Resident resident = device.keep(locks, pair);
+        for (int round = 0; round < 2; round++) {
+            assertEquals(0, device.reduceLong(100, 0, i -> useRarelyWriting(locks, pair, i), (a, b) -> a | b));
+        }
+        resident.close();
+        assertEquals(900, pair.right);
     }
 
     @OnEveryDevice
