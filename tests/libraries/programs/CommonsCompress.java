@@ -12,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 public class CommonsCompress {
 
     public static void main(String[] args) throws Exception {
-        Trial.anywhere("frames", i -> {
+        Trial.onDevice("frames", i -> {
             var packed = new ByteArrayOutputStream();
             var small = new FramedLZ4CompressorOutputStream.Parameters(FramedLZ4CompressorOutputStream.BlockSize.K64);
             try {

@@ -1,5 +1,4 @@
 // Jars: commons-lang3
-// Compiles again at launch
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.Range;
@@ -27,7 +26,7 @@ public class CommonsLang {
                     text + Fraction.getReducedFraction(i, 12),
                     new HashCodeBuilder().append(numbers).append(name).toHashCode());
         });
-        Trial.anywhere(
+        Trial.onDevice(
                 "ToStringBuilder",
                 i -> new ToStringBuilder(range, ToStringStyle.SHORT_PREFIX_STYLE)
                         .append("i", i)

@@ -1,5 +1,4 @@
 // Jars: commons-text commons-lang3
-// Compiles again at launch
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.text.StringEscapeUtils;

@@ -1,5 +1,4 @@
 // Jars: icu4j
-// Compiles again at launch
 import com.ibm.icu.lang.UCharacter;
 import com.ibm.icu.text.Collator;
 import com.ibm.icu.text.Normalizer2;

@@ -8,7 +8,7 @@ public class Jackson {
 
     public static void main(String[] args) throws Exception {
         ObjectMapper mapper = new ObjectMapper();
-        Trial.anywhere("readTree", i -> {
+        Trial.onDevice("readTree", i -> {
             try {
                 return mapper.readTree("{\"id\":" + i + ",\"name\":\"n\",\"price\":" + i + ".25}")
                         .get("price")

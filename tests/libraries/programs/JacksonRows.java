@@ -16,7 +16,7 @@ public class JacksonRows {
                 throw new UncheckedIOException(e);
             }
         });
-        Trial.anywhere("write", i -> {
+        Trial.onDevice("write", i -> {
             try {
                 return mapper.writeValueAsString(new Trade(i, "n", i / 4.0));
             } catch (IOException e) {

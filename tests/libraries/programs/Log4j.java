@@ -1,5 +1,4 @@
 // Jars: log4j-api log4j-core
-// Compiles again at launch
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 

@@ -1,5 +1,4 @@
 // Jars: s2-geometry-library-java guava failureaccess proj4j
-// Compiles again at launch
 import com.google.common.geometry.S2CellId;
 import com.google.common.geometry.S2LatLng;
 import org.locationtech.proj4j.CRSFactory;

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 public class Netty {
 
     public static void main(String[] args) throws Exception {
-        Trial.anywhere("buffers", i -> {
+        Trial.onDevice("buffers", i -> {
             ByteBuf buffer = Unpooled.buffer(4).writeInt(i).writeLongLE(i * 77L);
             buffer.writeCharSequence("row" + i, StandardCharsets.UTF_8);
             return buffer.readInt() + ByteBufUtil.hexDump(buffer) + buffer.release();

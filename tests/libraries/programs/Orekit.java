@@ -23,7 +23,7 @@ public class Orekit {
                 FramesFactory.getGCRF(),
                 epoch,
                 Constants.WGS84_EARTH_MU);
-        Trial.anywhere(
+        Trial.onDevice(
                 "propagator",
                 i -> new KeplerianPropagator(orbit)
                         .propagate(epoch.shiftedBy(60.0 * i))

@@ -17,8 +17,8 @@ public class Protobuf {
         for (int k = 0; k < encoded.length; k++) {
             encoded[k] = message(k).toByteArray();
         }
-        Trial.anywhere("write", i -> message(i).toByteArray());
-        Trial.anywhere("parse", i -> {
+        Trial.onDevice("write", i -> message(i).toByteArray());
+        Trial.onDevice("parse", i -> {
             try {
                 Type type = Type.parseFrom(encoded[i]);
                 return type.getName() + type.getFields(0).getNumber();
