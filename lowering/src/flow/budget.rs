@@ -167,7 +167,8 @@ impl Flow<'_> {
                     || self.instances[caller].body.source == Source::Runtime && surprise.bits <= self.budget.level
             }
         };
-        let is_wanted = !surprise.is_futile && !(surprise.is_far_fetched() && source == Some(Source::Library));
+        let is_far_fetched = surprise.is_far_fetched() && source == Some(Source::Library);
+        let is_wanted = !surprise.is_futile && !is_far_fetched;
         if is_free || is_wanted && surprise.bits <= self.budget.level && self.has_room(surprise.bits) {
             self.budget.admitted.insert(callee);
             self.budget.of_libraries += usize::from(source == Some(Source::Library));

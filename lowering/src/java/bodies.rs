@@ -66,10 +66,10 @@ impl<'p> Bodies<'p> {
         }
         let class = self.hierarchy.class(code.owner)?;
         let declared = self.hierarchy.resolve_method(code)?;
-        if class.source == Source::Jdk {
-            if let Some(refusal) = limits::refusal(code) {
-                return Err(refusal.into());
-            }
+        if class.source == Source::Jdk
+            && let Some(refusal) = limits::refusal(code)
+        {
+            return Err(refusal.into());
         }
         let mut function = match declared.flags {
             flags if flags.is_native() && code != method => forward_to(code),
