@@ -59,10 +59,12 @@ final class Comparison {
                 ? Launches.repeat(LAUNCHES, () -> problem.launch().apply(alone))
                 : launches;
         double kernel = 1e3 * undisturbed.medianSeconds(LaunchStats::kernelTime);
+        double whole = 1e3 * launches.medianSeconds(LaunchStats::totalTime);
         double stream = options.streams() ? streamMilliseconds(reference, stride) : Double.NaN;
         return new Result(
                 kernel / naive.milliseconds(),
                 kernel / expert.milliseconds(),
+                stream / whole,
                 String.format(
                         COLUMNS,
                         problem.sizes().stream().map(String::valueOf).collect(Collectors.joining("x")),
@@ -73,7 +75,7 @@ final class Comparison {
                         figure("%.3f", expert.milliseconds()),
                         expert.how(),
                         figure("%.2f", kernel / expert.milliseconds()),
-                        figure("%.1f", 1e3 * launches.medianSeconds(LaunchStats::totalTime)),
+                        figure("%.1f", whole),
                         figure("%.1f", stream),
                         stride == 1
                                 ? "all"

@@ -31,7 +31,8 @@ public final class Noise {
         return values;
     }
 
-    private static int bits(int i, int seed) {
+    /** A number of 24 bits. */
+    public static int bits(int i, int seed) {
         int bits = (i + seed * 0x632be5ab) * 0x9e3779b9;
         bits = (bits ^ bits >>> 15) * 0x85ebca6b;
         return (bits ^ bits >>> 13) >>> 8;

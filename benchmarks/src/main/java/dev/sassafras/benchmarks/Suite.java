@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** Runs the benchmarks, one after another, on the default device, and prints their table. */
 public final class Suite {
     private static final String RATES = "rates";
+    private static final String EVERYDAY = "everyday";
     private static final String ROW = "%-17s %s%n";
 
     /** A benchmark or a rate: its package below this one, and its class. */
@@ -73,6 +74,7 @@ public final class Suite {
         List<Result> all = groups.values().stream().flatMap(List::stream).toList();
         printMean("the suite", all, Result::ratio);
         printMean("over expert code", all, Result::overExpert);
+        printMean("the stream's time over ours, everyday", groups.getOrDefault(EVERYDAY, List.of()), Result::speedUp);
         return all.size() == entries.size();
     }
 
@@ -85,6 +87,21 @@ public final class Suite {
                             file.getParent().getFileName().toString(),
                             file.getFileName().toString().replace(".cu", ""))));
         }
+        Stream.of(
+                        "Regex",
+                        "Grouping",
+                        "Events",
+                        "Ranking",
+                        "Csv",
+                        "Loan",
+                        "Counting",
+                        "Fibonacci",
+                        "Formatting",
+                        "Gaussians",
+                        "Calendar",
+                        "Digest")
+                .forEach(name -> entries.add(new Entry(EVERYDAY, name)));
+        Stream.of("OneMonitor", "SharedCounts").forEach(name -> entries.add(new Entry("locks", name)));
         Stream.of("Allocation", "SmallObjects", "ObjectCalls", "ResidentCosts", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
@@ -106,12 +123,12 @@ public final class Suite {
         Map<Entry, Path> executables = new LinkedHashMap<>();
         List<Process> builds = new ArrayList<>();
         for (Entry entry : entries) {
-            if (!entry.group().equals(RATES)) {
+            Path source = options.twinSources().resolve(entry.group()).resolve(entry.name() + ".cu");
+            if (!entry.group().equals(RATES) && Files.exists(source)) {
                 Path executable = folder.resolve(entry.name());
                 executable.toFile().deleteOnExit();
                 executables.put(entry, executable);
-                builds.add(Twin.startBuilding(
-                        options.twinSources().resolve(entry.group()).resolve(entry.name() + ".cu"), executable));
+                builds.add(Twin.startBuilding(source, executable));
             }
         }
         for (Process build : builds) {
