@@ -16,8 +16,7 @@ pub struct Escapes {
 
 impl Escapes {
     pub fn new(flow: &Flow) -> Escapes {
-        let fields = flow.host_fields.keys().chain(flow.statics.keys()).map(|&field| Location::Field(field));
-        let roots = fields.chain([Location::HostElements, Location::RawReferences]);
+        let roots = flow.written_on_host().chain([Location::RawReferences]);
         let objects = flow.made_objects_behind(roots.collect(), |_| true);
         Escapes { objects, classes: [AliasClass::ANY].into_iter().collect() }
     }

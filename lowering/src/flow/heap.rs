@@ -7,6 +7,7 @@ use crate::java::blocks::BLOCK_FEATURES;
 use crate::java::bodies::class_initializer;
 use crate::java::layout::Layout;
 use crate::java::runtime::RAW;
+use crate::java::statics::Initializer;
 use rustc_hash::FxHashSet;
 use ssa::{FieldRef, Place, Storage, Type, TypeName};
 
@@ -34,6 +35,9 @@ pub struct Heap {
     stored: OrderedMap<Location, Fact>,
     readers: OrderedMap<Location, OrderedSet<InstanceId>>,
     array_sites: OrderedSet<(InstanceId, Point)>,
+    /// Collections start out with one of these constants. No access gets past its bounds check, so what they hold
+    /// later is neither the host's nor seen by other threads.
+    empty_arrays: FxHashSet<Home>,
 }
 
 impl Flow<'_> {
@@ -80,7 +84,9 @@ impl Flow<'_> {
                 self.facts.objects(holders).to_vec()
             }
             _ => {
-                let has_such_elements = |array: &&Object| array.ty.element_storage() == Some(place.storage());
+                let has_such_elements = |array: &&Object| {
+                    array.ty.element_storage() == Some(place.storage()) && !self.heap.empty_arrays.contains(&array.home)
+                };
                 self.facts.objects(holder).iter().filter(has_such_elements).copied().collect()
             }
         }
@@ -122,10 +128,14 @@ impl Flow<'_> {
             self.run_initializer(reader, field.owner);
         }
         let exact = self.bodies.exact_class(field);
-        if exact.is_some() {
+        let origin = self.origin(Root::Static(field));
+        let is_empty = !self.is_host() && self.bodies.initializer(field) == Initializer::EmptyArray;
+        if is_empty {
+            self.heap.empty_arrays.insert(Home::HostArray(origin));
+        }
+        if exact.is_some() || is_empty {
             self.lookups.insert(class_initializer(field.owner));
         }
-        let origin = self.origin(Root::Static(field));
         // Even a final one is null to a launch from within its class's initialiser.
         self.facts.host(exact.unwrap_or(declared), exact.is_some(), origin).with_null(true)
     }
@@ -211,6 +221,13 @@ impl Flow<'_> {
             }
         }
         self.facts.of(copies)
+    }
+
+    /// The places of the host's that the kernel may store to. What it stores in the same fields of its own objects
+    /// stays its own, if none of the host's is ever among them.
+    pub fn written_on_host(&self) -> impl Iterator<Item = Location> {
+        let fields = self.host_fields.iter().chain(&self.statics).filter(|(_, usage)| usage.written);
+        fields.map(|(&field, _)| Location::Field(field)).chain([Location::HostElements])
     }
 
     /// The made objects that the given locations hold, or lead to through the locations that pass the test.

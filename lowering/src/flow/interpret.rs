@@ -8,7 +8,10 @@ use crate::java::initialization;
 use crate::java::runtime::{CLASS, OBJECT, OBJECT_ARRAY, STRING};
 use frontend_jvm::Source;
 use smallvec::SmallVec;
-use ssa::{BinaryOp, Block, Check, Condition, Constant, Edge, Inst, Literal, Machine, Op, Terminator, Type, TypeName};
+use ssa::{
+    BinaryOp, Block, Check, Condition, Constant, Edge, Inst, Literal, Machine, Op, Place, Storage, Terminator, Type,
+    TypeName,
+};
 
 /// Where the interpretation of one block stands.
 pub struct Cursor<'b> {
@@ -212,7 +215,7 @@ impl Flow<'_> {
             Check::ArraySize => !matches!(args[0], Fact::Int(n) if n >= 0),
             Check::Cast(ty) => !self.facts.always_is(args[0], ty),
             Check::Store if args[1] == Fact::NULL => false,
-            Check::Store => self.facts.objects(args[0]).iter().any(|array| {
+            Check::Store => self.accessed(Place::Element(Storage::Ref), args[0]).iter().any(|array| {
                 !array.exact || array.ty.component().is_some_and(|component| !self.facts.always_is(args[1], component))
             }),
         }

@@ -4,7 +4,7 @@ use super::bodies::Bodies;
 use super::updaters;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{FieldRef, Inst, Literal, MethodRef, Op, Place, TypeName, Value};
+use ssa::{Constant, FieldRef, Inst, Literal, MethodRef, Op, Place, TypeName, Value};
 use std::sync::Arc;
 
 /// Switches in the JDK that guard much code. The run time compares each with the host's before a launch.
@@ -23,6 +23,7 @@ const FOLDED: &[(&str, &str, i32)] = &[
 #[derive(Clone, PartialEq)]
 pub enum Initializer {
     New(TypeName),
+    EmptyArray,
     /// An `Unsafe` offset or a `VarHandle` for the named field of the class.
     FieldHandle(TypeName, String),
     /// A `VarHandle` for the named static field of the class.
@@ -105,6 +106,10 @@ fn classify(initialized: TypeName, value: Value, definitions: &FxHashMap<Value, 
     let definition = definitions.get(&value)?;
     let called = match definition.op {
         Op::New(class) => return Some(Initializer::New(class)),
+        Op::NewArray(_) => {
+            let is_empty = definitions.get(&definition.args[0])?.op == Op::Const(Constant::I32(0));
+            return is_empty.then_some(Initializer::EmptyArray);
+        }
         Op::Invoke(_, method) => method,
         _ => return None,
     };

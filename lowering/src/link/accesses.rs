@@ -39,9 +39,8 @@ pub struct Accesses {
 impl Accesses {
     /// What a task refers to, other tasks may see too. A reduction's partial result has one owner at a time.
     pub fn new(flow: &mut Flow, separate_arrays: bool, has_tasks: bool) -> Accesses {
-        let fields = flow.host_fields.keys().chain(flow.statics.keys()).map(|&field| Location::Field(field));
-        let fields = fields.chain(has_tasks.then_some(Location::RawReferences));
-        let shared = flow.made_objects_behind(fields.chain([Location::HostElements]).collect(), |l| flow.is_read(l));
+        let roots = flow.written_on_host().chain(has_tasks.then_some(Location::RawReferences));
+        let shared = flow.made_objects_behind(roots.collect(), |location| flow.is_read(location));
         let (regions, parents, written, publishing) = Default::default();
         let mut accesses = Accesses {
             separate_arrays,

@@ -7,15 +7,18 @@ import dev.sassafras.internal.jni.Abi;
 public final class Types {
     private Types() {}
 
+    @AlwaysInline
     public static long row(int typeId) {
         return table() + (long) typeId * Raw.typeRowBytes();
     }
 
+    @AlwaysInline
     private static long table() {
         return Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_TYPE_TABLE);
     }
 
     /** No element is as large as the smallest instance. */
+    @AlwaysInline
     public static boolean isArray(Object object) {
         return Raw.constantInt(row(Raw.typeId(object)), Abi.ROW_SIZE) < Abi.HEADER_BYTES;
     }
@@ -25,6 +28,7 @@ public final class Types {
                 || isAssignable(Raw.typeId(value), Raw.constantInt(row(Raw.typeId(array)), Abi.ROW_COMPONENT));
     }
 
+    @AlwaysInline
     public static boolean isAssignable(int fromId, int toId) {
         return fromId == toId || hasSupertype(fromId, toId);
     }
