@@ -54,6 +54,12 @@ final class HeldMonitors implements AutoCloseable {
     @Override
     public void close() {
         holds.values().forEach(hold -> hold.released.complete(null));
+        // Unlike a monitor, a lock shows who tries it that it is still held.
+        holds.forEach((monitor, hold) -> {
+            if (hold.entered.getCount() == 0 && HostLocks.standsForLock(monitor)) {
+                hold.left.join();
+            }
+        });
         holds.clear();
     }
 
@@ -76,17 +82,20 @@ final class HeldMonitors implements AutoCloseable {
     private static final class Hold {
         final CountDownLatch entered = new CountDownLatch(1);
         final CompletableFuture<Void> released = new CompletableFuture<>();
+        CompletableFuture<Void> left;
         private volatile Thread holder;
 
         static Hold start(Object monitor) {
             Hold hold = new Hold();
-            HOLDERS.execute(() -> {
-                hold.holder = Thread.currentThread();
-                HostLocks.whileHolding(monitor, () -> {
-                    hold.entered.countDown();
-                    hold.released.join();
-                });
-            });
+            hold.left = CompletableFuture.runAsync(
+                    () -> {
+                        hold.holder = Thread.currentThread();
+                        HostLocks.whileHolding(monitor, () -> {
+                            hold.entered.countDown();
+                            hold.released.join();
+                        });
+                    },
+                    HOLDERS);
             return hold;
         }
 

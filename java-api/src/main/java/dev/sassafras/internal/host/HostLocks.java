@@ -59,6 +59,10 @@ public final class HostLocks {
         return nest != object.getClass() && (nest == ReentrantLock.class || nest == ReentrantReadWriteLock.class);
     }
 
+    public static boolean standsForLock(Object object) {
+        return synchroniser(object) != null;
+    }
+
     public static boolean isFree(Object object) {
         Object lock = synchroniser(object);
         if (lock == null) {
