@@ -96,7 +96,9 @@ final class LaunchHeap {
         }
         // Only a plan that worked is remembered, or one runaway launch would make the next take all memory.
         if (outcome.getInt(Abi.LAUNCH_RERUN) == 0) {
-            kernel.heapPlan = waves == null ? plan : planAfterCollecting();
+            long enough = Math.max(kernel.heapPlan.collects() ? 0 : kernel.heapPlan.bytes(), 2 * demand);
+            kernel.heapPlan =
+                    waves == null ? HeapPlan.uncollected(Math.min(plan.bytes(), enough)) : planAfterCollecting();
         }
     }
 
@@ -108,6 +110,11 @@ final class LaunchHeap {
         } else {
             follow(next);
         }
+    }
+
+    /** What the last attempt asked for, if it freed nothing. */
+    long demand() {
+        return demand;
     }
 
     Arrivals arrivals() {
@@ -136,7 +143,10 @@ final class LaunchHeap {
     private HeapPlan planAfterOverflow() {
         long most = canCollect ? kernel.uncollectedBytes : settings.maxBytes();
         if (!isLargest && demand <= most && heap.bytes < most) {
-            return HeapPlan.uncollected(Math.min(most, Math.max(demand, heap.bytes * GROWTH)));
+            // Nothing says how far the indices had come, and a GPU zeroes gigabytes sooner than it runs a kernel again.
+            long larger =
+                    resources.isGpu() ? Math.max(kernel.uncollectedBytes, heap.bytes * GROWTH) : heap.bytes * GROWTH;
+            return HeapPlan.uncollected(Math.min(most, Math.max(demand, larger)));
         } else if (!canCollect) {
             throw outOfMemory("it needs at least " + size(demand), "");
         }

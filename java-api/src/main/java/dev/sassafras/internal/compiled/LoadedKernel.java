@@ -27,6 +27,7 @@ final class LoadedKernel {
     final boolean formatsNumbers;
     final boolean readsClock;
     final HandBackHistory handBacks;
+    final Crowding crowding = new Crowding();
 
     /** Whether it has no loop and no items, and neighbouring indices touch neighbouring elements. */
     final boolean streams;

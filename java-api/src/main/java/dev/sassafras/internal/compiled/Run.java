@@ -63,6 +63,8 @@ final class Run implements Cargo.Kernel {
     private boolean isBlockSent;
     private boolean isTimed;
     private long queuedAt;
+    /** The most indices for one kernel of the attempt. */
+    private int atOnce = Integer.MAX_VALUE;
 
     Run(Execution execution, Plan plan, Cargo cargo, boolean isFirst, long symbols) {
         this.launch = execution.onDevice();
@@ -107,13 +109,20 @@ final class Run implements Cargo.Kernel {
             Raw.putLong(null, staged.staging + Abi.LAUNCH_HAND_BACK, notes.address);
         }
         plan.kept.prepareAttempt(mayRerun || staged.mayStartAgain());
-        isTimed = plan.needsTiming() || cargo.hasPieces();
+        boolean mayThin = mayThin();
+        atOnce = mayThin ? plan.kernel.crowding.width(launch.size(), resources.residentThreads()) : Integer.MAX_VALUE;
+        // The device's clock takes only the last piece.
+        isTimed = (plan.needsTiming() || cargo.hasPieces()) && atOnce >= launch.size();
         resources.stream().setTimed(isTimed);
         long before = figures.kernelNanos;
         runPasses();
         plan.kernelNanos = figures.kernelNanos - before;
         plan.timedWork = 0;
         plan.kernel.nanosAnIndex = (double) plan.kernelNanos / launch.size();
+        if (mayThin && outcome.hasSucceeded()) {
+            plan.kernel.crowding.record(
+                    launch.size(), atOnce, resources.residentThreads(), plan.kernelNanos, heap.demand());
+        }
         int reasons = outcome.getInt(Abi.LAUNCH_RERUN);
         return reasons == 0 || (reasons & Abi.RERUN_HAND_BACK) != 0 ? null : Verdict.Shortage.among(reasons);
     }
@@ -180,14 +189,33 @@ final class Run implements Cargo.Kernel {
         if (plan.grid != null) {
             plan.grid.launch(stream, staged.device, plan.parameters, stack.bytes());
         } else {
-            stream.launch(
-                    program, staged.device, first, width, height, plan.parameters, stack.bytes(), handBack != null);
+            for (; width - first > atOnce; first += atOnce) {
+                launch(first, first + atOnce, height);
+            }
+            launch(first, width, height);
         }
         // A GPU copies behind the kernel, which saves a second wait. The processor would wait here, with no limit.
         if (!isSilent && resources.isGpu()) {
             queueNotes();
             outcome.queueLaunchBlock();
         }
+    }
+
+    private void launch(int first, int width, int height) {
+        resources.stream()
+                .launch(program, staged.device, first, width, height, plan.parameters, stack.bytes(), handBack != null);
+    }
+
+    /** Not if an index might wait for one of a later piece. */
+    private boolean mayThin() {
+        return resources.isGpu()
+                && launch instanceof Loop
+                && !launch.isPlane()
+                && portion.isWhole()
+                && heap != null
+                && !heap.collects()
+                && handBack == null
+                && !plan.kernel.handBacks.mayWait;
     }
 
     private void await() {
