@@ -58,11 +58,9 @@ impl<'c> Unit<'c> {
             }
             Machine::Exit => return self.exit(hidden).map(|()| None),
             Machine::Fence => return self.fence(AtomicOrdering::SequentiallyConsistent).map(|()| None),
-            Machine::Pause if on_gpu => {
-                self.call_intrinsic("llvm.nvvm.nanosleep", &[], &[self.i32(PAUSE_NANOSECONDS).into()])?;
-                return Ok(None);
-            }
-            Machine::Pause => return self.call_service(hidden, offset_of!(CpuThread, pause), None).map(|_| None),
+            Machine::Pause => return self.machine(Machine::Sleep, hidden, &[self.i32(PAUSE_NANOSECONDS).into()]),
+            Machine::Sleep if on_gpu => return self.call_intrinsic("llvm.nvvm.nanosleep", &[], args).map(|_| None),
+            Machine::Sleep => return self.call_service(hidden, offset_of!(CpuThread, pause), None).map(|_| None),
             Machine::NanoTime if on_gpu => self.intrinsic("llvm.nvvm.read.ptx.sreg.globaltimer", &[], &[])?,
             Machine::NanoTime => {
                 let call = self.call_service(hidden, offset_of!(CpuThread, nano_time), Some(Type::I64))?;
@@ -78,13 +76,17 @@ impl<'c> Unit<'c> {
             }
             Machine::Barrier => return self.barrier().map(|()| None),
             Machine::WarpBarrier if on_gpu => return self.warp_barrier().map(|()| None),
-            Machine::WarpBarrier => return self.never_continue().map(|()| None),
+            Machine::MeetLanes if on_gpu => {
+                return self.call_intrinsic("llvm.nvvm.bar.warp.sync", &[], args).map(|_| None);
+            }
+            Machine::WarpBarrier | Machine::MeetLanes => return self.never_continue().map(|()| None),
             Machine::BarrierOr => self.barrier_or(args[0])?,
             Machine::Ballot => self.ballot(args[0])?,
             Machine::AwaitChange => return self.machine(Machine::Pause, hidden, &[]),
             Machine::BlockFence => return self.block_fence().map(|()| None),
             Machine::SharedAddress => self.shared_address(hidden, args[0].into_int_value())?.into(),
             Machine::Frame(bytes) => self.frame(bytes)?.into(),
+            Machine::Scratch(bytes) => self.stack_memory(bytes)?.into(),
             Machine::IsLoadedToCollect if on_gpu => self.collector_switch()?,
             Machine::IsLoadedToCollect => self.i32(1).into(),
             Machine::AnyLane => {

@@ -108,10 +108,21 @@ impl<'c> Unit<'c> {
     /// A GPU's local addresses have 32 bits, and the processor's stacks lie below 2^47.
     pub fn frame(&self, bytes: u32) -> Result<IntValue<'c>> {
         let (int, long) = (self.context.i32_type(), self.context.i64_type());
-        let memory = self.code.build_alloca(long.array_type(bytes.div_ceil(8)), "")?;
-        let local = self.cast_space(memory, self.pointer_into(LOCAL_SPACE))?;
+        let local = self.cast_space(self.stack_memory(bytes)?, self.pointer_into(LOCAL_SPACE))?;
         let address = self.code.build_ptr_to_int(local, if self.target == Target::Gpu { int } else { long }, "")?;
         Ok(self.code.build_int_z_extend_or_bit_cast(address, long, "")?)
+    }
+
+    /// It is made in the function's first block, or it would be made anew each time, as the code runs.
+    pub fn stack_memory(&self, bytes: u32) -> Result<PointerValue<'c>> {
+        let function = self.code.get_insert_block().and_then(|block| block.get_parent());
+        let entry = function.and_then(|function| function.get_first_basic_block()).expect("a function is entered");
+        let code = self.context.create_builder();
+        match entry.get_first_instruction() {
+            Some(first) => code.position_before(&first),
+            None => code.position_at_end(entry),
+        }
+        Ok(code.build_alloca(self.context.i64_type().array_type(bytes.div_ceil(8)), "")?)
     }
 
     pub fn thread_variables_type(&self) -> PointerType<'c> {

@@ -12,8 +12,8 @@ use crate::{
     Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, schedules,
     tiles,
 };
-use kernel_image::{Kernel, Operation, Role, Variant};
-use optimizer::{Statistics, Tiling};
+use kernel_image::{Kernel, Operation, Role, Variant, abi};
+use optimizer::{ArrayLayout, Statistics, Tiling};
 use ssa::{Level, Module};
 
 /// A second variant doubles the time to compile, which only kernels up to this many instructions repay.
@@ -153,6 +153,12 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             overflow,
             mut statistics,
         } = draft;
+        // Recursion counts on small frames, and a grid's threads on the processor have small stacks.
+        if !recursive && manifest.block_features == 0 && tiling.functions_mut().next().is_none() {
+            let layout = ArrayLayout { length: abi::ARRAY_LENGTH, elements: abi::ARRAY_DATA };
+            let arrays_on_stack = optimizer::place_arrays_on_stack(&mut module, layout);
+            statistics.push(Statistics { arrays_on_stack, ..Default::default() });
+        }
         let guarded =
             stack::guard_cycles(&mut module, &program.bodies, manifest.block_features, overflow).map_err(one)?;
         verify(&module, Level::Linked, "guarding the stack");

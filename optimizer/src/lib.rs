@@ -26,6 +26,7 @@ mod tuning;
 
 pub use bins::privatise_bins;
 pub use blocks::{Blocks, Scheduled};
+pub use escape::{ArrayLayout, place_arrays_on_stack};
 pub use loops::{LoopBound, Trips, loop_bounds, strip_mine};
 pub use obstacle::Obstacle;
 pub use rectangles::Rectangles;

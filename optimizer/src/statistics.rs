@@ -20,6 +20,7 @@ pub struct Statistics {
     pub allocations_sunk: u32,
     /// Unrolled, so that the elements of a short array become variables.
     pub array_loops_unrolled: u32,
+    pub arrays_on_stack: u32,
     /// Parameters and results that were split into their object's fields.
     pub references_unboxed: u32,
     /// Parameters whose object's fields are passed in and handed back instead.

@@ -292,6 +292,8 @@ pub enum Machine {
     Fence,
     /// Lets other threads run, in a loop that waits for one.
     Pause,
+    /// `I32`: as `Pause`, but a GPU's thread sleeps for up to twice so many nanoseconds.
+    Sleep,
     /// `→ I64`.
     NanoTime,
     /// `→ I64`: the cycle counter of the multiprocessor, or of the core.
@@ -304,6 +306,8 @@ pub enum Machine {
     Shuffle,
     /// `lanes, I32 value → I32`: those of the lanes that have the same value, `match.any.sync`. GPU only.
     MatchLanes,
+    /// `I32`: waits for these lanes, wherever they are, unless they have ended; and orders their accesses. GPU only.
+    MeetLanes,
     /// `→ I32`. On the processor, only in a kernel of grid shape.
     ThreadIndex(Axis),
     BlockIndex(Axis),
@@ -324,8 +328,10 @@ pub enum Machine {
     /// `I32 offset → Ref`: an address in the block's shared memory.
     SharedAddress,
     /// `→ I64`: the address, in [`Space::Local`](crate::Space), of so many bytes that last until the function
-    /// returns. Its upper 16 bits are zero. Only at the start of the entry block, after the optimiser has run.
+    /// returns. Its upper 16 bits are zero. Only after the optimiser has run.
     Frame(u32),
+    /// `→ Ref`: likewise, but in [`Space::Generic`](crate::Space), so that it can stand in for an object of the heap.
+    Scratch(u32),
     /// `I32 → I32`: 1 if any of the lanes that happen to execute this together gave other than 0.
     AnyLane,
     /// `→ I32`: on a GPU, a constant that is chosen when the code is loaded. On the processor, 1.

@@ -79,6 +79,8 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "exit" => Op::Machine(Machine::Exit),
         "fence" => Op::Machine(Machine::Fence),
         "pause" => Op::Machine(Machine::Pause),
+        "sleep" => Op::Machine(Machine::Sleep),
+        "meetLanes" => Op::Machine(Machine::MeetLanes),
         "nanoTime" => Op::Machine(Machine::NanoTime),
         "cycles" => Op::Machine(Machine::Cycles),
         "checkIndex" => Op::Check(Check::Bounds),

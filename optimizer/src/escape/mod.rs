@@ -6,8 +6,11 @@ mod lend;
 mod live_range;
 mod prepare;
 mod scalar;
+mod stack_arrays;
 mod survey;
 mod unbox;
+
+pub use stack_arrays::{ArrayLayout, place_arrays_on_stack};
 
 use crate::calls::signatures;
 use crate::context::Context;

@@ -64,14 +64,14 @@ impl Effect {
 pub fn is_convergent(op: &Op) -> bool {
     let Op::Machine(machine) = op else { return false };
     match machine {
-        Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes => true,
+        Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes | Machine::MeetLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
         Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier | Machine::MatrixMulAdd => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
-        Machine::Pause | Machine::NanoTime | Machine::Cycles | Machine::Lane => false,
-        Machine::Frame(_) | Machine::IsLoadedToCollect => false,
+        Machine::Pause | Machine::Sleep | Machine::NanoTime | Machine::Cycles | Machine::Lane => false,
+        Machine::Frame(_) | Machine::Scratch(_) | Machine::IsLoadedToCollect => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,
     }
 }

@@ -43,6 +43,10 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
                 Err(obstacle) => notes.extend(obstacle.map(|obstacle| format!("; no schedule: {}\n", obstacle.reason))),
             }
         }
+        "place_arrays_on_stack" => {
+            let layout = crate::ArrayLayout { length: 8, elements: FIRST_ELEMENT };
+            context.statistics.arrays_on_stack = crate::place_arrays_on_stack(module, layout);
+        }
         "flatten_rectangles" => {
             if let Some((flat, rectangles)) = Rectangles::flatten(body) {
                 (*body, context.statistics.matrices_flattened) = (flat, rectangles.matrices.len() as u32);

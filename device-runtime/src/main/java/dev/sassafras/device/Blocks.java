@@ -132,6 +132,6 @@ final class Blocks {
                 return;
             }
         }
-        Raw.pause();
+        Raw.sleep(Monitors.NAP_NANOS);
     }
 }

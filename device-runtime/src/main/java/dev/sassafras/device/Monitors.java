@@ -2,19 +2,33 @@ package dev.sassafras.device;
 
 import dev.sassafras.internal.jni.Abi;
 
-/** Spin locks in objects' headers. From sm_70 on, the lanes of one warp can wait for each other. */
+/** Spin locks in objects' headers, whose waiters back off. From sm_70 on, the lanes of one warp can wait for each other. */
 @Unchecked
 final class Monitors {
+    /** A GPU wakes all who sleep for long at the same tick, so a waiter takes a random number of short naps. */
+    static final int NAP_NANOS = 200;
+    /** Every warp of a GPU may be looking at one word, and the owner's own accesses queue behind theirs. */
+    private static final int MOST_NAPS_SHIFT = 9;
+
     private Monitors() {}
 
     @NeverInline
     static void enter(Object object) {
         int self = (int) ThreadState.index() + 1;
+        if (LaneQueue.serves(object) && LaneQueue.awaitTurn(object, self)) {
+            return;
+        }
         int owner;
-        while ((owner = Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self)) != 0 && owner != self) {
-            do {
-                Blocks.awaitMonitor(object);
-            } while (Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) != 0);
+        // One loop, in which NVIDIA's assembler lets the warp's other lanes run at each nap.
+        for (int losses = 0, naps = 0; ; Blocks.awaitMonitor(object)) {
+            if (naps-- <= 0) {
+                owner = claim(object, self, losses);
+                if (owner == 0 || owner == self) {
+                    break;
+                }
+                losses++;
+                naps = Raw.isGpu() ? naps(self, losses) : 0;
+            }
         }
         if (owner == self) {
             char depth = (char) (Raw.loadChar(object, Abi.HEADER_LOCK_DEPTH) + 1);
@@ -38,6 +52,19 @@ final class Monitors {
             enter(object);
         }
         return owner == 0 || owner == self;
+    }
+
+    /** Takes it if it is free, and returns who had it. After a loss it looks first, which disturbs the owner less. */
+    @AlwaysInline
+    private static int claim(Object object, int self, int losses) {
+        int owner = losses == 0 ? 0 : Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER);
+        return owner != 0 ? owner : Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self);
+    }
+
+    @AlwaysInline
+    private static int naps(int seed, int losses) {
+        int random = (seed + losses * 0x632BE5AB) * 0x9E3779B1;
+        return random >>> 1 >>> Integer.SIZE - 1 - Math.min(losses >>> 1, MOST_NAPS_SHIFT);
     }
 
     /** How often this thread has entered it and not left. */
@@ -69,8 +96,10 @@ final class Monitors {
             Raw.store(object, Abi.HEADER_LOCK_DEPTH, (char) (depth - 1));
         } else {
             ThreadState.locksHeld(ThreadState.locksHeld() - 1);
-            Raw.fence();
-            Raw.storeRelaxed(object, Abi.HEADER_LOCK_OWNER, 0);
+            if (!LaneQueue.handOn(object)) {
+                Raw.fence();
+                Raw.storeRelaxed(object, Abi.HEADER_LOCK_OWNER, 0);
+            }
         }
     }
 }

@@ -20,6 +20,9 @@ public final class Raw {
 
     public static native void pause();
 
+    /** On the processor it only pauses. */
+    static native void sleep(int nanos);
+
     public static native long nanoTime();
 
     @Replaces("dev/sassafras/spi/Primitives.cycles()J")
@@ -35,6 +38,9 @@ public final class Raw {
     public static native int shuffle(int lanes, int value, int sourceLane);
 
     public static native int matchLanes(int lanes, int value);
+
+    /** Waits until these lanes have come to such a call or have ended, and orders their accesses. */
+    static native void meetLanes(int lanes);
 
     /** Whether any of the lanes that happen to be here together says true. */
     public static native boolean anyLane(boolean vote);

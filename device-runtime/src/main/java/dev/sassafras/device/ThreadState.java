@@ -60,6 +60,20 @@ public final class ThreadState {
     @ThreadVariable(5)
     public static native void locksHeld(long value);
 
+    /** The address of the monitor for which lanes queue behind it, or 0. */
+    @ThreadVariable(9)
+    public static native long queuedMonitor();
+
+    @ThreadVariable(9)
+    public static native void queuedMonitor(long value);
+
+    /** Those lanes and its own; and in the upper half, the owner's word of the next. */
+    @ThreadVariable(10)
+    public static native long heirs();
+
+    @ThreadVariable(10)
+    public static native void heirs(long value);
+
     /** The weight of the loops' trips since it last looked whether to stop. */
     @ThreadVariable(6)
     public static native long pollCount();

@@ -1,11 +1,15 @@
 package dev.sassafras.tests.kernels;
 
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sassafras.Device;
 import dev.sassafras.tests.OnEveryDevice;
+import dev.sassafras.tests.OnGpu;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Allocation, statics and monitors at scales, and in forms, that the case programs leave out. */
 class LanguageTest {
@@ -123,6 +127,41 @@ class LanguageTest {
             });
             return ledgers;
         });
+    }
+
+    @OnEveryDevice
+    void lanesTakeTurnsAtFewMonitorsThatTheyAlsoNest(Device device) {
+        assertSameAsJava(device, on -> {
+            long[][] sums = new long[7][2];
+            on.forEach(20_000, i -> {
+                for (int round = 0; round <= i % 3; round++) {
+                    long[] outer = sums[(i * i + round) % 6];
+                    synchronized (outer) {
+                        outer[0] += i;
+                        synchronized (i % 5 == 0 ? sums[6] : outer) {
+                            (i % 5 == 0 ? sums[6] : outer)[1]++;
+                        }
+                    }
+                }
+            });
+            return sums;
+        });
+    }
+
+    @OnGpu
+    void aLaneInAMonitorMayWaitForOneThatQueuesForAnother(Device device) {
+        Object[] monitors = {new Object(), new Object()};
+        AtomicInteger passed = new AtomicInteger();
+        device.withTimeout(Duration.ofSeconds(20)).forEach(32, i -> {
+            synchronized (monitors[Math.min(i, 1)]) {
+                while (i == 0 && passed.get() < 31) {
+                    Thread.onSpinWait();
+                }
+                passed.incrementAndGet();
+            }
+        });
+
+        assertEquals(32, passed.get());
     }
 
     @OnEveryDevice
