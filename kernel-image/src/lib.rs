@@ -9,6 +9,7 @@ mod footprint;
 mod kernel;
 mod mapping;
 mod schedule;
+pub mod target;
 mod traces;
 mod transfer;
 
@@ -18,5 +19,6 @@ pub use footprint::*;
 pub use kernel::*;
 pub use mapping::*;
 pub use schedule::*;
+pub use target::Cards;
 pub use traces::*;
 pub use transfer::*;

@@ -3,6 +3,7 @@
 //! Each has code of its own, whose entry takes the same words as its variant's. Every thread of a row of blocks runs
 //! it once, and finds its work from its place.
 
+use crate::target::Cards;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display, Formatter};
 
@@ -47,27 +48,6 @@ pub enum AccessPattern {
     Uniform,
     Coalesced,
     Strided,
-}
-
-/// The cards that code is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Cards {
-    All,
-    /// From sm_80 on.
-    WithByteTensors,
-    /// sm_90, whose tensor cores were seen to round as a chain of `fma` does.
-    WithDoubleTensors,
-}
-
-impl Cards {
-    /// As compute capabilities, times ten.
-    pub fn capabilities(self) -> std::ops::RangeInclusive<u32> {
-        match self {
-            Cards::All => 75..=u32::MAX,
-            Cards::WithByteTensors => 80..=u32::MAX,
-            Cards::WithDoubleTensors => 90..=90,
-        }
-    }
 }
 
 /// Reads a launch's indices, in their linear order, as the elements of a matrix or of a batch of them.

@@ -11,12 +11,12 @@ use ssa::{Bins, BlockCode, FuncId, Mapping, Module, Op, Tile};
 
 /// The module is still linked, and is then made explicit with them.
 pub fn add_blocks(module: &mut Module, blocks: Blocks) -> Vec<BlockSchedule> {
-    let add = |Scheduled { schedule, mut function, for_index, registers }| {
+    let add = |Scheduled { schedule, mut function, for_index, is_polled, registers }| {
         let for_index = module.functions.push(for_index);
         let insts = function.blocks.values_mut().flat_map(|data| &mut data.insts);
         insts.filter(|inst| inst.op == Op::Call(module.body)).for_each(|inst| inst.op = Op::Call(for_index));
         let (function, capability) = (module.functions.push(function), *schedule.cards.capabilities().start());
-        module.mapping.blocks.push(BlockCode { function, for_index, registers, capability });
+        module.mapping.blocks.push(BlockCode { function, for_index, is_polled, registers, capability });
         schedule
     };
     blocks.schedules.into_iter().map(add).collect()

@@ -21,10 +21,12 @@ pub struct Mapping {
 /// The code of a schedule in which a block's threads work together.
 #[derive(Clone, Copy, Debug)]
 pub struct BlockCode {
-    /// Each thread runs it once. It takes the body's parameters, with the launch's first index. It has its own polls.
+    /// Each thread runs it once. It takes the body's parameters, with the launch's first index.
     pub function: FuncId,
     /// What that calls for each index, in the body's stead.
     pub for_index: FuncId,
+    /// Whether `function` needs polls besides its own.
+    pub is_polled: bool,
     /// How many registers a thread may take.
     pub registers: u32,
     /// The least compute capability that it needs, times ten.

@@ -68,7 +68,8 @@ pub fn make_explicit<'a>(
     let ids = module.reachable_functions();
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
-    let unpolled: Vec<_> = module.mapping.blocks.iter().map(|code| code.function).collect();
+    let unpolled: Vec<_> =
+        module.mapping.blocks.iter().filter(|code| !code.is_polled).map(|code| code.function).collect();
     let polls = polls::plan(module, |id| !runtime.contains(&id.index()) && !unpolled.contains(&id));
     let traceless = if skipping == Skipping::Index { traceless::find(module, &escapes) } else { Default::default() };
     let (collects, shape) = (collection::track_roots(module), module.shape);

@@ -37,6 +37,7 @@ pub struct Scheduled {
     /// It names `for_index` by the id of the module's body.
     pub function: Function,
     pub for_index: Function,
+    pub is_polled: bool,
     pub registers: u32,
 }
 
@@ -79,7 +80,7 @@ pub fn schedule(module: &Module, mut body: Function, context: &mut Context) -> R
 }
 
 fn is_short(trips: Trips) -> bool {
-    matches!(trips, Trips::Constant(..=crate::tuning::SHORT_LOOP_TRIPS))
+    matches!(trips, Trips::Constant(..=crate::tuning::blocks::SHORT_LOOP_TRIPS))
 }
 
 /// The warm ones, each before those inside it.

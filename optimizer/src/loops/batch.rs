@@ -9,17 +9,16 @@ use super::simple::Simple;
 use crate::context::Context;
 use crate::support::edit;
 use crate::tiles::guard_runs;
+use crate::tuning::loops::{BATCHED_TRIPS, LARGEST_BATCH};
 use ssa::{BinaryOp, Builder, Condition, Edge, Function, Inst, Op, Terminator, Type, UnaryOp, Values};
-
-const LARGEST_BATCH: usize = 400;
-const TRIPS: usize = 4;
 
 /// Takes what it adds out of the budget for code.
 pub fn batch_loops(function: &mut Function, budget: &mut usize, context: &mut Context) {
     let nest = Nest::normalize(function);
     let definitions = nest.definitions(function);
     for (id, data) in nest.loops.iter() {
-        let size = TRIPS * data.blocks.iter().map(|&block| edit::block_size(&function.blocks[block])).sum::<usize>();
+        let size =
+            BATCHED_TRIPS * data.blocks.iter().map(|&block| edit::block_size(&function.blocks[block])).sum::<usize>();
         if size <= LARGEST_BATCH.min(*budget)
             && let Some(simple) = Simple::of(function, &nest, &definitions, id)
             && gains(function, &function.blocks[simple.body].insts)
@@ -53,7 +52,7 @@ fn batch(function: &mut Function, nest: &Nest, simple: &Simple) {
     let start = simple.first_state(function, nest)[simple.counter];
     let mut builder = Builder::at_end_of(function, preheader);
     let [zero, one] = [0, 1].map(|number| builder.i32(number));
-    let batches = simple.count_groups(&mut builder, start, TRIPS);
+    let batches = simple.count_groups(&mut builder, start, BATCHED_TRIPS);
     for edge in function.blocks[preheader].terminator.edges_mut() {
         edge.target = head;
         edge.args.push(zero);
@@ -64,7 +63,7 @@ fn batch(function: &mut Function, nest: &Nest, simple: &Simple) {
     builder.branch(is_whole, body, one_by_one.clone());
 
     let mut state = first;
-    let trips = (0..TRIPS).map(|_| simple.copy_trip(function, &mut state)).collect();
+    let trips = (0..BATCHED_TRIPS).map(|_| simple.copy_trip(function, &mut state)).collect();
     let failed = function.blocks.push(ssa::BlockData {
         terminator: Terminator::Jump(one_by_one),
         cold: true,

@@ -34,15 +34,11 @@ pub use trips::{LoopBound, Trips, loop_bounds, trips};
 use crate::context::Context;
 use crate::simplify::simplify;
 use crate::support::{edit, effects};
+use crate::tuning::loops::{BATCHING_BUDGET, GATHERING_BUDGET, VERSIONING_BUDGET};
 use cranelift_entity::EntitySet;
 use ssa::analysis::CallGraph;
 use ssa::{FuncId, Function, Module, Shape};
 use version::Versioning;
-
-/// How much code each may add to one module.
-const VERSIONING_BUDGET: usize = 4_000;
-const GATHERING_BUDGET: usize = 600;
-const BATCHING_BUDGET: usize = 800;
 
 pub fn optimize(module: &mut Module, context: &mut Context) {
     let graph = CallGraph::new(module);

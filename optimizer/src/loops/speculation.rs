@@ -4,13 +4,16 @@
 //! would send correct programs to the slow copy. And is it *safe* to load what it loads? Null and bounds are tested
 //! anew for each load, but that a field exists may rest on a type test in the loop.
 
+use super::affine::Affine;
 use super::counts::Counts;
 use super::invariants::is_harmless;
 use super::nest::ExitTest;
 use super::prelude::Prelude;
 use super::promotion::{self, Promoted};
+use super::trips::{Trips, trips};
 use crate::support::effects::{Effect, Region};
 use crate::support::integers;
+use crate::tuning::tiles::MOST_UNROLLED_TRIPS;
 use cranelift_entity::EntitySet;
 use rustc_hash::FxHashSet;
 use ssa::{Access, AliasClass, BinaryOp, Block, Check, Condition, Function, Inst, Op, Place, Terminator, Type, Value};
@@ -161,9 +164,26 @@ impl Speculation {
         let may_exclude_an_end =
             !matches!(condition, Condition::Eq | Condition::Ne) || is_boundary(left) || is_boundary(right);
         may_exclude_an_end
+            && !self.tests_a_border(prelude, block, [left, right])
             && [left, right]
                 .into_iter()
                 .any(|side| self.counts.affines.of(prelude, side).is_some_and(|side| !side.strides.is_empty()))
+    }
+
+    /// Whether it only skips code, by an order such as `y + dy >= 0` in a small window. Then few indices are near enough
+    /// to a border for the skipped checks to fail, and those can run the checked copy.
+    fn tests_a_border(&mut self, prelude: &mut Prelude, block: Block, sides: [Value; 2]) -> bool {
+        let nest = prelude.nest;
+        let only_skips =
+            prelude.function.blocks[block].terminator.edges().any(|edge| nest.predecessors.of(edge.target).len() > 1);
+        let moves_in_window = |side| {
+            let Some(Affine { base, strides }) = self.counts.affines.of(prelude, side) else { return false };
+            let is_short =
+                |id| trips(prelude.function, nest, prelude.definitions, id) <= Trips::Constant(MOST_UNROLLED_TRIPS);
+            let is_near = |&(id, stride): &(_, Value)| is_short(id) && prelude.definitions.integer(stride).is_some();
+            !strides.is_empty() && strides.iter().all(is_near) && prelude.definitions.constant(base).is_none()
+        };
+        only_skips && sides.into_iter().any(moves_in_window)
     }
 
     /// Drafts an instruction whose arguments are invariant, if it can be.

@@ -14,12 +14,10 @@ use crate::context::Context;
 use crate::support::definitions::Definitions;
 use crate::support::effects::{self, Effect};
 use crate::support::{edit, variables};
+use crate::tuning::loops::{LARGEST_INNERMOST_LOOP, LARGEST_NEST};
 use cranelift_entity::EntitySet;
 use ssa::analysis::Loop;
 use ssa::{Builder, Condition, FuncId, Function, Op, Terminator, Value};
-
-const LARGEST_NEST: usize = 600;
-const LARGEST_INNERMOST_LOOP: usize = 1_500;
 
 pub struct Versioning {
     /// How much code may still be copied.

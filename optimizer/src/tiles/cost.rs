@@ -2,13 +2,13 @@
 
 use crate::accesses::slopes::{Rate, Slopes};
 use crate::loops::Nest;
+use crate::tuning::tiles::{THREAD_COST, USUAL_TRIPS};
 use cranelift_entity::EntitySet;
+use kernel_image::target;
 use ssa::{BinaryOp, Constant, Function, Inst, Lanes, Op, Place, Storage, UnaryOp, Value};
 
-/// Starting a thread, and the wait for its first load, which nothing of its own hides.
-const THREAD: f64 = 48.0;
-const TRIPS: f64 = 32.0;
-const CACHE_LINE: i64 = 128;
+const CACHE_LINE: i64 = target::CACHE_LINE as i64;
+const WARP_SIZE: i64 = target::WARP_SIZE as i64;
 
 pub struct Cost {
     /// For each index.
@@ -21,7 +21,7 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
     let nest = Nest::normalize(function);
     let (slopes, definitions) = (Slopes::of(function), nest.definitions(function));
     let threads_apart = if lanes.steps[axis] == 1 { lanes.counts[axis] } else { 1 };
-    let mut time = THREAD;
+    let mut time = THREAD_COST;
     for &block in nest.predecessors.reverse_postorder().iter().filter(|&&block| !function.blocks[block].cold) {
         let costs = function.blocks[block].insts.iter().map(|inst| of_inst(inst, &slopes, axis, threads_apart));
         // An instruction has no room for a whole double, which takes two more to make.
@@ -30,7 +30,7 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
             |&value: &Value| matches!(definitions.constant(value), Some(Constant::F64(bits)) if bits as u32 != 0);
         doubles.extend(function.blocks[block].uses().filter(is_wide));
         time += (2.0 + costs.sum::<f64>() + 2.0 * doubles.iter().count() as f64)
-            * TRIPS.powi(nest.loops.depth(block) as i32);
+            * USUAL_TRIPS.powi(nest.loops.depth(block) as i32);
     }
 
     let words = |value: Value| Storage::from(function.values[value]).bytes() as usize / 4;
@@ -62,7 +62,7 @@ fn of_inst(inst: &Inst, slopes: &Slopes, axis: usize, threads_apart: u32) -> f64
                 }
                 _ => CACHE_LINE,
             };
-            let lines = (32 * bytes_apart / CACHE_LINE).clamp(1, 32);
+            let lines = (WARP_SIZE * bytes_apart / CACHE_LINE).clamp(1, WARP_SIZE);
             // The first access of a run stands for the others, so it is credited with what they are charged.
             let joined = (i64::from(access.run_bytes) / bytes).max(1);
             ((2 + 2 * lines) * (2 - joined)) as f64

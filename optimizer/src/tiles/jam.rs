@@ -45,7 +45,7 @@ fn can_jam(inst: &Inst) -> bool {
 }
 
 /// Polls compare it with the index that has failed, so a tile keeps its lowest one there.
-const INDEX_VARIABLE: u8 = 0;
+pub const INDEX_VARIABLE: u8 = 0;
 
 /// Gives nothing if the lanes are likely to take different branches.
 pub fn jam(source: &Function, slopes: &Slopes, lanes: Lanes) -> Option<Function> {

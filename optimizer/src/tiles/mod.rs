@@ -14,6 +14,7 @@ pub mod unroll;
 mod wide;
 
 pub use guards::guard_runs;
+pub use jam::INDEX_VARIABLE;
 pub use unroll::unroll_one;
 
 use crate::accesses::polynomials;
@@ -23,24 +24,14 @@ use crate::context::Context;
 use crate::loops::Nest;
 use crate::simplify::simplify;
 use crate::support::edit;
+use crate::tuning::tiles::{
+    BATCHING_BUDGET, GAMBLE, LARGEST_BODY, LARGEST_CPU_TILE, LARGEST_GPU_TILE, LARGEST_JAM, MOST_LANES, MOST_REGISTERS,
+    WORTHWHILE,
+};
 use crate::{Obstacle, Statistics, loops};
+use kernel_image::target::WARP_SIZE;
 use ssa::{BinaryOp, Function, Lanes, Module, Op, Place, Shape, UnaryOp};
 use staging::Staging;
-
-const WARP_SIZE: u32 = 32;
-const LARGEST_BODY: usize = 900;
-/// Before lanes share their equal instructions.
-const LARGEST_JAM: usize = 6_000;
-const LARGEST_GPU_TILE: usize = 1_800;
-const LARGEST_CPU_TILE: usize = 1_200;
-/// A larger tile saves few more loads, and leaves no registers for starting them early.
-const MOST_LANES: usize = 16;
-const MOST_REGISTERS: usize = 100;
-const BATCHING_BUDGET: usize = 400;
-/// Another mapping must promise at most this share of the time.
-const WORTHWHILE: f64 = 0.92;
-/// What a tile is marked up by that only some sizes of data can use.
-const GAMBLE: f64 = 1.4;
 
 #[derive(Default)]
 pub struct Tiling {

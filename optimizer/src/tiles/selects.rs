@@ -5,13 +5,13 @@ use crate::context::Context;
 use crate::loops::{Nest, is_harmless};
 use crate::simplify::simplify;
 use crate::support::definitions::Definitions;
+use crate::tuning::tiles::LONGEST_SIDE;
 use rustc_hash::FxHashMap;
 use ssa::{
     Access, AliasClass, BinaryOp, Block, Builder, Check, Condition, Edge, Function, Inst, Op, Place, Terminator, Type,
     Value, Values,
 };
 
-const LONGEST_SIDE: usize = 48;
 /// Each round takes one level of nesting.
 const MOST_ROUNDS: usize = 12;
 

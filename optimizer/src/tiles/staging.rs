@@ -4,11 +4,15 @@
 //! each trip took a load of its own. The loop has no check and no other way out, so every such element would have been
 //! read. A warp that is not whole, or whose threads turn out to differ, runs the original loop, as do the last trips.
 
-use super::{WARP_SIZE, cost};
+use super::cost;
 use crate::accesses::slopes::Slopes;
 use crate::loops::{Nest, Simple, is_harmless};
 use crate::support::definitions::Definitions;
 use crate::support::edit;
+use crate::tuning::tiles::{
+    FEWEST_STAGED_REGISTERS, LARGEST_STAGED_TRIP, MOST_STAGED_REGISTERS, MOST_WARP_BYTES, RAREST_LOAD,
+};
+use kernel_image::target::{WARP_SIZE, WIDEST_ACCESS};
 use rustc_hash::FxHashMap;
 use ssa::{
     Access, BinaryOp, Builder, Condition, Edge, Function, Inst, Lanes, Machine, Op, Place, Space, Storage, Type, Value,
@@ -17,16 +21,9 @@ use ssa::{
 use std::collections::BTreeSet;
 
 const TRIPS_AT_ONCE: usize = 4;
-const WIDEST_BYTES: u32 = 16;
-const MOST_WARP_BYTES: u32 = 1024;
-const LARGEST_TRIP: usize = 120;
-/// Loads of which fewer than one instruction in so many is staged are not what the loop waits for.
-const RAREST_LOAD: usize = 16;
 /// Deeper loops poll for a stop, at which a thread could leave its share unfetched.
 const DEEPEST_LOOP: u32 = 2;
 const REGISTER_STEP: u32 = 16;
-const FEWEST_REGISTERS: u32 = 64;
-const MOST_REGISTERS: u32 = 128;
 const WHOLE_WARP: i32 = -1;
 
 #[derive(Default)]
@@ -68,7 +65,8 @@ pub fn stage_loops(function: &mut Function, warp_axis: usize) -> Staging {
     let warp_bytes = plans.iter().map(|plan| plan.bytes).max().unwrap_or(0);
     plans.iter().for_each(|plan| stage(function, &nest, plan, warp_bytes));
     let registers = (!plans.is_empty()).then(|| cost::estimate(function, Lanes::ONE, warp_axis).registers as u32);
-    let registers = registers.map(|live| live.next_multiple_of(REGISTER_STEP).clamp(FEWEST_REGISTERS, MOST_REGISTERS));
+    let registers = registers
+        .map(|live| live.next_multiple_of(REGISTER_STEP).clamp(FEWEST_STAGED_REGISTERS, MOST_STAGED_REGISTERS));
     Staging { loops: plans.len() as u32, warp_bytes, registers }
 }
 
@@ -120,7 +118,8 @@ fn plan(
     }
     let size = edit::block_size(body);
     let is_long = definitions.integer(simple.limit).is_none_or(|limit| limit >= WARP_SIZE.into());
-    let pays = is_long && size <= LARGEST_TRIP.min(RAREST_LOAD * streams.len()) && common.iter().copied().all(is_alike);
+    let pays =
+        is_long && size <= LARGEST_STAGED_TRIP.min(RAREST_LOAD * streams.len()) && common.iter().copied().all(is_alike);
     let common = common.into_iter().chain(inputs).collect();
     (pays && !streams.is_empty()).then_some(Plan { simple, streams, indexing, common, bytes })
 }
@@ -234,8 +233,8 @@ fn read(builder: &mut Builder, plan: &Plan, mut state: Values, group: Value, mem
     for number in 0..TRIPS_AT_ONCE {
         let mut trip = plan.simple.copy_trip(builder.function, &mut state);
         for stream in &plan.streams {
-            let starts_run = (number as u32 * stream.storage.bytes()).is_multiple_of(WIDEST_BYTES);
-            let run_bytes = if starts_run { WIDEST_BYTES as u8 } else { 0 };
+            let starts_run = (number as u32 * stream.storage.bytes()).is_multiple_of(WIDEST_ACCESS);
+            let run_bytes = if starts_run { WIDEST_ACCESS as u8 } else { 0 };
             let offset = offset_of(builder, stream, group, TRIPS_AT_ONCE, number);
             let load = &mut trip[stream.place];
             load.op =

@@ -4,17 +4,14 @@ use crate::context::Context;
 use crate::loops::{Nest, Trips, trips};
 use crate::simplify::simplify;
 use crate::support::{edit, variables};
+use crate::tuning::tiles::{LARGEST_UNROLLED, MOST_UNROLLED_TRIPS};
 use cranelift_entity::EntitySet;
 use ssa::analysis::Loop;
 use ssa::{Function, Inst, Op, Place, Terminator};
 
-const MOST_TRIPS: u64 = 17;
-/// The most that the function may grow to.
-const LARGEST: usize = 1_600;
-
 pub fn unroll_short_loops(function: &mut Function, context: &mut Context) {
     let reads = |inst: &Inst| matches!(inst.op, Op::Get(Place::Element(_), _));
-    while unroll_one(function, MOST_TRIPS, LARGEST, reads, context) {
+    while unroll_one(function, MOST_UNROLLED_TRIPS, LARGEST_UNROLLED, reads, context) {
         context.statistics.loops_unrolled += 1;
     }
 }

@@ -2,10 +2,9 @@
 
 use super::expectations::require;
 use crate::accesses::polynomials::{Polynomial, Polynomials};
+use kernel_image::target::WIDEST_ACCESS;
 use ssa::{BinaryOp, Builder, Condition, Function, Inst, Lanes, Op, Place, Type, Value};
 use std::collections::{BTreeMap, BTreeSet};
-
-const WIDEST_BYTES: u32 = 16;
 
 #[derive(Default)]
 pub struct Wide {
@@ -34,7 +33,7 @@ pub fn align_runs(function: &mut Function, lanes: Lanes, may_gamble: bool, first
     for data in function.blocks.values_mut() {
         for ((array, bytes, _, rest), places) in neighbours(&data.insts, &polynomials) {
             let mut free = places.clone();
-            for length in (1..=(WIDEST_BYTES / bytes).ilog2()).rev().map(|power| 1 << power) {
+            for length in (1..=(WIDEST_ACCESS / bytes).ilog2()).rev().map(|power| 1 << power) {
                 let Some(needed) = needed(&rest, length).filter(|_| params.contains(&array)) else { continue };
                 for (&start, &place) in places.iter().filter(|&(start, _)| start % i64::from(length) == 0) {
                     let run = start..start + i64::from(length);

@@ -17,7 +17,7 @@ use super::counted::Counted;
 use super::source::Source;
 use super::{Blocks, Scheduled};
 use crate::accesses::axes::Fields;
-use crate::tuning::PRODUCT_THREADS;
+use crate::tuning::blocks::PRODUCT_THREADS;
 use kernel_image::{BlockKind, BlockSchedule};
 use plan::Plan;
 use ssa::analysis::Loop;
@@ -50,6 +50,7 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, &'static str> 
         },
         function: source.blank(|code| tile::emit(code, &plan, &shape)),
         for_index: finishing(source, &counted),
+        is_polled: false,
         registers: shape.registers,
     };
     let schedules: Vec<Scheduled> = shapes::for_plan(&plan).into_iter().map(scheduled).collect();

@@ -10,8 +10,9 @@ use super::plan::{Load, Operand};
 use super::shapes::{BOUNDS_BYTES, Lanes};
 use super::tile::Tile;
 use crate::support::emit::{Cell, Emit, Renaming, renamed};
-use crate::tuning::{PRODUCT_THREADS, WIDEST_ACCESS};
+use crate::tuning::blocks::PRODUCT_THREADS;
 use kernel_image::abi::ARRAY_DATA;
+use kernel_image::target::WIDEST_ACCESS;
 use ssa::{Access, BinaryOp, Builder, Condition, Op, Place, Storage, Type, Value};
 
 const WORD_BYTES: u32 = 4;
@@ -148,7 +149,10 @@ impl<'a> Share<'a> {
     fn test_alignment(&self, code: &mut Builder, travel: Value) -> Option<Value> {
         let [stream] = &self.streams[..] else { return None };
         let bytes = stream.storage.bytes();
-        if stream.load.stride.constant() != Some(1) || self.units.run == 1 || bytes * self.packing != WORD_BYTES {
+        if stream.load.stride.constant() != Some(1)
+            || self.units.run == 1
+            || bytes * self.packing != self.operand.bytes()
+        {
             return None;
         }
         let address = code.value(Op::Bitcast, &[stream.array], Type::I64);
@@ -179,23 +183,34 @@ impl<'a> Share<'a> {
         )
     }
 
-    /// It loads pairs of words. LLVM would merge loads of single ones with the unaligned side's.
+    /// It loads 64 bits at a time, as another type than the units'. LLVM would otherwise merge these loads with those of
+    /// the unaligned side, and forget their alignment.
     fn fetch_runs(&self, code: &mut Builder, index: Value) -> Vec<Value> {
-        let stream = &self.streams[0];
+        let (stream, bytes) = (&self.streams[0], self.operand.bytes());
         let first = code.value(Op::ZeroExtend, &[index], Type::I64);
         let start = code.with(BinaryOp::Mul, first, stream.storage.bytes());
-        let pair = |unit: u32| {
-            let run_bytes = if unit.is_multiple_of(self.units.run) { (self.units.run * WORD_BYTES) as u8 } else { 0 };
-            let offset = code.with(BinaryOp::Add, start, ARRAY_DATA + unit * WORD_BYTES);
-            let op = Op::Get(Place::Raw(Storage::I64), Access { run_bytes, ..stream.access });
-            let both = code.value(op, &[stream.array, offset], Type::I64);
-            let shift = code.i32(32);
-            [both, code.binary(BinaryOp::UnsignedShr, both, shift)].map(|half| {
-                let word = code.value(Op::Convert, &[half], Type::I32);
-                if stream.storage == Storage::F32 { code.value(Op::Bitcast, &[word], Type::F32) } else { word }
-            })
+        let load = |code: &mut Builder, distance: u32, storage: Storage| {
+            let run = self.units.run * bytes;
+            let access =
+                Access { run_bytes: if distance.is_multiple_of(run) { run as u8 } else { 0 }, ..stream.access };
+            let offset = code.with(BinaryOp::Add, start, ARRAY_DATA + distance);
+            code.value(Op::Get(Place::Raw(storage), access), &[stream.array, offset], storage.value_type())
         };
-        self.units.offsets().step_by(2).flat_map(pair).collect()
+        let (half, mut units) = (code.i32(32), Vec::new());
+        for distance in
+            self.units.offsets().map(|unit| unit * bytes).filter(|distance| distance.is_multiple_of(2 * WORD_BYTES))
+        {
+            if bytes == WORD_BYTES {
+                let both = load(code, distance, Storage::I64);
+                let halves = [both, code.binary(BinaryOp::UnsignedShr, both, half)];
+                units.extend(halves.map(|each| code.value(Op::Convert, &[each], Type::I32)));
+            } else {
+                let bits = load(code, distance, Storage::Ref);
+                units.push(code.value(Op::Bitcast, &[bits], Type::I64));
+            }
+        }
+        let ty = stream.storage.value_type();
+        units.into_iter().map(|bits| if ty.is_float() { code.value(Op::Bitcast, &[bits], ty) } else { bits }).collect()
     }
 
     /// The operand so many trips after the first unit of the first chunk, from its loads.

@@ -7,7 +7,7 @@ use crate::blocks::counted::{Carried, Counted, Recurrence, is_arithmetic};
 use crate::blocks::source::Source;
 use crate::support::effects::{Effect, Region};
 use crate::support::emit::bytes_of;
-use crate::tuning::NEAR_ELEMENTS;
+use crate::tuning::blocks::NEAR_ELEMENTS;
 use cranelift_entity::SecondaryMap;
 use ssa::{Inst, Op, Place, Terminator, Type, Value};
 use std::collections::BTreeSet;

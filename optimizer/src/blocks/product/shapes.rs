@@ -2,9 +2,9 @@
 
 use super::plan::{Operand, Plan};
 use crate::support::emit::{Emit, bytes_of};
-use crate::tuning::{self, PRODUCT_THREADS, WIDEST_ACCESS};
+use crate::tuning::blocks::{self as tuning, PRODUCT_THREADS};
 use kernel_image::Cards;
-use kernel_image::abi::WARP_SIZE;
+use kernel_image::target::{BANK_BYTES, WARP_SIZE, WIDEST_ACCESS};
 use ssa::{BinaryOp, Builder, Op, Place, Storage, Type, Value};
 
 /// Without tensor cores, the threads form a square.
@@ -16,7 +16,6 @@ const IN_WARP: [u32; 2] = [4, 8];
 pub const MMA_DEPTH: u32 = 8;
 /// The block's bounds on positions come before the panels.
 pub const BOUNDS_BYTES: u32 = 16;
-const BANK_BYTES: u32 = 128;
 
 pub struct Shape {
     /// The columns and the rows of a thread.

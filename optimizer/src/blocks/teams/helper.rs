@@ -6,11 +6,13 @@ use crate::accesses::polynomials::Polynomial;
 use crate::blocks::source::Source;
 use crate::support::edit;
 use crate::support::emit::{Cell, Emit, Renaming, bytes_of, renamed};
-use crate::tuning::{TeamShape, WIDEST_ACCESS};
-use ssa::{BinaryOp, Builder, Condition, Constant, Edge, Inst, Terminator, Type, Value};
+use crate::tiles::INDEX_VARIABLE;
+use crate::tuning::blocks::TeamShape;
+use kernel_image::target::WIDEST_ACCESS;
+use ssa::{Access, BinaryOp, Builder, Condition, Constant, Edge, Inst, Op, Place, Terminator, Type, Value};
 
-/// `helper` is its place among those of the block.
-pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout, helper: Value) {
+/// `helper` is its place among those of the block, and `first` is the block's first index.
+pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout, helper: Value, first: Value) {
     let shape = layout.shape;
     let (place, member) = if shape.run > 1 {
         let (member, place) = code.split(helper, shape.indices);
@@ -18,6 +20,10 @@ pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout,
     } else {
         code.split(helper, shape.helpers)
     };
+    // So a poll ends a helper only when its owner's results no longer matter.
+    let index = code.add(first, place);
+    let index = code.value(Op::ZeroExtend, &[index], Type::I64);
+    code.effect(Op::Put(Place::Thread(INDEX_VARIABLE), Access::default()), &[index]);
     let [terms, posted] = layout.part(code, place);
     code.repeat(
         &[],

@@ -8,7 +8,7 @@ use crate::loops::{Trips, trips};
 use crate::support::edit;
 use crate::support::effects::{Effect, Region};
 use crate::support::emit::bytes_of;
-use crate::tuning::{self, TeamShape};
+use crate::tuning::blocks::{self as tuning, TeamShape};
 use kernel_image::AccessPattern;
 use ssa::analysis::Loop;
 use ssa::{Constant, Inst, Op, Place, Storage, Type, Value};
@@ -29,6 +29,8 @@ pub struct Job {
     term_types: Vec<Type>,
     /// As [`Recurrence::reductions`] gives them. If there are any, a helper hands over one of each term a round.
     pub reductions: Vec<(Inst, Constant)>,
+    /// A trip holds a loop that is so long that the helpers must poll.
+    pub has_long_trips: bool,
     /// Whether its trips are so short that testing each for the loop's end would slow them.
     pub is_light: bool,
     /// How many trips a helper runs in a round.
@@ -50,11 +52,10 @@ impl Job {
             }
             ref op => matches!(Effect::of(op), Effect::None | Effect::Read) || source.is_pure_call(op),
         };
-        // A helper never polls.
-        let mut inner = nest.loops.iter().filter(|&(other, data)| other != id && nest.loops.contains(id, data.header));
-        let ends_soon =
-            inner.all(|(other, _)| trips(body, nest, definitions, other) <= Trips::Constant(tuning::MOST_INNER_TRIPS));
-        if !insts.clone().all(can_share) || !ends_soon || term_types.contains(&Type::Ref) {
+        let inner = nest.loops.iter().filter(|&(other, data)| other != id && nest.loops.contains(id, data.header));
+        let longest = inner.map(|(other, _)| trips(body, nest, definitions, other)).max();
+        let has_long_trips = longest > Some(Trips::Constant(tuning::MOST_INNER_TRIPS));
+        if !insts.clone().all(can_share) || longest == Some(Trips::Unbounded) || term_types.contains(&Type::Ref) {
             return Err("it does more than compute and store numbers in arrays");
         }
         let moving = independent_stores(source, &counted).ok_or("a trip may touch an element that another stores")?;
@@ -95,6 +96,8 @@ impl Job {
         let trip_bytes = term_types.iter().copied().map(bytes_of).sum();
         let share = tuning::helpers_share(size, words, trip_bytes, !nest.loops[id].children.is_empty());
         let pattern = patterns.iter().copied().max().unwrap_or(AccessPattern::Uniform);
+        // Helpers that each walk an inner loop may coalesce no better than the indices would.
+        let pattern = if has_long_trips { pattern.min(AccessPattern::Coalesced) } else { pattern };
         if pattern == AccessPattern::Uniform && size <= 2 * recurrence.insts.len() {
             return Err("most of each trip needs the trip before");
         }
@@ -102,6 +105,7 @@ impl Job {
             recurrence.reductions(source).into_iter().flatten().map(|(inst, identity)| (inst.clone(), identity));
         Ok(Job {
             reductions: reductions.collect(),
+            has_long_trips,
             is_light: size <= tuning::LIGHT_TRIP,
             share: share.ok_or("its trips are too large to share")?,
             pattern,

@@ -19,9 +19,9 @@ use crate::Obstacle;
 use crate::accesses::slopes::Slopes;
 use crate::loops::{Trips, trips};
 use crate::support::emit::{Cell, Emit};
-use crate::tuning::{self, TeamShape};
+use crate::tuning::blocks::{self as tuning, TeamShape};
 use job::Job;
-use kernel_image::abi::WARP_SIZE;
+use kernel_image::target::{WARP_SIZE, WIDEST_ACCESS};
 use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Cards, Operator};
 use ssa::analysis::Loop;
 use ssa::{BinaryOp, Builder, Condition, Op, Value};
@@ -46,7 +46,7 @@ impl Layout {
         let terms_bytes = jobs.iter().map(|job| job.round_terms(shape) * job.trip_bytes()).max().unwrap_or(0);
         let job_bytes = FIRST_INPUT + SLOT_BYTES * jobs.iter().map(|job| job.inputs.len()).max().unwrap_or(0) as u32;
         // An odd number of the widest accesses, so that the owners' fall into different banks.
-        let part_bytes = ((terms_bytes + job_bytes).div_ceil(tuning::WIDEST_ACCESS) | 1) * tuning::WIDEST_ACCESS;
+        let part_bytes = ((terms_bytes + job_bytes).div_ceil(WIDEST_ACCESS) | 1) * WIDEST_ACCESS;
         Layout { shape, terms_bytes, part_bytes }
     }
 
@@ -99,6 +99,7 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, Obstacle> {
             schedule,
             function,
             for_index: owner::function(source, &jobs, &layout),
+            is_polled: jobs.iter().any(|job| job.has_long_trips),
             registers: tuning::TEAM_REGISTERS,
         }
     };
@@ -116,17 +117,18 @@ fn begin(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout) {
         Vec::new()
     });
     code.barrier();
+    let before = code.with(BinaryOp::Mul, block, layout.shape.indices);
+    let first = code.add(source.body.params()[0], before);
     let is_helper = code.compare_with(Condition::Ge, thread, WARP_SIZE);
     let help = |code: &mut Builder| {
         let helper = code.with(BinaryOp::Sub, thread, WARP_SIZE);
-        helper::serve(code, source, jobs, layout, helper);
+        helper::serve(code, source, jobs, layout, helper, first);
         Vec::new()
     };
     code.either(is_helper, help, |code| {
         let mut args = source.body.params().to_vec();
-        let before = code.with(BinaryOp::Mul, block, layout.shape.indices);
         let own = code.add(before, thread);
-        args[0] = code.add(args[0], own);
+        args[0] = code.add(first, thread);
         let is_in_range = code.compare(Condition::Below, args[0], args[2]);
         let has_index = code.all([is_owner, is_in_range]);
         code.when(has_index, &[], |code| {

@@ -5,7 +5,8 @@ use super::{FIRST_INPUT, Layout, NO_JOB, SLOT_BYTES};
 use crate::blocks::counted::Counted;
 use crate::blocks::source::Source;
 use crate::support::emit::{Cell, Emit, Renaming, bytes_of};
-use crate::tuning::{self, WIDEST_ACCESS};
+use crate::tuning::blocks::{self as tuning};
+use kernel_image::target::WIDEST_ACCESS;
 use ssa::{BinaryOp, Builder, Condition, Function, Value};
 
 pub fn function(source: &Source, jobs: &[Job], layout: &Layout) -> Function {

@@ -320,6 +320,8 @@ final class ArrayPrograms {
         String at = "[" + choices.word("i*many+@ i*many+@ @*n+i") + "]";
         String trip = choices.oneOf(List.of(
                 "s += a" + at + " * b[@];",
+                "{\nNUMBER u = t;\nfor (int j = 0; j < trips; j++) u += a[i+j] * b[@+j];\ns -= u;\n}"
+                        .replace("NUMBER", sort.javaType),
                 "s = s * t - b" + at + ";",
                 "t = Math.max(t, a" + at + " + @);",
                 "{\ne[i*many+@] += a" + at + " - t;\ns += e[i*many+@];\n}",

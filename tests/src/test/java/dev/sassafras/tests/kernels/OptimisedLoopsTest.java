@@ -40,6 +40,30 @@ class OptimisedLoopsTest {
         }
     }
 
+    @OnEveryDevice
+    void aWindowThatSkipsWhatLiesBeyondTheBorder(Device device) {
+        int n = 19, layers = 5;
+        for (int lacking : new int[] {0, 1, n + 2}) {
+            assertSameAsJava(device, on -> {
+                float[] in = noise(layers * n * n - lacking), out = new float[n * n];
+                return on.outcome(
+                        () -> on.forEach(n * n, i -> {
+                            int x = i % n, y = i / n;
+                            for (int layer = 0; layer < layers; layer++) {
+                                for (int dy = -1; dy <= 1; dy++) {
+                                    for (int dx = -1; dx <= 1; dx++) {
+                                        if (y + dy >= 0 && y + dy < n && x + dx >= 0 && x + dx < n) {
+                                            out[i] += in[(layer * n + y + dy) * n + x + dx];
+                                        }
+                                    }
+                                }
+                            }
+                        }),
+                        (Object) out);
+            });
+        }
+    }
+
     private static float[][] rows(int count, int length) {
         float[][] rows = new float[count][];
         Arrays.setAll(rows, row -> Arrays.copyOfRange(noise(length + row), row, length + row));

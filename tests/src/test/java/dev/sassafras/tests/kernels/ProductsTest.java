@@ -64,7 +64,7 @@ class ProductsTest {
     @OnEveryDevice
     void fusedDoublesKeepTheirBitsDownToSubnormals(Device device) {
         for (double scale : new double[] {1, 0x1p-520, 0x1p511}) {
-            int n = 135, m = 129, depth = 83;
+            int n = 135, m = 129, depth = scale == 1 ? 83 : 84;
             assertSameAsJava(device, on -> {
                 double[] a = doubles(m * depth, scale), b = doubles(depth * n, scale), c = doubles(m * n, 0x1p-1040);
                 on.forEach(n, m, (x, y) -> {

@@ -67,6 +67,38 @@ class StoppingTest {
     }
 
     @OnCompiledDevices
+    void aTimeoutEndsTheLoopsThatABlockRunsTogether(Device device) {
+        Device limited = device.withTimeout(Duration.ofMillis(200));
+        int trips = Integer.valueOf(1 << 29), step = Integer.valueOf(0), side = 130;
+        float[] a = new float[side], b = new float[side], c = new float[side * side];
+        Runnable product = () -> limited.forEach(side, side, (x, y) -> {
+            for (int k = 0; k < trips; k++) {
+                c[y * side + x] += a[y + k * step] * b[x + k * step];
+            }
+        });
+        Runnable shortTrips = () -> limited.forEach(side, i -> {
+            for (int again = 0; again < trips; again++) {
+                for (int k = 0; k < trips; k++) {
+                    c[i] += a[i + k * step];
+                }
+            }
+        });
+        Runnable longTrips = () -> limited.forEach(side, i -> {
+            for (int j = 0; j < trips; j++) {
+                float sum = 0;
+                for (int k = 0; k < trips; k++) {
+                    sum += a[i + k * step] * j;
+                }
+                c[i] += sum;
+            }
+        });
+        for (Runnable launch : List.of(product, shortTrips, longTrips)) {
+            DeviceException stopped = assertThrows(DeviceException.class, launch::run);
+            assertInstanceOf(TimeoutException.class, stopped.getCause(), stopped::toString);
+        }
+    }
+
+    @OnCompiledDevices
     void aTimeoutEndsALoopThatLooksCountedAndCatchesEverything(Device device) {
         assertTimesOut(device, work -> i -> {
             try {

@@ -111,6 +111,38 @@ class TeamsTest {
     }
 
     @OnEveryDevice
+    void aProductWithAnIndexForEachRow(Device device) {
+        int n = 130, depth = 70;
+        for (int lacking : new int[] {0, 1}) {
+            assertSameAsJava(device, on -> {
+                float[] a = floats(ROWS * depth - lacking), b = floats(depth * n);
+                float[] dots = new float[ROWS * n], updates = new float[ROWS * n];
+                return on.outcome(
+                        () -> {
+                            on.forEach(ROWS, i -> {
+                                for (int j = 0; j < n; j++) {
+                                    float sum = 0;
+                                    for (int k = 0; k < depth; k++) {
+                                        sum += a[i * depth + k] * b[k * n + j];
+                                    }
+                                    dots[i * n + j] = sum;
+                                }
+                            });
+                            on.forEach(ROWS, i -> {
+                                for (int k = 0; k < depth; k++) {
+                                    for (int j = 0; j < n; j++) {
+                                        updates[i * n + j] += a[i * depth + k] * b[k * n + j];
+                                    }
+                                }
+                            });
+                        },
+                        dots,
+                        updates);
+            });
+        }
+    }
+
+    @OnEveryDevice
     void groupsOfBytesWithAScaleEach(Device device) {
         int groups = 101;
         assertSameAsJava(device, on -> {

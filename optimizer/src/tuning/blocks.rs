@@ -1,10 +1,7 @@
-//! The numbers by which schedules are chosen and sized. Each was measured on an H100 or an H200, and none bears on
-//! what a kernel computes. Those that a launch's size decides by are in the bridge's `schedules.rs`.
+//! For the schedules of a block.
 
 use kernel_image::AccessPattern;
 
-/// The most bytes that a GPU's thread moves with one instruction.
-pub const WIDEST_ACCESS: u32 = 16;
 /// A loop whose header runs no more often is left to each thread.
 pub const SHORT_LOOP_TRIPS: u64 = 64;
 /// A stride of fewer elements keeps neighbouring trips in one line of the cache.
@@ -44,7 +41,7 @@ pub const TEAM_REGISTERS: u32 = 56;
 /// The most instructions in a trip for which whole rounds get code of their own.
 pub const LIGHT_TRIP: usize = 16;
 pub const MOST_EARLY_LOADS: usize = 8;
-/// Of a loop within a shared one.
+/// Of a loop within a shared one, before the helpers must poll.
 pub const MOST_INNER_TRIPS: u64 = 257;
 
 #[derive(Clone, Copy)]
