@@ -101,3 +101,30 @@ impl Numbers<'_> {
         formula.evaluate(&argument).filter(|&value| value > 0).map(|value| value as u32)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The parameters are the columns and the elements of each matrix.
+    fn tiles(indices: [u32; 2], parameters: &[u64]) -> Option<u32> {
+        let [columns, elements] = [4, 5].map(Formula::Argument);
+        let matrix = Matrix { columns, elements: (parameters.len() > 1).then_some(elements), divisors: Vec::new() };
+        Numbers { first: indices[0], end: indices[1], fixed: [0; 4], parameters }.tiles(&matrix, [32, 64])
+    }
+
+    #[test]
+    fn tiles_cover_the_rows_and_the_matrices_that_a_launch_has_a_part_of() {
+        assert_eq!(tiles([0, 100 * 64], &[100]), Some(4));
+        assert_eq!(tiles([99, 100 * 64 + 1], &[100]), Some(4 * 2));
+        assert_eq!(tiles([6999, 14001], &[100, 7000]), Some(4 * 2 * 3));
+    }
+
+    #[test]
+    fn a_tile_must_fit_and_no_index_may_wrap() {
+        assert_eq!(tiles([0, 31 * 1000], &[31]), None);
+        assert_eq!(tiles([0, 100 * 63], &[100]), None);
+        assert_eq!(tiles([0, 10_000], &[u64::from(-100_i32 as u32)]), None);
+        assert_eq!(tiles([0, i32::MAX as u32], &[100]), None);
+    }
+}

@@ -21,7 +21,16 @@ pub(crate) fn rule_out(tiling: &mut Tiling, module: &Module, is_loop: bool, recu
     if let Some(reason) = garbage.filter(|_| tiling.gpu.is_some()) {
         (tiling.gpu, tiling.cpu, tiling.no_tile) = (None, None, Some(Obstacle::anywhere(reason)));
     }
-    let others = [(!is_loop, "the launch is not a plain loop"), (recurses, "the kernel recurses")];
+    // What is known of the body, such as that it needs no collector, must hold of these too.
+    let mut callees =
+        tiling.blocks.iter().flat_map(|blocks| &blocks.schedules).flat_map(|each| each.for_index.calls()).peekable();
+    let reachable = if callees.peek().is_some() { module.reachable_functions() } else { Vec::new() };
+    let calls_more = callees.any(|callee| !reachable.contains(&callee));
+    let others = [
+        (calls_more, "it would need a call that the rest of the kernel does without"),
+        (!is_loop, "the launch is not a plain loop"),
+        (recurses, "the kernel recurses"),
+    ];
     if let Some(reason) = garbage.or(others.into_iter().find(|other| other.0).map(|other| other.1))
         && let Some(blocks) = tiling.blocks.take()
     {

@@ -24,9 +24,10 @@ impl Scheduled {
         let capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?
             + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
         let most_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
-        let usable = (variant.block_schedules.iter().cloned())
-            .filter(|schedule| schedule.cards.capabilities().contains(&capability))
-            .filter(|schedule| schedule.shared_bytes <= most_bytes);
+        let is_usable = |schedule: &&BlockSchedule| {
+            schedule.cards.capabilities().contains(&capability) && schedule.shared_bytes <= most_bytes
+        };
+        let usable = variant.block_schedules.iter().filter(is_usable).cloned();
         let entry = kernel_image::block_entry(&variant.entry);
         Ok(usable.map(|schedule| Scheduled { schedule, entry: entry.clone(), function: OnceLock::new() }).collect())
     }

@@ -60,9 +60,8 @@ pub fn schedule(module: &Module, mut body: Function, context: &mut Context) -> R
     let source = Source::new(module, body);
     let long = long_loops(&source);
     let position = source.position_of(*long.first().ok_or(None)?);
-    if let Some(inst) = source.waiting() {
-        let reason = "the kernel makes a call that was not inlined, or may wait for other threads";
-        return Err(Some(Obstacle { position: inst.position.clone(), reason }));
+    if let Some(obstacle) = source.obstacle() {
+        return Err(Some(obstacle));
     }
     let mut blocks = match product::schedule(&source, &long) {
         Err(_) if module.shape == Shape::Line => teams::schedule(&source, &long),

@@ -1,8 +1,10 @@
 //! The body that a block's schedules are made from, with what is known of it.
 
+use crate::Obstacle;
 use crate::accesses::polynomials::Polynomials;
 use crate::loops::Nest;
 use crate::support::definitions::Definitions;
+use crate::support::effects::Effect;
 use cranelift_entity::EntitySet;
 use ssa::analysis::Loop;
 use ssa::{Block, Builder, Function, Inlining, Inst, Module, Op, Position, Terminator};
@@ -45,14 +47,22 @@ impl<'m> Source<'m> {
         found
     }
 
-    /// An instruction at which an index might wait for another, or for its warp.
-    pub fn waiting(&self) -> Option<&Inst> {
+    /// What rules out any schedule, unless it leads only to a failure.
+    pub fn obstacle(&self) -> Option<Obstacle> {
         let order = self.nest.predecessors.reverse_postorder();
         let returns = |&block: &Block| matches!(self.body.blocks[block].terminator, Terminator::Return(_));
         let returning = self.leading_to(order.iter().copied().filter(returns));
         let blocks = order.iter().filter(|&&block| returning.contains(block));
         let mut insts = blocks.flat_map(|&block| &self.body.blocks[block].insts);
-        insts.find(|inst| matches!(inst.op, Op::Machine(_) | Op::Call(_)) && !self.is_pure_call(&inst.op))
+        insts.find_map(|inst| {
+            let reason = match inst.op {
+                Op::Machine(_) => "the kernel may wait for other threads",
+                Op::Call(_) if !self.is_pure_call(&inst.op) => "the kernel makes a call that was not inlined",
+                _ if Effect::of(&inst.op) == Effect::Allocate => "the kernel allocates",
+                _ => return None,
+            };
+            Some(Obstacle { position: inst.position.clone(), reason })
+        })
     }
 
     /// A copy whose entry holds only the constants, and leads nowhere yet. It can name all of the body's values and blocks.

@@ -122,6 +122,31 @@ class CommandTest {
     }
 
     @Test
+    void theReportNamesEachScheduleOrWhatStoodInItsWay() {
+        Project project = Apps.classes(folder, """
+                static void launch(Device device) {
+                    int n = Integer.valueOf(4);
+                    float[] a = new float[n * n], c = new float[n * n];
+                    device.forEach(n, n, (x, y) -> {
+                        for (int k = 0; k < n; k++) c[y * n + x] += a[y * n + k] * a[k * n + x];
+                    });
+                    device.forEach(n, i -> {
+                        for (int k = 0; k < n; k++) c[i] += a[i * n + k];
+                    });
+                    device.forEach(n, i -> {
+                        for (int k = 1; k < n; k++) c[i * n + k] += c[i * n + k - 1];
+                    });
+                }
+                """);
+        assertMentions(
+                project.sassafras("inspect", Project.CLASSES, "--report").output(),
+                "schedule for a thread: a tile of",
+                "App.java:6: schedule for a block: product in tiles of 128 x 128",
+                "App.java:9: schedule for a block: a team for each of",
+                "App.java:12: no schedule for a block: a trip may touch an element that another stores");
+    }
+
+    @Test
     void theReportNamesTheDataAndWhatRemainsAtEachLine() {
         Project project = Apps.classes(folder, """
                 static Object[] boxes = new Object[4];
