@@ -44,7 +44,7 @@ pub fn analyse<'a>(
     spec: &'a KernelSpec,
     past_refusals: bool,
 ) -> Result<(Flow<'a>, InstanceId), Vec<Diagnostic>> {
-    for budget in Budget::for_kernels() {
+    for budget in Budget::for_kernels(spec.launcher.operation != Operation::Launch && !spec.options.strict) {
         let (flow, root) = analyse_in(budget, program, spec, past_refusals)?;
         if !flow.is_over_budget() {
             return Ok((flow, root));

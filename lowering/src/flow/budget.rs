@@ -53,6 +53,7 @@ pub struct Budget {
     most_work: usize,
     most_methods: usize,
     most_size: usize,
+    most_of_libraries: usize,
     /// Whether it is given up when the work is done.
     can_run_out: bool,
     admitted: FxHashSet<MethodRef>,
@@ -82,6 +83,7 @@ impl Budget {
             most_work,
             most_methods,
             most_size: most_methods * INSTRUCTIONS_A_METHOD,
+            most_of_libraries: usize::MAX,
             can_run_out,
             admitted,
             of_libraries: 0,
@@ -91,11 +93,13 @@ impl Budget {
         }
     }
 
-    /// A kernel gets the first of these that it does not outgrow.
-    pub fn for_kernels() -> impl Iterator<Item = Budget> {
+    /// A kernel gets the first of these that it does not outgrow. One that cannot hand back is whole if it can be.
+    pub fn for_kernels(may_hand_back: bool) -> impl Iterator<Item = Budget> {
         let halves = std::iter::successors(Some(MOST_METHODS), |methods| Some(methods / 2));
         let likely = halves.map(|methods| Budget::new(Scope::Likely, MOST_WORK * 3 / 2, methods));
-        std::iter::once(Budget::new(Scope::Whole, MOST_WORK, MOST_METHODS * 4 / 3)).chain(likely)
+        let most_of_libraries = if may_hand_back { MOST_LIBRARY_METHODS } else { usize::MAX };
+        let whole = Budget { most_of_libraries, ..Budget::new(Scope::Whole, MOST_WORK, MOST_METHODS * 4 / 3) };
+        std::iter::once(whole).chain(likely)
     }
 
     /// No code is generated for the host, so only the work counts.
@@ -122,7 +126,7 @@ impl Flow<'_> {
     /// Whether it has been given up. On the host, what it has found by then is still a guess at what will arrive.
     pub fn is_over_budget(&self) -> bool {
         let Budget { scope, most_work, most_size, can_run_out, size, of_libraries, .. } = self.budget;
-        scope == Scope::Whole && (size > most_size || of_libraries > MOST_LIBRARY_METHODS)
+        scope == Scope::Whole && (size > most_size || of_libraries > self.budget.most_of_libraries)
             || can_run_out && (self.work() > most_work || self.instances.len() > MOST_INSTANCES)
     }
 

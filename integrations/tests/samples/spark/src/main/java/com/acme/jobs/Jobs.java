@@ -116,6 +116,10 @@ public final class Jobs {
                 "a reduction reads a broadcast",
                 numbers.map(i -> (long) i * i).reduce(Long::sum),
                 () -> GpuRDD.of(numbers).reduceWith(table, 0L, values -> i -> (long) values[i], Long::sum));
+        check(
+                "a kernel may ask a broadcast for its value",
+                squares,
+                () -> GpuRDD.of(numbers).map(i -> table.value()[i]).collect());
         Broadcast<int[][]> cache = spark.broadcast(new int[1][]);
         check(
                 "the outer function may fill a cache in a broadcast",
