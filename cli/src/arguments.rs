@@ -32,6 +32,9 @@ pub enum Command {
         /// The jar to write, which may be the input; or an existing folder, which gets the compiled kernels alone
         #[arg(short, long)]
         output: PathBuf,
+        /// Then print each kernel's costs, its schedule, and where it may hand indices back to the JVM
+        #[arg(long)]
+        report: bool,
     },
     /// List the compiled kernels of a jar or a folder, or show their code
     Inspect {
@@ -91,7 +94,7 @@ pub struct Jdk {
     pub home: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[group(multiple = false)]
 pub struct View {
     /// Print the stored PTX, and nothing else

@@ -35,7 +35,14 @@ fn main() -> ExitCode {
 
 fn run(command: &Command) -> Result<(), Failure> {
     threads::pool()?.install(|| match command {
-        Command::Compile { sources, output } => images::write(&sources.input, &compiler::compile(sources)?, output),
+        Command::Compile { sources, output, report } => {
+            images::write(&sources.input, &compiler::compile(sources)?, output)?;
+            if *report {
+                inspect::run(sources, "", &arguments::View { report: true, ..Default::default() })
+            } else {
+                Ok(())
+            }
+        }
         Command::Inspect { sources, kernel, view } => {
             inspect::run(sources, kernel.as_deref().unwrap_or_default(), view)
         }

@@ -4,19 +4,14 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
-import dev.sassafras.internal.host.HostLocks;
-import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.launch.Remainder;
 import dev.sassafras.internal.link.LinkedKernel;
-import dev.sassafras.internal.resident.HostVisit;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -41,6 +36,7 @@ final class HandBack {
     private final CompiledBackend device;
     private final Launch launch;
     private final int partCount;
+    private final JvmShare jvm;
     private final Warming warming;
     /** Of the parts that are still to run. */
     private final Map<String, Long> causes = new TreeMap<>();
@@ -53,6 +49,7 @@ final class HandBack {
     HandBack(CompiledBackend device, Launch launch) {
         this.device = device;
         this.launch = launch;
+        this.jvm = new JvmShare(device, launch);
         this.warming = new Warming(launch);
         this.shift = launch instanceof Reduction tree
                 ? tree.shift(Reduction.stretchShift(launch.size(), STRETCHES_SHIFT))
@@ -84,8 +81,9 @@ final class HandBack {
 
     /** Whether the JVM should run a few of the parts now, and the device try the others again. */
     boolean wantsWarming(Verdict.Trapped trapped, HandBackHistory history) {
+        // If a rerun finds others, then each that is left out may let another take its place, as to log only once.
         return trapped.findings() != null
-                && warming.pays(leftOut.cardinality(), trapped.findings().areAll(), history);
+                && warming.pays(leftOut.cardinality(), trapped.findings().areAll() && reruns < MOST_RERUNS, history);
     }
 
     /** The launch must hold nothing. */
@@ -93,7 +91,7 @@ final class HandBack {
         warn(kernel);
         String cause =
                 Collections.max(causes.entrySet(), Map.Entry.comparingByValue()).getKey();
-        visitHost(() -> warming.run(leftOut, cause, rest -> execute(kernel, rest, deadline)));
+        jvm.withKeptData(() -> warming.run(leftOut, cause, rest -> jvm.run(rest, deadline)));
         leftOut = (BitSet) warming.done.clone();
         causes.clear();
         reruns = 0;
@@ -130,6 +128,7 @@ final class HandBack {
      */
     void finish(LoadedKernel kernel, Verdict.Failed failure, Deadline deadline, Measurements figures) {
         kernel.handBacks.isExpected = launch instanceof Loop && !causes.isEmpty();
+        kernel.handBacks.noteWarming(warming.isVain, !warming.done.isEmpty());
         int end = failure == null ? launch.size() : failure.index();
         boolean hasFailedEarly = warming.failure != null && warming.failure.index() < end;
         end = hasFailedEarly ? warming.failure.index() : end;
@@ -138,7 +137,7 @@ final class HandBack {
             warn(kernel);
             Remainder rest = isWhole && warming.done.isEmpty() ? null : remainder(end, failure == null);
             if (rest == null || rest.parts().length > 0) {
-                visitHost(() -> execute(kernel, rest, deadline));
+                jvm.withKeptData(() -> jvm.run(rest, deadline));
             }
         }
         if (hasFailedEarly) {
@@ -159,23 +158,6 @@ final class HandBack {
                 .filter(part -> !warming.done.get(part))
                 .toArray();
         return new Remainder(parts, shift, launch instanceof Reduction && isStored ? inParts.results() : null);
-    }
-
-    private void execute(LoadedKernel kernel, Remainder rest, Deadline deadline) {
-        boolean holdsMonitors = kernel.linked.compiled().usesMonitors() && HostLocks.isAnyHeldByCurrentThread();
-        device.jvm.execute(launch, rest, deadline, holdsMonitors);
-    }
-
-    private void visitHost(Runnable work) {
-        if (device.plans.kept.heap.isEmpty()) {
-            work.run();
-        } else {
-            List<Object> arguments = Arrays.stream(Role.values())
-                    .filter(role -> role != Role.RESULTS)
-                    .map(launch::argument)
-                    .toList();
-            HostVisit.run(device.plans.kept.heap, arguments, work);
-        }
     }
 
     private void warn(LoadedKernel kernel) {

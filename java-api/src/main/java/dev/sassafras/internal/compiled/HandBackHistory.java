@@ -15,16 +15,21 @@ final class HandBackHistory {
     /** A kernel may be so many times slower than it was. */
     private static final int SLACK = 4;
 
+    private static final int LONGEST_PAUSE = 256;
+
     final AtomicBoolean hasWarned = new AtomicBoolean();
     /** Whether one index might wait for another, since they share a volatile, an atomic or a lock. */
     final boolean mayWait;
 
     /** Whether its last launch that might have handed back did. */
     volatile boolean isExpected;
-    /** Whether running some indices on the JVM first has failed to spare others. */
-    volatile boolean isWarmingVain;
     /** When the JVM last ran a whole launch, or 0. */
     volatile double jvmNanosAnIndex;
+
+    /** So many launches do without {@link Warming}. That doubles each time that it is in vain. */
+    private int pause;
+
+    private int nextPause = 1;
 
     HandBackHistory(CompiledKernel kernel) {
         int sharing = 0;
@@ -38,6 +43,15 @@ final class HandBackHistory {
             sharing |= slot instanceof Slot.StaticSlot named ? named.field().sharing() : 0;
         }
         this.mayWait = (sharing & (Abi.SHARING_GUARDED | Abi.SHARING_UPDATE)) != 0;
+    }
+
+    synchronized boolean mayWarm() {
+        return pause == 0;
+    }
+
+    synchronized void noteWarming(boolean wasVain, boolean wasTried) {
+        pause = wasVain ? nextPause : Math.max(0, pause - 1);
+        nextPause = wasVain ? Math.min(2 * nextPause, LONGEST_PAUSE) : wasTried ? 1 : nextPause;
     }
 
     /**

@@ -27,6 +27,8 @@ final class Warming {
     /** Null unless one has thrown. */
     Verdict.Failed failure;
 
+    boolean isVain;
+
     private final Launch launch;
     private int rounds;
     private boolean isBlind;
@@ -40,16 +42,14 @@ final class Warming {
 
     /**
      * @param leftOut how many indices the device does not run, with those that are done
-     * @param areAll false if the attempt ended before it could find the others, as one does that fills a cache under a lock
+     * @param areAll false if there may be others, as when the attempt ended at one that fills a cache under a lock
      */
     boolean pays(int leftOut, boolean areAll, HandBackHistory history) {
         int needy = leftOut - done.cardinality();
         isBlind = !areAll;
-        if (failure == null && (isBlind ? rounds == MOST_ROUNDS : rounds == 1 && needy > goal)) {
-            history.isWarmingVain = true;
-        }
+        isVain |= failure == null && (isBlind ? rounds == MOST_ROUNDS : rounds == 1 && needy > goal);
         return launch instanceof Loop
-                && !history.isWarmingVain
+                && history.mayWarm()
                 && failure == null
                 && rounds < MOST_ROUNDS
                 && (isBlind ? launch.size() : needy) > 2 * LEAST_GAIN * nextSize

@@ -82,8 +82,8 @@ public final class HostLocks {
                         || object instanceof Reading reading && reading.isHeldByCurrentThread();
     }
 
-    /** Of monitors. It stops the JVM's threads for a moment. */
-    public static boolean isAnyHeldByCurrentThread() {
+    /** Of the current thread. It stops the JVM's threads for a moment. */
+    public static boolean holdsAnyMonitor() {
         long[] current = {Thread.currentThread().getId()};
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(current, true, false)[0];
         return info != null && info.getLockedMonitors().length > 0;

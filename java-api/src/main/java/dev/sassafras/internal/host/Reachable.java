@@ -39,10 +39,13 @@ public final class Reachable {
 
     public void addStaticFields() {
         for (Object linked : Classes.linked()) {
-            Class<?> type = (Class<?>) linked;
-            if (!type.getName().startsWith(OWN_PACKAGES)) {
-                addFields(type, STATIC_FIELDS.get(type, owner -> offsets(owner, true)));
-            }
+            addStaticFields((Class<?>) linked);
+        }
+    }
+
+    public void addStaticFields(Class<?> type) {
+        if (!type.getName().startsWith(OWN_PACKAGES)) {
+            addFields(type, STATIC_FIELDS.get(type, owner -> offsets(owner, true)));
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds out whether none of a grid's threads can go on. */
+/** Finds out whether a launch's threads can never go on. */
 final class Deadlocks {
     private Deadlocks() {}
 
@@ -32,6 +32,25 @@ final class Deadlocks {
             firstForEachWait.putIfAbsent(wait, "thread " + thread.index() + " waits " + wait);
         });
         return Grids.deadlock(String.join(", and ", firstForEachWait.values()));
+    }
+
+    /** Returns what to throw if one of them waits for ever for a lock of this thread's, other than the given monitor. */
+    static DeviceException findWaitForCaller(List<Thread> workers, Object ownMonitor) {
+        long[] ids = workers.stream()
+                .filter(worker ->
+                        worker.getState() == Thread.State.BLOCKED || worker.getState() == Thread.State.WAITING)
+                .mapToLong(Thread::getId)
+                .toArray();
+        for (int i = 0; i < ids.length; i++) {
+            ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(ids[i]);
+            if (info != null
+                    && info.getLockOwnerId() == Thread.currentThread().getId()
+                    && info.getLockInfo().getIdentityHashCode() != System.identityHashCode(ownMonitor)) {
+                return new DeviceException("An index on the JVM waits for " + info.getLockName()
+                        + ", which the thread that launched it holds. Launch without holding it");
+            }
+        }
+        return null;
     }
 
     /** A monitor that a host thread holds, or that has just been released, will let its waiter go on. */

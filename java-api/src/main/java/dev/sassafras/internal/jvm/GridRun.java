@@ -39,7 +39,7 @@ final class GridRun {
     final Map<SharedArrays.Place, Integer> sharedLengths = new HashMap<>();
 
     private final Executor carriers;
-    private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+    private final JvmContext.Parent parent = JvmContext.Parent.current();
     private final Deadline deadline;
     private final long start = System.nanoTime();
     private final Thread caller = Thread.currentThread();
@@ -201,7 +201,7 @@ final class GridRun {
 
     /** Runs threads of the block while it has some, and goes on with a new block if it ends the last. */
     private void carryLocked(Block first) {
-        try (JvmContext carrier = new JvmContext(contextLoader)) {
+        try (JvmContext carrier = new JvmContext(parent)) {
             Block block = first;
             for (GridThread thread; !isDismissed && (thread = block.startNext()) != null; ) {
                 running.add(thread);

@@ -44,9 +44,9 @@ public final class JvmBackend extends Backend {
 
     /**
      * @param rest null for the whole launch
-     * @param holdsMonitors whether this thread holds any that the indices may need
+     * @param staysOnThread whether this thread is to run them, one after another
      */
-    public Measurements execute(Launch launch, Remainder rest, Deadline deadline, boolean holdsMonitors) {
+    public Measurements execute(Launch launch, Remainder rest, Deadline deadline, boolean staysOnThread) {
         Deadline.checkInterrupt();
         Measurements figures = new Measurements();
         long start = System.nanoTime();
@@ -55,9 +55,9 @@ public final class JvmBackend extends Backend {
             if (launch instanceof GridLaunch grid) {
                 new GridRun(grid.grid(), grid.kernel(), threads, deadline).run();
             } else if (rest != null) {
-                new Loops(threads, deadline, holdsMonitors).run(launch, rest);
+                new Loops(threads, deadline, staysOnThread).run(launch, rest);
             } else {
-                new Loops(threads, deadline, holdsMonitors).run(launch);
+                new Loops(threads, deadline, staysOnThread).run(launch);
             }
         } finally {
             RUNNING.decrementAndGet();

@@ -10,10 +10,20 @@ final class JvmContext extends KernelContext {
     GridThread inGrid;
 
     private final Thread thread = Thread.currentThread();
-    private final ThreadLocals.Maps outerLocals = ThreadLocals.exchange(thread, ThreadLocals.NONE);
+    private final Object inheritable;
+    private final ThreadLocals.Maps outerLocals;
 
-    JvmContext(ClassLoader contextLoader) {
-        super(contextLoader);
+    /** What indices inherit from the thread that launches them, as new threads would. */
+    record Parent(ClassLoader contextLoader, Object inheritable) {
+        static Parent current() {
+            return new Parent(Thread.currentThread().getContextClassLoader(), ThreadLocals.inheritable());
+        }
+    }
+
+    JvmContext(Parent parent) {
+        super(parent.contextLoader);
+        this.inheritable = parent.inheritable;
+        this.outerLocals = ThreadLocals.exchange(thread, ThreadLocals.inherit(inheritable));
         reinstall();
     }
 
@@ -21,7 +31,7 @@ final class JvmContext extends KernelContext {
     void begin(int next) {
         index = next;
         if (ThreadLocals.hasMoreThan(thread, OWN_LOCALS)) {
-            ThreadLocals.end(thread, ThreadLocals.NONE);
+            ThreadLocals.end(thread, ThreadLocals.inherit(inheritable));
             reinstall();
         }
     }

@@ -25,13 +25,13 @@ final class Loops {
 
     private final Executor threads;
     private final Deadline deadline;
-    /** Other threads would wait for a class that this one initialises, or for a monitor that it holds. */
+    /** Other threads would wait for a class that this one initialises, or for a lock that it holds. */
     private final boolean staysOnThread;
 
     private long spentNanos;
 
-    Loops(Executor threads, Deadline deadline, boolean holdsMonitors) {
-        this.staysOnThread = holdsMonitors || Initialisers.isRunningOne();
+    Loops(Executor threads, Deadline deadline, boolean staysOnThread) {
+        this.staysOnThread = staysOnThread || Initialisers.isRunningOne();
         this.threads = threads;
         this.deadline = deadline;
     }
@@ -141,7 +141,7 @@ final class Loops {
 
     private static void runHere(int size, IntConsumer body, Deadline deadline) {
         long start = System.nanoTime();
-        try (JvmContext context = new JvmContext(Thread.currentThread().getContextClassLoader())) {
+        try (JvmContext context = new JvmContext(JvmContext.Parent.current())) {
             for (int i = 0; i < size; i++) {
                 deadline.check(deadline.isUnlimited() ? 0 : System.nanoTime() - start);
                 context.begin(i);

@@ -1,9 +1,11 @@
 package dev.sassafras.internal.jvm;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Throwables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,8 +21,7 @@ import java.util.function.IntConsumer;
 final class ParallelLoop {
     private static final int CHUNKS_PER_WORKER = 16;
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
-    /** A few indices are often over sooner than a thread can sleep and wake. */
-    private static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
+    private static final long DEADLOCK_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final int size;
     private final IntConsumer body;
@@ -31,7 +32,6 @@ final class ParallelLoop {
     /** No index from this one on is started. */
     private volatile int stop;
 
-    private volatile boolean haveAllEnded;
     private Throwable failure;
 
     ParallelLoop(int size, IntConsumer body) {
@@ -48,10 +48,6 @@ final class ParallelLoop {
             running.add(new Worker());
         }
         List.copyOf(running).forEach(threads::execute);
-        boolean hasSpareCore = workerCount < Runtime.getRuntime().availableProcessors();
-        while (hasSpareCore && !haveAllEnded && System.nanoTime() - start < SPIN_NANOS) {
-            Thread.onSpinWait();
-        }
         await(deadline, start);
     }
 
@@ -64,7 +60,10 @@ final class ParallelLoop {
                     throw deadline.timedOut();
                 }
                 // Workers do not announce each chunk, so after a failure their progress is polled.
-                TimeUnit.NANOSECONDS.timedWait(this, failure == null ? remaining : Math.min(remaining, 1_000_000));
+                TimeUnit.NANOSECONDS.timedWait(this, Math.min(remaining, failure == null ? DEADLOCK_NANOS : 1_000_000));
+                if (failure == null && System.nanoTime() - start >= DEADLOCK_NANOS) {
+                    refuseDeadlock();
+                }
             }
         } catch (InterruptedException e) {
             dismissWorkers();
@@ -74,6 +73,19 @@ final class ParallelLoop {
         if (failure != null) {
             dismissWorkers();
             throw Throwables.rethrow(failure);
+        }
+    }
+
+    private void refuseDeadlock() {
+        DeviceException deadlock = Deadlocks.findWaitForCaller(
+                running.stream()
+                        .map(worker -> worker.thread)
+                        .filter(Objects::nonNull)
+                        .toList(),
+                this);
+        if (deadlock != null) {
+            dismissWorkers();
+            throw deadlock;
         }
     }
 
@@ -104,7 +116,7 @@ final class ParallelLoop {
     }
 
     private final class Worker implements Runnable {
-        private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+        private final JvmContext.Parent parent = JvmContext.Parent.current();
         private Thread thread;
         /** No index of this worker's, now or later, is lower. */
         private volatile int chunkStart;
@@ -114,7 +126,7 @@ final class ParallelLoop {
             synchronized (ParallelLoop.this) {
                 thread = Thread.currentThread();
             }
-            JvmContext current = new JvmContext(contextLoader);
+            JvmContext current = new JvmContext(parent);
             Throwable thrown = null;
             try (current) {
                 runChunks(current);
@@ -127,7 +139,6 @@ final class ParallelLoop {
                     failure = thrown;
                 }
                 running.remove(this);
-                haveAllEnded = running.isEmpty();
                 ParallelLoop.this.notifyAll();
             }
         }

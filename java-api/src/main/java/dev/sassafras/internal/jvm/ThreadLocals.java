@@ -26,6 +26,7 @@ final class ThreadLocals {
             VarHandle plain,
             VarHandle inheritable,
             VarHandle size,
+            MethodHandle inherit,
             MethodHandle registeredCaches,
             MethodHandle freeCaches) {
         private static final int TRUSTED = -1;
@@ -42,6 +43,8 @@ final class ThreadLocals {
                         lookup.findVarHandle(Thread.class, "threadLocals", map),
                         lookup.findVarHandle(Thread.class, "inheritableThreadLocals", map),
                         lookup.findVarHandle(map, "size", int.class),
+                        lookup.findStatic(ThreadLocal.class, "createInheritedMap", methodType(map, map))
+                                .asType(methodType(Object.class, Object.class)),
                         MethodHandles.insertArguments(entry, 1, registry)
                                 .asType(methodType(Object.class, Object.class)),
                         lookup.findStatic(caches, "threadTerminated", methodType(void.class)));
@@ -74,6 +77,21 @@ final class ThreadLocals {
         return HANDLES != null
                 && ((int) HANDLES.size.get(HANDLES.plain.get(thread)) > count
                         || HANDLES.inheritable.get(thread) != null);
+    }
+
+    /** Null unless a thread that this one starts would inherit any. */
+    static Object inheritable() {
+        Object map = HANDLES == null ? null : HANDLES.inheritable.get(Thread.currentThread());
+        return map == null || (int) HANDLES.size.get(map) == 0 ? null : map;
+    }
+
+    /** Those of a new thread, whose parent has these {@link #inheritable} ones. */
+    static Maps inherit(Object inheritable) {
+        try {
+            return inheritable == null ? NONE : new Maps(null, HANDLES.inherit.invokeExact(inheritable));
+        } catch (Throwable e) {
+            throw Throwables.rethrow(e);
+        }
     }
 
     /** Gives those that it had. */

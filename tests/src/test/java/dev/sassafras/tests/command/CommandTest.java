@@ -158,8 +158,13 @@ class CommandTest {
                     });
                 }
                 """);
+        String report = project.sassafras("inspect", CLASSES, "--report").output();
+        assertEquals(
+                report,
+                project.sassafras("compile", CLASSES, "-o", "reported.jar", "--report")
+                        .output());
         assertMentions(
-                project.sassafras("inspect", CLASSES, "--report").output(),
+                report,
                 "static java.lang.Object[] App.boxes: read, its elements written",
                 "int[] capture 1 of lambda$launch$0: read, its elements written",
                 "int[] capture 2 of lambda$launch$0: read, its elements read\n",

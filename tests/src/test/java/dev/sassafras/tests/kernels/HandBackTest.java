@@ -21,10 +21,13 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
@@ -349,6 +352,82 @@ class HandBackTest {
         }
 
         assertEquals(106, total[0]);
+    }
+
+    @OnCompiledDevices
+    void indicesMayTakeTheLaunchingThreadsLocksAfterTheyHaveLeftTheDevice(Device device) {
+        ReentrantLock lock = new ReentrantLock();
+        int[] totals = {0, 0};
+        synchronized (totals) {
+            device.forEach(N, i -> {
+                if (i % 2 == 0 && fromHost() > 0) {
+                    synchronized (totals) {
+                        totals[0]++;
+                    }
+                }
+            });
+        }
+        lock.lock();
+        device.forEach(N, i -> {
+            if (i % 2 == 0 && fromHost() > 0) {
+                lock.lock();
+                totals[1]++;
+                lock.unlock();
+            }
+        });
+        lock.unlock();
+
+        assertArrayEquals(new int[] {N / 2, N / 2}, totals);
+    }
+
+    @OnEveryDevice
+    void aWaitForALockThatCouldNotBeSeenIsReported(Device device) {
+        ReentrantLock lock = new ReentrantLock();
+        // No search goes through a thread.
+        class Holder extends Thread {
+            final ReentrantLock held = lock;
+        }
+        Holder holder = new Holder();
+        Fees locking = (Fees) Proxy.newProxyInstance(
+                Fees.class.getClassLoader(), new Class<?>[] {Fees.class}, (self, method, arguments) -> {
+                    holder.held.lockInterruptibly();
+                    holder.held.unlock();
+                    return 0;
+                });
+
+        lock.lock();
+        DeviceException deadlock = assertThrows(DeviceException.class, () -> device.forEach(2, i -> locking.fee(i)));
+        lock.unlock();
+
+        assertTrue(deadlock.getMessage().contains("which the thread that launched it holds"), deadlock::getMessage);
+    }
+
+    @OnCompiledDevices
+    void aWarningThatIsGivenOnceCostsAFewIndices(Device device) {
+        AtomicBoolean hasWarned = new AtomicBoolean();
+        int[] values = new int[N];
+
+        LaunchStats stats = device.forEach(
+                N, i -> values[i] = i % 1000 == 999 && hasWarned.compareAndSet(false, true) ? fromHost() : 1);
+
+        assertEquals(N + 6, Arrays.stream(values).sum());
+        assertTrue(count(stats) < 50, stats::toString);
+    }
+
+    @OnEveryDevice
+    void eachIndexInheritsFromTheLaunchingThread(Device device) {
+        InheritableThreadLocal<String> user = new InheritableThreadLocal<>();
+        user.set("first");
+
+        List<String> seen = device.map(200, i -> {
+            String inherited = i % 2 == 0 ? user.get() : "first";
+            user.set("second");
+            return inherited;
+        });
+
+        assertEquals(Collections.nCopies(200, "first"), seen);
+        assertEquals("first", user.get());
+        user.remove();
     }
 
     @OnCompiledDevices
