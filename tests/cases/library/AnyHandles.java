@@ -112,7 +112,8 @@ public class AnyHandles {
         compare(device, "widening", 6, i -> {
             Cell cell = new Cell();
             fields.get(4 + i % 4).setRelease(cell, (short) -i);
-            return (double) fields.get(4 + i % 4).get(cell) + " " + (long) fields.get(1 + i % 3).getOpaque(cell);
+            return (double) fields.get(4 + i % 4).get(cell) + " "
+                    + (long) fields.get(1 + i % 3).getOpaque(cell);
         });
     }
 
@@ -132,18 +133,26 @@ public class AnyHandles {
                 .map(array -> MethodHandles.arrayElementVarHandle(array.getClass()))
                 .toArray(VarHandle[]::new);
         compare(device, "elements", 27, i -> attempt(i, k -> handles[k % 9].getVolatile(arrays[k % 9], k / 9)));
-        compare(device, "stores", 3, i -> attempt(i, k -> {
-            Object[] strings = new String[1];
-            OBJECTS.setVolatile(strings, 0, k == 0 ? "fits" : k == 1 ? null : new Object());
-            return strings[0];
-        }));
+        compare(
+                device,
+                "stores",
+                3,
+                i -> attempt(i, k -> {
+                    Object[] strings = new String[1];
+                    OBJECTS.setVolatile(strings, 0, k == 0 ? "fits" : k == 1 ? null : new Object());
+                    return strings[0];
+                }));
         VarHandle view = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
         VarHandle buffers = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-        compare(device, "views", 6, i -> attempt(i, k -> {
-            byte[] bytes = new byte[12];
-            view.set(bytes, k, 0x0102030405060708L);
-            return (int) buffers.get(ByteBuffer.wrap(bytes), 3) + Arrays.toString(bytes);
-        }));
+        compare(
+                device,
+                "views",
+                6,
+                i -> attempt(i, k -> {
+                    byte[] bytes = new byte[12];
+                    view.set(bytes, k, 0x0102030405060708L);
+                    return (int) buffers.get(ByteBuffer.wrap(bytes), 3) + Arrays.toString(bytes);
+                }));
     }
 
     record Kept(VarHandle handle, AtomicLongFieldUpdater<Cell> updater, Cell cell) {}

@@ -14,7 +14,9 @@ import java.util.zip.Adler32;
 
 /** Code that only computes runs, whatever its package is for. */
 public class AnyPackage {
-    static final String[] TEXTS = {"Cr\u00e8me br\u00fbl\u00e9e", "A\u030a\u0323 \ufb01 \u2460", "\ud55c\uae00\u1100\u1161", ""};
+    static final String[] TEXTS = {
+        "Cr\u00e8me br\u00fbl\u00e9e", "A\u030a\u0323 \ufb01 \u2460", "\ud55c\uae00\u1100\u1161", ""
+    };
 
     static Object normalize(int i) {
         Normalizer.Form form = Normalizer.Form.values()[i % 4];
@@ -23,7 +25,9 @@ public class AnyPackage {
 
     static Object subclass(int i) {
         try {
-            return (i == 0 ? Integer.class : String.class).asSubclass(Number.class).getName();
+            return (i == 0 ? Integer.class : String.class)
+                    .asSubclass(Number.class)
+                    .getName();
         } catch (ClassCastException e) {
             return e.toString();
         }
@@ -35,7 +39,8 @@ public class AnyPackage {
             compare(device, "classes", 2, i -> subclass(i));
             compare(device, "names", 3, i -> {
                 URI uri = URI.create("http://example.org/a/../b" + i + "?q=1").normalize();
-                return uri.getHost() + new File(uri.getPath(), "c.txt").getParent()
+                return uri.getHost()
+                        + new File(uri.getPath(), "c.txt").getParent()
                         + URLEncoder.encode(TEXTS[i], StandardCharsets.UTF_8);
             });
             compare(device, "odds and ends", 3, i -> {
@@ -44,9 +49,13 @@ public class AnyPackage {
                 sum.update(-i);
                 int[][] rows = (int[][]) Array.newInstance(int.class, i, 2);
                 String[][] names = (String[][]) Array.newInstance(String.class, 2, i);
-                return sum.getValue() + Arrays.deepToString(rows) + Arrays.deepToString(names)
+                return sum.getValue()
+                        + Arrays.deepToString(rows)
+                        + Arrays.deepToString(names)
                         + new StringCharacterIterator("abc", i).current()
-                        + CompletableFuture.completedFuture(i).thenApply(k -> k * 2).getNow(-1);
+                        + CompletableFuture.completedFuture(i)
+                                .thenApply(k -> k * 2)
+                                .getNow(-1);
             });
         }
     }
