@@ -8,7 +8,7 @@ use crate::support::definitions::Definitions;
 use crate::support::edit;
 use crate::support::effects::Effect;
 use ssa::analysis::Loop;
-use ssa::{BinaryOp, Block, Builder, Condition, Constant, Edge, Function, Op, Terminator, Type, Value};
+use ssa::{BinaryOp, Block, Builder, Condition, Constant, Edge, Function, Inst, Op, Terminator, Type, Value};
 
 /// A test at the bottom of a loop may have so many instructions after it, which the next strip needs a copy of.
 const LARGEST_LATCH: usize = 8;
@@ -33,8 +33,9 @@ pub fn strip_mine(function: &mut Function, wanted: &[(Block, u32)]) -> Vec<Optio
 struct Strips {
     preheader: Block,
     header: Block,
-    /// Nothing if the next strip can begin by running the header again.
-    latch: Option<Block>,
+    latch: Block,
+    /// Whether the next strip can begin by running the header again.
+    repeats: bool,
     test: ExitTest,
     stays_if_true: bool,
     /// The place among the header's parameters of the counter, and what the test adds to it.
@@ -42,6 +43,9 @@ struct Strips {
     offset: i64,
     /// How far the counter moves in a strip, with its sign.
     span: i64,
+    /// The places of the header's parameters that count the trips from 0, and the loop's blocks.
+    trip_counters: Vec<usize>,
+    blocks: Vec<Block>,
 }
 
 impl Strips {
@@ -70,6 +74,14 @@ impl Strips {
         let repeats = test.block == header && function.blocks[header].insts.iter().all(|inst| is_repeatable(&inst.op));
         let is_at_bottom = stay.target == latch && edit::block_size(&function.blocks[latch]) <= LARGEST_LATCH;
         let span = i32::try_from(step.checked_mul(trips.into())?).ok()?.into();
+        let counts_trips = |&place: &usize| {
+            let param = function.blocks[header].params[place];
+            nest.recurrence(function, param, definitions).is_some_and(|(_, first, next)| {
+                definitions.integer(first) == Some(0) && definitions.split_offset(next) == (param, 1)
+            })
+        };
+        // With an `I32` to end the loop, none of them wraps.
+        let places = (0..function.blocks[header].params.len()).filter(|_| function.values[counter] == Type::I32);
         (stepped == counter
             && heads_for_limit
             && nest.is_outside(id, test.right, definitions)
@@ -77,12 +89,15 @@ impl Strips {
             .then_some(Strips {
                 preheader: nest.preheader(id),
                 header,
-                latch: (!repeats).then_some(latch),
+                latch,
+                repeats,
                 test,
                 stays_if_true,
                 counter: place,
                 offset,
                 span,
+                trip_counters: places.filter(counts_trips).collect(),
+                blocks: nest.loops[id].blocks.to_vec(),
             })
     }
 
@@ -119,10 +134,10 @@ impl Strips {
 
         builder.block = between;
         let next_end = self.end_from(&mut builder, left);
-        match self.latch {
-            None => builder.jump(strip, &[&params[..], &[next_end]].concat()),
-            Some(latch) => {
-                let copy = edit::copy_blocks(builder.function, &[latch]).blocks[0];
+        match self.repeats {
+            true => builder.jump(strip, &[&params[..], &[next_end]].concat()),
+            false => {
+                let copy = edit::copy_blocks(builder.function, &[self.latch]).blocks[0];
                 builder.jump(copy, &stay.args);
                 function.blocks[copy].cold = true;
                 for edge in function.blocks[copy].terminator.edges_mut() {
@@ -130,7 +145,45 @@ impl Strips {
                 }
             }
         }
+        self.count_within_strip(function, strip);
         between
+    }
+
+    /// LLVM sees that a counter from 0 does not wrap, and so steps the addresses that it indexes. It cannot see that of
+    /// one that goes on from the last strip. So such a counter is widened as the sum of the two parts.
+    fn count_within_strip(&self, function: &mut Function, strip: Block) {
+        let params = function.blocks[self.header].params.clone();
+        let widened_place = |inst: &Inst| {
+            self.trip_counters.iter().copied().find(|&place| inst.op == Op::ZeroExtend && inst.args[0] == params[place])
+        };
+        if !self
+            .blocks
+            .iter()
+            .flat_map(|&block| &function.blocks[block].insts)
+            .any(|inst| widened_place(inst).is_some())
+        {
+            return;
+        }
+        let within = function.add_param(self.header, Type::I32);
+        let mut builder = Builder::at_end_of(function, strip);
+        let [zero, one] = [0, 1].map(|number| builder.i32(number));
+        builder.block = self.latch;
+        let next = builder.binary(BinaryOp::Add, within, one);
+        for (from, passed) in [(strip, zero), (self.latch, next)] {
+            builder.function.blocks[from].terminator.edges_mut().for_each(|edge| edge.args.push(passed));
+        }
+        for &block in &self.blocks {
+            builder.block = block;
+            for inst in std::mem::take(&mut builder.function.blocks[block].insts) {
+                let Some(place) = widened_place(&inst) else {
+                    builder.push(inst);
+                    continue;
+                };
+                let parts = [builder.function.blocks[strip].params[place], within];
+                let parts = parts.map(|part| builder.value(Op::ZeroExtend, &[part], Type::I64));
+                builder.define(Op::Binary(BinaryOp::Add), &parts, &inst.results);
+            }
+        }
     }
 
     /// The limit, unless that lies further ahead than a strip reaches.
