@@ -82,6 +82,28 @@ class CodeTest {
         assertTrue(allocates(kernel.formatted("last = sum;")));
     }
 
+    @Test
+    void binsBytesAndFastFunctionsGetTheirInstructions() {
+        String ptx = ptx("""
+                @GpuKernel(fastMath = true)
+                static void launch(Device device) {
+                    byte[] bytes = new byte[64];
+                    float[] waves = new float[64];
+                    int[] bins = new int[256];
+                    device.forEach(64, i -> {
+                        int dot = 0;
+                        for (int k = 0; k < bytes.length; k++) dot += bytes[k] * (bytes[k] & 255);
+                        waves[i] = (float) Math.sin(waves[i]) + (float) Math.log(waves[i]);
+                        dev.sassafras.Atomics.add(bins, dot & 255, 1);
+                    });
+                }
+                """);
+        for (String instruction : new String[] {"dp4a.s32.u32", "sin.approx", "lg2.approx", "\\.shared\\S*\\.add"}) {
+            assertTrue(count(instruction, ptx) > 0, instruction + " in " + ptx);
+        }
+        assertFalse(ptx.contains(".f64"), ptx);
+    }
+
     private boolean allocates(String members) {
         return Apps.classes(folder, members)
                 .compile()
