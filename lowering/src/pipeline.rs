@@ -127,7 +127,9 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
                 draft.privatise_bins();
             }
         }
-        let flat = if is_last && is_small { draft.for_rectangles(&mut manifest) } else { None };
+        // A scan's array comes in a holder, which would pass for a matrix.
+        let may_have_rows = !spec.launcher.roles.contains(&Role::Values);
+        let flat = if is_last && is_small && may_have_rows { draft.for_rectangles(&mut manifest) } else { None };
         variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
         variants.splice(..0, flat);
         if is_last {

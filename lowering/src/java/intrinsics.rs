@@ -7,6 +7,10 @@ use ssa::{
     Access, AtomicOp, BinaryOp, Builder, Check, Elementary, FieldRef, Literal, Machine, MethodRef, Op, Order, Place,
     Space, Storage, Type, UnaryOp, Value,
 };
+use std::sync::LazyLock;
+
+/// Stands for a constant that is known once the flow analysis has ended.
+pub static PROGRAM_SIZE: LazyLock<FieldRef> = LazyLock::new(|| FieldRef::new(RAW.as_str(), "programSize", "I"));
 
 /// Emits the call's instructions and gives their result, if the method is an intrinsic. None of them throws.
 pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
@@ -102,6 +106,7 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "addressOf" | "objectAt" => Op::Bitcast,
         "typeId" => Op::TypeId,
         "typeRowBytes" => Op::Get(Place::Static(FieldRef::new(RAW.as_str(), "typeRowBytes", "I")), Access::default()),
+        "programSize" => Op::Get(Place::Static(*PROGRAM_SIZE), Access::default()),
         "copyInstance" => Op::Clone,
         "newReferenceArray" => Op::NewArrayOfTypeId(Storage::Ref),
         "classIndex" => Op::ClassIndex,

@@ -12,7 +12,7 @@ pub mod captures;
 mod handles;
 pub mod hierarchy;
 pub mod initialization;
-mod intrinsics;
+pub mod intrinsics;
 pub mod layout;
 pub mod limits;
 pub mod offsets;

@@ -4,10 +4,12 @@ use super::{Linker, function_id, single_precision};
 use crate::flow::catches::{Catches, Fault, REPORT_COPY};
 use crate::flow::facts::Fact;
 use crate::flow::{InstanceId, Point};
+use crate::java::intrinsics::PROGRAM_SIZE;
+use crate::java::runtime;
 use crate::traps;
 use kernel_image::abi::{FAILURE_ARRAY_COPY, FAILURE_STACK_OVERFLOW, FAILURE_THROWN};
 use smallvec::SmallVec;
-use ssa::{BinaryOp, Block, Builder, Check, Constant, Edge, Function, Inst, Op, Terminator, Type, Value};
+use ssa::{BinaryOp, Block, Builder, Check, Constant, Edge, Function, Inst, Op, Place, Terminator, Type, Value};
 
 /// The instruction that is being linked.
 #[derive(Clone, Copy)]
@@ -156,6 +158,11 @@ impl Linker<'_, '_> {
                 return builder.define(Op::Const(Constant::I32(value)), &[], &inst.results);
             }
             (op, _) if let Some(constant) = self.support.fold_features(op) => constant,
+            (Op::Get(Place::Static(field), _), _) if *field == *PROGRAM_SIZE => {
+                let bodies = self.flow.instances.values().map(|instance| &instance.body);
+                let own = bodies.filter(|body| !body.method.owner.as_str().starts_with(runtime::PACKAGE));
+                Op::Const(Constant::I32(own.map(|body| body.size).sum::<usize>() as i32))
+            }
             (Op::SharedArray(ty, _), _) => {
                 let place = self.flow.shared_places.get_index_of(&(self.flow.instances[at.id].body.method, at.point));
                 Op::SharedArray(*ty, place.expect("the flow analysis has been here") as u32)

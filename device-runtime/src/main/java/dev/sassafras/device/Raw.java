@@ -92,6 +92,9 @@ public final class Raw {
     /** A constant: the kernel's {@code BLOCK_} features, or 0 outside {@code launch}. */
     static native int blockFeatures();
 
+    /** A constant: how many instructions the kernel reaches outside this runtime. */
+    static native int programSize();
+
     static native void barrier();
 
     /** A barrier that tells whether any thread said true. */

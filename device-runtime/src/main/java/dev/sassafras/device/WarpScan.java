@@ -16,6 +16,9 @@ final class WarpScan {
     /** Each word of a node has 32 bits of its value and this mark, so it needs no fence. */
     private static final long PUBLISHED = Long.MIN_VALUE;
 
+    /** To hold a tile in registers takes some 300 copies of the operator. A larger one sets the pace anyway. */
+    private static final int LARGEST_COPIED_OPERATOR = 40;
+
     private WarpScan() {}
 
     static void run(int kind, int thread) {
@@ -23,8 +26,8 @@ final class WarpScan {
         int lane = thread & ROW - 1;
         int own = tile * Abi.SCAN_TILE + lane;
         ThreadState.index(own);
-        if (tile == Scans.tiles() - 1) {
-            scanLastTile(kind, tile, lane);
+        if (Raw.programSize() > LARGEST_COPIED_OPERATOR || tile == Scans.tiles() - 1) {
+            scanInMemory(kind, tile, lane);
             return;
         }
         long[] early = load(kind, own);
@@ -94,9 +97,8 @@ final class WarpScan {
         return others;
     }
 
-    /** It may be short, and no tile needs its total. */
-    private static void scanLastTile(int kind, int tile, int lane) {
-        long before = lookBack(kind, tile, false, 0, lane);
+    /** The tile may be short. */
+    private static void scanInMemory(int kind, int tile, int lane) {
         int own = tile * Abi.SCAN_TILE + lane;
         int count = Scans.lengthOf(tile);
         long carry = 0;
@@ -108,9 +110,13 @@ final class WarpScan {
             value = scanRow(kind, value, inRow, lane);
             if (lane < inRow) {
                 value = takeIn(kind, row > 0, carry, value);
-                Scans.set(kind, own + row, takeIn(kind, tile > 0, before, value));
+                Scans.set(kind, own + row, value);
             }
             carry = WholeWarp.shuffle(kind, value, inRow - 1);
+        }
+        long before = lookBack(kind, tile, tile < Scans.tiles() - 1, carry, lane);
+        for (int row = 0; tile > 0 && row + lane < count; row += ROW) {
+            Scans.set(kind, own + row, Functions.combine(kind, before, Scans.get(kind, own + row)));
         }
     }
 

@@ -258,7 +258,9 @@ class ReductionsTest {
                     }
                     on.scan(doubles, Double::sum);
                     on.scan(floats, Float::sum);
-                    return new Object[] {doubles, floats};
+                    double[] hypotenuses = Arrays.copyOf(doubles, Math.min(n, 70_001));
+                    on.scan(hypotenuses, StrictMath::hypot);
+                    return new Object[] {doubles, floats, hypotenuses};
                 };
                 assertArrayEquals(scans.apply(jvm), scans.apply(device));
             }
