@@ -17,7 +17,10 @@ import java.util.concurrent.TimeUnit;
  * a device's indices may take those, and other threads could not.
  */
 record JvmShare(CompiledBackend device, Launch launch) {
-    private static final long ALONE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** About what it costs to look for locks and to wake other threads. */
+    private static final long ALONE_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    /** So many indices tell how long the rest will take. */
+    private static final int SAMPLE = 8;
     /** The JVM can list a thread's locks only by walking its whole heap, so they are looked for among so many objects. */
     private static final int NEAR_OBJECTS = 1024;
 
@@ -36,9 +39,12 @@ record JvmShare(CompiledBackend device, Launch launch) {
         if (rest != null && launch instanceof Loop && deadline.isUnlimited()) {
             int[] indices = rest.parts();
             int done = 0;
-            for (long start = System.nanoTime(); done < indices.length && System.nanoTime() - start < ALONE_NANOS; ) {
+            long start = System.nanoTime();
+            do {
                 device.jvm.execute(launch, Remainder.of(indices[done++]), deadline, true);
-            }
+            } while (done < indices.length
+                    && (done < SAMPLE || (System.nanoTime() - start) / done * (indices.length - done) < ALONE_NANOS)
+                    && System.nanoTime() - start < 2 * ALONE_NANOS);
             if (done == indices.length) {
                 return;
             }
