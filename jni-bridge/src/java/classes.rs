@@ -2,7 +2,7 @@
 
 use super::{native, to_java, unsigned};
 use crate::{Error, Result, jvmti};
-use class_file::ClassFile;
+use class_file::{ClassFile, LoadedMember};
 use jni::Env;
 use jni::objects::{JByteArray, JClass, JIntArray, JObject, JObjectArray, JString};
 use jni::sys::jint;
@@ -28,6 +28,17 @@ native!(fn Classes.fingerprintsOfLoaded(
 native!(fn Classes.fields(env, _, class: JClass<'a>) -> JObject<'a> {
     let class = jvmti::classes::read(env, &class, &[])?;
     to_java(env, &class.map(|class| class.fields))
+});
+
+native!(fn Classes.fieldsOfFile(env, _, file: JByteArray<'a>) -> JObject<'a> {
+    let fields = ClassFile::parse(&env.convert_byte_array(file)?).map_err(Error::ClassFile)?.fields.into_iter();
+    let fields = fields.map(|field| LoadedMember {
+        modifiers: field.flags,
+        name: field.name,
+        descriptor: field.descriptor,
+        bytecode: Vec::new(),
+    });
+    to_java(env, &fields.collect::<Vec<_>>())
 });
 
 native!(fn Classes.linked(env, _) -> JObjectArray<'a> {

@@ -32,7 +32,12 @@ public record DeclaredField(String name, String descriptor, int modifiers, long 
             // Reflection loads the type of every field, and one may belong to an absent library.
             List<LoadedMember> declared = Classes.fields(owner);
             if (declared == null) {
-                throw e;
+                // Linking needs such a library too, though the class may only be on a path that no index takes.
+                byte[] file = ClassResources.classFile(owner);
+                if (file == null) {
+                    throw e;
+                }
+                declared = Classes.fieldsOfFile(file);
             }
             // Without its type, only a field's name can tell where it lies.
             Set<String> names = new HashSet<>();

@@ -1,5 +1,7 @@
 package dev.sassafras.internal.host;
 
+import dev.sassafras.internal.jni.Classes;
+
 /** What the JVM knows of a class's life, and tells no program. */
 public final class LoadedClasses {
     private static final long REDEFINITIONS = Raw.objectFieldOffset(Class.class, "classRedefinedCount");
@@ -20,13 +22,15 @@ public final class LoadedClasses {
         }
     }
 
-    /** Links a class if it can be, without initialising it. */
-    public static void link(Class<?> type) {
+    /** Links a class if it can be, without initialising it, and says whether it is linked. */
+    public static boolean link(Class<?> type) {
         try {
             // Reflection links first.
             type.getConstructors();
+            return true;
         } catch (LinkageError e) {
             // Either the class can never run, or it is linked and only a parameter's type is absent.
+            return Classes.fields(type) != null;
         }
     }
 

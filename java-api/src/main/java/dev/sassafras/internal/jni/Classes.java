@@ -23,6 +23,8 @@ public final class Classes {
     /** Returns null until the class is linked. Unlike reflection, it loads no field's type. */
     public static native List<LoadedMember> fields(Class<?> type);
 
+    public static native List<LoadedMember> fieldsOfFile(byte[] classFile);
+
     /** Returns every {@code Class} that the JVM has loaded and linked. */
     public static native Object[] linked();
 

@@ -4,6 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout;
+import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
@@ -69,7 +70,7 @@ public final class LinkedKernel {
         freshness.checkExactStatics();
         for (int type : compiled.initialized()) {
             Class<?> loaded = types.isLambda(type) ? null : types.load(type);
-            if (loaded != null && !loaded.isPrimitive()) {
+            if (loaded != null && !loaded.isPrimitive() && LoadedClasses.link(loaded)) {
                 Initialization.run(loaded);
             }
         }

@@ -99,6 +99,26 @@ class JarsTest {
     }
 
     @Test
+    void aClassThatCannotBeLinkedDoesNoHarmOnAPathThatIsNotTaken() throws IOException {
+        Project project = new Project(folder).source("App", Apps.source("""
+                static class OptionalFault extends RuntimeException {}
+                static class Adapter {
+                    int base;
+                    int adapt(int i) { return base + i; }
+                    int unused(Runnable work) { try { work.run(); return 0; } catch (OptionalFault e) { return 1; } }
+                }
+                static void launch(Device device) {
+                    int[] signs = {1, 1, 1};
+                    Object[] made = new Object[3];
+                    System.out.println(device.map(3, i -> signs[i] < 0 ? ((Adapter) (made[i] = new Adapter())).adapt(i) : i));
+                }
+                """));
+        project.javac();
+        Files.delete(project.file("classes/App$OptionalFault.class"));
+        assertEquals("[0, 1, 2]\n", project.compile().run("cpu", "App").output());
+    }
+
+    @Test
     void eachKindOfBadInputGivesOneMessageAndLeavesTheOutputAlone() throws IOException {
         Project project = app().compile();
         byte[] jar = Files.readAllBytes(project.file(JAR));
