@@ -157,6 +157,9 @@ impl<'c> Translator<'_, 'c> {
                 self.define(&inst.results, unit.matrix_mul_add(&args)?);
                 return Ok(());
             }
+            Op::Machine(Machine::Trade) if unit.target == Target::Gpu => {
+                Some(unit.trade(self.source.values[inst.results[0]], args[0], args[1])?)
+            }
             Op::Machine(op) => unit.machine(op, self.hidden, &args)?,
             Op::Call(callee) => return self.call(callee, &args, &inst.results, is_cold),
             ref op => return Err(self.untranslatable(format!("{op:?}"))),

@@ -23,6 +23,7 @@ mod pipeline;
 mod ptxas_traps;
 mod separate_functions;
 mod target;
+mod trades;
 mod unit;
 
 use inkwell::attributes::AttributeLoc;

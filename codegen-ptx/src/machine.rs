@@ -100,6 +100,7 @@ impl<'c> Unit<'c> {
             Machine::Shuffle => {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }
+            Machine::Trade => self.never_continue().map(|()| args[0])?,
             Machine::MatrixMulAdd => unreachable!("it has several results"),
             Machine::MatchLanes => warp_operation("llvm.nvvm.match.any.sync.i32", args)?,
             Machine::ThreadIndex(axis) => coordinate("tid", offset_of!(CpuThread, thread_index), axis)?,

@@ -304,6 +304,10 @@ pub enum Machine {
     ActiveLanes,
     /// `lanes, I32 value, source lane → I32`: `shfl.sync.idx`. On the processor, only of all lanes in a grid.
     Shuffle,
+    /// `x, I32 distance → y`: all 32 lanes are at this one instruction, and each gets the `x` of the lane whose number is
+    /// its own xor `distance`. So a value moves, and is never copied. An object passes to the other lane, which sees all
+    /// that was stored in it. From a lane that has ended comes null, or any number. GPU only.
+    Trade,
     /// `lanes, I32 value → I32`: those of the lanes that have the same value, `match.any.sync`. GPU only.
     MatchLanes,
     /// `I32`: waits for these lanes, wherever they are, unless they have ended; and orders their accesses. GPU only.

@@ -193,7 +193,9 @@ impl<'t> Parser<'_, 't> {
                 "class_table" => Literal::ClassTable,
                 _ => return None,
             }),
-            "machine" => Op::Machine(one_of(words.next()?, &[Machine::Exit, Machine::Fence, Machine::Shuffle])?),
+            "machine" => {
+                Op::Machine(one_of(words.next()?, &[Machine::Exit, Machine::Fence, Machine::Shuffle, Machine::Trade])?)
+            }
             "check" => Op::Check(match words.next()? {
                 "cast" => Check::Cast(TypeName::new(words.next()?)),
                 "initialized" => Check::Initialized(TypeName::new(words.next()?)),

@@ -64,7 +64,7 @@ impl Effect {
 pub fn is_convergent(op: &Op) -> bool {
     let Op::Machine(machine) = op else { return false };
     match machine {
-        Machine::ActiveLanes | Machine::Shuffle | Machine::MatchLanes | Machine::MeetLanes => true,
+        Machine::ActiveLanes | Machine::Shuffle | Machine::Trade | Machine::MatchLanes | Machine::MeetLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
         Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier | Machine::MatrixMulAdd => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.

@@ -50,6 +50,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
             Machine::AnyLane => is(&[I32], &[I32]),
             Machine::SharedAddress => is(&[I32], &[Ref]),
             Machine::Shuffle => is(&[I32; 3], &[I32]),
+            Machine::Trade => is(&[first, I32], &[first]),
             Machine::MatchLanes => is(&[I32; 2], &[I32]),
             Machine::IsGpu
             | Machine::Lane

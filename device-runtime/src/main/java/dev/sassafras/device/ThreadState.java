@@ -61,18 +61,32 @@ public final class ThreadState {
     public static native void locksHeld(long value);
 
     /** The address of the monitor for which lanes queue behind it, or 0. */
-    @ThreadVariable(9)
+    @ThreadVariable(13)
     public static native long queuedMonitor();
 
-    @ThreadVariable(9)
+    @ThreadVariable(13)
     public static native void queuedMonitor(long value);
 
     /** Those lanes and its own; and in the upper half, the owner's word of the next. */
-    @ThreadVariable(10)
+    @ThreadVariable(14)
     public static native long heirs();
 
-    @ThreadVariable(10)
+    @ThreadVariable(14)
     public static native void heirs(long value);
+
+    /** The address of the shared word that its index last looked at; 0 until the index is admitted. */
+    @ThreadVariable(15)
+    public static native long watched();
+
+    @ThreadVariable(15)
+    public static native void watched(long value);
+
+    /** How often in a row its warp has waited or tried in vain. */
+    @ThreadVariable(16)
+    public static native long losses();
+
+    @ThreadVariable(16)
+    public static native void losses(long value);
 
     /** The weight of the loops' trips since it last looked whether to stop. */
     @ThreadVariable(6)
