@@ -24,14 +24,16 @@ mod tests;
 mod tiles;
 mod tuning;
 
+pub use accesses::affine::Nested;
 pub use bins::privatise_bins;
 pub use blocks::{Blocks, Scheduled};
 pub use escape::{ArrayLayout, place_arrays_on_stack};
-pub use loops::{LoopBound, Trips, loop_bounds, strip_mine};
+pub use loops::{LoopBound, Nest, Trips, loop_bounds, strip_mine};
 pub use obstacle::Obstacle;
 pub use rectangles::Rectangles;
 pub use recursion::{HeapFrames, move_entry};
 pub use statistics::Statistics;
+pub use support::definitions::Definitions;
 pub use support::edit::{block_size, is_large};
 pub use support::library::is_mostly_library;
 pub use tables::Table;

@@ -61,6 +61,8 @@ pub struct Statistics {
     pub tensor_cores_used: u32,
     /// Kernels whose indices each get a team of threads.
     pub teams_made: u32,
+    /// Sums, and the like, of which each thread of a team keeps a part.
+    pub sums_regrouped: u32,
     /// Arrays of rows that are indexed flat.
     pub matrices_flattened: u32,
 }

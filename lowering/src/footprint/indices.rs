@@ -1,12 +1,12 @@
-//! Writes the body's `I32`s as affine sums of the index, the loops' counters, and masked values.
+//! Puts the optimiser's analysis of accesses into the host's terms: affine sums of the index, the loops' counters, and
+//! masked values.
 
 use super::formulas::{self, as_uniform, combine, constant, uniform, variable};
 use kernel_image::{Affine, Counter, RangeKind, RowFact, Term, TermKind};
+use optimizer::Nested;
 use rustc_hash::FxHashMap;
 use ssa::analysis::{Dominators, Loop, Loops, Predecessors};
-use ssa::{
-    BinaryOp, Block, Condition, Constant, Edge, Function, INDEX_PARAMS, Inst, Op, Terminator, Type, UnaryOp, Value,
-};
+use ssa::{BinaryOp, Block, Condition, Edge, Function, INDEX_PARAMS, Op, Terminator, Type, Value};
 
 pub use kernel_image::abi::FIRST_COUNTER;
 
@@ -16,14 +16,12 @@ const MAX_STEP: u32 = 1 << 29;
 
 pub struct Indices<'f> {
     pub body: &'f Function,
-    pub predecessors: Predecessors,
-    pub dominators: Dominators,
-    pub loops: Loops,
+    pub predecessors: &'f Predecessors,
+    pub dominators: &'f Dominators,
+    pub loops: &'f Loops,
     /// The body's parameters that the footprint names, or of whose rows it names a fact, in its order.
     pub parameters: Vec<(usize, RowFact)>,
-    definitions: FxHashMap<Value, &'f Inst>,
-    /// For each parameter of a block, that block and its place there.
-    block_params: FxHashMap<Value, (Block, usize)>,
+    nested: Nested<'f>,
     found: FxHashMap<Value, Option<Affine>>,
     counters: Vec<(Counter, Option<CountedLoop>)>,
 }
@@ -38,7 +36,7 @@ pub struct CountedLoop {
     pub is_dense: bool,
 }
 
-/// A parameter of a loop's header that moves by a constant step, while it has not passed a limit.
+/// An induction with a constant step, whose loop goes on while it has not passed a limit.
 pub struct Induction {
     pub id: Loop,
     inside: Block,
@@ -52,18 +50,10 @@ pub struct Induction {
 pub type Comparison = (Value, RangeKind, Value);
 
 impl<'f> Indices<'f> {
-    pub fn new(body: &'f Function) -> Self {
-        let predecessors = Predecessors::new(body);
-        let dominators = Dominators::new(&predecessors);
-        let loops = Loops::new(&predecessors, &dominators);
-        let insts = predecessors.reverse_postorder().iter().flat_map(|&block| &body.blocks[block].insts);
-        let definitions = insts.filter_map(|inst| Some((*inst.results.first()?, inst))).collect();
-        let block_params = predecessors.reverse_postorder().iter().flat_map(|&block| {
-            body.blocks[block].params.iter().enumerate().map(move |(place, &param)| (param, (block, place)))
-        });
-        let block_params = block_params.collect();
+    pub fn new(nested: Nested<'f>) -> Self {
+        let optimizer::Nest { predecessors, dominators, loops } = nested.nest;
         let (parameters, found, counters) = Default::default();
-        Self { body, predecessors, dominators, loops, parameters, definitions, block_params, found, counters }
+        Self { body: nested.function, predecessors, dominators, loops, parameters, nested, found, counters }
     }
 
     /// The value as a block sees it: outside its loop, a counter may have left its span.
@@ -71,8 +61,8 @@ impl<'f> Indices<'f> {
         self.find(value, DEEPEST_EXPRESSION).filter(|sum| self.holds_in(sum, block))
     }
 
-    pub fn definition(&self, value: Value) -> Option<&'f Inst> {
-        self.definitions.get(&value).copied()
+    pub fn definition(&self, value: Value) -> Option<(&'f Op, &'f [Value])> {
+        self.nested.definitions.expression(value)
     }
 
     /// Among the body's parameters.
@@ -82,7 +72,9 @@ impl<'f> Indices<'f> {
 
     /// The block of which it is a parameter, and its place there; unless that is a loop's header.
     pub fn merge_of(&self, value: Value) -> Option<(Block, usize)> {
-        self.block_params.get(&value).copied().filter(|&(block, _)| self.loop_with_header(block).is_none())
+        let block = self.nested.definitions.home(value)?;
+        let is_header = self.loops.innermost(block).is_some_and(|id| self.loops[id].header == block);
+        Some((block, self.body.blocks[block].params.iter().position(|&param| param == value && !is_header)?))
     }
 
     /// The footprint's number for one of the body's parameters. A change to any other costs a launch nothing.
@@ -116,7 +108,7 @@ impl<'f> Indices<'f> {
 
     /// The same, given whether a condition holds.
     pub fn comparison(&self, condition: Value, holds: bool) -> Option<[Comparison; 2]> {
-        let Inst { op: Op::Compare(condition), args, .. } = self.definition(condition)? else { return None };
+        let (Op::Compare(condition), args) = self.definition(condition)? else { return None };
         let (relation, mirrored) = match (condition, holds) {
             (Condition::Lt, true) | (Condition::Ge, false) => (RangeKind::Less, RangeKind::Greater),
             (Condition::Le, true) | (Condition::Gt, false) => (RangeKind::AtMost, RangeKind::AtLeast),
@@ -138,64 +130,62 @@ impl<'f> Indices<'f> {
     }
 
     fn find(&mut self, value: Value, depth: u32) -> Option<Affine> {
+        let terms = (self.body.values[value] == Type::I32).then(|| self.nested.polynomial(value))?;
+        terms.0.iter().try_fold(uniform(constant(0)), |sum, (factors, &coefficient)| {
+            let times = |all, &factor| combine(TermKind::Multiply, &all, &self.factor(factor, depth)?);
+            combine(TermKind::Add, &sum, &factors.iter().try_fold(uniform(constant(coefficient)), times)?)
+        })
+    }
+
+    fn factor(&mut self, value: Value, depth: u32) -> Option<Affine> {
         if let Some(known) = self.found.get(&value) {
             return known.clone();
         }
-        let depth = depth.checked_sub(1).filter(|_| self.body.values[value] == Type::I32)?;
+        let depth = depth.checked_sub(1)?;
         // A loop's limit may depend on its own variable.
         self.found.insert(value, None);
-        let sum = match self.place_of(value) {
-            Some(axis @ (0 | 1)) => Some(variable(axis as u32)),
-            Some(place) => place.checked_sub(INDEX_PARAMS).map(|index| {
+        let sum = match (self.place_of(value), self.definition(value)) {
+            (Some(axis @ (0 | 1)), _) => Some(variable(axis as u32)),
+            (Some(place), _) => place.checked_sub(INDEX_PARAMS).map(|index| {
                 uniform(vec![Term { kind: TermKind::Parameter, value: self.parameter(index, RowFact::None) as i32 }])
             }),
-            None => match self.definitions.get(&value) {
-                Some(inst) => self.expression(inst, depth),
-                None => self.loop_variable(value, depth),
-            },
+            (None, Some((op, args))) => self.operation(op, args, depth),
+            (None, None) => self.loop_variable(value, depth),
         };
         self.found.insert(value, sum.clone());
         sum
     }
 
-    fn expression(&mut self, inst: &Inst, depth: u32) -> Option<Affine> {
-        let kind = match inst.op {
-            Op::Const(Constant::I32(value)) => return Some(uniform(constant(value))),
-            Op::Unary(UnaryOp::Neg) => {
-                return combine(TermKind::Subtract, &uniform(constant(0)), &self.find(inst.args[0], depth)?);
-            }
+    fn operation(&mut self, op: &Op, args: &[Value], depth: u32) -> Option<Affine> {
+        let kind = match op {
             Op::Binary(BinaryOp::And) => {
-                let mask = inst.args.iter().find_map(|&arg| self.constant(arg)).filter(|&mask| mask >= 0)?;
-                return Some(self.add_counter(Counter { span: constant(mask.checked_add(1)?), limit: None }, None));
+                let mask =
+                    args.iter().find_map(|&arg| self.nested.definitions.integer(arg)).filter(|&mask| mask >= 0)?;
+                return Some(
+                    self.add_counter(Counter { span: constant((mask + 1).try_into().ok()?), limit: None }, None),
+                );
             }
-            Op::Binary(BinaryOp::Add) => TermKind::Add,
-            Op::Binary(BinaryOp::Sub) => TermKind::Subtract,
-            Op::Binary(BinaryOp::Mul) => TermKind::Multiply,
             Op::Binary(BinaryOp::Div) => TermKind::Divide,
             Op::Binary(BinaryOp::Shl) => TermKind::ShiftLeft,
             Op::Binary(BinaryOp::Shr) => TermKind::ShiftRight,
             _ => return None,
         };
-        combine(kind, &self.find(inst.args[0], depth)?, &self.find(inst.args[1], depth)?)
+        combine(kind, &self.find(args[0], depth)?, &self.find(args[1], depth)?)
     }
 
     pub fn induction(&self, value: Value) -> Option<Induction> {
-        let &(header, place) = self.block_params.get(&value)?;
-        let id = self.loop_with_header(header)?;
-        let mut staying = self.body.blocks[header].terminator.edges().filter(|e| self.loops.contains(id, e.target));
+        let found = self.nested.induction(value)?;
+        let (id, step) = (found.id, found.step.constant().filter(|step| step.unsigned_abs() <= MAX_STEP)?);
+        let edges = self.body.blocks[self.loops[id].header].terminator.edges();
+        let mut staying = edges.filter(|edge| self.loops.contains(id, edge.target));
         let (Some(&Edge { target: inside, .. }), None) = (staying.next(), staying.next()) else { return None };
         let (_, relation, limit) = self.comparison_into(inside)?.into_iter().find(|(left, ..)| *left == value)?;
-        let step = self.step(value, self.passed(id, place, true)?).filter(|step| step.unsigned_abs() <= MAX_STEP)?;
         let reaches_limit = match (relation, step.signum()) {
             (RangeKind::Less, 1) | (RangeKind::Greater, -1) => false,
             (RangeKind::AtMost, 1) | (RangeKind::AtLeast, -1) => true,
             _ => return None,
         };
-        Some(Induction { id, inside, start: self.passed(id, place, false)?, limit, step, reaches_limit })
-    }
-
-    fn loop_with_header(&self, block: Block) -> Option<Loop> {
-        self.loops.innermost(block).filter(|&id| self.loops[id].header == block)
+        Some(Induction { id, inside, start: found.start, limit, step, reaches_limit })
     }
 
     /// Its first value, plus or minus a counter that spans the distance to the limit.
@@ -211,28 +201,6 @@ impl<'f> Indices<'f> {
         let span = formulas::apply(TermKind::Add, as_uniform(&distance)?, &constant(reaches_limit.into()))?;
         let counted = CountedLoop { id, inside, is_dense: step.unsigned_abs() == 1 };
         combine(towards, &start, &self.add_counter(Counter { span, limit: Some(limit) }, Some(counted)))
-    }
-
-    /// The one value that a header's parameter gets from within its loop, or from outside.
-    fn passed(&self, id: Loop, place: usize, from_within: bool) -> Option<Value> {
-        let header = self.loops[id].header;
-        let sources = self.predecessors.of(header).iter().filter(|&&from| self.loops.contains(id, from) == from_within);
-        let edges = sources.flat_map(|&from| self.body.blocks[from].terminator.edges());
-        let mut values = edges.filter(|edge| edge.target == header).map(|edge| edge.args[place]);
-        values.next().filter(|&first| values.all(|value| value == first))
-    }
-
-    fn step(&self, value: Value, next: Value) -> Option<i32> {
-        let inst = self.definitions.get(&next)?;
-        match (&inst.op, &inst.args[..]) {
-            (Op::Binary(BinaryOp::Add), &[own, step] | &[step, own]) if own == value => self.constant(step),
-            (Op::Binary(BinaryOp::Sub), &[own, step]) if own == value => self.constant(step)?.checked_neg(),
-            _ => None,
-        }
-    }
-
-    fn constant(&self, value: Value) -> Option<i32> {
-        if let Op::Const(Constant::I32(value)) = self.definitions.get(&value)?.op { Some(value) } else { None }
     }
 
     fn add_counter(&mut self, counter: Counter, counted: Option<CountedLoop>) -> Affine {

@@ -31,7 +31,10 @@ pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], 
     if !is_loop(operation) {
         return Footprint::default();
     }
-    let mut indices = Indices::new(&module.functions[module.body]);
+    let mut body = module.functions[module.body].clone();
+    let nest = optimizer::Nest::normalize(&mut body);
+    let definitions = nest.definitions(&body);
+    let mut indices = Indices::new(optimizer::Nested { function: &body, nest: &nest, definitions: &definitions });
     let tracked = tracking::tracked_parameters(module, parameters, manifest);
     let describe = |parameter| TrackedArray {
         parameter: indices.parameter(parameter, RowFact::None),

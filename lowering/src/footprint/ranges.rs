@@ -5,7 +5,7 @@
 
 use super::indices::{Comparison, Indices, Induction};
 use kernel_image::{Assurance, BoundsCheck, RangeKind, RangeTerm, RowFact};
-use ssa::{BinaryOp, Block, Constant, INDEX_PARAMS, Inst, Op, Place, Terminator, Type, UnaryOp, Value};
+use ssa::{BinaryOp, Block, Constant, INDEX_PARAMS, Op, Place, Terminator, Type, UnaryOp, Value};
 
 pub type Range = Vec<RangeTerm>;
 
@@ -65,7 +65,7 @@ impl<'a, 'f> Ranges<'a, 'f> {
 
     /// The parameter that is the length of all rows, if the value is one of a parameter's. None of them is then null.
     pub fn row_length(&mut self, row: Value) -> Option<u32> {
-        let Inst { op: Op::Get(Place::Element(_), _), args, .. } = self.indices.definition(row)? else { return None };
+        let (Op::Get(Place::Element(_), _), args) = self.indices.definition(row)? else { return None };
         let length =
             self.indices.parameter(self.indices.place_of(args[0])?.checked_sub(INDEX_PARAMS)?, RowFact::Length);
         self.assurance.nonzero.push(length);
@@ -95,22 +95,22 @@ impl<'a, 'f> Ranges<'a, 'f> {
                 let number = self.indices.parameter(place.checked_sub(INDEX_PARAMS)?, RowFact::None);
                 Some(term(RangeKind::Parameter, number as i32))
             }
-            (None, Some(inst)) => self.expression(inst, known),
+            (None, Some((op, args))) => self.expression(op, args, known),
             (None, None) => self.block_parameter(value),
         }
     }
 
-    fn expression(&mut self, inst: &Inst, known: &[Comparison]) -> Option<Range> {
-        let kind = match inst.op {
+    fn expression(&mut self, op: &Op, args: &[Value], known: &[Comparison]) -> Option<Range> {
+        let kind = match *op {
             Op::Const(Constant::I32(value)) => return Some(constant(value)),
-            Op::ArrayLength(_) => return Some(term(RangeKind::Parameter, self.row_length(inst.args[0])? as i32)),
+            Op::ArrayLength(_) => return Some(term(RangeKind::Parameter, self.row_length(args[0])? as i32)),
             Op::Unary(UnaryOp::Neg) => {
-                return Some(apply(RangeKind::Subtract, constant(0), self.given(inst.args[0], known)));
+                return Some(apply(RangeKind::Subtract, constant(0), self.given(args[0], known)));
             }
             Op::Select => {
                 let [chosen, other] = [(1, true), (2, false)].map(|(arm, holds)| {
-                    let compared = self.indices.comparison(inst.args[0], holds).into_iter().flatten();
-                    self.given(inst.args[arm], &known.iter().copied().chain(compared).collect::<Vec<_>>())
+                    let compared = self.indices.comparison(args[0], holds).into_iter().flatten();
+                    self.given(args[arm], &known.iter().copied().chain(compared).collect::<Vec<_>>())
                 });
                 return Some(apply(RangeKind::Either, chosen, other));
             }
@@ -126,7 +126,7 @@ impl<'a, 'f> Ranges<'a, 'f> {
             Op::Binary(BinaryOp::Max) => RangeKind::Max,
             _ => return None,
         };
-        Some(apply(kind, self.given(inst.args[0], known), self.given(inst.args[1], known)))
+        Some(apply(kind, self.given(args[0], known), self.given(args[1], known)))
     }
 
     /// What is known where it is used says nothing of the values that were passed to it: a loop may have gone on since.

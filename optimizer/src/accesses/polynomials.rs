@@ -1,4 +1,4 @@
-//! Writes ints as polynomials modulo 2^32, which shows when two lanes' indices are equal or a constant apart.
+//! Writes ints as polynomials modulo 2^32, which shows when two indices are equal, or how far apart.
 
 use crate::support::definitions::Definitions;
 use crate::support::edit;
@@ -7,7 +7,7 @@ use crate::support::scoped_map::{ScopedMap, scopes};
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 use ssa::analysis::{Dominators, Predecessors};
-use ssa::{BinaryOp, Builder, Constant, Function, Inst, Op, Type, UnaryOp, Value};
+use ssa::{BinaryOp, Builder, Constant, Function, Op, Type, UnaryOp, Value};
 use std::collections::BTreeMap;
 
 const MOST_TERMS: usize = 10;
@@ -21,11 +21,11 @@ pub type Factors = SmallVec<[Value; HIGHEST_DEGREE]>;
 pub struct Polynomial(pub BTreeMap<Factors, i32>);
 
 impl Polynomial {
-    fn term(factors: &[Value], coefficient: i32) -> Polynomial {
+    pub fn term(factors: &[Value], coefficient: i32) -> Polynomial {
         Polynomial::default().plus([(factors.into(), coefficient)])
     }
 
-    fn plus(mut self, terms: impl IntoIterator<Item = (Factors, i32)>) -> Polynomial {
+    pub fn plus(mut self, terms: impl IntoIterator<Item = (Factors, i32)>) -> Polynomial {
         for (factors, coefficient) in terms {
             let sum = self.0.entry(factors).or_insert(0);
             *sum = sum.wrapping_add(coefficient);
@@ -34,13 +34,47 @@ impl Polynomial {
         self
     }
 
-    fn times(&self, other: &Polynomial) -> Polynomial {
+    pub fn times(&self, other: &Polynomial) -> Polynomial {
         let product = |(left, &a): (&Factors, &i32), (right, &b): (&Factors, &i32)| {
             let mut factors: Factors = left.iter().chain(right).copied().collect();
             factors.sort();
             (factors, a.wrapping_mul(b))
         };
         Polynomial::default().plus(self.0.iter().flat_map(|left| other.0.iter().map(move |right| product(left, right))))
+    }
+
+    /// Of an integer operation's result, given those of its operands.
+    pub fn of_operation(
+        op: &Op,
+        args: &[Value],
+        ty: Type,
+        mut of: impl FnMut(Value) -> Polynomial,
+    ) -> Option<Polynomial> {
+        let scaled = |sum: Polynomial, factor| sum.times(&Polynomial::term(&[], factor));
+        Some(match (op, args) {
+            (&Op::Const(Constant::I32(constant)), _) => Polynomial::term(&[], constant),
+            (Op::Unary(UnaryOp::Neg), &[operand]) => scaled(of(operand), -1),
+            (Op::Binary(BinaryOp::Add), &[left, right]) => of(left).plus(of(right).0),
+            (Op::Binary(BinaryOp::Sub), &[left, right]) => of(left).plus(scaled(of(right), -1).0),
+            (Op::Binary(BinaryOp::Mul), &[left, right]) => of(left).times(&of(right)),
+            (Op::Binary(BinaryOp::Shl), &[left, right]) if ty == Type::I32 => {
+                let count = of(right).constant()?;
+                scaled(of(left), 1 << (count & 31))
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn is_within(&self, terms: usize, degree: usize) -> bool {
+        self.0.len() <= terms && self.0.keys().all(|factors| factors.len() <= degree)
+    }
+
+    /// The terms without a factor, and what multiplies it. Nothing if a term has it twice.
+    pub fn linear_in(&self, factor: Value) -> Option<(Polynomial, Polynomial)> {
+        let scale = self.difference(|other| other != factor, |_| Some(Polynomial::term(&[], 1)))?;
+        let mut rest = self.clone();
+        rest.0.retain(|factors, _| !factors.contains(&factor));
+        Some((rest, scale))
     }
 
     pub fn constant(&self) -> Option<i32> {
@@ -88,6 +122,7 @@ impl Polynomial {
     }
 }
 
+/// Those of all of a function's ints.
 #[derive(Default)]
 pub struct Polynomials(SecondaryMap<Value, Option<Polynomial>>);
 
@@ -98,10 +133,8 @@ impl Polynomials {
             if let [result] = *inst.results
                 && function.values[result] == Type::I32
             {
-                let is_small = |sum: &Polynomial| {
-                    sum.0.len() <= MOST_TERMS && sum.0.keys().all(|factors| factors.len() <= HIGHEST_DEGREE)
-                };
-                found.0[result] = found.expand(inst).filter(is_small);
+                let sum = Polynomial::of_operation(&inst.op, &inst.args, Type::I32, |arg| found.get(arg));
+                found.0[result] = sum.filter(|sum| sum.is_within(MOST_TERMS, HIGHEST_DEGREE));
             }
         }
         found
@@ -109,19 +142,6 @@ impl Polynomials {
 
     pub fn get(&self, value: Value) -> Polynomial {
         self.0[value].clone().unwrap_or_else(|| Polynomial::term(&[value], 1))
-    }
-
-    fn expand(&self, inst: &Inst) -> Option<Polynomial> {
-        let scaled = |value, factor| self.get(value).times(&Polynomial::term(&[], factor));
-        Some(match (&inst.op, &*inst.args) {
-            (&Op::Const(Constant::I32(constant)), _) => Polynomial::term(&[], constant),
-            (Op::Unary(UnaryOp::Neg), &[operand]) => scaled(operand, -1),
-            (Op::Binary(BinaryOp::Add), &[left, right]) => self.get(left).plus(self.get(right).0),
-            (Op::Binary(BinaryOp::Sub), &[left, right]) => self.get(left).plus(scaled(right, -1).0),
-            (Op::Binary(BinaryOp::Mul), &[left, right]) => self.get(left).times(&self.get(right)),
-            (Op::Binary(BinaryOp::Shl), &[left, right]) => scaled(left, 1 << (self.get(right).constant()? & 31)),
-            _ => return None,
-        })
     }
 }
 

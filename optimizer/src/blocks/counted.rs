@@ -230,13 +230,19 @@ pub struct Recurrence {
 impl Recurrence {
     /// If each accumulator only takes in a term of its own by an associative operation, that and its identity for each
     /// term. Then any thread may combine some terms first.
-    pub fn reductions(&self, source: &Source) -> Option<Vec<(&Inst, Constant)>> {
+    pub fn reductions(&self, source: &Source) -> Option<Vec<(Inst, Constant)>> {
         let of_term = |&term: &Value| {
             let inst = self.insts.iter().find(|inst| inst.args.contains(&term))?;
             let param = self.params[self.nexts.iter().position(|&next| next == inst.results[0])?];
-            let Op::Binary(op) = inst.op else { return None };
+            let op = match inst.op {
+                // What is taken off is summed first.
+                Op::Binary(BinaryOp::Sub) if inst.args[1] == term => BinaryOp::Add,
+                Op::Binary(op) => op,
+                _ => return None,
+            };
             let may_regroup = source.module.may_approximate(&inst.position);
-            inst.args.contains(&param).then_some((inst, identity(op, source.body.values[term], may_regroup)?))
+            let identity = identity(op, source.body.values[term], may_regroup)?;
+            inst.args.contains(&param).then(|| (Inst { op: Op::Binary(op), ..inst.clone() }, identity))
         };
         let count = self.params.len();
         self.terms

@@ -28,6 +28,8 @@ pub struct Blocks {
     /// Of the first loop that they take.
     pub position: Position,
     pub schedules: Vec<Scheduled>,
+    /// How many accumulators a team spreads over its threads.
+    regrouped: u32,
 }
 
 /// Its functions are as `ssa::BlockCode` describes them.
@@ -75,6 +77,7 @@ pub fn schedule(module: &Module, mut body: Function, context: &mut Context) -> R
         }
     }
     blocks.schedules.iter().for_each(|each| context.statistics.count_schedule(&each.schedule));
+    context.statistics.sums_regrouped += blocks.regrouped;
     Ok(blocks)
 }
 

@@ -7,6 +7,7 @@
 use super::invariants::is_harmless;
 use super::nest::Nest;
 use super::simple::Simple;
+use crate::accesses::affine::Nested;
 use crate::context::Context;
 use crate::support::definitions::Definitions;
 use ssa::{Access, BinaryOp, Builder, Condition, Edge, Function, Machine, Op, Place, Storage, Type, Value, Values};
@@ -60,7 +61,12 @@ fn addends(function: &Function, nest: &Nest, definitions: &Definitions, simple: 
     {
         return None;
     }
-    let strides = Strides { function, nest, definitions, simple };
+    let nested = Nested { function, nest, definitions };
+    let added_to = |param: Value| {
+        let next = nest.recurrence(function, param, definitions)?.2;
+        let (Op::Binary(BinaryOp::Add), &[left, right]) = definitions.expression(next)? else { return None };
+        [(left, right), (right, left)].into_iter().find(|pair| pair.0 == param).map(|pair| pair.1)
+    };
     let factor = |value: Value| {
         let (byte, is_signed) = match definitions.expression(value)? {
             (Op::Binary(BinaryOp::And), &[byte, mask]) if definitions.integer(mask) == Some(0xff) => (byte, false),
@@ -68,11 +74,11 @@ fn addends(function: &Function, nest: &Nest, definitions: &Definitions, simple: 
         };
         let load = trip.iter().position(|inst| inst.results[0] == byte && is_load(&inst.op))?;
         let (array, index) = (trip[load].args[0], trip[load].args[1]);
-        (nest.is_outside(simple.id, array, definitions) && strides.of(index) == Some(1))
+        (nest.is_outside(simple.id, array, definitions) && nested.constant_stride(index, simple.id) == Some(1))
             .then_some(Factor { load, is_signed })
     };
     let addend = |&param: &Value| {
-        let added = strides.added_to(param).filter(|_| function.values[param] == Type::I32)?;
+        let added = added_to(param).filter(|_| function.values[param] == Type::I32)?;
         Some(match definitions.expression(added)? {
             (Op::Const(_), _) => Addend::Constant(added),
             (Op::Binary(BinaryOp::Mul), &[left, right]) => Addend::Product(factor(left)?, Some(factor(right)?)),
@@ -82,35 +88,6 @@ fn addends(function: &Function, nest: &Nest, definitions: &Definitions, simple: 
     let addends: Vec<Addend> = header.params.iter().map(addend).collect::<Option<_>>()?;
     let is_long = definitions.integer(simple.limit).is_none_or(|limit| limit >= WORD_BYTES as i64);
     (is_long && addends.iter().any(|addend| matches!(addend, Addend::Product(..)))).then_some(addends)
-}
-
-struct Strides<'a> {
-    function: &'a Function,
-    nest: &'a Nest,
-    definitions: &'a Definitions,
-    simple: &'a Simple,
-}
-
-impl Strides<'_> {
-    fn added_to(&self, param: Value) -> Option<Value> {
-        let next = self.nest.recurrence(self.function, param, self.definitions)?.2;
-        let (Op::Binary(BinaryOp::Add), &[left, right]) = self.definitions.expression(next)? else { return None };
-        [(left, right), (right, left)].into_iter().find(|pair| pair.0 == param).map(|pair| pair.1)
-    }
-
-    /// How far a part of an index moves in a trip. It cannot wrap while the index stays within bounds.
-    fn of(&self, value: Value) -> Option<i64> {
-        if self.nest.is_outside(self.simple.id, value, self.definitions) {
-            return Some(0);
-        }
-        match self.definitions.expression(value) {
-            None => self.definitions.integer(self.added_to(value)?),
-            Some((Op::ZeroExtend, &[narrow])) => self.of(narrow),
-            Some((Op::Binary(BinaryOp::Add), &[left, right])) => self.of(left)?.checked_add(self.of(right)?),
-            Some((Op::Binary(BinaryOp::Sub), &[left, right])) => self.of(left)?.checked_sub(self.of(right)?),
-            Some(_) => None,
-        }
-    }
 }
 
 /// The elements that one load takes on successive trips.

@@ -1,9 +1,9 @@
 //! Drafts the code that works out, before a nest, how many trips its loops make and which indices they reach. It
 //! requires that no counter wraps, so a loop that ends only by wrapping runs in the checked copy.
 
-use super::affine::{Affine, Affines};
 use super::nest::ExitTest;
 use super::prelude::Prelude;
+use crate::accesses::affine::Affine;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use ssa::analysis::Loop;
@@ -20,7 +20,6 @@ pub struct CountedExit {
 
 #[derive(Default)]
 pub struct Counts {
-    pub affines: Affines,
     pub exits: IndexMap<Loop, Vec<CountedExit>, FxBuildHasher>,
 }
 
@@ -42,15 +41,10 @@ impl Counts {
     }
 
     fn count(&mut self, prelude: &mut Prelude, id: Loop, test: ExitTest) -> Option<CountedExit> {
-        let limit = self.affines.of(prelude, test.right).filter(|limit| limit.strides.is_empty())?.base;
-        let counter = self.affines.of(prelude, test.left)?;
-        let stride = if let [(only, stride)] = *counter.strides
-            && only == id
-        {
-            stride
-        } else {
-            return None;
-        };
+        let limit = prelude.affine(test.right).filter(|limit| limit.strides.is_empty())?.base;
+        let counter = prelude.affine(test.left).filter(|counter| counter.strides.len() == 1)?;
+        let [stride, first, limit] =
+            [counter.strides.get(&id)?, &counter.base, &limit].map(|sum| prelude.evaluate(sum));
         let known_stride = prelude.definitions.integer(stride);
         let is_unit = matches!(known_stride, Some(1 | -1));
         let direction = match test.condition {
@@ -66,7 +60,7 @@ impl Counts {
         let pace = prelude.with_constant(BinaryOp::Mul, stride, direction);
         prelude.require(pace, Condition::Gt, 0);
 
-        let (first, limit) = (prelude.widen(counter.base), prelude.widen(limit));
+        let (first, limit) = (prelude.widen(first), prelude.widen(limit));
         let (low, high) = if direction > 0 { (first, limit) } else { (limit, first) };
         let distance = prelude.binary(BinaryOp::Sub, high, low);
         let distance = prelude.with_constant(BinaryOp::Add, distance, is_inclusive.into());
@@ -114,14 +108,16 @@ impl Counts {
 
     /// As `I64`s, the least and the greatest that an index can be in a block, if those are ints.
     fn extremes(&mut self, prelude: &mut Prelude, block: Block, index: Value) -> Option<[Value; 2]> {
-        let Affine { base, strides } = self.affines.of(prelude, index)?;
+        let Affine { base, strides } = prelude.affine(index)?;
         let nest = prelude.nest;
-        if !strides.iter().all(|&(id, _)| nest.loops.contains(id, block) && !self.exits_of(prelude, id).is_empty()) {
+        if !strides.keys().all(|&id| nest.loops.contains(id, block) && !self.exits_of(prelude, id).is_empty()) {
             return None;
         }
+        let base = prelude.evaluate(&base);
         let base = prelude.widen(base);
         let (mut lowest, mut highest) = (base, base);
-        for &(id, stride) in &strides {
+        for (&id, stride) in &strides {
+            let stride = prelude.evaluate(stride);
             let (last_trip, wide_stride) = (self.last_trip(prelude, id, block), prelude.widen(stride));
             let travel = prelude.binary(BinaryOp::Mul, last_trip, wide_stride);
             // Each is under 2^62, so two cannot overflow.

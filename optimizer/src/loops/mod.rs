@@ -2,7 +2,6 @@
 //! step.
 
 mod advance;
-mod affine;
 mod batch;
 mod byte_dots;
 mod counts;

@@ -1,6 +1,8 @@
 //! Code that is drafted to run before a loop. The function is not changed until the draft is emitted.
 
 use super::nest::Nest;
+use crate::accesses::affine::{Affine, Nested};
+use crate::accesses::polynomials::Polynomial;
 use crate::support::definitions::Definitions;
 use crate::support::integers::{self, Identity};
 use ssa::analysis::Loop;
@@ -34,6 +36,21 @@ impl<'a> Prelude<'a> {
     /// Whether the value exists before the loop, or will.
     pub fn has(&self, value: Value) -> bool {
         self.nest.is_outside(self.root, value, self.definitions)
+    }
+
+    /// Of an `I32`, over the whole nest.
+    pub fn affine(&self, value: Value) -> Option<Affine> {
+        let nested = Nested { function: self.function, nest: self.nest, definitions: self.definitions };
+        (self.function.values[value] == Type::I32).then(|| nested.affine(value, self.root))?
+    }
+
+    pub fn evaluate(&mut self, sum: &Polynomial) -> Value {
+        let zero = self.constant(Constant::I32(0));
+        sum.0.iter().fold(zero, |sum, (factors, &coefficient)| {
+            let coefficient = self.constant(Constant::I32(coefficient));
+            let term = factors.iter().fold(coefficient, |all, &factor| self.binary(BinaryOp::Mul, all, factor));
+            self.binary(BinaryOp::Add, sum, term)
+        })
     }
 
     pub fn push(&mut self, inst: Inst) {

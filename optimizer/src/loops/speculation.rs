@@ -4,13 +4,13 @@
 //! would send correct programs to the slow copy. And is it *safe* to load what it loads? Null and bounds are tested
 //! anew for each load, but that a field exists may rest on a type test in the loop.
 
-use super::affine::Affine;
 use super::counts::Counts;
 use super::invariants::is_harmless;
 use super::nest::ExitTest;
 use super::prelude::Prelude;
 use super::promotion::{self, Promoted};
 use super::trips::{Trips, trips};
+use crate::accesses::affine::Affine;
 use crate::support::effects::{Effect, Region};
 use crate::support::integers;
 use crate::tuning::tiles::MOST_UNROLLED_TRIPS;
@@ -40,7 +40,7 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
     let (mut likely, mut leaves_unsafe) = (FxHashSet::default(), FxHashSet::default());
     let (mut bounds_checks, mut guards) = (Vec::new(), Vec::new());
     for &block in &nest.loops[root].blocks {
-        let is_likely = block == nest.loops[root].header || speculation.is_likely(prelude, block, &likely);
+        let is_likely = block == nest.loops[root].header || is_likely(prelude, block, &likely);
         let mut is_safe = !nest.predecessors.of(block).iter().any(|source| leaves_unsafe.contains(source));
         for index in 0..prelude.function.blocks[block].insts.len() {
             let inst = prelude.function.blocks[block].insts[index].clone();
@@ -132,60 +132,58 @@ fn expectation(function: &Function, block: Block) -> Option<(Value, bool)> {
     (then_is_cold != otherwise_is_cold).then_some((*condition, otherwise_is_cold))
 }
 
+fn is_likely(prelude: &Prelude, block: Block, likely: &FxHashSet<Block>) -> bool {
+    let nest = prelude.nest;
+    let (Some(id), Some(above)) = (nest.loops.innermost(block), nest.dominators.parent(block)) else {
+        return false;
+    };
+    if prelude.function.blocks[block].cold {
+        return false;
+    }
+    if block != nest.loops[id].header && nest.runs_every_trip(id, block) {
+        return likely.contains(&nest.loops[id].header);
+    }
+    likely.contains(&above) && !may_guard_checks(prelude, above)
+}
+
+/// Whether the block's branch looks meant to keep a check from failing, as `if (k > 0)` before `a[k - 1]` does.
+fn may_guard_checks(prelude: &Prelude, block: Block) -> bool {
+    let (nest, blocks) = (prelude.nest, &prelude.function.blocks);
+    let stays = |target| nest.loops.innermost(block).is_some_and(|id| nest.loops.contains(id, target));
+    let choices = blocks[block].terminator.edges().filter(|edge| stays(edge.target) && !blocks[edge.target].cold);
+    let (2.., &[tested]) = (choices.count(), blocks[block].terminator.operands()) else { return false };
+    if prelude.has(tested) {
+        return !skips_guards(prelude, block);
+    }
+    let Some((&Op::Compare(condition), &[left, right])) = prelude.definitions.expression(tested) else {
+        return false;
+    };
+    let is_boundary =
+        |value| prelude.definitions.integer(value).is_some() || prelude.definitions.split_offset(value).1 != 0;
+    let may_exclude_an_end =
+        !matches!(condition, Condition::Eq | Condition::Ne) || is_boundary(left) || is_boundary(right);
+    may_exclude_an_end
+        && !tests_a_border(prelude, block, [left, right])
+        && [left, right].into_iter().any(|side| prelude.affine(side).is_some_and(|side| !side.strides.is_empty()))
+}
+
+/// Whether it only skips code, by an order such as `y + dy >= 0` in a small window. Then few indices are near enough
+/// to a border for the skipped checks to fail, and those can run the checked copy.
+fn tests_a_border(prelude: &Prelude, block: Block, sides: [Value; 2]) -> bool {
+    let nest = prelude.nest;
+    let only_skips =
+        prelude.function.blocks[block].terminator.edges().any(|edge| nest.predecessors.of(edge.target).len() > 1);
+    let moves_in_window = |side| {
+        let Some(Affine { base, strides }) = prelude.affine(side) else { return false };
+        let is_short =
+            |id| trips(prelude.function, nest, prelude.definitions, id) <= Trips::Constant(MOST_UNROLLED_TRIPS);
+        let is_near = strides.iter().all(|(&id, stride)| is_short(id) && stride.constant().is_some());
+        !strides.is_empty() && is_near && base.constant().is_none()
+    };
+    only_skips && sides.into_iter().any(moves_in_window)
+}
+
 impl Speculation {
-    fn is_likely(&mut self, prelude: &mut Prelude, block: Block, likely: &FxHashSet<Block>) -> bool {
-        let nest = prelude.nest;
-        let (Some(id), Some(above)) = (nest.loops.innermost(block), nest.dominators.parent(block)) else {
-            return false;
-        };
-        if prelude.function.blocks[block].cold {
-            return false;
-        }
-        if block != nest.loops[id].header && nest.runs_every_trip(id, block) {
-            return likely.contains(&nest.loops[id].header);
-        }
-        likely.contains(&above) && !self.may_guard_checks(prelude, above)
-    }
-
-    /// Whether the block's branch looks meant to keep a check from failing, as `if (k > 0)` before `a[k - 1]` does.
-    fn may_guard_checks(&mut self, prelude: &mut Prelude, block: Block) -> bool {
-        let (nest, blocks) = (prelude.nest, &prelude.function.blocks);
-        let stays = |target| nest.loops.innermost(block).is_some_and(|id| nest.loops.contains(id, target));
-        let choices = blocks[block].terminator.edges().filter(|edge| stays(edge.target) && !blocks[edge.target].cold);
-        let (2.., &[tested]) = (choices.count(), blocks[block].terminator.operands()) else { return false };
-        if prelude.has(tested) {
-            return !skips_guards(prelude, block);
-        }
-        let Some((&Op::Compare(condition), &[left, right])) = prelude.definitions.expression(tested) else {
-            return false;
-        };
-        let is_boundary =
-            |value| prelude.definitions.integer(value).is_some() || prelude.definitions.split_offset(value).1 != 0;
-        let may_exclude_an_end =
-            !matches!(condition, Condition::Eq | Condition::Ne) || is_boundary(left) || is_boundary(right);
-        may_exclude_an_end
-            && !self.tests_a_border(prelude, block, [left, right])
-            && [left, right]
-                .into_iter()
-                .any(|side| self.counts.affines.of(prelude, side).is_some_and(|side| !side.strides.is_empty()))
-    }
-
-    /// Whether it only skips code, by an order such as `y + dy >= 0` in a small window. Then few indices are near enough
-    /// to a border for the skipped checks to fail, and those can run the checked copy.
-    fn tests_a_border(&mut self, prelude: &mut Prelude, block: Block, sides: [Value; 2]) -> bool {
-        let nest = prelude.nest;
-        let only_skips =
-            prelude.function.blocks[block].terminator.edges().any(|edge| nest.predecessors.of(edge.target).len() > 1);
-        let moves_in_window = |side| {
-            let Some(Affine { base, strides }) = self.counts.affines.of(prelude, side) else { return false };
-            let is_short =
-                |id| trips(prelude.function, nest, prelude.definitions, id) <= Trips::Constant(MOST_UNROLLED_TRIPS);
-            let is_near = |&(id, stride): &(_, Value)| is_short(id) && prelude.definitions.integer(stride).is_some();
-            !strides.is_empty() && strides.iter().all(is_near) && prelude.definitions.constant(base).is_none()
-        };
-        only_skips && sides.into_iter().any(moves_in_window)
-    }
-
     /// Drafts an instruction whose arguments are invariant, if it can be.
     fn hoist(&mut self, prelude: &mut Prelude, inst: &Inst, is_safe: bool, writes: &Writes) -> bool {
         match inst.op {

@@ -4,7 +4,6 @@
 //! An access that runs has an index in `[0, 2^31)`. So two such indices that differ by an int modulo 2^32 differ by
 //! exactly that int: on successive trips of a loop, and between an access and one that it dominates.
 
-use super::affine::Affines;
 use super::nest::Nest;
 use super::prelude::Prelude;
 use crate::context::Context;
@@ -107,13 +106,13 @@ fn find_progressions(
     // An index that is checked must be worked out anyway, and then its address is one more instruction.
     indices.retain(|index| !checked.contains(index));
     let mut prelude = Prelude::new(function, nest, definitions, id);
-    let mut affines = Affines::default();
     let mut found = Vec::new();
     for index in indices {
-        if let Some(affine) = affines.of(&mut prelude, index)
-            && let [(_, stride)] = *affine.strides
+        if let Some(affine) = prelude.affine(index)
+            && let Some(stride) = affine.strides.get(&id)
         {
-            found.push((index, prelude.widen(affine.base), prelude.widen(stride)));
+            let [first, stride] = [&affine.base, stride].map(|sum| prelude.evaluate(sum));
+            found.push((index, prelude.widen(first), prelude.widen(stride)));
         }
     }
     if !found.is_empty() {

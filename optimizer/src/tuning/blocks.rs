@@ -40,6 +40,8 @@ pub fn tensor_product(packing: u32, are_words: bool) -> (u32, u32, u32) {
 pub const TEAM_REGISTERS: u32 = 56;
 /// The most instructions in a trip for which whole rounds get code of their own.
 pub const LIGHT_TRIP: usize = 16;
+/// Between two barriers, where each helper keeps a partial sum. The owners poll only between such rounds.
+pub const REGROUPED_PASSES: u32 = 8;
 pub const MOST_EARLY_LOADS: usize = 8;
 /// Of a loop within a shared one, before the helpers must poll.
 pub const MOST_INNER_TRIPS: u64 = 257;

@@ -58,7 +58,7 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, &'static str> 
         return Err("its trips are too large to stage");
     }
     let position = source.position_of(id);
-    Ok(Blocks { position, schedules })
+    Ok(Blocks { position, schedules, regrouped: 0 })
 }
 
 /// The body with more parameters: whether the loop has been run, and if so its accumulators.

@@ -75,7 +75,7 @@ impl Helper<'_> {
         self.shape.run.min(self.job.share)
     }
 
-    /// How far each of its trips of a round lies from its first.
+    /// How far each of its trips of a pass lies from its first.
     fn offsets(&self) -> impl Iterator<Item = u32> {
         let run = self.run_length();
         (0..self.job.share).map(move |number| number / run * run * self.shape.helpers + number % run)
@@ -90,12 +90,10 @@ impl Helper<'_> {
             |code, left| {
                 let is_last = code.compare(Condition::Below, left[0], round_trips);
                 let (count, done) = (code.select(is_last, left[0], round_trips), code.sub(trips, left[0]));
-                let (first, room) = (code.add(done, own_first), code.sub(count, own_first));
-                let guarded = |code: &mut Builder| self.trips(code, first, Some(room));
-                let terms = if self.job.is_light {
-                    code.either(is_last, guarded, |code| self.trips(code, first, None))
-                } else {
-                    guarded(code)
+                let first = code.add(done, own_first);
+                let terms = match self.job.reductions.is_empty() {
+                    true => self.pass(code, first, own_first, count),
+                    false => self.regrouped_passes(code, first, own_first, count),
                 };
                 let has_owner = begin_round(code);
                 self.hand_over(code, own_first, &terms);
@@ -106,7 +104,34 @@ impl Helper<'_> {
         );
     }
 
-    /// Runs its trips of a round, but only those whose offset is below `room`. Gives the terms of each in turn,
+    /// Gives its partial results over all of a round's `count` trips.
+    fn regrouped_passes(&self, code: &mut Builder, first: Value, own_first: Value, count: Value) -> Vec<Value> {
+        let mut state = vec![code.i32(0)];
+        state.extend(self.job.reductions.iter().map(|reduction| code.constant(reduction.1)));
+        let last = code.repeat(
+            &state,
+            |code, state| code.compare(Condition::Lt, state[0], count),
+            |code, state| {
+                let (first, left) = (code.add(first, state[0]), code.sub(count, state[0]));
+                let terms = [&state[1..], &self.pass(code, first, own_first, left)].concat();
+                let next = code.with(BinaryOp::Add, state[0], self.job.pass_trips(self.shape));
+                [vec![next], self.reduce(code, &terms)].concat()
+            },
+        );
+        last[1..].to_vec()
+    }
+
+    /// The team has so many trips `left`, which may be fewer than a pass takes.
+    fn pass(&self, code: &mut Builder, first: Value, own_first: Value, left: Value) -> Vec<Value> {
+        let room = code.sub(left, own_first);
+        if !self.job.is_light {
+            return self.trips(code, first, Some(room));
+        }
+        let is_short = code.compare_with(Condition::Below, left, self.job.pass_trips(self.shape));
+        code.either(is_short, |code| self.trips(code, first, Some(room)), |code| self.trips(code, first, None))
+    }
+
+    /// Runs its trips of a pass, but only those whose offset is below `room`. Gives the terms of each in turn,
     /// or their reductions.
     fn trips(&self, code: &mut Builder, first: Value, room: Option<Value>) -> Vec<Value> {
         let Job { early, recurrence, reductions, .. } = self.job;
@@ -152,9 +177,12 @@ impl Helper<'_> {
             })
         };
         let terms: Vec<Value> = self.offsets().zip(loaded).flat_map(run).collect();
-        if reductions.is_empty() {
-            return terms;
-        }
+        if reductions.is_empty() { terms } else { self.reduce(code, &terms) }
+    }
+
+    /// Given the terms of several trips in turn.
+    fn reduce(&self, code: &mut Builder, terms: &[Value]) -> Vec<Value> {
+        let reductions = &self.job.reductions;
         let reduce = |(number, (inst, _)): (usize, &(Inst, Constant))| {
             code.position = inst.position.clone();
             let own = terms.iter().copied().skip(number).step_by(reductions.len());

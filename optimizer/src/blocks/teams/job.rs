@@ -19,7 +19,7 @@ pub struct Job {
     pub recurrence: Recurrence,
     /// What the helpers need from before the loop, but for the constants and the kernel's parameters.
     pub inputs: Vec<Value>,
-    /// The loads that a helper starts for all of its trips of a round, before it runs any. Each has its index's stride.
+    /// The loads that a helper starts for all of its trips of a pass, before it runs any. Each has its index's stride.
     pub early: Vec<(Inst, Polynomial)>,
     /// The strides of the stores that only a launch can show not to be zero.
     pub moving: Vec<Polynomial>,
@@ -33,7 +33,7 @@ pub struct Job {
     pub has_long_trips: bool,
     /// Whether its trips are so short that testing each for the loop's end would slow them.
     pub is_light: bool,
-    /// How many trips a helper runs in a round.
+    /// How many trips a helper runs in a pass.
     pub share: u32,
 }
 
@@ -101,10 +101,9 @@ impl Job {
         if pattern == AccessPattern::Uniform && size <= 2 * recurrence.insts.len() {
             return Err("most of each trip needs the trip before");
         }
-        let reductions =
-            recurrence.reductions(source).into_iter().flatten().map(|(inst, identity)| (inst.clone(), identity));
+
         Ok(Job {
-            reductions: reductions.collect(),
+            reductions: recurrence.reductions(source).unwrap_or_default(),
             has_long_trips,
             is_light: size <= tuning::LIGHT_TRIP,
             share: share.ok_or("its trips are too large to share")?,
@@ -119,8 +118,14 @@ impl Job {
         })
     }
 
-    pub fn round_trips(&self, shape: TeamShape) -> u32 {
+    /// How many trips the team runs side by side.
+    pub fn pass_trips(&self, shape: TeamShape) -> u32 {
         self.share * shape.helpers
+    }
+
+    /// Terms that may be regrouped stay in the helpers' registers for several passes.
+    pub fn round_trips(&self, shape: TeamShape) -> u32 {
+        self.pass_trips(shape) * if self.reductions.is_empty() { 1 } else { tuning::REGROUPED_PASSES }
     }
 
     /// How many of each term the owner folds in a whole round.

@@ -104,7 +104,8 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, Obstacle> {
         }
     };
     let shapes = tuning::team_shapes(jobs.iter().any(|job| job.walks_columns), pattern);
-    Ok(Blocks { position, schedules: shapes.iter().copied().map(scheduled).collect() })
+    let regrouped = jobs.iter().map(|job| job.reductions.len() as u32).sum();
+    Ok(Blocks { position, regrouped, schedules: shapes.iter().copied().map(scheduled).collect() })
 }
 
 /// The owners are the first threads of the block's first warp, and the other warps help.

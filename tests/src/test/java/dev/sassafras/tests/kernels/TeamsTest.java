@@ -3,6 +3,7 @@ package dev.sassafras.tests.kernels;
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
 
 import dev.sassafras.Device;
+import dev.sassafras.GpuKernel;
 import dev.sassafras.tests.OnEveryDevice;
 import dev.sassafras.tests.generator.Inputs;
 import java.util.Random;
@@ -181,6 +182,32 @@ class TeamsTest {
                     }
                 });
                 return new float[][] {a, shifted};
+            });
+        }
+    }
+
+    /** The terms are whole numbers, whose sums no order rounds. */
+    @OnEveryDevice
+    @GpuKernel(fastMath = true)
+    void sumsThatMayBeRegroupedAreSpreadOverTheTeam(Device device) {
+        for (int n : new int[] {97, 512, 4096, 9001}) {
+            assertSameAsJava(device, on -> {
+                float[] a = floats(ROWS * n), sums = new float[ROWS];
+                for (int k = 0; k < a.length; k++) {
+                    a[k] = Math.round(a[k] * 20);
+                }
+                long[] rests = new long[ROWS];
+                on.forEach(ROWS, i -> {
+                    float sum = i;
+                    long rest = 5;
+                    for (int k = 0; k < n; k++) {
+                        sum += a[i * n + k] * a[k];
+                        rest -= k + (long) a[i * n + k];
+                    }
+                    sums[i] = sum;
+                    rests[i] = rest;
+                });
+                return new Object[] {sums, rests};
             });
         }
     }
