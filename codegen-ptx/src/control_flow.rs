@@ -143,6 +143,7 @@ impl<'c> Translator<'_, 'c> {
             Op::Fma => Some(unit.intrinsic("llvm.fma", &[result_type()], &args)?),
             Op::WideMulAdd { upper } => Some(unit.wide_mul_add(upper, &args)?),
             Op::ByteDot { signed } => Some(unit.byte_dot(signed, &args)?),
+            Op::Half(op) => Some(unit.half(op, args[0])?),
             Op::Approximate(function) => Some(unit.approximate(function, args[0])?),
             Op::Accumulate(Place::Raw(_), op, access) => unit.update(op, access, &args).map(|_| None)?,
             Op::Get(Place::Raw(storage), access) => Some(unit.get(storage, access, &args)?),
@@ -159,6 +160,10 @@ impl<'c> Translator<'_, 'c> {
             }
             Op::Machine(Machine::Trade) if unit.target == Target::Gpu => {
                 Some(unit.trade(self.source.values[inst.results[0]], args[0], args[1])?)
+            }
+            Op::Machine(Machine::HalfMatrixMulAdd(format)) => {
+                self.define(&inst.results, unit.half_matrix_mul_add(format, &args)?);
+                return Ok(());
             }
             Op::Machine(op) => unit.machine(op, self.hidden, &args)?,
             Op::Call(callee) => return self.call(callee, &args, &inst.results, is_cold),

@@ -3,10 +3,12 @@
 
 use crate::unit::{Hidden, Unit};
 use crate::{Result, Target};
+use inkwell::IntPredicate;
 use inkwell::llvm_sys::LLVMCallConv;
 use inkwell::module::Linkage;
 use inkwell::values::{BasicValueEnum, FunctionValue, IntValue, PointerValue};
-use ssa::{INDEX_PARAMS, Shape, Storage, Tile, Type};
+use kernel_image::abi::LAUNCH_STOP;
+use ssa::{Access, INDEX_PARAMS, Shape, Space, Storage, Tile, Type};
 
 /// The launch block's address, the width and the height.
 const FIXED_WORDS: usize = 3;
@@ -38,12 +40,17 @@ impl<'c> Unit<'c> {
         self.enter(entry);
         let (zero, is_plane) = (self.i32(0), self.source.shape == Shape::Plane);
         let params = entry.get_params();
+        let words = match self.target {
+            Target::Gpu => params.clone(),
+            Target::Cpu => self.load_words(params[1].into_pointer_value())?,
+        };
+        self.follow_chain(&words)?;
         match self.target {
             // The body is a block's function, which finds its own indices.
             _ if self.source.own_block().is_some() => {
-                let (words, cpu_thread) = match self.target {
-                    Target::Gpu => (params, self.pointer_type().const_null()),
-                    Target::Cpu => (self.load_words(params[1].into_pointer_value())?, params[0].into_pointer_value()),
+                let cpu_thread = match self.target {
+                    Target::Gpu => self.pointer_type().const_null(),
+                    Target::Cpu => params[0].into_pointer_value(),
                 };
                 self.run_body(&self.unpack(&words, cpu_thread)?, self.origin(&words)?)?;
             }
@@ -58,7 +65,6 @@ impl<'c> Unit<'c> {
                 })?;
             }
             Target::Cpu => {
-                let words = self.load_words(params[1].into_pointer_value())?;
                 let launch = self.unpack(&words, params[0].into_pointer_value())?;
                 let [x_start, x_end, y_start, y_end] = [2, 3, 4, 5].map(|index| params[index].into_int_value());
                 let (y_start, y_end) = if is_plane { (y_start, y_end) } else { (zero, self.i32(1)) };
@@ -70,6 +76,31 @@ impl<'c> Unit<'c> {
             }
         }
         self.code.build_return(None)?;
+        Ok(())
+    }
+
+    /// Returns from the entry if the kernel before it in a chain has failed or was stopped.
+    fn follow_chain(&self, words: &[BasicValueEnum<'c>]) -> Result<()> {
+        let code = &self.code;
+        let distance = code.build_right_shift(words[1].into_int_value(), self.i64(32), false, "")?;
+        let (_, [look, skip, run]) = self.blocks_after_current();
+        code.build_conditional_branch(code.build_int_compare(IntPredicate::NE, distance, self.i64(0), "")?, look, run)?;
+
+        code.position_at_end(look);
+        let (access, stop) =
+            (Access { space: Space::Global, ..Access::default() }, self.i64(LAUNCH_STOP.into()).into());
+        let earlier = code.build_int_sub(words[0].into_int_value(), distance, "")?;
+        let its_stop = self.get(Storage::I32, access, &[earlier.into(), stop])?.into_int_value();
+        code.build_conditional_branch(
+            code.build_int_compare(IntPredicate::NE, its_stop, self.i32(-1), "")?,
+            skip,
+            run,
+        )?;
+
+        code.position_at_end(skip);
+        self.put(Storage::I32, access, &[words[0], stop, self.i32(0).into()])?;
+        code.build_return(None)?;
+        code.position_at_end(run);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod control_flow;
 mod entry;
 mod flag_floats;
 mod groups;
+mod halves;
 mod indices;
 mod lines;
 mod llvm_extras;

@@ -101,7 +101,7 @@ impl<'c> Unit<'c> {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }
             Machine::Trade => self.never_continue().map(|()| args[0])?,
-            Machine::MatrixMulAdd => unreachable!("it has several results"),
+            Machine::MatrixMulAdd | Machine::HalfMatrixMulAdd(_) => unreachable!("it has several results"),
             Machine::MatchLanes => warp_operation("llvm.nvvm.match.any.sync.i32", args)?,
             Machine::ThreadIndex(axis) => coordinate("tid", offset_of!(CpuThread, thread_index), axis)?,
             Machine::BlockIndex(axis) => coordinate("ctaid", offset_of!(CpuThread, block_index), axis)?,
@@ -156,7 +156,7 @@ impl<'c> Unit<'c> {
     }
 
     /// Ends the block. Whatever is built next lands in one that nothing leads to.
-    fn never_continue(&self) -> Result<()> {
+    pub fn never_continue(&self) -> Result<()> {
         let ended = self.code.build_unreachable()?.get_parent().expect("a built instruction is in a block");
         self.code.position_at_end(self.context.insert_basic_block_after(ended, ""));
         Ok(())

@@ -40,6 +40,11 @@ pub trait Backend: Send + Sync {
     /// Stops that work for good, and waits for it.
     fn settle(&self) {}
 
+    /// Runs other libraries' calls, which are to find this device to be the current one.
+    fn as_current(&self, calls: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        calls()
+    }
+
     fn new_queue(&self) -> Result<Box<dyn Queue>>;
 }
 
@@ -78,6 +83,18 @@ pub trait Queue: Send {
     unsafe fn move_columns(&mut self, columns: &Columns) -> Result<()>;
     /// `words` are all of the entry's parameters. The caller keeps the program until the kernel has ended.
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64], signals: Signals) -> Result<()>;
+
+    /// Puts a kernel at a place in the queue's chain, or at its end. The queue is idle, and the kernel neither recurses nor
+    /// needs all its blocks at once. The caller keeps the program while it is in the chain.
+    fn link(&mut self, place: usize, launch: &Launch, words: &[u64]) -> Result<()>;
+    /// Runs the chain's kernels in order.
+    unsafe fn launch_chain(&mut self, signals: Signals) -> Result<()>;
+    fn drop_chain(&mut self);
+
+    /// What other libraries know it by; 0 on the processor. It is busy from now on.
+    fn lend(&mut self) -> u64 {
+        0
+    }
 
     /// Returns whether all work is done.
     fn wait(&mut self, limit: Duration) -> Result<bool>;
@@ -192,6 +209,7 @@ impl Program {
 /// A launch with no more allocates nothing.
 pub const USUAL_PARAMETERS: usize = 32;
 
+#[derive(Clone, Copy)]
 pub struct Launch<'a> {
     pub program: &'a Arc<Program>,
     /// The address of the launch block.

@@ -129,6 +129,11 @@ impl Device {
         }))
     }
 
+    /// Runs other libraries' calls, which are to find this device to be the current one.
+    pub fn as_current(&self, mut calls: impl FnMut() -> Result<()>) -> Result<()> {
+        self.backend.as_current(&mut calls)
+    }
+
     pub(crate) fn take_queue(&self) -> Result<Box<dyn Queue>> {
         self.is_used.store(true, Ordering::Relaxed);
         let idle = lock(&self.idle_queues).pop();

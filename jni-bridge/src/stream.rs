@@ -15,6 +15,8 @@ pub struct Stream {
     queue: ManuallyDrop<Box<dyn Queue>>,
     /// The programs of the kernels that are not known to have ended.
     programs: Vec<Arc<Program>>,
+    /// Those of its chain.
+    linked: Vec<Arc<Program>>,
     running: Option<RunningKernel>,
     has_timed: bool,
     /// Whether its kernels are expected to take only microseconds, and are not worth timing.
@@ -30,7 +32,16 @@ impl Stream {
         signals.set(abi::SIGNAL_STOP, false);
         signals.set(abi::SIGNAL_ALARM, false);
         let (queue, device) = (ManuallyDrop::new(queue), device.clone());
-        Ok(Self { queue, signals, programs: Vec::new(), running: None, has_timed: false, is_brief: false, device })
+        Ok(Self {
+            queue,
+            signals,
+            programs: Vec::new(),
+            linked: Vec::new(),
+            running: None,
+            has_timed: false,
+            is_brief: false,
+            device,
+        })
     }
 
     /// # Safety
@@ -102,16 +113,42 @@ impl Stream {
     /// The launch block and the parameters are what the program expects, and all that they lead to stays allocated
     /// until the work is done.
     pub unsafe fn launch(&mut self, launch: &Launch) -> Result<()> {
-        check(launch)?;
-        let height = u64::from(launch.first) << 32 | u64::from(launch.height);
-        let words: SmallVec<[u64; USUAL_PARAMETERS]> =
-            [launch.block, launch.width.into(), height].iter().chain(launch.parameters).copied().collect();
+        let words = words_of(launch, 0)?;
         self.programs.push(launch.program.clone());
         self.running.get_or_insert_with(|| self.device.start_kernel());
         // SAFETY: the caller's promise; `programs` keeps the program.
         self.device.making_room(|| unsafe { self.queue.launch(launch, &words, self.signals) })?;
         self.has_timed = launch.timed;
         Ok(())
+    }
+
+    /// Puts a kernel at a place in the stream's *chain*, or at its end. `distance` is how far before its launch block
+    /// that of the kernel before it lies, or 0.
+    pub fn link(&mut self, place: usize, distance: u32, launch: &Launch) -> Result<()> {
+        let words = words_of(launch, distance)?;
+        let needs_more = launch.stack_bytes > 0 || launch.grid.is_some_and(|grid| grid.cooperative);
+        if needs_more || place > self.linked.len() || self.running.is_some() {
+            return Err(Error::Misuse(format!("that kernel cannot be number {place} of the chain now")));
+        }
+        self.device.making_room(|| self.queue.link(place, launch, &words))?;
+        self.linked.splice(place..self.linked.len().min(place + 1), [launch.program.clone()]);
+        Ok(())
+    }
+
+    /// Queues all kernels of the chain at once. Those after one that fails or is stopped do nothing.
+    ///
+    /// # Safety
+    /// As for [`Self::launch`], of each.
+    pub unsafe fn launch_chain(&mut self) -> Result<()> {
+        self.running.get_or_insert_with(|| self.device.start_kernel());
+        self.has_timed = false;
+        // SAFETY: the caller's promise; `linked` keeps the programs.
+        self.device.making_room(|| unsafe { self.queue.launch_chain(self.signals) })
+    }
+
+    /// What other libraries know it by; 0 on the processor. Waiting for the stream waits for their work too.
+    pub fn lend(&mut self) -> u64 {
+        self.queue.lend()
     }
 
     /// Waits until all work is done or the time is up, and returns whether it is done.
@@ -160,13 +197,22 @@ impl Drop for Stream {
     fn drop(&mut self) {
         let usable = self.stop().is_ok();
         // SAFETY: the field is not used again.
-        let queue = unsafe { ManuallyDrop::take(&mut self.queue) };
+        let mut queue = unsafe { ManuallyDrop::take(&mut self.queue) };
+        queue.drop_chain();
         if usable {
             lock(&self.device.idle_queues).push(queue);
             // SAFETY: its work is done. The block is the pool's, so this cannot fail.
             unsafe { self.device.free(Memory::Staging, self.signals.0) }.ok();
         }
     }
+}
+
+/// All of the entry's parameters.
+fn words_of(launch: &Launch, distance: u32) -> Result<SmallVec<[u64; USUAL_PARAMETERS]>> {
+    check(launch)?;
+    let pair = |upper: u32, lower: u32| u64::from(upper) << 32 | u64::from(lower);
+    let fixed = [launch.block, pair(distance, launch.width), pair(launch.first, launch.height)];
+    Ok(fixed.iter().chain(launch.parameters).copied().collect())
 }
 
 fn check(launch: &Launch) -> Result<()> {

@@ -9,6 +9,10 @@
 //!
 //! **Parts.** The upper half of the height's word holds the first column of a line, or the first row of a plane. With
 //! a lower width or height too, the entry runs any part of a launch. It must run no index outside that part.
+//!
+//! **Chains.** The upper half of the width's word is 0, or the distance in bytes back to the launch block of a kernel that
+//! has run before. If that one's `LAUNCH_STOP` has been lowered, the entry sets its own to 0 and runs nothing. So a
+//! failure or a stop ends a chain of kernels that the host does not watch.
 
 use std::cmp::Reverse;
 

@@ -32,7 +32,10 @@ pub use mapping::{Bins, BlockCode, Lanes, MOST_BINS, Mapping, Tile};
 pub use memory::{Access, AliasClass, AtomicOp, Order, Place, Space};
 pub use module::{FuncId, INDEX_PARAMS, Module, Shape};
 pub use names::{FieldRef, MethodRef, Name, TypeName};
-pub use op::{Axis, BinaryOp, Check, Condition, Constant, Dispatch, Elementary, Level, Literal, Machine, Op, UnaryOp};
+pub use op::{
+    Axis, BinaryOp, Check, Condition, Constant, Dispatch, Elementary, HalfFormat, HalfOp, Level, Literal, Machine, Op,
+    UnaryOp,
+};
 #[cfg(any(test, feature = "parser"))]
 pub use parse::{ParseError, parse_module};
 pub use position::{Frame, InlinedAt, Position};

@@ -37,6 +37,7 @@ pub enum Op {
     ByteDot {
         signed: [bool; 2],
     },
+    Half(HalfOp),
     /// `F32 → F32`, about as accurate as a GPU's special function unit. Only under fast math.
     Approximate(Elementary),
 
@@ -119,6 +120,7 @@ impl Op {
             | Fma
             | WideMulAdd { .. }
             | ByteDot { .. }
+            | Half(_)
             | Approximate(_)
             | Machine(_) => true,
         }
@@ -196,6 +198,25 @@ pub enum UnaryOp {
     ToShort,
     /// `i2c`.
     ToChar,
+}
+
+/// Conversions of IEEE 754's binary16, which is the low half of an `I32`. A NaN keeps its sign and its leading bits, and
+/// becomes quiet, as with the instructions that HotSpot uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HalfOp {
+    /// `I32 → F32`.
+    Widen,
+    /// Likewise, where nothing can see which NaN it gives.
+    WidenLoosely,
+    /// `F32 → I32`, rounded to nearest and extended by its sign.
+    Narrow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HalfFormat {
+    Binary16,
+    /// The upper half of a `float`.
+    Bfloat16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -343,4 +364,6 @@ pub enum Machine {
     /// `4 of A, 2 of B, 4 of C → 4 of A * B + C`: a whole warp's `mma.sync.m16n8k8` of `F64`s, or `m16n8k32` of `I32`s
     /// that each hold four signed bytes. GPU only.
     MatrixMulAdd,
+    /// Likewise `m16n8k16`, of `I32`s that each hold two halves, with sums of `F32`. It rounds in its own way.
+    HalfMatrixMulAdd(HalfFormat),
 }

@@ -2,14 +2,14 @@
 
 use super::compare;
 use super::job::Job;
-use crate::backend::{Code, Columns, Comparison, Direction, Launch, Queue, Signals, foreign_program};
+use crate::backend::{Code, Columns, Comparison, Direction, Launch, Program, Queue, Signals, foreign_program};
 use crate::pages::{ends_in_memory, whole_pages};
-use crate::{Result, schedules};
+use crate::{Grid, Result, schedules};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use std::ptr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A transfer's chunks are no larger, and are already spread over threads.
 const COPY_BYTES_A_THREAD: usize = 4 << 20;
@@ -22,11 +22,53 @@ pub struct CpuQueue {
     transfer_threads: Arc<ThreadPool>,
     job: Option<Arc<Job>>,
     kernel_time: Duration,
+    chain: Vec<Link>,
+    /// The place of the chain's kernel that is to follow the job. A wait starts it.
+    next_link: Option<(usize, Signals)>,
+}
+
+#[derive(Clone)]
+struct Link {
+    program: Arc<Program>,
+    words: Arc<[u64]>,
+    extent: [u32; 2],
+    grid: Option<Grid>,
 }
 
 impl CpuQueue {
     pub fn new(kernel_threads: Arc<ThreadPool>, transfer_threads: Arc<ThreadPool>) -> Self {
-        Self { kernel_threads, transfer_threads, job: None, kernel_time: Duration::ZERO }
+        Self {
+            kernel_threads,
+            transfer_threads,
+            job: None,
+            kernel_time: Duration::ZERO,
+            chain: Vec::new(),
+            next_link: None,
+        }
+    }
+
+    /// # Safety
+    /// The promise made to `launch_chain`. No job is running.
+    unsafe fn start_link(&mut self, place: usize, signals: Signals) -> Result<()> {
+        let Some(Link { program, words, extent: [width, height], grid }) = self.chain.get(place).cloned() else {
+            return Ok(());
+        };
+        let launch = Launch {
+            program: &program,
+            block: words[0],
+            first: 0,
+            width,
+            height,
+            grid,
+            parameters: &words[words.len() - program.parameter_count..],
+            stack_bytes: 0,
+            timed: false,
+            is_index_by_index: false,
+        };
+        // SAFETY: the caller's promise.
+        unsafe { self.launch(&launch, &words, signals)? };
+        self.next_link = Some((place + 1, signals));
+        Ok(())
     }
 
     /// The work takes an offset and a length.
@@ -93,15 +135,40 @@ impl Queue for CpuQueue {
         Ok(())
     }
 
+    fn link(&mut self, place: usize, launch: &Launch, words: &[u64]) -> Result<()> {
+        let link =
+            Link { program: launch.program.clone(), words: words.into(), extent: launch.extent(), grid: launch.grid };
+        self.chain.splice(place..self.chain.len().min(place + 1), [link]);
+        Ok(())
+    }
+
+    unsafe fn launch_chain(&mut self, signals: Signals) -> Result<()> {
+        self.finish()?;
+        // SAFETY: the caller's promise.
+        unsafe { self.start_link(0, signals) }
+    }
+
+    fn drop_chain(&mut self) {
+        self.chain.clear();
+    }
+
     fn wait(&mut self, limit: Duration) -> Result<bool> {
-        let Some(job) = &self.job else { return Ok(true) };
-        let Some(outcome) = job.wait(limit) else { return Ok(false) };
-        self.job = None;
-        self.kernel_time = outcome?;
+        let start = Instant::now();
+        while let Some(job) = &self.job {
+            let Some(outcome) = job.wait(limit.saturating_sub(start.elapsed())) else { return Ok(false) };
+            let next_link = self.next_link.take();
+            self.job = None;
+            self.kernel_time = outcome?;
+            if let Some((place, signals)) = next_link {
+                // SAFETY: only `launch_chain` sets that going.
+                unsafe { self.start_link(place, signals)? };
+            }
+        }
         Ok(true)
     }
 
     fn withdraw(&mut self) {
+        self.next_link = None;
         if let Some(job) = &self.job {
             job.close();
         }

@@ -4,7 +4,7 @@ use super::driver::{Context, cuda};
 use super::geometry::{Geometry, WARP_SIZE};
 use super::jit;
 use super::stream::CudaStream;
-use crate::{Launch, Result, schedules};
+use crate::{Grid, Launch, Result, schedules};
 use cudarc::driver::sys::CUfunction_attribute::{self, *};
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use kernel_image::Mapping;
@@ -127,6 +127,11 @@ impl Function {
         unsafe {
             cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, shared, stream.handle, parameters, extra))
         }
+    }
+
+    pub(super) fn grid_of(&self, Geometry { grid, block: [width, height] }: Geometry) -> Grid {
+        let shared_bytes = self.shared_bytes(width * height);
+        Grid { blocks: grid, threads: [width, height, 1], shared_bytes, cooperative: false }
     }
 
     fn shared_bytes(&self, threads: u32) -> u32 {

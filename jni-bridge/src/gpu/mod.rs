@@ -6,6 +6,7 @@ mod constants;
 mod driver;
 mod function;
 mod geometry;
+mod graph;
 mod grid_function;
 mod jit;
 mod queue;
@@ -126,6 +127,10 @@ impl Backend for Gpu {
 
     fn settle(&self) {
         self.context.ahead.stop();
+    }
+
+    fn as_current(&self, calls: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        self.context.run(calls)
     }
 
     fn new_queue(&self) -> Result<Box<dyn Queue>> {

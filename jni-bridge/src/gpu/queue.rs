@@ -4,6 +4,7 @@ use super::columns;
 use super::driver::{Context, cuda};
 use super::function::Function;
 use super::geometry::Geometry;
+use super::graph::{Graph, Node};
 use super::specialised::Turn;
 use super::stacks::Stacks;
 use super::stream::{CudaStream, Event};
@@ -78,6 +79,7 @@ pub struct GpuQueue {
     busy_since: Option<Instant>,
     running: Option<Arc<()>>,
     trial: Option<Trial>,
+    chain: Option<Graph>,
 }
 
 /// A launch whose time helps to choose its program's code.
@@ -100,6 +102,7 @@ impl GpuQueue {
                 busy_since: None,
                 running: None,
                 trial: None,
+                chain: None,
                 shared,
             })
         })
@@ -239,6 +242,48 @@ impl Queue for GpuQueue {
                 bytes => queue.shared.stacks.launch_with(bytes + function.frame_bytes as usize, timed_launch),
             }
         })
+    }
+
+    /// The kernel is not timed, so it is never specialised.
+    fn link(&mut self, place: usize, launch: &Launch, words: &[u64]) -> Result<()> {
+        let fitted;
+        let processors = self.shared.processors;
+        let node = match (&launch.program.code, launch.grid) {
+            (Code::Gpu(function, scheduled), _) if function.general.context.card == self.context.card => {
+                if let Some((place, grid)) =
+                    schedules::choose(scheduled.iter().map(|each| &each.schedule), launch, processors)
+                    && let Some(function) = scheduled[place].function(&self.context, true)?
+                {
+                    Node { function, grid, words }
+                } else {
+                    let (function, geometry) = function.general.covering(launch, processors);
+                    Node { function, grid: function.grid_of(geometry), words }
+                }
+            }
+            (Code::GpuGrid(function), Some(grid)) if function.context.card == self.context.card => {
+                fitted = function.for_block_size(grid.block_size())?;
+                Node { function: &fitted, grid, words }
+            }
+            _ => return Err(foreign_program()),
+        };
+        self.context.run(|| self.chain.get_or_insert_with(|| Graph::new(&self.context)).set(place, &node))
+    }
+
+    unsafe fn launch_chain(&mut self, _: Signals) -> Result<()> {
+        let Some(graph) = &mut self.chain else { return Ok(()) };
+        (self.trial, self.running) = (None, Some(self.shared.running.clone()));
+        self.busy_since.get_or_insert_with(Instant::now);
+        // SAFETY: the caller's promise.
+        self.context.run(|| unsafe { graph.launch(&self.stream) })
+    }
+
+    fn drop_chain(&mut self) {
+        self.chain = None;
+    }
+
+    fn lend(&mut self) -> u64 {
+        self.busy_since.get_or_insert_with(Instant::now);
+        self.stream.handle as u64
     }
 
     fn wait(&mut self, limit: Duration) -> Result<bool> {

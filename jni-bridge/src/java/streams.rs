@@ -6,9 +6,9 @@ use super::handles::Handles;
 use super::{native, unsigned};
 use crate::backend::{Columns, Direction, USUAL_PARAMETERS};
 use crate::{Grid, Launch, Result, Stream, lock, transfer};
-use jni::Env;
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
+use jni::{Env, jni_sig, jni_str};
 use smallvec::{SmallVec, smallvec};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -96,8 +96,6 @@ native!(fn DeviceStream.queueLaunch(
     env, this, program: JObject<'a>, block: u64, first: jint, width: jint, height: jint, grid: JIntArray<'a>,
     parameters: JLongArray<'a>, stack: jint, is_index_by_index: jboolean,
 ) -> () {
-    let mut words: SmallVec<[jlong; USUAL_PARAMETERS]> = smallvec![0; parameters.len(env)?];
-    parameters.get_region(env, 0, &mut words)?;
     let open = STREAMS.get(env, &this)?;
     let mut stream = lock(&open.stream);
     let launch = Launch {
@@ -106,8 +104,8 @@ native!(fn DeviceStream.queueLaunch(
         first: unsigned(first)?,
         width: unsigned(width)?,
         height: unsigned(height)?,
-        grid: if grid.is_null() { None } else { Some(read_grid(env, &grid)?) },
-        parameters: &words.into_iter().map(i64::cast_unsigned).collect::<SmallVec<[u64; USUAL_PARAMETERS]>>(),
+        grid: read_grid(env, &grid)?,
+        parameters: &read_words(env, &parameters)?,
         stack_bytes: unsigned(stack)?,
         timed: !stream.is_brief,
         is_index_by_index,
@@ -116,11 +114,54 @@ native!(fn DeviceStream.queueLaunch(
     unsafe { stream.launch(&launch) }
 });
 
-fn read_grid(env: &mut Env, array: &JIntArray) -> Result<Grid> {
+native!(fn DeviceStream.linkLaunch(
+    env, this, place: jint, distance: jint, program: JObject<'a>, block: u64, width: jint, height: jint,
+    grid: JIntArray<'a>, parameters: JLongArray<'a>,
+) -> () {
+    let open = STREAMS.get(env, &this)?;
+    let launch = Launch {
+        program: &open.owner.programs.get(env, &program)?,
+        block,
+        first: 0,
+        width: unsigned(width)?,
+        height: unsigned(height)?,
+        grid: read_grid(env, &grid)?,
+        parameters: &read_words(env, &parameters)?,
+        stack_bytes: 0,
+        timed: false,
+        is_index_by_index: false,
+    };
+    lock(&open.stream).link(unsigned(place)?, unsigned(distance)?, &launch)
+});
+
+native!(fn DeviceStream.launchChain(env, this) -> () {
+    // SAFETY: the Java method's contract.
+    with(env, &this, |stream| unsafe { stream.launch_chain() })
+});
+
+native!(fn DeviceStream.lend(env, this) -> jlong {
+    with(env, &this, |stream| Ok(stream.lend() as jlong))
+});
+
+native!(fn DeviceStream.runAsCurrent(env, this, calls: JObject<'a>) -> () {
+    let open = STREAMS.get(env, &this)?;
+    open.owner.device.as_current(|| Ok(env.call_method(&calls, jni_str!("run"), jni_sig!("()V"), &[]).map(drop)?))
+});
+
+fn read_words(env: &mut Env, array: &JLongArray) -> Result<SmallVec<[u64; USUAL_PARAMETERS]>> {
+    let mut words: SmallVec<[jlong; USUAL_PARAMETERS]> = smallvec![0; array.len(env)?];
+    array.get_region(env, 0, &mut words)?;
+    Ok(words.into_iter().map(i64::cast_unsigned).collect())
+}
+
+fn read_grid(env: &mut Env, array: &JIntArray) -> Result<Option<Grid>> {
+    if array.is_null() {
+        return Ok(None);
+    }
     let mut numbers = [0; 8];
     array.get_region(env, 0, &mut numbers)?;
     let [x, y, z, width, height, depth, shared_bytes, cooperative] = numbers.map(i32::cast_unsigned);
-    Ok(Grid { blocks: [x, y, z], threads: [width, height, depth], shared_bytes, cooperative: cooperative != 0 })
+    Ok(Some(Grid { blocks: [x, y, z], threads: [width, height, depth], shared_bytes, cooperative: cooperative != 0 }))
 }
 
 native!(fn DeviceStream.await(env, this, nanos: jlong) -> jboolean {

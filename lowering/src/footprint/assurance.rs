@@ -94,7 +94,7 @@ fn always_returns(function: &Function) -> bool {
 /// Whether it can neither fail nor wait, nor leave a reference that the host might refuse.
 fn is_harmless(op: &Op) -> bool {
     match op {
-        Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma => true,
+        Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma | Op::Half(_) => true,
         Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::WideMulAdd { .. } | Op::Machine(Machine::IsGpu) => true,
         Op::Call(_) | Op::Literal(_) | Op::ArrayLength(_) | Op::Get(..) => true,
         Op::Put(place, _) | Op::Update(place, ..) => !matches!(place, Place::Raw(_)) && place.storage() != Storage::Ref,

@@ -4,8 +4,8 @@ use super::runtime::{KOTLIN_CHECKS, RAW};
 use super::{atomics, blocks};
 use kernel_image::Role;
 use ssa::{
-    Access, AtomicOp, BinaryOp, Builder, Check, Elementary, FieldRef, Literal, Machine, MethodRef, Op, Order, Place,
-    Space, Storage, Type, UnaryOp, Value,
+    Access, AtomicOp, BinaryOp, Builder, Check, Elementary, FieldRef, HalfOp, Literal, Machine, MethodRef, Op, Order,
+    Place, Space, Storage, Type, UnaryOp, Value,
 };
 use std::sync::LazyLock;
 
@@ -17,7 +17,9 @@ pub fn expand(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Optio
     let result = method.result_type();
     let op = match method.owner.as_str() {
         "java/lang/Math" | "java/lang/StrictMath" => math(&method.name)?,
-        "java/lang/Float" | "java/lang/Double" => match method.name.as_str() {
+        "java/lang/Float" | "java/lang/Double" | "dev/sassafras/Half" => match method.name.as_str() {
+            "float16ToFloat" => Op::Half(HalfOp::Widen),
+            "floatToFloat16" => Op::Half(HalfOp::Narrow),
             "floatToRawIntBits" | "intBitsToFloat" | "doubleToRawLongBits" | "longBitsToDouble" => Op::Bitcast,
             _ => return None,
         },

@@ -285,7 +285,7 @@ pub fn is_arithmetic(source: &Source, inst: &Inst) -> bool {
             source.body.values[inst.args[1]].is_float()
                 || source.definitions.integer(inst.args[1]).is_some_and(|d| d != 0)
         }
-        Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma => true,
+        Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Fma | Op::Half(_) => true,
         Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::WideMulAdd { .. } | Op::Approximate(_) => true,
         _ => false,
     }

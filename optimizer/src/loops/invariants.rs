@@ -10,7 +10,7 @@ pub fn is_harmless(op: &Op) -> bool {
     match op {
         Op::Binary(op) => !matches!(op, BinaryOp::Div | BinaryOp::Rem),
         Op::Unary(_) | Op::Compare(_) | Op::Select | Op::Convert | Op::ZeroExtend => true,
-        Op::Literal(_) | Op::InstanceOf(_) | Op::Approximate(_) => true,
+        Op::Literal(_) | Op::InstanceOf(_) | Op::Half(_) | Op::Approximate(_) => true,
         _ => false,
     }
 }

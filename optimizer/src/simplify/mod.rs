@@ -5,6 +5,7 @@ mod cold;
 mod control_flow;
 mod dead_code;
 mod facts;
+mod halves;
 mod known;
 mod memory;
 mod numbering;
@@ -39,6 +40,7 @@ pub fn simplify_knowing(function: &mut Function, mut knowledge: Knowledge, conte
             break;
         }
     }
+    halves::loosen(function);
     edit::compact(function);
     cold::mark_cold_blocks(function);
 }

@@ -28,7 +28,7 @@ impl Effect {
             | Op::Select
             | Op::Fma
             | Op::WideMulAdd { .. } => Effect::None,
-            Op::ByteDot { .. } | Op::Approximate(_) => Effect::None,
+            Op::ByteDot { .. } | Op::Half(_) | Op::Approximate(_) => Effect::None,
             Op::Convert | Op::ZeroExtend | Op::Bitcast | Op::Literal(_) => Effect::None,
             Op::ArrayLength(_) | Op::InstanceOf(_) | Op::TypeId | Op::TypeNumber | Op::ClassIndex => Effect::None,
             Op::Get(_, access) | Op::Put(_, access) if access.order != Order::Plain => Effect::Barrier,
@@ -67,6 +67,7 @@ pub fn is_convergent(op: &Op) -> bool {
         Machine::ActiveLanes | Machine::Shuffle | Machine::Trade | Machine::MatchLanes | Machine::MeetLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
         Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier | Machine::MatrixMulAdd => true,
+        Machine::HalfMatrixMulAdd(_) => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,

@@ -61,7 +61,7 @@ fn skips_one_trip(slopes: &Slopes, definitions: &Definitions, condition: Value) 
 fn is_pure(function: &Function, inst: &Inst) -> bool {
     match inst.op {
         Op::Binary(BinaryOp::Div) => function.values[inst.args[0]].is_float(),
-        Op::Const(_) | Op::Fma | Op::Bitcast => true,
+        Op::Const(_) | Op::Fma | Op::Bitcast | Op::Half(_) => true,
         ref op => is_harmless(op),
     }
 }

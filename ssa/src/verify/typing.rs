@@ -1,7 +1,9 @@
 //! The argument and result types that each operation takes.
 
 use crate::Type::{F32, F64, I32, I64, Ref};
-use crate::{AtomicOp, BinaryOp, Check, Condition, Dispatch, Level, Machine, Op, Place, Storage, Type, UnaryOp};
+use crate::{
+    AtomicOp, BinaryOp, Check, Condition, Dispatch, HalfOp, Level, Machine, Op, Place, Storage, Type, UnaryOp,
+};
 
 /// Any call passes: only its module knows the callee.
 pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> bool {
@@ -26,6 +28,8 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::Fma => is(&[first; 3], &[first]) && first.is_float(),
         Op::WideMulAdd { .. } => is(&[I64; 4], &[I64]),
         Op::ByteDot { .. } => is(&[I32; 3], &[I32]),
+        Op::Half(HalfOp::Narrow) => is(&[F32], &[I32]),
+        Op::Half(_) => is(&[I32], &[F32]),
         Op::Approximate(_) => is(&[F32], &[F32]),
         Op::Accumulate(place, ..) => accesses(place, args, 1) && results.is_empty() && place.storage().bytes() >= 4,
         Op::Get(place, _) => accesses(place, args, 0) && results == [place.storage().value_type()],
@@ -46,6 +50,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
             Machine::Scratch(_) => is(&[], &[Ref]),
             Machine::IsLoadedToCollect => is(&[], &[I32]),
             Machine::MatrixMulAdd => is(&[first; 10], &[first; 4]) && matches!(first, I32 | F64),
+            Machine::HalfMatrixMulAdd(_) => is(&[&[I32; 6][..], &[F32; 4]].concat(), &[F32; 4]),
             Machine::Sleep | Machine::MeetLanes => is(&[I32], &[]),
             Machine::AnyLane => is(&[I32], &[I32]),
             Machine::SharedAddress => is(&[I32], &[Ref]),

@@ -271,6 +271,13 @@ public abstract class Device implements AutoCloseable {
     public abstract Resident keep(Object first, Object second, Object... more);
 
     /**
+     * Begins a sequence of launches that is to be made many times. Each replay has this view's timeout and listener.
+     *
+     * @return an empty recording, which the caller closes
+     */
+    public abstract Recording record();
+
+    /**
      * Makes launches, or transfers of resident data, on another thread, where they overlap with others.
      *
      * <pre>{@code

@@ -1,5 +1,7 @@
 package dev.sassafras;
 
+import java.util.function.Consumer;
+
 /**
  * Object graphs that stay on a device between launches. Any kernel may use them, and none moves them.
  *
@@ -61,6 +63,15 @@ public abstract class Resident implements AutoCloseable {
 
     /** Copies several kept objects to the device, as {@link #upload(Object)} does. */
     public abstract void upload(Object first, Object second, Object... more);
+
+    /**
+     * Lets another library, such as cuBLAS, work on this data's arrays where they lie. The work runs on the calling
+     * thread, after all earlier launches, and must not use the {@link Device}. This returns once the loan's stream is
+     * idle. What the library has stored then counts as a kernel's work, even if the work throws.
+     *
+     * @throws DeviceException on {@code jvm}, whose arrays have no address
+     */
+    public abstract void lend(Consumer<? super Loan> work);
 
     /**
      * Downloads, then frees the device's copy. Closing the device does this too, and closing twice does no harm.

@@ -2,6 +2,7 @@ package dev.sassafras.internal;
 
 import dev.sassafras.Device;
 import dev.sassafras.DeviceException;
+import dev.sassafras.Loan;
 import dev.sassafras.Resident;
 import java.io.Closeable;
 import java.math.BigDecimal;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** What stands behind a {@code Resident}, with the rules and the refusals that are the same on every device. */
@@ -42,6 +44,8 @@ public abstract class Residence {
 
     /** With no objects named, it takes all. */
     public abstract void upload(List<Object> named);
+
+    public abstract void lend(Consumer<? super Loan> work);
 
     public abstract void close();
 
@@ -105,7 +109,7 @@ public abstract class Residence {
         return path.toString();
     }
 
-    protected static IllegalArgumentException notKept(Object object) {
+    public static IllegalArgumentException notKept(Object object) {
         return new IllegalArgumentException(
                 "This Resident does not keep the " + object.getClass().getTypeName()
                         + " that was named. To add it, upload a kept object that refers to it");

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** An exception that left a launch, and the line of the program's own source that it came from. */
 public record Failure(Throwable thrown, String line) {
-    static Failure of(Throwable thrown) {
+    public static Failure of(Throwable thrown) {
         return new Failure(
                 thrown,
                 Arrays.stream(thrown.getStackTrace())

@@ -14,6 +14,7 @@ import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** The launches of a {@link dev.sassafras.Device}, so that plain loops can stand in for one. */
 public interface Launcher {
@@ -42,6 +43,9 @@ public interface Launcher {
 
     /** Plain Java has no grids, so it runs other code, which must have the same effect. */
     void launch(Grid grid, Kernel kernel, Runnable inPlainJava);
+
+    /** Records a launch of each kernel, and replays them so often. */
+    void replay(int count, List<IndexKernel> kernels, int rounds, IntConsumer afterRound);
 
     Kept keep(Object root);
 

@@ -15,6 +15,8 @@ import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
 import dev.sassafras.Resident;
 import java.util.List;
+import java.util.function.IntConsumer;
+import dev.sassafras.Recording;
 
 /** Hands each launch to a device. */
 record OnDevice(Device device) implements Launcher {
@@ -77,6 +79,17 @@ record OnDevice(Device device) implements Launcher {
     @Override
     public void launch(Grid grid, Kernel kernel, Runnable inPlainJava) {
         device.launch(grid, kernel);
+    }
+
+    @Override
+    public void replay(int count, List<IndexKernel> kernels, int rounds, IntConsumer afterRound) {
+        try (Recording recording = device.record()) {
+            kernels.forEach(kernel -> recording.forEach(count, kernel));
+            for (int round = 0; round < rounds; round++) {
+                recording.replay();
+                afterRound.accept(round);
+            }
+        }
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** The reference: each index in turn, on the calling thread, with none of the product's code. */
@@ -76,6 +77,14 @@ final class PlainJava implements Launcher {
     @Override
     public void launch(Grid grid, Kernel kernel, Runnable inPlainJava) {
         inPlainJava.run();
+    }
+
+    @Override
+    public void replay(int count, List<IndexKernel> kernels, int rounds, IntConsumer afterRound) {
+        for (int round = 0; round < rounds; round++) {
+            kernels.forEach(kernel -> forEach(count, kernel));
+            afterRound.accept(round);
+        }
     }
 
     @Override

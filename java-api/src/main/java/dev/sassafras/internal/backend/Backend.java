@@ -6,7 +6,9 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 
@@ -15,6 +17,7 @@ public abstract class Backend {
     private final String name;
     private final ReentrantReadWriteLock lifetime = new ReentrantReadWriteLock();
     private final AsyncWork asyncWork = new AsyncWork();
+    private final Set<Thread> borrowers = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     protected Backend(String name) {
@@ -34,7 +37,23 @@ public abstract class Backend {
     /** Keeps the graphs of these roots, between {@link #enter} and {@link #leave}. */
     public abstract Residence keep(List<Object> roots);
 
+    /** Begins an empty sequence of launches, between {@link #enter} and {@link #leave}. */
+    public Replay record() {
+        return new Replay(this);
+    }
+
+    /** Runs code of the user's that must not use this device, between {@link #enter} and {@link #leave}. */
+    public final void whileLent(Runnable work) {
+        borrowers.add(Thread.currentThread());
+        try {
+            work.run();
+        } finally {
+            borrowers.remove(Thread.currentThread());
+        }
+    }
+
     public final <T> CompletableFuture<T> async(Supplier<? extends T> work) {
+        refuseBorrower();
         CompletableFuture<T> future = asyncWork.submit(work);
         if (future == null) {
             throw closedError();
@@ -47,6 +66,7 @@ public abstract class Backend {
 
     /** Keeps the device open until {@link #leave}. */
     public final void enter() {
+        refuseBorrower();
         // Trying never queues behind a close, which may be waiting for the very launch that this one is nested in.
         if (lifetime.readLock().tryLock()) {
             if (!closed) {
@@ -70,6 +90,13 @@ public abstract class Backend {
 
     final boolean isClosed() {
         return closed;
+    }
+
+    /** Its work would not be ordered with the other library's, or would wait for the loan to end. */
+    public final void refuseBorrower() {
+        if (!borrowers.isEmpty() && borrowers.contains(Thread.currentThread())) {
+            throw new IllegalStateException("The device " + name + " cannot be used within Resident.lend");
+        }
     }
 
     private IllegalStateException closedError() {

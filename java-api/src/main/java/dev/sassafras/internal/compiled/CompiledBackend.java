@@ -6,6 +6,7 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Abandoned;
 import dev.sassafras.internal.backend.Backend;
+import dev.sassafras.internal.backend.Replay;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Scratch;
 import dev.sassafras.internal.jni.DeviceInfo;
@@ -21,6 +22,7 @@ import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.types.TypeIds;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongUnaryOperator;
 
@@ -34,6 +36,9 @@ public final class CompiledBackend extends Backend {
 
     /** For the indices that are handed back. */
     final JvmBackend jvm = new JvmBackend();
+
+    /** Those of all its recordings. */
+    final Set<Chain> chains = ConcurrentHashMap.newKeySet();
 
     private final NativeDevice device;
     private final Sizes sizes;
@@ -116,6 +121,11 @@ public final class CompiledBackend extends Backend {
         return plans.kept.heap.keep(roots);
     }
 
+    @Override
+    public Replay record() {
+        return new ChainedReplay(this);
+    }
+
     public DeviceInfo info() {
         return device.info();
     }
@@ -130,6 +140,7 @@ public final class CompiledBackend extends Backend {
             plans.kept.heap.closeAll();
         } finally {
             jvm.close();
+            chains.forEach(Chain::close);
             trimmer.stop();
             plans.queue.close();
             if (Abandoned.isThisThread()) {

@@ -107,6 +107,10 @@ final class GridPlan {
         stream.launch(program, block, grid, (int) bytesBefore(lengths.length), isCooperative(), parameters, stackBytes);
     }
 
+    void link(DeviceStream stream, int place, int distance, long block, long[] parameters) {
+        stream.link(place, distance, program, block, grid, (int) bytesBefore(lengths.length), parameters);
+    }
+
     /** Follows what an attempt asked for, or throws if that is impossible. */
     void revise(Outcome outcome) {
         int rerun = outcome.getInt(Abi.LAUNCH_RERUN);

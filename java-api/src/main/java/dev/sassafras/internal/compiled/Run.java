@@ -13,6 +13,7 @@ import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.Program;
 import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.kept.KeptUse;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.stage.LargeArrays;
@@ -253,7 +254,12 @@ final class Run implements Cargo.Kernel {
         mayRerun = code.allocates() || code.recursive() || passes.mayRunOutOfRoom() || grid != null && grid.mayRerun();
         mayTrap = (code.mayHandBack() || staged.graph.mayLackCode) && !HandBack.isForbidden(launch, plan.kernel.linked);
         mayRerun |= mayTrap || handBack != null;
-        isSilent = !mayRerun && !code.blocks().cooperative() && staged.isOnlyRead() && !plan.kept.mayBeRewired();
+        isSilent = !mayRerun && changesOnlyNumbers(code, staged, plan.kept);
+    }
+
+    /** Whether all that a kernel which succeeds leaves behind is numbers in kept data. */
+    static boolean changesOnlyNumbers(Variant code, StagedGraph staged, KeptUse kept) {
+        return !code.blocks().cooperative() && staged.isOnlyRead() && !kept.mayBeRewired();
     }
 
     private void configure(long block) {

@@ -14,6 +14,7 @@ import dev.sassafras.Kernel;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
+import dev.sassafras.Recording;
 import dev.sassafras.Resident;
 import dev.sassafras.TaskKernel;
 import dev.sassafras.TaskQueue;
@@ -21,6 +22,7 @@ import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.backend.Abandoned;
 import dev.sassafras.internal.backend.Backend;
+import dev.sassafras.internal.backend.Replay;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
@@ -242,6 +244,16 @@ public final class OpenDevice extends Device {
     }
 
     @Override
+    public Recording record() {
+        enter();
+        try {
+            return new OpenRecording(this, backend.record());
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
     public <T> CompletableFuture<T> async(Supplier<? extends T> work) {
         try {
             return backend.async(Objects.requireNonNull(work, "work"));
@@ -252,6 +264,7 @@ public final class OpenDevice extends Device {
 
     @Override
     public void close() {
+        backend.refuseBorrower();
         try {
             backend.close();
         } finally {
@@ -268,6 +281,17 @@ public final class OpenDevice extends Device {
     void leave() {
         backend.leave();
         Reference.reachabilityFence(opened);
+    }
+
+    LaunchStats replay(Replay replay) {
+        Measurements stats;
+        enter();
+        try {
+            stats = replay.run(deadline);
+        } finally {
+            leave();
+        }
+        return reported(stats);
     }
 
     private LaunchStats execute(Launch launch) {

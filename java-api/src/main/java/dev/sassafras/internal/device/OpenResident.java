@@ -1,11 +1,14 @@
 package dev.sassafras.internal.device;
 
+import dev.sassafras.Loan;
 import dev.sassafras.Resident;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /** Keeps its device reachable, since one that the program cannot reach is closed. */
 public final class OpenResident extends Resident {
@@ -50,6 +53,17 @@ public final class OpenResident extends Resident {
     @Override
     public void upload(Object first, Object second, Object... more) {
         onDevice(() -> residence.upload(listOf(first, second, more)));
+    }
+
+    @Override
+    public void lend(Consumer<? super Loan> work) {
+        Objects.requireNonNull(work, "work");
+        Backend backend = device.enter();
+        try {
+            backend.whileLent(() -> residence.lend(work));
+        } finally {
+            device.leave();
+        }
     }
 
     @Override

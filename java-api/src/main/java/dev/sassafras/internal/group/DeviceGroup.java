@@ -7,6 +7,7 @@ import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Backend;
+import dev.sassafras.internal.backend.Replay;
 import dev.sassafras.internal.compiled.CompiledBackend;
 import dev.sassafras.internal.compiled.NeedsJvm;
 import dev.sassafras.internal.compiled.UninitializedClass;
@@ -74,6 +75,11 @@ public final class DeviceGroup extends Backend {
     @Override
     public Residence keep(List<Object> roots) {
         return devices.get(0).keep(roots);
+    }
+
+    @Override
+    public Replay record() {
+        return devices.get(0).record();
     }
 
     @Override

@@ -19,6 +19,8 @@ public enum Mechanism {
 
     PLAN_FOUND,
     NOT_WAITING,
+    /** Recorded launches ran as one chain. */
+    CHAINED,
     /** An attempt counted, though some of its indices needed the JVM. */
     TRACELESS_TRAPS;
 

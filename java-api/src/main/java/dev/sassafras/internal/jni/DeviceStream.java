@@ -128,17 +128,44 @@ public final class DeviceStream extends Handle implements AutoCloseable {
             boolean cooperative,
             long[] parameters,
             int stackBytes) {
-        shape[0] = grid.blocksX();
-        shape[1] = grid.blocksY();
-        shape[2] = grid.blocksZ();
-        shape[3] = grid.threadsX();
-        shape[4] = grid.threadsY();
-        shape[5] = grid.threadsZ();
-        shape[6] = sharedBytes;
-        shape[7] = cooperative ? 1 : 0;
         int width = Grids.threadCount(grid);
-        queueLaunch(program, launchBlock, 0, width, 1, shape, parameters, stackBytes, false);
+        queueLaunch(
+                program,
+                launchBlock,
+                0,
+                width,
+                1,
+                shapeOf(grid, sharedBytes, cooperative),
+                parameters,
+                stackBytes,
+                false);
     }
+
+    /**
+     * Puts a kernel at a place in this stream's <i>chain</i>, or at its end. No kernel may be queued.
+     *
+     * @param distance how far before its launch block that of the kernel before it lies, or 0
+     */
+    public void link(
+            int place, int distance, Program program, long launchBlock, int width, int height, long[] parameters) {
+        linkLaunch(place, distance, program, launchBlock, width, height, null, parameters);
+    }
+
+    /** Likewise, for a kernel of grid shape whose blocks need not run at once. */
+    public void link(
+            int place, int distance, Program program, long launchBlock, Grid grid, int sharedBytes, long[] parameters) {
+        int[] blocks = shapeOf(grid, sharedBytes, false);
+        linkLaunch(place, distance, program, launchBlock, Grids.threadCount(grid), 1, blocks, parameters);
+    }
+
+    /** Queues all kernels of the chain, on a GPU as one graph. Those after one that fails or is stopped do nothing. */
+    public native void launchChain();
+
+    /** Returns what other libraries know it by, or 0 on the processor. The next wait covers their work too. */
+    public native long lend();
+
+    /** Runs other libraries' calls, which find this stream's device to be the current one. */
+    public native void runAsCurrent(Runnable calls);
 
     /**
      * Waits until all queued work is done, or the time is up, and returns whether it is done. It returns promptly when
@@ -174,6 +201,18 @@ public final class DeviceStream extends Handle implements AutoCloseable {
     /** Does what {@link #stop} does, without throwing, and gives the stream back. Free a launch's memory after this. */
     @Override
     public native void close();
+
+    private int[] shapeOf(Grid grid, int sharedBytes, boolean cooperative) {
+        shape[0] = grid.blocksX();
+        shape[1] = grid.blocksY();
+        shape[2] = grid.blocksZ();
+        shape[3] = grid.threadsX();
+        shape[4] = grid.threadsY();
+        shape[5] = grid.threadsZ();
+        shape[6] = sharedBytes;
+        shape[7] = cooperative ? 1 : 0;
+        return shape;
+    }
 
     /** Checks a range of elements, and returns its distance in bytes from element 0. */
     private static long offset(Object array, int first, int count) {
@@ -216,6 +255,16 @@ public final class DeviceStream extends Handle implements AutoCloseable {
             long[] parameters,
             int stackBytes,
             boolean isIndexByIndex);
+
+    private native void linkLaunch(
+            int place,
+            int distance,
+            Program program,
+            long launchBlock,
+            int width,
+            int height,
+            int[] grid,
+            long[] parameters);
 
     private native void setBrief(boolean isBrief);
 

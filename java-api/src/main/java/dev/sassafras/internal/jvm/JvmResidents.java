@@ -1,5 +1,7 @@
 package dev.sassafras.internal.jvm;
 
+import dev.sassafras.DeviceException;
+import dev.sassafras.Loan;
 import dev.sassafras.internal.Residence;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -7,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Resident data on {@code jvm}, where the host's objects are the device's and nothing moves, so no upload can be
@@ -74,6 +77,13 @@ final class JvmResidents {
                     recount();
                 }
             }
+        }
+
+        @Override
+        public void lend(Consumer<? super Loan> work) {
+            requireOpen();
+            throw new DeviceException(
+                    "The device jvm cannot lend its data: the JVM moves arrays, so they have no address");
         }
 
         @Override

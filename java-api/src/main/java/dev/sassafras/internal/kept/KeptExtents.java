@@ -43,6 +43,13 @@ final class KeptExtents {
                 .toArray(Extent[]::new);
     }
 
+    /** For two of the same kernel. */
+    boolean areAs(KeptExtents other) {
+        return lastWidth == other.lastWidth
+                && lastHeight == other.lastHeight
+                && Arrays.equals(lastWords, other.lastWords);
+    }
+
     /** For the graph as it is staged now. An array that has no extent may be touched anywhere. */
     Extent[] of(Launch launch) {
         long[] words = staged.evaluate(parameters);

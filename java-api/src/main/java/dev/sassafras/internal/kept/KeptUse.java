@@ -23,6 +23,8 @@ import dev.sassafras.internal.walk.Reach;
 import dev.sassafras.internal.walk.Retrace;
 import dev.sassafras.internal.walk.Walk;
 import java.lang.reflect.Array;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.Lock;
 
 /**
@@ -35,6 +37,9 @@ import java.util.concurrent.locks.Lock;
  */
 public final class KeptUse implements KeptValues, AutoCloseable {
     public final HostGraph graph;
+
+    /** The fields of kept objects whose values it has taken as parameters. */
+    public final Set<Member> takenFields = new HashSet<>();
 
     private final KeptHeap heap;
     private final LaunchMemory memory;
@@ -141,6 +146,11 @@ public final class KeptUse implements KeptValues, AutoCloseable {
             isUndoneOnFailure = reach.plan.kernel.compiled().usesMonitors() || storesReferences(staged);
         }
         reach.admit(graph, extents.of(launch), start);
+    }
+
+    /** Whether, as both were last checked, checking one checks the other. */
+    public boolean isCheckedAs(KeptUse other) {
+        return reach == other.reach && extents.areAs(other.extents);
     }
 
     /** As {@link IndexSpace#assuredWork} for the launch that was checked; but infinite if it meets no kept object. */
@@ -257,6 +267,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
             if (field == null) {
                 return 0;
             } else if (!field.isReference()) {
+                takenFields.add(field);
                 Long known = heap.values.get(object, field);
                 if (known == null) {
                     heap.awaitQueuedKernels.run();

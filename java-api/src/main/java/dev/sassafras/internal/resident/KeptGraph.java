@@ -1,6 +1,7 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.DeviceException;
+import dev.sassafras.Loan;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.Slices;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 
@@ -82,6 +84,7 @@ public final class KeptGraph extends Residence {
     void send(List<Object> named) {
         exclusively(copier -> {
             requireOpen();
+            heap.values.clear();
             try (Intake intake = new Intake(heap, this)) {
                 for (KeptObject start : named.isEmpty() ? roots : membersAmong(named)) {
                     intake.take(start.host, this);
@@ -103,6 +106,21 @@ public final class KeptGraph extends Residence {
             }
         });
         heap.compact();
+    }
+
+    @Override
+    public void lend(Consumer<? super Loan> work) {
+        heap.refuseWorkOnHost();
+        Claims claims = claimHomes(null);
+        long ticket = heap.chunks.launchStarted();
+        try (Copier copier = heap.openCopier()) {
+            requireOpen();
+            heap.awaitQueuedKernels.run();
+            new KeptLoan(this, heap, copier.stream).run(work);
+        } finally {
+            heap.chunks.launchEnded(ticket);
+            claims.release();
+        }
     }
 
     @Override
@@ -184,21 +202,20 @@ public final class KeptGraph extends Residence {
 
     private void exclusively(Consumer<Copier> transfer) {
         heap.refuseWorkOnHost();
-        Claims claims = claimHomes();
+        Claims claims = claimHomes(heap.structure.writeLock());
         try (Copier copier = heap.openCopier()) {
             heap.awaitQueuedKernels.run();
             transfer.accept(copier);
         } finally {
-            heap.values.clear();
             claims.release();
         }
     }
 
     /** A launch that it waits for may bring in an object of another home. */
-    private Claims claimHomes() {
+    private Claims claimHomes(Lock last) {
         while (true) {
             Set<KeptGraph> homes = homes();
-            Claims claims = Claims.of(Set.of(), homes, heap.structure.writeLock());
+            Claims claims = Claims.of(Set.of(), homes, last);
             claims.acquire();
             if (homes.containsAll(members.guestsByHome.keySet())) {
                 return claims;

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Thread-safe, for callers that have claimed the objects. Asking and forgetting allocate nothing.
  */
 public final class KnownValues {
-    private static final int MOST_OBJECTS = 256;
+    private static final int MOST_OBJECTS = 4096;
 
     private final Map<Member, Map<KeptObject, Long>> byField = new ConcurrentHashMap<>();
 

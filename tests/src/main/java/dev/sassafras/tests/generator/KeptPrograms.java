@@ -70,6 +70,10 @@ final class KeptPrograms {
             "seen.add(on.map(Math.min(count, 9), i -> #));",
             "seen.add(on.failure(() -> on.forEach(count, i -> a[i + size + 8] = b[i])).thrown().getMessage());",
             "on.forEach(4, count / 4, (x, y) -> { int i = 4 * y + x; a[i] = (ELEMENT) (#); });",
+            "on.replay(count, List.of(i -> a[i] = (ELEMENT) (#), i -> { if (i == k) { cell.value += a[0]; } },"
+                    + " i -> b[i] += a[count - 1 - i] + cell.value), 5, round -> {"
+                    + " settings.offset = round; settings.table[round]++; loose[0]++;"
+                    + " if (round == k) { kept[0].download(cell); cell.value++; kept[0].upload(cell); } });",
             "on.launch(Grid.blocks((count + 31) / 32).threads(32),"
                     + " () -> { int i = Gpu.threadId(); if (i < count) { a[i] += b[i]; } },"
                     + " () -> { for (int i = 0; i < count; i++) { a[i] += b[i]; } });");

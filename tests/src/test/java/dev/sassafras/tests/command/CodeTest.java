@@ -104,6 +104,18 @@ class CodeTest {
         assertFalse(ptx.contains(".f64"), ptx);
     }
 
+    @Test
+    void aHalfThatGoesIntoArithmeticIsWidenedByOneInstruction() {
+        String ptx = ptx("""
+                static void launch(Device device) {
+                    short[] halves = new short[64];
+                    float[] sums = new float[64];
+                    device.forEach(64, i -> sums[i] += dev.sassafras.Half.float16ToFloat(halves[i]));
+                }
+                """);
+        assertTrue(ptx.contains("cvt.f32.f16") && !ptx.contains("setp.nan"), ptx);
+    }
+
     private boolean allocates(String members) {
         return Apps.classes(folder, members)
                 .compile()

@@ -44,6 +44,13 @@ class ManualTest {
                     int n, steps, width, height; float[] grid, next; double[] v; PointKernel renderer;
                     static void step(Device gpu, float[] grid, float[] next) {}
                     """),
+            entry("docs/half", AXPY),
+            entry(
+                    "docs/recordings",
+                    "int n; float[] x, v; static float force(float x, float time) { return time - x; }"),
+            entry(
+                    "docs/lending",
+                    "int n; float[] a, b, c; static native void sgemm(long stream, int n, long a, long b, long c);"),
             entry("docs/tasks", """
                     interface Step { void run(TaskQueue<Step> queue); }
                     record Merge(int[] values, int from, int middle, int to) implements Step { public void run(TaskQueue<Step> queue) {} }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.Device;
+import dev.sassafras.IndexKernel;
+import dev.sassafras.Recording;
 import dev.sassafras.DeviceException;
 import dev.sassafras.Resident;
 import dev.sassafras.tests.HandingBack;
@@ -146,5 +148,22 @@ class HandBackKeptTest extends HandingBack {
         }
 
         assertArrayEquals(IntStream.range(0, N).toArray(), values);
+    }
+
+    @OnCompiledDevices
+    void aReplayHandsBackBetweenItsChains(Device device) {
+        int[] counts = new int[64], chosen = {-1};
+        IndexKernel counting = i -> counts[i]++;
+        try (Resident data = device.keep(counts);
+                Recording recording = device.record()) {
+            recording.forEach(64, counting);
+            recording.forEach(64, i -> counts[i] *= i == chosen[0] ? fromHost() : 1);
+            recording.forEach(64, counting);
+            assertEquals(0, count(recording.replay()) + count(recording.replay()));
+            chosen[0] = 3;
+            assertEquals(1, count(recording.replay()));
+            data.download();
+        }
+        assertEquals(List.of(6, 36), List.of(counts[2], counts[3]));
     }
 }
