@@ -69,7 +69,7 @@ impl<'c> Unit<'c> {
     fn memory_for_copies(&self) -> Result<PointerValue<'c>> {
         let ty = self.context.i64_type().array_type(COPY_BYTES / 8);
         if self.target == Target::Cpu {
-            return Ok(self.code.build_alloca(ty, "")?);
+            return self.stack_memory(COPY_BYTES);
         }
         let memory = self.module.get_global(COPIES).unwrap_or_else(|| {
             let memory = self.module.add_global(ty, Some(SHARED_SPACE.into()), COPIES);

@@ -130,8 +130,8 @@ impl<'c> Unit<'c> {
     }
 
     pub fn new_thread_variables(&self) -> Result<PointerValue<'c>> {
-        let ty = self.context.i64_type().array_type(u32::from(self.last_thread_variable) + 1);
-        self.cast_space(self.code.build_alloca(ty, "")?, self.thread_variables_type())
+        let bytes = (u32::from(self.last_thread_variable) + 1) * 8;
+        self.cast_space(self.stack_memory(bytes)?, self.thread_variables_type())
     }
 
     pub fn get_thread_variable(&self, hidden: Hidden<'c>, index: u8) -> Result<BasicValueEnum<'c>> {

@@ -91,7 +91,8 @@ fn an_endless_loop_stays() {
     let text = ptx(&module);
     assert_in_order(&text, &["call", "f0_spin", "exit;"]);
     assert_in_order(&text, &["bra.uni"]);
-    assert_absent(&text, &["st.global", ".noreturn"]);
+    assert_absent(past_the_chain(&text), &["st.global"]);
+    assert_absent(&text, &[".noreturn"]);
     assert_in_order(&codegen_ptx::llvm_ir(&module, ENTRY, Target::Cpu).unwrap(), &["@f0_spin()\n  unreachable", "br "]);
 }
 

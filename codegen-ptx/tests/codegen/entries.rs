@@ -48,7 +48,7 @@ fn a_gpu_thread_reads_the_coordinates_that_its_shape_needs() {
     assert_absent(&line, &["tid.y", "%ctaid.z", ".local", ".func"]);
     assert_in_order(&plane, &["%tid.x", "%ctaid.z", "%nctaid.y", "%tid.y", " bra"]);
     assert_in_order(&grid, &["%nctaid.x", "%tid.z", "%tid.y", "%tid.x"]);
-    assert_absent(&grid, &[" bra"]);
+    assert_absent(past_the_chain(&grid), &[" bra"]);
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn only_a_different_class_saves_a_reload() {
                 }
             }
         });
-        ptx(&module).matches("ld.global").count()
+        past_the_chain(&ptx(&module)).matches("ld.global").count()
     };
     assert_eq!(loads(1, 2, false), 1);
     assert_eq!([loads(1, 1, false), loads(0, 2, false), loads(1, 0, false), loads(1, 2, true)], [2; 4]);

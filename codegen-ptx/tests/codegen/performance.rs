@@ -48,7 +48,7 @@ fn a_counted_loop_is_unrolled_unless_it_is_cold() {
     let mut module = matrix_product();
     let text = ptx(&module);
     assert!(text.matches("mul.rn.f32").count() >= 8, "{text}");
-    assert_absent(&text, &["ld.b32", "ld.global.b32", ".local"]);
+    assert_absent(past_the_chain(&text), &["ld.b32", "ld.global.b32", ".local"]);
     module.functions[module.body].blocks.values_mut().skip(1).for_each(|block| block.cold = true);
     let text = ptx(&module);
     assert_eq!(text.matches("mul.rn.f32").count(), 1, "{text}");

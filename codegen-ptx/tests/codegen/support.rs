@@ -91,6 +91,13 @@ pub fn ptx(module: &Module) -> String {
     text
 }
 
+/// Less the entry's first look at the kernel before it in a chain, which ends with its only store.
+pub fn past_the_chain(ptx: &str) -> &str {
+    let (before, after) = ptx.split_once("st.global.b32").expect("an entry follows its chain");
+    assert_eq!(before.matches("ld.global").count(), 1, "{ptx}");
+    after.split_once("$L__BB").expect("the entry goes on").1
+}
+
 /// The machine code that NVIDIA's assembler makes with these options, as text.
 pub fn sass(ptx: &str, options: &[&str]) -> String {
     let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join("../build/nvidia/nvidia/cu13/bin");
