@@ -83,14 +83,15 @@ pub fn title(kernel: &Kernel) -> String {
     }
 }
 
-pub fn requirement(variant: &Variant) -> &'static str {
-    match (variant.separate_arrays, variant.needs_rectangles()) {
+pub fn requirement(variant: &Variant) -> String {
+    let arrays = match (variant.separate_arrays, variant.needs_rectangles()) {
         (true, true) => "for separate, rectangular arrays",
         (true, false) => "for separate arrays",
         (false, true) => "for rectangular arrays",
         (false, false) if variant.heap_frames => "for any launch, however deep its recursion",
         (false, false) => "for any launch",
-    }
+    };
+    format!("{arrays}{}", if variant.native_order { ", and little-endian buffers" } else { "" })
 }
 
 fn recompiled(sources: &Sources, filter: &str, view: &View) -> Result<Vec<String>, Failure> {

@@ -9,6 +9,7 @@ pub fn apply(mut lowered: Lowered) -> Lowered {
     let variants = take(&mut lowered.kernel.variants).into_iter().zip(take(&mut lowered.modules));
     let mut suitable = variants.filter(|(variant, _)| {
         (!variant.separate_arrays || arrays.contains("separate"))
+            && !variant.native_order
             && (!variant.needs_rectangles() || arrays.contains("rectangular"))
     });
     let best = suitable.next();

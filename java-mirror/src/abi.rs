@@ -13,10 +13,13 @@ pub fn class() -> String {
         Item::Macro(item) if item.mac.path.is_ident("constants") => {
             Some(item.mac.parse_body_with(constants).expect("each constant is a number"))
         }
-        Item::Const(item) if item.ident == "CLASS_FIELDS" => Some(class_fields(&item.expr).expect("pairs of texts")),
+        Item::Const(item) if item.ident.to_string().ends_with("_FIELDS") => {
+            Some(made_up_fields(&item.ident, &item.expr).expect("pairs of texts"))
+        }
         _ => None,
     });
-    format!("public final class Abi {{\n{}\n    private Abi() {{}}\n}}\n", indent(&members.collect::<String>()))
+    let members = members.collect::<String>() + "public record ClassField(String name, String descriptor) {}\n";
+    format!("public final class Abi {{\n{}\n    private Abi() {{}}\n}}\n", indent(&members))
 }
 
 fn constants(input: ParseStream) -> syn::Result<String> {
@@ -30,7 +33,7 @@ fn constants(input: ParseStream) -> syn::Result<String> {
     Ok(java)
 }
 
-fn class_fields(slice: &Expr) -> Option<String> {
+fn made_up_fields(name: &Ident, slice: &Expr) -> Option<String> {
     let Expr::Reference(slice) = slice else { return None };
     let Expr::Array(pairs) = &*slice.expr else { return None };
     let fields = pairs.elems.iter().map(|pair| {
@@ -38,8 +41,7 @@ fn class_fields(slice: &Expr) -> Option<String> {
         Some(format!("\n    new ClassField({:?}, {:?})", model::text(&pair.elems[0])?, model::text(&pair.elems[1])?))
     });
     Some(format!(
-        "public static final List<ClassField> CLASS_FIELDS = List.of({});\n\
-         public record ClassField(String name, String descriptor) {{}}\n",
+        "public static final List<ClassField> {name} = List.of({});\n",
         fields.collect::<Option<Vec<_>>>()?.join(",")
     ))
 }

@@ -15,6 +15,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
     let device = Device::open(Target::Gpu(0)).unwrap();
     let variant = Variant {
         separate_arrays: false,
+        native_order: false,
         mapping: Default::default(),
         block_schedules: Vec::new(),
         shape: Shape::Line,

@@ -372,6 +372,8 @@ constants! {
     FAILURE_UNINITIALIZED = 11;
     /// Of `System.arraycopy`; `CopyMessages.java` describes A and B.
     FAILURE_ARRAY_COPY = 16;
+    /// A is a segment, and B an offset that is out of its bounds or not aligned. The logarithm of the alignment is added.
+    FAILURE_SEGMENT = 64;
 
     /// The address of the text that was printed before, or 0.
     PRINT_PREVIOUS = 0;
@@ -468,6 +470,30 @@ pub const CLASS_FIELDS: &[(&str, &str)] = &[
     ("superclass", "Ljava/lang/Class;"),
     ("componentType", "Ljava/lang/Class;"),
     ("enumConstants", "[Ljava/lang/Object;"),
+];
+
+/// The fields that a *view*, which is a `Buffer` or a `MemorySegment`, has on a device beside those that `Buffer` or
+/// `AbstractMemorySegmentImpl` declares. Nothing changes them. A view that a kernel makes of another takes the first three.
+/// - `$memory` lies `ARRAY_DATA` before the view's first byte, as an array would. It has no header, and may be null;
+/// - `$start` is the host's address of that byte, or its offset in an array;
+/// - `$refusal` is 1 if its arena is closed, 2 if that is confined to another thread, and else 0;
+/// - `$isFromHost` is 1 if it is the host's, and its elements are those of `$memory`;
+/// - `$isReadOnly` is 0 or 1, and so is `$swaps`, for a buffer whose class says that it is big-endian;
+/// - `$alignMask` is a segment's `maxAlignMask`, and `$alignment` the most that its first byte has;
+/// - `$count1` and the like say how many elements of so many bytes a segment has, as far as an `int` goes.
+pub const VIEW_FIELDS: &[(&str, &str)] = &[
+    ("$memory", "Ljava/lang/Object;"),
+    ("$start", "J"),
+    ("$refusal", "I"),
+    ("$isFromHost", "I"),
+    ("$isReadOnly", "I"),
+    ("$swaps", "I"),
+    ("$alignMask", "I"),
+    ("$alignment", "I"),
+    ("$count1", "I"),
+    ("$count2", "I"),
+    ("$count4", "I"),
+    ("$count8", "I"),
 ];
 
 /// Runs the indices with `x_start <= x < x_end` and `y_start <= y < y_end`, in ascending order. `parameters` points at

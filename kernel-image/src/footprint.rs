@@ -47,7 +47,7 @@ pub struct Counter {
     pub limit: Option<Affine>,
 }
 
-/// An array that is a parameter. Those with the same `ArrayUse` together list every access through that use.
+/// An array, or a view's memory, that is a parameter. Those with the same `ArrayUse` together list every access through that use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrackedArray {
     pub parameter: u32,
@@ -62,6 +62,11 @@ pub struct ElementAccess {
     pub writes: bool,
     /// Every index that succeeds has written there, for every value of the counters.
     pub always: bool,
+    /// For a view's memory: how many bytes it covers, and how many a step of its index moves it by.
+    #[serde(default)]
+    pub bytes: u32,
+    #[serde(default)]
+    pub step_bytes: u32,
 }
 
 /// What makes it certain that every index succeeds.

@@ -99,11 +99,13 @@ pub enum Role {
     Factory,
     /// The `TaskQueue`.
     Queue,
+    /// A `Long`: the number of indices of a launch over a `long` count.
+    Count,
 }
 
 impl Role {
     /// By the numbers that stand for them in the IR.
-    pub const ALL: [Role; 8] = [
+    pub const ALL: [Role; 9] = [
         Role::Kernel,
         Role::Jobs,
         Role::Items,
@@ -112,6 +114,7 @@ impl Role {
         Role::Combiner,
         Role::Factory,
         Role::Queue,
+        Role::Count,
     ];
 }
 
@@ -142,6 +145,12 @@ pub enum Operation {
     Drain,
     Run,
     Launch,
+    ForEachLongIndex,
+    ReduceLongRange,
+    ReduceLongRangeToInt,
+    ReduceLongRangeToLong,
+    ReduceLongRangeToFloat,
+    ReduceLongRangeToDouble,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -194,8 +203,12 @@ pub struct ObservedType {
 /// One compilation of a kernel, for the launches that meet its requirement.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variant {
-    /// Needs that no array which is reached through a written [`ArrayUse`] is also reached through another one.
+    /// Needs that no array which is reached through a written [`ArrayUse`] is also reached through another one, and that
+    /// each parameter which is a view's memory is aligned as an array is.
     pub separate_arrays: bool,
+    /// Needs that each parameter which is a buffer's `bigEndian` or `$swaps` is 0.
+    #[serde(default)]
+    pub native_order: bool,
     pub shape: Shape,
     pub mapping: Mapping,
     /// A launch takes one of these where it suits its numbers.

@@ -62,7 +62,8 @@ pub struct FieldUse {
     pub written: bool,
     /// The `abi::SHARING_` bits.
     pub sharing: u32,
-    /// What it does with an array that it finds there. With none it takes at most the length.
+    /// What it does with an array that it finds there, or with a view's memory. With none it takes at most the length.
+    /// That of `$memory` holds for every view.
     pub array_use: Option<ArrayUseIndex>,
 }
 
@@ -80,7 +81,7 @@ pub struct ArrayUse {
 
 /// A value that no thread changes and that the host works out: a slot's value, then each field in turn, then perhaps
 /// the array's length or a fact about its rows. It is zero if the way leads through null, or through an object that lacks
-/// the field or is no array.
+/// the field or is no array. The length of a view's memory is in bytes, and takes 64 bits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Parameter {
     pub slot: u32,

@@ -67,6 +67,7 @@ fn kernel(name: &str) -> Kernel {
         observed_types: vec![ObservedType { name: "java.lang.Class".into(), exact: true }],
         variants: vec![Variant {
             separate_arrays: true,
+            native_order: false,
             mapping: Default::default(),
             block_schedules: Vec::new(),
             shape: Shape::Line,

@@ -48,6 +48,8 @@ impl Arrivals {
             Ok(class) if !scope.leaves_open(Some(class.source)) && !self.is_crowded(bodies, base) => {
                 self.implementations(bodies, base)
             }
+            // Those that come from native code cannot be foreseen.
+            _ if hierarchy.is_buffer(base) => hierarchy.path.jdk_package("java/nio"),
             Ok(class) if !class.permitted_subclasses.is_empty() => {
                 let subtypes = class
                     .permitted_subclasses

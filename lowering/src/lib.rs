@@ -11,6 +11,7 @@
 //! | `link` | builds a module with direct calls, explicit exceptions and the facts about each access |
 //! | the optimiser, with `parameters` between its two halves | |
 //! | `footprint` | works out which elements of the host's arrays each index touches |
+//! | `views` | lets the memory of buffers and segments pass for arrays, where it can |
 //! | `stack` | keeps recursion within the stack, and lets it go on in the heap |
 //! | `collection` | finds where garbage may be collected, the roots there, and the stores that may publish an object |
 //! | `traps` | lets a kernel that may hand indices back leave them out |
@@ -43,6 +44,7 @@ mod tables;
 mod tiles;
 mod traceless;
 mod traps;
+mod views;
 
 pub use diagnostic::Diagnostic;
 pub use discovery::KernelSpec;

@@ -11,8 +11,8 @@ use crate::java::offsets;
 use crate::java::{initialization, runtime};
 use crate::{Diagnostic, blocks, provenance};
 use kernel_image::{
-    ArrayUse, ClosedType, Companion, FieldUse, Footprint, InstanceSize, Kernel, ObservedType, Omission, Role, Slot,
-    Type, TypeIndex, Variant,
+    ArrayUse, ClosedType, Companion, FieldUse, Footprint, InstanceSize, Kernel, ObservedType, Omission, Parameter,
+    Role, Slot, Type, TypeIndex, Variant,
 };
 use ssa::{Check, FieldRef, Literal, Module, Op, TypeName};
 use std::cell::RefCell;
@@ -114,6 +114,11 @@ impl<'a> Manifest<'a> {
 
     pub fn field_index(&self, field: FieldRef) -> Option<u32> {
         self.fields.get_index_of(&field).map(|index| index as u32)
+    }
+
+    /// The field that holds a parameter, or whose array it measures.
+    pub fn last_field(&self, parameter: &Parameter) -> Option<FieldRef> {
+        self.fields.get_index(*parameter.fields.last()? as usize).map(|(&field, _)| field)
     }
 
     fn layout(&self, class: TypeName) -> Layout {

@@ -10,7 +10,7 @@ use crate::stack::{self, Overflow};
 use crate::traps::{self, Skipping};
 use crate::{
     Diagnostic, Program, blocks, collection, companions, explicit, footprint, link, parameters, problems, schedules,
-    tiles,
+    tiles, views,
 };
 use kernel_image::{Kernel, Operation, Role, Variant, abi};
 use optimizer::{ArrayLayout, Statistics, Tiling};
@@ -76,6 +76,7 @@ fn analyse_in<'a>(
             Role::Combiner => companions::admit(program, &mut flow, spec, role, spec.launcher.combiner()),
             Role::Factory => companions::admit(program, &mut flow, spec, role, api_type("Collect$Factory")),
             Role::Queue => flow.facts.host(api_type("TaskQueue"), true, origin),
+            Role::Count => flow.facts.host(ssa::TypeName::new("java/lang/Long"), true, origin),
             Role::Jobs => {
                 flow.known_elements.insert(origin, subjects);
                 flow.facts.host(spec.launcher.interface().array_of(), true, origin)
@@ -108,18 +109,30 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         let mut module = linked.module;
         verify(&module, Level::Linked, "linking");
         let statistics = vec![optimizer::simplify_module(&mut module, &manifest)];
-        let parameters = parameters::extract(&mut module, &mut manifest);
+        let mut parameters = parameters::extract(&mut module, &mut manifest);
         if !separate_arrays {
             manifest.footprint = footprint::analyse(&module, spec.launcher.operation, &parameters, &manifest);
             manifest.footprint.obstacle = footprint::obstacle(&flow, root, module.fast_math);
         }
         let is_small = is_small(&module);
+        let disguises = views::disguise(&mut module, &mut parameters, &manifest, separate_arrays);
         let is_last = separate_arrays || !linked.gains_by_separate_arrays || !is_small;
         let (support, escapes, tiling, overflow) =
             (linked.support, linked.escapes, Tiling::default(), Overflow::Reruns);
-        let bins = Vec::new();
-        let mut draft =
-            Draft { module, support, escapes, separate_arrays, parameters, bins, tiling, overflow, statistics };
+        let (bins, native_order) = (Vec::new(), false);
+        let mut draft = Draft {
+            module,
+            support,
+            escapes,
+            separate_arrays,
+            native_order,
+            parameters,
+            disguises,
+            bins,
+            tiling,
+            overflow,
+            statistics,
+        };
         let operation = spec.launcher.operation;
         if is_last && is_small && footprint::is_loop(operation) {
             draft.fold_tables(&manifest);
@@ -129,9 +142,12 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         }
         // A scan's array comes in a holder, which would pass for a matrix.
         let may_have_rows = !spec.launcher.roles.contains(&Role::Values);
-        let flat = if is_last && is_small && may_have_rows { draft.for_rectangles(&mut manifest) } else { None };
-        variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
-        variants.splice(..0, flat);
+        let native = if is_last && is_small { draft.for_native_order(&manifest) } else { None };
+        for draft in std::iter::once(draft).chain(native) {
+            let flat = if is_last && is_small && may_have_rows { draft.for_rectangles(&mut manifest) } else { None };
+            variants.insert(0, draft.optimized(&mut manifest, is_last && is_small));
+            variants.splice(..0, flat);
+        }
         if is_last {
             break;
         }
@@ -149,7 +165,9 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             support,
             escapes,
             separate_arrays,
+            native_order,
             parameters,
+            disguises: _,
             mut bins,
             mut tiling,
             overflow,
@@ -194,6 +212,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
         verify(&module, Level::Explicit, "making it explicit");
         described.push(Variant {
             separate_arrays,
+            native_order,
             shape: image_shape(module.shape),
             mapping,
             block_schedules,

@@ -78,6 +78,13 @@ pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
     std::mem::take(&mut context.statistics)
 }
 
+/// Simplifies the body again, once more is known of its parameters.
+pub fn simplify_body(module: &mut Module, types: &dyn Types) -> Statistics {
+    let context = &mut Context::new(types);
+    simplify::simplify(&mut module.functions[module.body], context);
+    std::mem::take(&mut context.statistics)
+}
+
 /// Writes the likely contents of tables into the body, behind a test of them. They are by their places among the
 /// kernel's parameters.
 pub fn fold_tables(module: &mut Module, types: &dyn Types, tables: &[(usize, Table)]) -> Statistics {

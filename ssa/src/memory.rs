@@ -10,6 +10,9 @@ pub enum Place {
     Static(FieldRef),
     /// Operands: the array, and an `I32` or `I64` index.
     Element(Storage),
+    /// Operands: the memory of a buffer or a segment, and an `I32` or `I64` offset in bytes from its first element. It need
+    /// not be aligned.
+    Bytes(Storage),
     /// Operands: a `Ref` or an `I64` address, and an `I64` offset in bytes. The sum is naturally aligned.
     Raw(Storage),
     /// One of the thread's own `I64` variables. They start as zero, and may outlive an index.
@@ -20,7 +23,7 @@ impl Place {
     pub fn storage(self) -> Storage {
         match self {
             Place::Field(field) | Place::Static(field) => field.storage(),
-            Place::Element(storage) | Place::Raw(storage) => storage,
+            Place::Element(storage) | Place::Bytes(storage) | Place::Raw(storage) => storage,
             Place::Thread(_) => Storage::I64,
         }
     }
@@ -29,7 +32,7 @@ impl Place {
         match self {
             Place::Static(_) | Place::Thread(_) => 0,
             Place::Field(_) => 1,
-            Place::Element(_) | Place::Raw(_) => 2,
+            Place::Element(_) | Place::Bytes(_) | Place::Raw(_) => 2,
         }
     }
 }

@@ -226,6 +226,7 @@ fn parse_place(words: &mut Words) -> Option<Place> {
         "field" => field().map(Place::Field),
         "static" => field().map(Place::Static),
         "element" => storage.map(Place::Element),
+        "bytes" => storage.map(Place::Bytes),
         "raw" => storage.map(Place::Raw),
         "thread" => name.parse().ok().map(Place::Thread),
         _ => None,

@@ -185,6 +185,7 @@ impl Display for Place {
             Place::Field(field) => write!(f, "field {field}:{}", field.descriptor),
             Place::Static(field) => write!(f, "static {field}:{}", field.descriptor),
             Place::Element(storage) => write!(f, "element {}", word(storage)),
+            Place::Bytes(storage) => write!(f, "bytes {}", word(storage)),
             Place::Raw(storage) => write!(f, "raw {}", word(storage)),
             Place::Thread(index) => write!(f, "thread {index}"),
         }

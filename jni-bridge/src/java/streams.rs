@@ -5,6 +5,7 @@ use super::devices::{DEVICES, OpenDevice};
 use super::handles::Handles;
 use super::{native, unsigned};
 use crate::backend::{Columns, Direction, USUAL_PARAMETERS};
+use crate::transfer::RawArray;
 use crate::{Grid, Launch, Result, Stream, lock, transfer};
 use jni::objects::{JIntArray, JLongArray, JObject};
 use jni::sys::{jboolean, jchar, jint, jlong};
@@ -90,6 +91,37 @@ native!(fn DeviceStream.storeChangedElements(
 ) -> () {
     // SAFETY: the Java method's contract; it takes the kind from the array, and checks the range.
     unsafe { transfer::store_changes(&JavaArray::new(env, &array, kind, first, length)?, source, snapshot) }
+});
+
+/// # Safety
+/// The memory stays valid for as long as the result is used.
+unsafe fn outside_heap<'a>(address: u64, width: jint, length: jint) -> Result<RawArray<'a>> {
+    // SAFETY: the caller's promise.
+    Ok(unsafe { RawArray::from_raw(address as *mut u8, unsigned(width)?, unsigned(length)?) })
+}
+
+native!(fn DeviceStream.uploadMemory(env, this, target: u64, host: u64, bytes: jint) -> () {
+    // SAFETY: the Java method's contract.
+    with(env, &this, |stream| unsafe { stream.upload_array(target, &outside_heap(host, 1, bytes)?) })
+});
+
+native!(fn DeviceStream.downloadMemory(env, this, host: u64, source: u64, bytes: jint) -> () {
+    // SAFETY: the Java method's contract.
+    with(env, &this, |stream| unsafe { stream.download_array(&outside_heap(host, 1, bytes)?, source) })
+});
+
+native!(fn DeviceStream.writeBackMemory(
+    env, this, host: u64, source: u64, snapshot: u64, width: jint, count: jint,
+) -> jlong {
+    // SAFETY: the Java method's contract.
+    with(env, &this, |stream| unsafe {
+        Ok(stream.write_back_array(&outside_heap(host, width, count)?, source, snapshot)? as jlong)
+    })
+});
+
+native!(fn DeviceStream.storeChangedMemory(_env, _, host: u64, source: u64, snapshot: u64, bytes: jint) -> () {
+    // SAFETY: the Java method's contract.
+    unsafe { transfer::store_changes(&outside_heap(host, 1, bytes)?, source, snapshot) }
 });
 
 native!(fn DeviceStream.queueLaunch(

@@ -53,6 +53,7 @@ impl Bench {
     pub fn variant(&self, entry: &str, shape: Shape) -> Variant {
         Variant {
             separate_arrays: false,
+            native_order: false,
             mapping: Default::default(),
             block_schedules: Vec::new(),
             shape,

@@ -34,7 +34,9 @@ impl Escapes {
             Place::Thread(_) => false,
             _ if access.space == ssa::Space::Local => false,
             Place::Raw(_) => true,
-            Place::Field(_) | Place::Element(_) | Place::Static(_) => self.classes.contains(&access.alias),
+            Place::Field(_) | Place::Element(_) | Place::Bytes(_) | Place::Static(_) => {
+                self.classes.contains(&access.alias)
+            }
         }
     }
 

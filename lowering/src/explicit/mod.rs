@@ -4,6 +4,7 @@
 //! for a stop ([`polls`]), and calls pass on the path that stack traces are made from ([`traces`]). A block's
 //! arrays get their places in its memory ([`shared`]). A kernel that makes garbage gets the collector ([`collector`]).
 
+mod bytes;
 mod checks;
 mod collector;
 mod dispatch;
@@ -156,6 +157,9 @@ impl Lowering<'_, '_> {
             Op::SharedArray(_, place) => self.lower_shared_array(builder, place, &inst),
             Op::TypeNumber if let Some(classes) = current.tested_classes.get(&inst.results[0]) => {
                 self.lower_number_among(builder, classes, &inst);
+            }
+            Op::Get(ssa::Place::Bytes(storage), access) | Op::Put(ssa::Place::Bytes(storage), access) => {
+                bytes::lower(builder, &inst, storage, access);
             }
             Op::Poll => _ = self.support.call(builder, "Stopping.beforeBlock(IZ)V", &inst.args),
             Op::Backtrace => {

@@ -60,6 +60,7 @@ impl Lowering<'_, '_> {
 
     fn access(&mut self, builder: &mut Builder, place: Place, inst: &Inst, op: impl Fn(Place) -> Op) {
         let (base, offset) = match place {
+            Place::Bytes(_) => unreachable!("nothing updates a view's memory atomically"),
             Place::Raw(_) | Place::Thread(_) => return builder.push(inst.clone()),
             Place::Field(field) => (inst.args[0], builder.i64(self.manifest.field_offset(field).into())),
             Place::Static(field) => {

@@ -238,7 +238,8 @@ impl Flow<'_> {
                     groups.entry(self.hierarchy.select(class, resolved)).or_default();
                 *bits = Some(bits.unwrap_or(u32::MAX).min(self.facts.surprise(object)));
                 let is_narrowed = !object.exact && !self.is_host();
-                objects.push(if is_narrowed { Object { ty: class, exact: true, home: Home::Host } } else { object });
+                let home = if let Home::HostView(_) = object.home { object.home } else { Home::Host };
+                objects.push(if is_narrowed { Object { ty: class, exact: true, home } } else { object });
                 *is_certain |= class == object.ty
                     || captured.as_ref().is_some_and(|all| all.contains(&class))
                     || classes.len() == 1 && self.is_program_class(object.ty);

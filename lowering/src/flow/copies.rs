@@ -10,7 +10,7 @@ use crate::java::bodies::Body;
 use crate::java::runtime::THROWABLE;
 use frontend_jvm::Source;
 use rustc_hash::FxHashMap;
-use ssa::{Inlining, MethodRef, Op, Type};
+use ssa::{Inlining, MethodRef, Op, Type, TypeName};
 use std::sync::Arc;
 
 /// Methods this small are inlined in the end, so a copy for each call site costs nothing.
@@ -73,7 +73,8 @@ impl Flow<'_> {
     fn is_worth_a_copy(&self, body: &Body) -> bool {
         let function = &body.function;
         let takes_objects = function.params().iter().any(|&param| function.values[param] == Type::Ref);
-        let takes_arrays = || body.method.parameter_descriptors().any(|descriptor| descriptor.starts_with('['));
+        let is_array = |ty: TypeName| ty.is_array() || self.hierarchy.is_view(ty);
+        let takes_arrays = || body.method.parameter_descriptors().filter_map(TypeName::of_descriptor).any(is_array);
         let is_small = body.size <= SMALL_METHOD
             || function.inlining == Inlining::Always
             || body.source == Source::Input && body.size <= ARRAY_METHOD && takes_arrays();

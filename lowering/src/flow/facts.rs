@@ -65,14 +65,14 @@ pub struct Object {
 
 impl Object {
     pub fn is_host(self) -> bool {
-        matches!(self.home, Home::Host | Home::HostInField(_) | Home::HostArray(_))
+        matches!(self.home, Home::Host | Home::HostInField(_) | Home::HostArray(_) | Home::HostView(_))
     }
 
     /// The field in which, or in whose arrays, the kernel found it, if that is known.
     pub fn found_in(self) -> Option<FieldRef> {
         match self.home {
             Home::HostInField(field) => Some(field),
-            Home::HostArray(origin) => origin.field(),
+            Home::HostArray(origin) | Home::HostView(origin) => origin.field(),
             _ => None,
         }
     }
@@ -101,6 +101,8 @@ pub enum Home {
     HostInField(FieldRef),
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
     HostArray(Origin),
+    /// A buffer or a segment that existed before the launch. Its memory is an array with that origin.
+    HostView(Origin),
 }
 
 /// Where the kernel finds one of the host's arrays: in a root, or `depth` levels of arrays below it.
@@ -196,6 +198,7 @@ impl<'a> Facts<'a> {
         let is_open = |ty| self.scope.leaves_open(self.hierarchy.source(ty));
         let home = match origin.field() {
             _ if is_array => Home::HostArray(origin),
+            _ if origin.root != Root::Untracked && self.hierarchy.is_view(ty) => Home::HostView(origin),
             Some(field) if !exact && is_followed(field.owner) && is_open(ty) => Home::HostInField(field),
             Some(field) if !exact && self.hierarchy.captured_classes(field).is_some() => Home::HostInField(field),
             _ => Home::Host,
@@ -288,13 +291,14 @@ impl<'a> Facts<'a> {
         }
         let origin = match object.home {
             Home::Made | Home::MadeArray(_) | Home::Shared(_) => return Some(Object { ty, ..object }),
+            Home::HostView(_) => return (!ty.is_array()).then_some(Object { ty, ..object }),
             Home::HostArray(origin) => return Some(self.host_object(ty, false, origin)),
             Home::HostInField(field) => Root::Field(field),
             Home::Host => Root::Untracked,
         };
         let narrowed = self.host_object(ty, false, origin.into());
         // An instance stays one, whatever interface it is cast to.
-        let home = if let Home::HostArray(_) = narrowed.home { object.home } else { narrowed.home };
+        let home = if let Home::HostArray(_) | Home::HostView(_) = narrowed.home { object.home } else { narrowed.home };
         (!ty.is_array()).then_some(Object { home, ..narrowed })
     }
 }

@@ -8,6 +8,7 @@ use crate::java::bodies::class_initializer;
 use crate::java::layout::Layout;
 use crate::java::runtime::RAW;
 use crate::java::statics::Initializer;
+use crate::java::views::{self, MEMORY};
 use rustc_hash::FxHashSet;
 use ssa::{FieldRef, Place, Storage, Type, TypeName};
 
@@ -85,7 +86,9 @@ impl Flow<'_> {
             }
             _ => {
                 let has_such_elements = |array: &&Object| {
-                    array.ty.element_storage() == Some(place.storage()) && !self.heap.empty_arrays.contains(&array.home)
+                    array.ty == *MEMORY
+                        || array.ty.element_storage() == Some(place.storage())
+                            && !self.heap.empty_arrays.contains(&array.home)
                 };
                 self.facts.objects(holder).iter().filter(has_such_elements).copied().collect()
             }
@@ -108,6 +111,8 @@ impl Flow<'_> {
             Place::Field(field) => {
                 let holders = self.accessed(place, args[0]);
                 let initial = match holders.iter().any(|holder| holder.is_host()) {
+                    true if views::is_memory(field) => self.memory_of(field, &holders),
+                    true if views::is_named(field, "$isFromHost") => self.are_from_host(field, &holders),
                     true => self.read_host_field(field),
                     false if holders.is_empty() => return Fact::Nothing,
                     false => zero(field.storage()),
@@ -115,10 +120,12 @@ impl Flow<'_> {
                 let stored = self.load(reader, Location::Field(field));
                 self.facts.join(initial, stored)
             }
-            Place::Element(_) => self.accessed(place, args[0]).into_iter().fold(Fact::Nothing, |all, array| {
-                let elements = self.read_elements(reader, array);
-                self.facts.join(all, elements)
-            }),
+            Place::Element(_) | Place::Bytes(_) => {
+                self.accessed(place, args[0]).into_iter().fold(Fact::Nothing, |all, array| {
+                    let elements = self.read_elements(reader, array);
+                    self.facts.join(all, elements)
+                })
+            }
         }
     }
 
@@ -147,6 +154,24 @@ impl Flow<'_> {
         }
         let origin = self.origin(Root::Field(field));
         field.reference_type().map_or(Fact::Number, |ty| self.facts.host(ty, false, origin).with_null(true))
+    }
+
+    fn memory_of(&mut self, field: FieldRef, views: &[Object]) -> Fact {
+        self.host_fields.entry(field).or_default().read = true;
+        let memory = |view: &Object| {
+            let origin = if let Home::HostView(origin) = view.home { origin } else { self.origin(Root::Field(field)) };
+            Object { ty: *MEMORY, exact: true, home: Home::HostArray(origin) }
+        };
+        let memories: Vec<_> = views.iter().filter(|view| view.is_host()).map(memory).collect();
+        self.facts.of(memories).with_null(true)
+    }
+
+    /// A `CharBuffer` may wrap a text, which has no memory.
+    fn are_from_host(&mut self, field: FieldRef, views: &[Object]) -> Fact {
+        let text = TypeName::new("java/nio/StringCharBuffer");
+        let unknown = self.read_host_field(field);
+        let is_sure = |view: &Object| view.is_host() && !self.hierarchy.is_subtype(text, view.ty);
+        if views.iter().all(is_sure) { Fact::Int(1) } else { unknown }
     }
 
     fn origin(&self, root: Root) -> Origin {
@@ -186,7 +211,7 @@ impl Flow<'_> {
                 }
                 self.store(Location::Field(field), value);
             }
-            Place::Element(storage) => {
+            Place::Element(storage) | Place::Bytes(storage) => {
                 for array in self.accessed(place, args[0]) {
                     if let Home::HostArray(origin) = array.home {
                         self.host_arrays.entry(origin).or_default().written = true;

@@ -6,6 +6,7 @@ use super::{Flow, InstanceId, Point, Side};
 use crate::java::bodies::class_initializer;
 use crate::java::initialization;
 use crate::java::runtime::{CLASS, OBJECT, OBJECT_ARRAY, STRING};
+use crate::java::view_accessors::HAS_HANDLER;
 use frontend_jvm::Source;
 use smallvec::SmallVec;
 use ssa::{
@@ -155,6 +156,7 @@ impl Flow<'_> {
             }
             Op::Check(check) => self.check(at, *check, &args),
             Op::Invoke(_, method) if *method == *REPORT_COPY && !at.catches.includes_copy_failures() => Fact::Nothing,
+            Op::Invoke(_, method) if *method == *HAS_HANDLER => Fact::Int(at.catches.has_handler().into()),
             Op::Invoke(dispatch, method) => self.invoke(at, *dispatch, *method, &args),
             Op::Throw => {
                 self.raise(at, args[0].with_null(false));

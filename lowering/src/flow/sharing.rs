@@ -71,7 +71,9 @@ impl Flow<'_> {
             _ => return,
         };
         let holders = match place {
-            Place::Field(_) | Place::Element(_) => self.accessed(place, self.instances[id].facts[inst.args[0]]),
+            Place::Field(_) | Place::Element(_) | Place::Bytes(_) => {
+                self.accessed(place, self.instances[id].facts[inst.args[0]])
+            }
             _ => Vec::new(),
         };
         match place {

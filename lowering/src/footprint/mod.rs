@@ -53,14 +53,19 @@ fn accesses(indices: &mut Indices, parameter: usize) -> Vec<ElementAccess> {
     let mut found: Vec<(ElementAccess, Vec<Block>)> = Vec::new();
     for block in body.reverse_postorder() {
         for inst in body.blocks[block].insts.iter().filter(|inst| inst.args.first() == Some(&array)) {
-            let (reads, writes) = match inst.op {
-                Op::Get(Place::Element(_), _) => (true, false),
-                Op::Put(Place::Element(_), _) => (false, true),
-                Op::Update(Place::Element(_), ..) => (true, true),
+            let (place, reads, writes) = match inst.op {
+                Op::Get(place, _) => (place, true, false),
+                Op::Put(place, _) => (place, false, true),
+                Op::Update(place, ..) => (place, true, true),
+                _ => continue,
+            };
+            let (bytes, step_bytes) = match place {
+                Place::Element(storage) => (storage.bytes(), storage.bytes()),
+                Place::Bytes(storage) => (storage.bytes(), 1),
                 _ => continue,
             };
             let index = if found.len() < MAX_ACCESSES { indices.at(inst.args[1], block) } else { None };
-            let access = ElementAccess { index, reads, writes, always: false };
+            let access = ElementAccess { index, reads, writes, always: false, bytes, step_bytes };
             match found.iter_mut().find(|(known, _)| *known == access) {
                 Some((_, blocks)) => blocks.push(block),
                 None => found.push((access, vec![block])),

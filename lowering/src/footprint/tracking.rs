@@ -32,6 +32,7 @@ fn escaping_values(module: &Module) -> FxHashSet<Value> {
         for inst in &data.insts {
             let harmless = match inst.op {
                 Op::Get(Place::Element(_), _) | Op::Put(Place::Element(_), _) | Op::Update(Place::Element(_), ..) => 1,
+                Op::Get(Place::Bytes(_), _) | Op::Put(Place::Bytes(_), _) => 1,
                 Op::ArrayLength(_) | Op::Check(Check::NotNull | Check::Store) => 1,
                 Op::Compare(_) => 2,
                 _ => 0,

@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::hierarchy::{Hierarchy, Linked};
 use super::runtime::{KOTLIN_CHECKS, annotation};
 use super::statics::Initializer;
+use super::view_accessors::Accessor;
 use super::{any_handle, limits, offsets, patches, prepare, reflection, replaced_code};
 use crate::Diagnostic;
 use frontend_jvm::{ClassPath, Source};
@@ -57,6 +58,8 @@ impl<'p> Bodies<'p> {
             return made(reflection::accessor(&self.hierarchy, method)?);
         } else if any_handle::is_dispatcher(method) {
             return made(any_handle::function(&self.hierarchy, method));
+        } else if let Some(accessor) = Accessor::of(&self.hierarchy, method) {
+            return made(accessor.function());
         } else if offsets::is_accessor(method) {
             return Ok(offsets::body(&self.hierarchy, method));
         }

@@ -75,12 +75,6 @@ impl CallSites {
                 };
                 Some(runtime_call(&format!("jdk/Bounds.{name}(IILjava/lang/Object;)I")))
             }
-            // Their parameters' classes differ by release.
-            ("jdk/internal/misc/ScopedMemoryAccess", name)
-                if caller.package() == "java/nio" && serves_heap_buffers(name) =>
-            {
-                Some(runtime_call(&format!("jdk/Buffers.{name}{}", with_receiver_erased(method))))
-            }
             // Only the program, and `concat`, ask through an interface, and they learn the truth.
             (owner, "isParallel") if owner.starts_with("java/util/stream/") && !owner.ends_with("Stream") => {
                 Some(runtime_call("jdk/Streams.runsInParallel(Ljava/lang/Object;)Z"))
@@ -108,17 +102,6 @@ impl CallSites {
             _ => None,
         }
     }
-}
-
-fn serves_heap_buffers(method: &str) -> bool {
-    method.ends_with("Unaligned") || method.starts_with("copy") || method == "vectorizedMismatch"
-}
-
-/// The descriptor of a static method that takes the receiver too, and any `Object` for each reference.
-fn with_receiver_erased(method: MethodRef) -> String {
-    const OBJECT: &str = "Ljava/lang/Object;";
-    let parameters = method.parameter_descriptors().map(|ty| if ty.len() > 1 { OBJECT } else { ty });
-    format!("({OBJECT}{}){}", parameters.collect::<String>(), method.result_descriptor())
 }
 
 /// Whether a regular expression matches just its last character, which is ASCII.

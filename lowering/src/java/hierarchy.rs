@@ -2,7 +2,8 @@
 
 use super::cache::Cache;
 use super::runtime::{CLASS, CLONEABLE, OBJECT, SERIALIZABLE};
-use super::{any_handle, offsets, reflection};
+use super::view_accessors::Accessor;
+use super::{any_handle, offsets, reflection, views};
 use crate::Diagnostic;
 use frontend_jvm::{Class, ClassPath, Flags, Method, Source};
 use kernel_image::abi::CLASS_FIELDS;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 /// Deeper hierarchies are taken to be circular.
 const MAX_DEPTH: usize = 256;
+const FINAL: Flags = Flags(0x10);
 
 pub type Linked<T> = Result<T, Arc<Diagnostic>>;
 
@@ -49,7 +51,8 @@ impl LinkedClass {
         if self.name == *CLASS {
             return CLASS_FIELDS.iter().map(|(name, ty)| FieldRef::new(CLASS.as_str(), name, ty)).collect();
         }
-        self.fields.iter().filter(|field| !field.flags.is_static()).map(|field| field.reference).collect()
+        let declared = self.fields.iter().filter(|field| !field.flags.is_static()).map(|field| field.reference);
+        declared.chain(views::made_up_fields(self.name)).collect()
     }
 }
 
@@ -150,6 +153,9 @@ impl<'p> Hierarchy<'p> {
         if class.name == *CLASS && class.declared_instance_fields().contains(&field) {
             return Ok(Resolved { member: field, flags: Flags::default() });
         }
+        if views::made_up_fields(class.name).any(|made_up| made_up == field) {
+            return Ok(Resolved { member: field, flags: FINAL });
+        }
         let declared = class.fields.iter().find(|f| f.reference == field);
         if let Some(declared) = declared {
             return Ok(Resolved { member: field, flags: declared.flags });
@@ -164,7 +170,7 @@ impl<'p> Hierarchy<'p> {
         self.methods.get_or(method, || {
             if reflection::is_accessor(method) {
                 return Ok(Resolved { member: method, flags: reflection::flags(method) });
-            } else if offsets::is_accessor(method) || any_handle::is_dispatcher(method) {
+            } else if offsets::is_accessor(method) || any_handle::is_dispatcher(method) || Accessor::is(method) {
                 return Ok(Resolved { member: method, flags: Flags::default() });
             }
             let class = self.class(method.owner)?;

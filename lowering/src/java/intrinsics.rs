@@ -136,6 +136,8 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
     let place = Place::Raw(Storage::of_descriptor(stored.unwrap_or(method.result_descriptor())));
     let access = |order| Access { space: Space::Global, order, ..Access::default() };
     Some(match method.name.as_str() {
+        name if name.starts_with("loadView") => Op::Get(Place::Bytes(place.storage()), Access::default()),
+        "storeView" => Op::Put(Place::Bytes(place.storage()), Access::default()),
         "loadInt" | "loadLong" | "loadChar" => Op::Get(place, access(Order::Plain)),
         "loadHandedOver" => Op::Get(place, access(Order::Plain)),
         "loadLocal" => Op::Get(place, Access { space: Space::Local, ..Access::default() }),

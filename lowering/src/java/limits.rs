@@ -39,8 +39,8 @@ const LOCALE: Reason = Reason {
     help: "call it on the host, and keep the result in a field",
 };
 const OFF_HEAP: Reason = Reason {
-    why: "it uses a direct buffer, or other memory outside the heap",
-    help: "use an array, or ByteBuffer.allocate or wrap",
+    why: "it makes or frees a direct buffer, or other memory outside the heap",
+    help: "do that on the host, or use an array or ByteBuffer.allocate",
 };
 const PROVIDERS: Reason = Reason {
     why: "it searches security providers",
@@ -120,7 +120,9 @@ const ENTRANCES: &[(&str, &str, Reason)] = &[
     ("java/nio/charset/Charset", "lookup* availableCharsets", LOCALE),
     ("java/lang/CharacterName", "*", LOCALE),
     ("java/lang/String", "decodeWithDecoder encodeWithEncoder", LOCALE),
-    ("java/nio/Direct* java/nio/MappedByteBuffer", "*", OFF_HEAP),
+    ("java/nio/ByteBuffer java/nio/Bits", "allocateDirect reserveMemory", OFF_HEAP),
+    ("java/lang/foreign/Arena jdk/internal/foreign/ArenaImpl", "of* global alloc* close", OFF_HEAP),
+    ("java/nio/MappedByteBuffer jdk/internal/foreign/MappedMemorySegmentImpl", "force *load isLoaded", IO),
     ("jdk/internal/math/FloatingDecimal", "parseHexString", HEX_FLOATS),
     ("java/util/Formatter$FormatSpecifier", "hexDouble", HEX_FLOATS),
 ];

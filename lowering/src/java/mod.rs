@@ -24,3 +24,6 @@ mod replaced_code;
 pub mod runtime;
 pub mod statics;
 mod updaters;
+pub mod view_accessors;
+pub mod view_calls;
+pub mod views;

@@ -4,11 +4,12 @@
 //! analysis finds the classes that get there. A class's accessor compares the offset with those that its fields of that
 //! type have on the host, and `Object`'s serves arrays. Any other place is handed back.
 
-use super::access_modes::{AccessMode, bits, narrowed};
+use super::access_modes::AccessMode;
 use super::bodies::Body;
 use super::hierarchy::Hierarchy;
 use super::limits;
 use super::runtime::{self, CLASS, OBJECT, OBJECT_ARRAY};
+use super::view_calls::{from_bits, to_bits};
 use frontend_jvm::Source;
 use ssa::{
     Access, Builder, Check, Condition, Constant, Dispatch, FieldRef, Function, MethodRef, Op, Place, Storage,
@@ -117,16 +118,13 @@ fn access_array(builder: &mut Builder, accessor: MethodRef, args: &[Value]) {
 
 /// A load or a store in an array whose elements have another type.
 fn reinterpret_array(builder: &mut Builder, storage: Storage, args: &[Value]) -> Option<Value> {
-    let (width, is_long) = (builder.i32(storage.bytes() as i32), storage.bytes() == 8);
+    let width = builder.i32(storage.bytes() as i32);
     if let Some(&value) = args.get(2) {
-        let bits = bits(builder, value);
-        let bits = if is_long { bits } else { builder.value(Op::Convert, &[bits], Type::I64) };
+        let bits = to_bits(builder, value);
         return call(builder, "store(Ljava/lang/Object;JIJ)V", &[args[0], args[1], width, bits]);
     }
     let bits = call(builder, "load(Ljava/lang/Object;JI)J", &[args[0], args[1], width])?;
-    let bits = if is_long { bits } else { builder.value(Op::Convert, &[bits], Type::I32) };
-    let ty = storage.value_type();
-    Some(if ty.is_float() { builder.value(Op::Bitcast, &[bits], ty) } else { narrowed(builder, storage, bits) })
+    Some(from_bits(builder, storage, bits))
 }
 
 /// `Unsafe` would store anything in any field, which a device cannot allow.

@@ -8,6 +8,8 @@ use super::call_sites::CallSites;
 use super::handles::Handles;
 use super::hierarchy::Linked;
 use super::runtime::{self, RAW};
+use super::view_accessors::Accessor;
+use super::view_calls::ViewCalls;
 use super::{aliases, any_handle, initialization, intrinsics, limits, own_thread, reflection};
 use crate::Diagnostic;
 use frontend_jvm::Source;
@@ -25,6 +27,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
     let (mut order, block_count) = (function.reverse_postorder(), function.blocks.len());
     let handles = Handles::find(bodies, &function);
     let sites = CallSites::new(source, &function);
+    let views = (!Accessor::is(method)).then(|| ViewCalls::new(&bodies.hierarchy, method, &function));
     let mut pass = Preparation {
         bodies,
         owner: method.owner,
@@ -32,6 +35,7 @@ pub fn prepare(bodies: &Bodies, method: MethodRef, source: Source, mut function:
         is_checked,
         handles,
         sites,
+        views,
         assumptions: Vec::new(),
         aliases: FxHashMap::default(),
     };
@@ -70,6 +74,8 @@ struct Preparation<'b, 'p> {
     is_checked: bool,
     handles: Handles<'b>,
     sites: CallSites,
+    /// None in an accessor, whose calls are the JDK's own.
+    views: Option<ViewCalls<'b>>,
     assumptions: Vec<(FieldRef, i32)>,
     /// The results of instructions that are gone, and the values that they stand for.
     aliases: FxHashMap<Value, Value>,
@@ -155,6 +161,9 @@ impl Preparation<'_, '_> {
         };
         initialization::guard(&self.bodies.hierarchy, builder, self.owner, &op);
         builder.define(op, &inst.args, &inst.results);
+        if let (Op::New(class), Some(views)) = (&inst.op, &self.views) {
+            views.inherit(builder, *class, inst.results[0]);
+        }
         Ok(())
     }
 
@@ -164,6 +173,9 @@ impl Preparation<'_, '_> {
             return Ok(Some(result));
         }
         if let Some(result) = intrinsics::expand(builder, method, &call.args) {
+            return Ok(Some(result));
+        }
+        if let Some(result) = self.views.as_ref().and_then(|views| views.expand(builder, method, &call.args)) {
             return Ok(Some(result));
         }
         aliases::expand(&self.bodies.hierarchy, builder, method, &call.args)

@@ -12,6 +12,7 @@ const FOLDED: &[(&str, &str, i32)] = &[
     ("java/lang/String", "COMPACT_STRINGS", 1),
     ("java/lang/Throwable", "jfrTracing", 0),
     ("java/util/concurrent/atomic/AtomicLong", "VM_SUPPORTS_LONG_CAS", 1),
+    ("java/nio/DirectByteBuffer", "UNALIGNED", 1),
     ("java/util/Tripwire", "ENABLED", 0),
     ("java/util/stream/Tripwire", "ENABLED", 0),
     ("java/util/Arrays$LegacyMergeSort", "userRequested", 0),

@@ -5,6 +5,7 @@ use crate::collection::Escapes;
 use crate::flow::facts::{Fact, Home, Object};
 use crate::flow::{Flow, InstanceId, Location, OrderedSet};
 use crate::java::runtime::RAW;
+use crate::java::views::{self, MEMORY};
 use rustc_hash::FxHashSet;
 use ssa::{Access, AliasClass, FieldRef, Inst, Op, Order, Place, Space, Storage};
 
@@ -12,6 +13,9 @@ pub const HEADER_ALIAS: AliasClass = AliasClass(1);
 pub const LAUNCH_ALIAS: AliasClass = AliasClass(2);
 pub const HEAP_FRAMES_ALIAS: AliasClass = AliasClass(3);
 const FIRST_FREE_ALIAS: u32 = 4;
+/// A view's memory may be that of an array of any of these.
+const NUMBERS: [Storage; 7] =
+    [Storage::I8, Storage::I16, Storage::U16, Storage::I32, Storage::I64, Storage::F32, Storage::F64];
 
 /// Memory that is accessed as one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,10 +72,12 @@ impl Accesses {
                 }
             }
         }
-        accesses.gains_by_separate_arrays = host_arrays.iter().any(|&(storage, home)| {
-            accesses.written.contains(&Region::HostElements(storage))
-                && host_arrays.iter().any(|&other| other.0 == storage && other.1 != home)
-        });
+        let has_views = flow.host_fields.keys().any(|&field| views::is_memory(field));
+        accesses.gains_by_separate_arrays = has_views
+            || host_arrays.iter().any(|&(storage, home)| {
+                accesses.written.contains(&Region::HostElements(storage))
+                    && host_arrays.iter().any(|&other| other.0 == storage && other.1 != home)
+            });
         accesses
     }
 
@@ -117,7 +123,13 @@ impl Accesses {
         };
         match place {
             Place::Field(field) | Place::Static(field) => vec![Region::Field(field)],
-            Place::Element(storage) => holders.iter().map(|array| of_array(storage, array)).collect(),
+            Place::Element(storage) | Place::Bytes(storage) => {
+                let storages = |array: &Object| if array.ty == *MEMORY { NUMBERS.to_vec() } else { vec![storage] };
+                holders
+                    .iter()
+                    .flat_map(|array| storages(array).into_iter().map(move |each| of_array(each, array)))
+                    .collect()
+            }
             Place::Raw(_) | Place::Thread(_) => Vec::new(),
         }
     }
@@ -190,7 +202,9 @@ fn space_of(objects: &[Object]) -> Space {
 
 fn holders(flow: &mut Flow, id: InstanceId, inst: &Inst, place: Place) -> Vec<Object> {
     match place {
-        Place::Field(_) | Place::Element(_) => flow.accessed(place, flow.instances[id].facts[inst.args[0]]),
+        Place::Field(_) | Place::Element(_) | Place::Bytes(_) => {
+            flow.accessed(place, flow.instances[id].facts[inst.args[0]])
+        }
         _ => Vec::new(),
     }
 }

@@ -6,6 +6,7 @@ use crate::flow::facts::Fact;
 use crate::flow::{InstanceId, Point};
 use crate::java::intrinsics::PROGRAM_SIZE;
 use crate::java::runtime;
+use crate::java::view_accessors::HAS_HANDLER;
 use crate::traps;
 use kernel_image::abi::{FAILURE_ARRAY_COPY, FAILURE_STACK_OVERFLOW, FAILURE_THROWN};
 use smallvec::SmallVec;
@@ -151,6 +152,9 @@ impl Linker<'_, '_> {
                     ) =>
             {
                 return;
+            }
+            (Op::Invoke(_, method), _) if *method == *HAS_HANDLER => {
+                Op::Const(Constant::I32(at.catches.has_handler().into()))
             }
             (Op::Invoke(..), _) => return self.link_call(builder, at, inst),
             (Op::Check(check), _) => return self.link_check(builder, at, *check, inst, &args),

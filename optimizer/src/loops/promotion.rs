@@ -38,7 +38,7 @@ pub fn can_promote(prelude: &Prelude, load: &Inst, promoted: &[Promoted]) -> boo
         None => (Some(prelude.definitions.split_offset(index).0), prelude.definitions.split_offset(index).1),
     };
     let is_other_element = |other: Place, inst: &Inst| {
-        matches!((place, other), (Place::Element(_), Place::Element(_))) && {
+        matches!(place, Place::Element(_)) && other == place && {
             let (theirs, ours) = (split(inst.args[1]), split(load.args[1]));
             theirs.0 == ours.0 && theirs.1 != ours.1
         }

@@ -104,6 +104,13 @@ impl Region {
         match (self.place, other.place) {
             (Place::Thread(_), _) | (_, Place::Thread(_)) => self.place == other.place,
             (Place::Raw(_), _) | (_, Place::Raw(_)) => self.alias.may_alias(other.alias),
+            (Place::Bytes(_), Place::Bytes(_) | Place::Element(_)) | (Place::Element(_), Place::Bytes(_)) => {
+                self.alias.may_alias(other.alias)
+            }
+            // Elements of two types are in one class only if they may be a view's.
+            (Place::Element(_), Place::Element(_)) if self.alias == other.alias && self.alias != AliasClass::ANY => {
+                true
+            }
             _ => self.place == other.place && self.alias.may_alias(other.alias),
         }
     }

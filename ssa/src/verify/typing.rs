@@ -111,7 +111,7 @@ fn accesses(place: Place, args: &[Type], values: usize) -> bool {
     let Some((address, rest)) = args.split_at_checked(place.address_operands()) else { return false };
     let is_address = match place {
         Place::Field(_) => address == [Ref],
-        Place::Element(_) => matches!(address, [Ref, I32 | I64]),
+        Place::Element(_) | Place::Bytes(_) => matches!(address, [Ref, I32 | I64]),
         Place::Raw(_) => matches!(address, [Ref | I64, I64]),
         Place::Static(_) | Place::Thread(_) => true,
     };

@@ -197,6 +197,23 @@ public final class Raw {
 
     public static native long constantLong(long address, long offset);
 
+    /** This and the following are for a view's memory, at any offset from its first byte. */
+    public static native byte loadViewByte(Object memory, long offset);
+
+    public static native short loadViewShort(Object memory, long offset);
+
+    public static native int loadViewInt(Object memory, long offset);
+
+    public static native long loadViewLong(Object memory, long offset);
+
+    public static native void storeView(Object memory, long offset, byte value);
+
+    public static native void storeView(Object memory, long offset, short value);
+
+    public static native void storeView(Object memory, long offset, int value);
+
+    public static native void storeView(Object memory, long offset, long value);
+
     public static native char loadChar(Object object, long offset);
 
     public static native int loadInt(long address, long offset);

@@ -5,6 +5,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.Loan;
 import dev.sassafras.Resident;
 import java.io.Closeable;
+import java.io.FileDescriptor;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -73,6 +74,8 @@ public abstract class Residence {
             return Device.class.isAssignableFrom(type) || Resident.class.isAssignableFrom(type);
         }
         return Executor.class.isAssignableFrom(type)
+                || type == FileDescriptor.class
+                || name.equals("jdk.internal.foreign") && type.getName().contains("Session")
                 || name.equals("java.util.logging")
                 || Closeable.class.isAssignableFrom(type) && !name.equals("java.io") && !name.startsWith("java.util");
     }
@@ -81,6 +84,12 @@ public abstract class Residence {
     public static DeviceException keptTwice(Object object, String path) {
         return new DeviceException("The " + object.getClass().getTypeName() + (path == null ? "" : " at " + path)
                 + " is kept by another Resident already. Close that one first, or keep both graphs in one call");
+    }
+
+    public static DeviceException partlyKept(Object view) {
+        return new DeviceException(
+                "Only a part of the memory that a " + view.getClass().getName() + " shows is kept on"
+                        + " the device. Keep a buffer or a segment that covers it all, before any of its slices");
     }
 
     public static DeviceException forgottenUpload(String path) {

@@ -150,7 +150,7 @@ final class Batch {
         Part(Class<?> host, int access, boolean isText, int depth) {
             this.host = host;
             this.type = gathering.typeOf(host);
-            this.access = type.isArray() ? access : ArrayAccesses.NONE;
+            this.access = type.hasElements() ? access : ArrayAccesses.NONE;
             this.use = gathering.plan.accesses.get(this.access);
             this.passage = depth > MOST_DEPTH ? Passage.SHARED : gathering.rules.of(type, access, isText);
             this.hasExceptions = gathering.hasExceptions(host, passage, isText);

@@ -10,7 +10,7 @@ public final class Outcome {
     /** Up to this size, fetching the objects with the launch block costs less than a second transfer would. */
     private static final long EAGER_BYTES = 256 << 10;
 
-    final StagedGraph staged;
+    public final StagedGraph staged;
 
     private final long firstBytes;
     /** 0 until the block is needed. One that is never fetched reads as zeros, which is success. */

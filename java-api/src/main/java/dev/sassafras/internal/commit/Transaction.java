@@ -1,5 +1,6 @@
 package dev.sassafras.internal.commit;
 
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
@@ -12,7 +13,6 @@ import dev.sassafras.internal.types.Sharing;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
 import dev.sassafras.internal.walk.Refusals;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -145,10 +145,16 @@ public final class Transaction {
 
     private void addElements(int entry, TypePlan type, Object array, long elements) {
         ArrayAccesses.Access access = graph.access(entry);
-        int length = Array.getLength(array);
+        long length = HostArrays.length(array);
         if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
             addNumbers(
-                    entry, array, type.hostElements, type.bytes, (long) length * type.bytes, elements, access.sharing);
+                    entry,
+                    HostArrays.base(array),
+                    HostArrays.start(array, type.hostElements),
+                    type.bytes,
+                    length * type.bytes,
+                    elements,
+                    access.sharing);
             return;
         }
         for (int i = 0; access.read && i < length; i++) {

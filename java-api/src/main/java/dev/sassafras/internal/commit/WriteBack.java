@@ -1,12 +1,12 @@
 package dev.sassafras.internal.commit;
 
 import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
-import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.resident.Rewiring;
 import dev.sassafras.internal.stage.LargeArrays;
 import dev.sassafras.internal.stage.Placement;
@@ -17,7 +17,6 @@ import dev.sassafras.internal.types.Sharing;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Array;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ObjIntConsumer;
@@ -225,7 +224,7 @@ public final class WriteBack {
     }
 
     private void storePrimitives(Object array, TypePlan type, Sharing sharing, long elements) {
-        long bytes = (long) Array.getLength(array) * type.bytes;
+        long bytes = HostArrays.length(array) * type.bytes;
         if (bytes <= Slices.BYTES) {
             storePrimitives(array, type, sharing, elements, 0, bytes);
         } else {
@@ -238,13 +237,20 @@ public final class WriteBack {
         int width = type.bytes;
         if (bytes - first >= LEAST_VECTOR_BYTES && !sharing.accumulates()) {
             int count = (int) ((bytes - first) / width);
-            DeviceStream.storeChanges(array, after + elements, before + elements, (int) (first / width), count);
+            HostArrays.storeChanges(array, after + elements, before + elements, first / width, count);
             return;
         }
         for (long word = first; word < bytes; word += Long.BYTES) {
             if (differs(elements + word, Long.BYTES)) {
                 for (long at = word, end = Math.min(bytes, word + Long.BYTES); at < end; at += width) {
-                    visitField(null, array, type.hostElements + at, false, width, sharing, elements + at);
+                    visitField(
+                            null,
+                            HostArrays.base(array),
+                            HostArrays.start(array, type.hostElements) + at,
+                            false,
+                            width,
+                            sharing,
+                            elements + at);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.compiled;
 
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.commit.Arrivals;
 import dev.sassafras.internal.commit.EnteredMonitors;
@@ -82,7 +83,13 @@ record Commit(Run run, Isolation isolation) {
     private Verdict failure(Outcome outcome, Arrivals arrivals) {
         LoadedKernel kernel = run.plan.kernel;
         int kind = outcome.getInt(Abi.LAUNCH_FAILURE_KIND);
-        if (kind == Abi.FAILURE_UNINITIALIZED) {
+        ViewFailure ofView = ViewFailure.in(outcome, kernel, run.plan.variant);
+        if (ofView != null
+                && ofView.isOverflow()
+                && run.plan.kept.canUndo()
+                && !HandBack.isForbidden(run.launch, kernel.linked)) {
+            return new Verdict.Indivisible((DeviceException) ofView.toException(run.staged.graph, arrivals));
+        } else if (kind == Abi.FAILURE_UNINITIALIZED) {
             return UninitializedClass.orJvm(
                     run.launch,
                     kernel.linked,

@@ -21,28 +21,34 @@ final class Failures {
         if (kind == Abi.FAILURE_THROWN) {
             return (Throwable) arrivals.complete(a);
         }
-        Throwable failure = switch (kind) {
-            case Abi.FAILURE_NULL -> new NullPointerException();
-            case Abi.FAILURE_BOUNDS ->
-                new ArrayIndexOutOfBoundsException("Index " + (int) a + " out of bounds for length " + b);
-            case Abi.FAILURE_DIVISOR -> new ArithmeticException("/ by zero");
-            case Abi.FAILURE_ARRAY_SIZE -> new NegativeArraySizeException(Integer.toString((int) a));
-            case Abi.FAILURE_CAST ->
-                new ClassCastException(
-                        "class " + kernel.plan.reported((int) a).type().getName() + " cannot be cast to class "
-                                + kernel.linked.types().name(b));
-            case Abi.FAILURE_STORE ->
-                new ArrayStoreException(kernel.plan.reported((int) a).type().getName());
-            case Abi.FAILURE_ARRAY_COPY -> CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
-            case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
-            case Abi.FAILURE_UNSUPPORTED, Abi.FAILURE_UNKNOWN_TYPE -> {
-                DeviceException lack = lackOfCode(kind, a, arrivals, kernel);
-                yield Objects.requireNonNullElse(Omissions.among(kernel.linked, List.of(lack.getMessage())), lack);
-            }
-            default ->
-                throw new DeviceException(
-                        "The kernel " + kernel.name() + " failed in a way unknown to this release: " + kind);
-        };
+        ViewFailure ofView = ViewFailure.in(outcome, kernel, variant);
+        Throwable failure = ofView != null
+                ? ofView.toException(outcome.staged.graph, arrivals)
+                : switch (kind) {
+                    case Abi.FAILURE_NULL -> new NullPointerException();
+                    case Abi.FAILURE_BOUNDS ->
+                        new ArrayIndexOutOfBoundsException("Index " + (int) a + " out of bounds for length " + b);
+                    case Abi.FAILURE_DIVISOR -> new ArithmeticException("/ by zero");
+                    case Abi.FAILURE_ARRAY_SIZE -> new NegativeArraySizeException(Integer.toString((int) a));
+                    case Abi.FAILURE_CAST ->
+                        new ClassCastException(
+                                "class " + kernel.plan.reported((int) a).type().getName() + " cannot be cast to class "
+                                        + kernel.linked.types().name(b));
+                    case Abi.FAILURE_STORE ->
+                        new ArrayStoreException(
+                                kernel.plan.reported((int) a).type().getName());
+                    case Abi.FAILURE_ARRAY_COPY ->
+                        CopyFailure.of(kernel.plan, a, outcome.getLong(Abi.LAUNCH_FAILURE_B));
+                    case Abi.FAILURE_STACK_OVERFLOW -> new StackOverflowError();
+                    case Abi.FAILURE_UNSUPPORTED, Abi.FAILURE_UNKNOWN_TYPE -> {
+                        DeviceException lack = lackOfCode(kind, a, arrivals, kernel);
+                        yield Objects.requireNonNullElse(
+                                Omissions.among(kernel.linked, List.of(lack.getMessage())), lack);
+                    }
+                    default ->
+                        throw new DeviceException(
+                                "The kernel " + kernel.name() + " failed in a way unknown to this release: " + kind);
+                };
         int site = outcome.getInt(Abi.LAUNCH_FAILURE_SITE);
         long path = outcome.getLong(Abi.LAUNCH_FAILURE_PATH);
         // The kernel never ran this exception's constructors, so no frame is dropped as being one of them.

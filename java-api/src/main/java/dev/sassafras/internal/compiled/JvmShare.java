@@ -3,6 +3,7 @@ package dev.sassafras.internal.compiled;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.HostLocks;
 import dev.sassafras.internal.host.Reachable;
+import dev.sassafras.internal.host.Sessions;
 import dev.sassafras.internal.jni.Role;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
@@ -13,7 +14,8 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Runs the JVM's share of a launch. The launching thread does that itself if it is soon done, or if it holds a lock:
+ * Runs the JVM's share of a launch. The launching thread does that itself if it is soon done, or if it holds a lock or
+ * owns a confined arena:
  * a device's indices may take those, and other threads could not.
  */
 record JvmShare(CompiledBackend device, Launch launch) {
@@ -58,7 +60,8 @@ record JvmShare(CompiledBackend device, Launch launch) {
         near.addStaticFields(launch.kernel().getClass().getNestHost());
         Object object;
         for (int count = 0; count < NEAR_OBJECTS && (object = near.next()) != null; count++) {
-            if (HostLocks.standsForLock(object) && HostLocks.isHeldByCurrentThread(object)) {
+            if (HostLocks.standsForLock(object) && HostLocks.isHeldByCurrentThread(object)
+                    || Sessions.isConfinedToThisThread(object)) {
                 return true;
             }
         }

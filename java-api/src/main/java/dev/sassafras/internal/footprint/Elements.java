@@ -10,17 +10,54 @@ public final class Elements {
     private final Span all;
     private final List<Access> accesses = new ArrayList<>();
 
-    /** The index is null if it may be any. */
-    private record Access(Sum index, boolean reads, boolean writes, boolean always) {}
+    /**
+     * It covers {@code size} elements, from {@code step} times its index past the start of {@code within}. The index is null
+     * if it may be anywhere in there.
+     */
+    private record Access(Sum index, int step, int size, Span within, boolean reads, boolean writes, boolean always) {
+        Span over(Span[] box, long run) {
+            Span starts = index.over(box);
+            return new Span(within.first() + starts.first() * step, within.first() + (starts.end() - 1 + run) * step);
+        }
 
-    /** The accesses must be all that the kernel makes to the array. */
-    public Elements(IndexSpace space, int length, List<Footprint.ElementAccess> accesses) {
+        /** How many steps it covers. */
+        int run() {
+            return size / step;
+        }
+    }
+
+    /** All accesses that the kernel makes to the array must be added before it is asked anything. */
+    public Elements(IndexSpace space, long length) {
         this.space = space;
         this.all = new Span(0, length);
-        for (Footprint.ElementAccess access : accesses) {
-            Sum index = space.evaluate(access.index());
-            this.accesses.add(new Access(index, access.reads(), access.writes(), access.always() && index != null));
+    }
+
+    public void add(Footprint.ElementAccess access) {
+        add(access, 1, 1, all);
+    }
+
+    /** For native memory, whose elements are bytes, and an access through a view of some of them. */
+    public void addWithin(Span view, Footprint.ElementAccess access) {
+        add(access, access.stepBytes(), access.bytes(), view);
+    }
+
+    public void addAnywhere(Span within, boolean reads, boolean writes) {
+        accesses.add(new Access(null, 1, 1, within, reads, writes, false));
+    }
+
+    private void add(Footprint.ElementAccess access, int step, int size, Span within) {
+        Sum index = space.evaluate(access.index());
+        accesses.add(new Access(
+                index, step, size, within, access.reads(), access.writes(), access.always() && index != null));
+    }
+
+    /** Every store covers whole and aligned runs of so many elements. It is a power of two up to 8. */
+    public int grain() {
+        long multiples = Long.BYTES;
+        for (Access access : accesses) {
+            multiples |= access.writes ? access.step | access.within.first() : 0;
         }
+        return (int) Long.lowestOneBit(multiples);
     }
 
     public boolean isRead() {
@@ -46,13 +83,11 @@ public final class Elements {
         Span[] box = space.box(rows);
         for (Access access : accesses) {
             if (access.always) {
-                long run = 1;
-                while (isAlwaysWritten(access.index, run)) {
-                    run++;
+                long run = access.run();
+                for (int more; (more = alwaysWritten(access, run)) > 0; ) {
+                    run += more;
                 }
-                Span starts = access.index.over(box);
-                if (access.index.isDense(box, run)
-                        && new Span(starts.first(), starts.end() + run - 1).contains(written(rows))) {
+                if (access.index.isDense(box, run) && access.over(box, run).contains(written(rows))) {
                     return true;
                 }
             }
@@ -73,7 +108,7 @@ public final class Elements {
     public long rowStep() {
         long step = 0;
         for (Access access : accesses) {
-            long own = access.index == null ? 0 : space.stepBetweenRows(access.index);
+            long own = access.index == null ? 0 : space.stepBetweenRows(access.index) * access.step;
             if (own == 0 || step != 0 && own != step) {
                 return 0;
             }
@@ -87,13 +122,18 @@ public final class Elements {
         return hull(new Span(0, 1), false);
     }
 
-    private boolean isAlwaysWritten(Sum index, long distance) {
+    /** For how many steps some store is certain, from so many steps after another. */
+    private int alwaysWritten(Access other, long distance) {
         for (Access access : accesses) {
-            if (access.always && access.index.base() == index.base() + distance && access.index.isParallelTo(index)) {
-                return true;
+            if (access.always
+                    && access.step == other.step
+                    && access.within.first() == other.within.first()
+                    && access.index.base() == other.index.base() + distance
+                    && access.index.isParallelTo(other.index)) {
+                return access.run();
             }
         }
-        return false;
+        return 0;
     }
 
     private Span hull(Span rows, boolean ofWrites) {
@@ -101,7 +141,7 @@ public final class Elements {
         Span hull = Span.EMPTY;
         for (Access access : accesses) {
             if (!rows.isEmpty() && (access.writes || !ofWrites)) {
-                hull = hull.hull(access.index == null ? all : access.index.over(box));
+                hull = hull.hull(access.index == null ? access.within : access.over(box, access.run()));
             }
         }
         return hull;

@@ -8,7 +8,7 @@ import java.lang.invoke.MethodHandles;
 /** Reaches the JDK's private members, through the lookup that the JDK keeps for itself. */
 final class Internals {
     static final MethodHandles.Lookup LOOKUP = NativeLibrary.load().trustedLookup();
-    static final Class<?> UNSAFE = unsafeClass();
+    static final Class<?> UNSAFE = jdkClass("jdk.internal.misc.Unsafe");
     private static final Object THE_UNSAFE = staticValue(UNSAFE, "theUnsafe", UNSAFE);
 
     private Internals() {}
@@ -35,9 +35,9 @@ final class Internals {
         }
     }
 
-    private static Class<?> unsafeClass() {
+    static Class<?> jdkClass(String name) {
         try {
-            return Class.forName("jdk.internal.misc.Unsafe", false, null);
+            return Class.forName(name, false, null);
         } catch (ClassNotFoundException e) {
             throw unsupported(e.getMessage(), e);
         }

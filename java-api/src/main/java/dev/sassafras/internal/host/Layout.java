@@ -12,10 +12,11 @@ import java.util.TreeMap;
 /**
  * Where the instance fields that one class declares lie, here and on a device. The bridge places them.
  *
+ * @param ofView the {@link Abi#VIEW_FIELDS} if it has them. They exist only on a device, and are not among the members
  * @param end where a subclass's fields start on a device
  */
-public record Layout(List<Member> members, int end) {
-    private static final Layout ROOT = new Layout(List.of(), Abi.HEADER_BYTES);
+public record Layout(List<Member> members, List<Member> ofView, int end) {
+    private static final Layout ROOT = new Layout(List.of(), List.of(), Abi.HEADER_BYTES);
     private static final WeakIdentityMap<Class<?>, Layout> CACHE = new WeakIdentityMap<>();
 
     /** One field. Those of {@code Class} exist only on a device, and have no host offset. */
@@ -54,7 +55,7 @@ public record Layout(List<Member> members, int end) {
 
     /** Returns null if the class declares no such field. */
     public Member find(String name, String descriptor) {
-        for (Member member : members) {
+        for (Member member : name.startsWith("$") && !ofView.isEmpty() ? ofView : members) {
             if (member.name().equals(name) && member.descriptor().equals(descriptor)) {
                 return member;
             }
@@ -69,7 +70,10 @@ public record Layout(List<Member> members, int end) {
 
     private static Layout compute(Class<?> type) {
         List<DeclaredField> fields = type == Class.class ? new ArrayList<>() : DeclaredField.of(type, false);
-        for (Abi.ClassField field : type == Class.class ? Abi.CLASS_FIELDS : List.<Abi.ClassField>of()) {
+        boolean isView = View.declaresFields(type);
+        int members = type == Class.class ? Abi.CLASS_FIELDS.size() : fields.size();
+        for (Abi.ClassField field :
+                type == Class.class ? Abi.CLASS_FIELDS : isView ? Abi.VIEW_FIELDS : List.<Abi.ClassField>of()) {
             fields.add(new DeclaredField(field.name(), field.descriptor(), Modifier.FINAL, -1));
         }
         StringBuilder texts = new StringBuilder();
@@ -78,9 +82,15 @@ public record Layout(List<Member> members, int end) {
         }
         int[] offsets = Classes.layOut(of(type.getSuperclass()).end(), texts.toString());
         Map<Integer, Member> byOffset = new TreeMap<>();
+        List<Member> ofView = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
-            byOffset.put(offsets[i], new Member(fields.get(i), offsets[i]));
+            Member member = new Member(fields.get(i), offsets[i]);
+            if (i < members) {
+                byOffset.put(offsets[i], member);
+            } else {
+                ofView.add(member);
+            }
         }
-        return new Layout(List.copyOf(byOffset.values()), offsets[fields.size()]);
+        return new Layout(List.copyOf(byOffset.values()), List.copyOf(ofView), offsets[fields.size()]);
     }
 }

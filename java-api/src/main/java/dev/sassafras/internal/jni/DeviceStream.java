@@ -96,6 +96,19 @@ public final class DeviceStream extends Handle implements AutoCloseable {
     }
 
     /**
+     * This and the next three are as those for arrays, with memory of the host's that need not be staging memory. The
+     * caller keeps that from being freed.
+     */
+    public native void uploadMemory(long target, long host, int bytes);
+
+    public native void downloadMemory(long host, long source, int bytes);
+
+    /** It takes the memory for {@code count} elements of that width, to which the device's copies are aligned. */
+    public native long writeBackMemory(long host, long source, long snapshot, int width, int count);
+
+    public static native void storeChangedMemory(long host, long source, long snapshot, int bytes);
+
+    /**
      * Queues a kernel in blocks of its choice. The entry gets {@code launchBlock}, {@code width}, {@code height} and
      * then {@code parameters}.
      *

@@ -39,7 +39,7 @@ public final class JvmBackend extends Backend {
 
     @Override
     public Measurements execute(Launch launch, Deadline deadline) {
-        return execute(launch, null, deadline, false);
+        return execute(launch, null, deadline, Confinement.bindsToThisThread(launch));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.sassafras.internal.Residence;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -54,6 +55,25 @@ final class Reflected {
         return found;
     }
 
+    /** So many of the nearest, found with no call of the program's code and no copy of a large container. */
+    static List<Object> near(List<Object> roots, int most) {
+        List<Object> found = new ArrayList<>(roots);
+        Consumer<Object> visitor = object -> {
+            if (object != null && found.size() < most) {
+                found.add(object);
+            }
+        };
+        for (int next = 0; next < found.size(); next++) {
+            Object object = found.get(next);
+            if (object instanceof Object[] array) {
+                Arrays.asList(array).subList(0, Math.min(array.length, 2)).forEach(visitor);
+            } else if (object != null) {
+                visitFields(object, visitor);
+            }
+        }
+        return found;
+    }
+
     /** Whether it is known that the object itself can change. */
     static boolean isMutable(Object object) {
         Class<?> type = object.getClass();
@@ -64,7 +84,8 @@ final class Reflected {
         } else if (isJdk(type)) {
             boolean isView = type.getName().startsWith("java.util.ImmutableCollections$")
                     || type.getName().startsWith("java.util.Collections$");
-            return type.getPackageName().equals(AtomicReference.class.getPackageName())
+            return object instanceof Buffer
+                    || type.getPackageName().equals(AtomicReference.class.getPackageName())
                     || !isView && (object instanceof Collection || object instanceof Map);
         }
         return FIELDS.get(type).stream().anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
@@ -80,6 +101,10 @@ final class Reflected {
         } else if (isJdk(object.getClass())) {
             visitContents(object, visitor);
         }
+        visitFields(object, visitor);
+    }
+
+    private static void visitFields(Object object, Consumer<Object> visitor) {
         for (Field field : FIELDS.get(object.getClass())) {
             if (!field.getType().isPrimitive()) {
                 try {

@@ -33,10 +33,8 @@ final class KeptExtents {
         this.parameters = footprint.parameters();
         long[] words = staged.evaluate(parameters);
         this.extents = footprint.arrays().stream()
-                .map(tracked -> chunks.at(words[tracked.parameter()]))
-                .filter(array -> array != null
-                        && !array.isFrozen
-                        && array.host.getClass().isArray())
+                .map(tracked -> chunks.around(words[tracked.parameter()]))
+                .filter(array -> array != null && !array.isFrozen && array.type.isArray)
                 .filter(array -> staged.graph.reach.accessTo(array) >= 0)
                 .distinct()
                 .map(Extent::new)
@@ -61,7 +59,8 @@ final class KeptExtents {
             assuredWork = touches.space.assuredWork();
             for (Extent extent : extents) {
                 KeptObject array = extent.array;
-                Elements elements = touches.of(array.host, array.address(), staged.graph.reach.accessTo(array));
+                Elements elements = touches.of(
+                        array.host, array.address(), staged.graph.reach.accessTo(array), staged.graph.windows(array));
                 extent.set(elements.touched(launch.rows()), elements.written(launch.rows()));
             }
         }

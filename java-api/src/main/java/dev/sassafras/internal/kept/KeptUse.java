@@ -11,6 +11,7 @@ import dev.sassafras.internal.resident.Claims;
 import dev.sassafras.internal.resident.Copier;
 import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.resident.KeptView;
 import dev.sassafras.internal.resident.Rewiring;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.StagedGraph;
@@ -186,12 +187,16 @@ public final class KeptUse implements KeptValues, AutoCloseable {
         if (!isUnsettled) {
             return;
         }
-        if (snapshot == 0 && !reach.written.isEmpty()) {
+        if (!canUndo()) {
             throw new DeviceException(
                     "The kernel " + reach.plan.kernel.compiled().name()
                             + " asked to be run again on resident data of which there is no copy. This is a bug in Sassafras");
         }
         abandonAttempt();
+    }
+
+    public boolean canUndo() {
+        return !isUnsettled || snapshot != 0 || reach.written.isEmpty();
     }
 
     /** Call this after a kernel has succeeded, before the write-back. */
@@ -266,6 +271,8 @@ public final class KeptUse implements KeptValues, AutoCloseable {
                     : reach.plan.of(object.host.getClass()).fields.listed(index);
             if (field == null) {
                 return 0;
+            } else if (object instanceof KeptView view && field.hostOffset() < 0) {
+                return parameter.length() ? view.memoryBytes() : view.valueOf(field);
             } else if (!field.isReference()) {
                 takenFields.add(field);
                 Long known = heap.values.get(object, field);

@@ -97,12 +97,38 @@ public final class LinkedKernel {
 
     /** How the kernel uses the array that a parameter leads to. */
     public int arrayUse(Parameter parameter) {
-        int[] fields = parameter.fields();
-        if (fields.length > 0) {
-            return compiled.fields().get(fields[fields.length - 1]).arrayUse();
+        if (parameter.fields().length > 0) {
+            return lastField(parameter).arrayUse();
         }
         Slot root = compiled.slots().get(parameter.slot());
         return root instanceof Slot.StaticSlot named ? named.field().arrayUse() : ((Slot.ArgumentSlot) root).arrayUse();
+    }
+
+    /** The field that holds a parameter, or whose array it measures; null if a slot does. */
+    public FieldUse lastField(Parameter parameter) {
+        int[] fields = parameter.fields();
+        return fields.length == 0 ? null : compiled.fields().get(fields[fields.length - 1]);
+    }
+
+    /** Whether a parameter is a view's memory, or the size of that. */
+    public boolean isMemory(Parameter parameter) {
+        return isOfJdk(lastField(parameter), "$memory");
+    }
+
+    /** Whether a buffer is big-endian unless the parameter is 0. */
+    public boolean isByteOrder(Parameter parameter) {
+        FieldUse field = lastField(parameter);
+        return isOfJdk(field, "$swaps") || isOfJdk(field, "bigEndian") && isOfBuffer(field);
+    }
+
+    public boolean isOfBuffer(FieldUse field) {
+        return types.name(field.owner()).startsWith("java.nio.");
+    }
+
+    private boolean isOfJdk(FieldUse field, String name) {
+        return field != null
+                && field.name().equals(name)
+                && (isOfBuffer(field) || types.name(field.owner()).startsWith("jdk.internal."));
     }
 
     /** Finds a static field; a null descriptor matches any. */

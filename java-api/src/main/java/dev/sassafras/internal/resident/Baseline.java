@@ -17,12 +17,12 @@ abstract class Baseline {
     /** The places in doubt: a launch may have used them without looking at the host's. The set is shared. */
     BitSet doubtedFields;
 
-    int doubtedFirst;
-    int doubtedEnd;
+    long doubtedFirst;
+    long doubtedEnd;
     /** The places that a kernel may have stored to since they last came down. */
-    int writtenFirst;
+    long writtenFirst;
 
-    int writtenEnd;
+    long writtenEnd;
 
     Baseline(KeptObject object) {
         this.object = object;
@@ -47,7 +47,7 @@ abstract class Baseline {
     abstract boolean record(int piece);
 
     /** Returns one of these places in the piece that the host has changed, or {@link #NO_CHANGE}. Allocates nothing. */
-    abstract int findChange(int piece, BitSet fields, int first, int end);
+    abstract long findChange(int piece, BitSet fields, long first, long end);
 
     /**
      * Stores what kernels have changed, but for places that the host has changed too, since the host's write is the
@@ -58,8 +58,8 @@ abstract class Baseline {
     abstract void merge(long copy, Faults faults);
 
     /** A place in Java's notation. */
-    String step(int place) {
-        return object.step(place);
+    String step(long place) {
+        return object.step((int) place);
     }
 
     /** Whether the host has changed no place. */
@@ -83,7 +83,7 @@ abstract class Baseline {
     }
 
     /** Launches that only read may call this at the same time. */
-    final synchronized void doubt(BitSet fields, int first, int end) {
+    final synchronized void doubt(BitSet fields, long first, long end) {
         if (first < end) {
             doubtedFields = object.type.union(doubtedFields, fields);
             doubtedFirst = isDoubted() ? Math.min(doubtedFirst, first) : first;
@@ -92,7 +92,7 @@ abstract class Baseline {
         }
     }
 
-    final void noteWritten(int first, int end) {
+    final void noteWritten(long first, long end) {
         if (first < end) {
             writtenFirst = isWritten() ? Math.min(writtenFirst, first) : first;
             writtenEnd = Math.max(writtenEnd, end);

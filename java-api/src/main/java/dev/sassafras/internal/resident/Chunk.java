@@ -45,6 +45,12 @@ final class Chunk {
         return place < 0 ? null : objects[place];
     }
 
+    KeptObject around(long address) {
+        int found = Arrays.binarySearch(addresses, address);
+        KeptObject below = found == -1 ? null : objects[found >= 0 ? found : -found - 2];
+        return below != null && address < below.address + below.bytes() ? below : null;
+    }
+
     /** With null for each that has gone. */
     List<KeptObject> members() {
         return Arrays.asList(objects);

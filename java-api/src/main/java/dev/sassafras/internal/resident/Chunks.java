@@ -55,6 +55,12 @@ public final class Chunks {
         return below == null ? null : below.getValue().at(address);
     }
 
+    /** The object that starts at an address or holds it, or null. */
+    public KeptObject around(long address) {
+        Map.Entry<Long, Chunk> below = byStart.floorEntry(address);
+        return below == null ? null : below.getValue().around(address);
+    }
+
     /** Returns the ticket for {@link #launchEnded}. */
     public synchronized long launchStarted() {
         if (running == tickets.length) {

@@ -1,12 +1,12 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.Abi;
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -64,7 +64,7 @@ final class Contents {
     static void verify(Copier copier, List<KeptObject> candidates, Faults faults) {
         List<KeptObject> objects = select(candidates, Baseline::isDoubted);
         new Pieces(objects).forEach((baseline, piece) -> {
-            int place = baseline.findChange(piece, baseline.doubtedFields, baseline.doubtedFirst, baseline.doubtedEnd);
+            long place = baseline.findChange(piece, baseline.doubtedFields, baseline.doubtedFirst, baseline.doubtedEnd);
             if (place != Baseline.NO_CHANGE) {
                 faults.add(baseline.object, place);
             }
@@ -103,7 +103,7 @@ final class Contents {
     private void send(Copier copier, List<KeptObject> objects, Copier.Mode mode) {
         copier.visitInParallel(Spans.staged(objects), mode, this::stage);
         for (KeptObject object : Slices.filter(objects, KeptObject::bypassesStaging)) {
-            copier.stream.uploadArray(object.address + Abi.ARRAY_DATA, object.host);
+            HostArrays.upload(copier.stream, object.address + Abi.ARRAY_DATA, object.host, 0, object.length());
             copier.bytesUploaded += object.elementBytes();
         }
     }
@@ -113,13 +113,16 @@ final class Contents {
         for (int offset = 0; offset < (type.isArray ? Abi.ARRAY_DATA : type.bytes); offset += Long.BYTES) {
             Raw.putLong(null, copy + offset, 0);
         }
-        Raw.putInt(null, copy + Abi.HEADER_TYPE, typeIds.applyAsInt(object.host.getClass()));
+        Raw.putInt(null, copy + Abi.HEADER_TYPE, typeIds.applyAsInt(HostArrays.classOf(object.host)));
         Raw.putInt(null, copy + Abi.HEADER_HASH, System.identityHashCode(object.host));
         if (type.isArray) {
-            Raw.putInt(null, copy + Abi.ARRAY_LENGTH, Array.getLength(object.host));
+            Raw.putInt(null, copy + Abi.ARRAY_LENGTH, (int) object.length());
         }
         if (type.isPrimitiveArray && !object.isLarge()) {
-            Raw.copyMemory(object.host, type.hostElements, null, copy + Abi.ARRAY_DATA, object.elementBytes());
+            Raw.copyMemory(object.base(), object.hostOffset(0), null, copy + Abi.ARRAY_DATA, object.elementBytes());
+        }
+        if (object instanceof KeptView view) {
+            view.stageOwnFields(copy);
         }
         object.stageEdges(copy);
         for (int i = type.references; i < type.fields.length; i++) {

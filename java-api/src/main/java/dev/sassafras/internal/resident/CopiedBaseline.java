@@ -32,13 +32,13 @@ final class CopiedBaseline extends Baseline {
 
     @Override
     int pieces() {
-        return object.type.isReferenceArray ? (object.length() - 1) / PIECE_LENGTH + 1 : 1;
+        return object.type.isReferenceArray ? (int) (object.length() - 1) / PIECE_LENGTH + 1 : 1;
     }
 
     @Override
     long checkedBytes(BitSet fields) {
         return object.type.isArray
-                ? (long) object.length() * bytesAt(0)
+                ? object.length() * bytesAt(0)
                 : fields.stream().map(this::bytesAt).sum();
     }
 
@@ -47,7 +47,7 @@ final class CopiedBaseline extends Baseline {
         KeptType type = object.type;
         if (type.isPrimitiveArray) {
             boolean isChanged = findChange(piece, null, 0, object.length()) != NO_CHANGE;
-            Raw.copyMemory(object.host, type.hostElements, numbers, Bytes.FIRST_WORD, object.elementBytes());
+            Raw.copyMemory(object.base(), object.hostOffset(0), numbers, Bytes.FIRST_WORD, object.elementBytes());
             return isChanged;
         }
         long changes = 0;
@@ -60,15 +60,19 @@ final class CopiedBaseline extends Baseline {
     }
 
     @Override
-    int findChange(int piece, BitSet fields, int first, int end) {
+    long findChange(int piece, BitSet fields, long first, long end) {
         KeptType type = object.type;
         if (type.isPrimitiveArray) {
             int at = Bytes.mismatch(
-                    object.host, type.hostOffset(first), numbers, copyOffset(first), (end - first) * type.bytes);
+                    object.base(),
+                    object.hostOffset(first),
+                    numbers,
+                    copyOffset((int) first),
+                    (int) (end - first) * type.bytes);
             return at < 0 ? NO_CHANGE : first + at / type.bytes;
         } else if (type.isReferenceArray) {
             long stop = Math.min(end, (piece + 1L) * PIECE_LENGTH);
-            for (int place = Math.max(first, piece * PIECE_LENGTH); place < stop; place++) {
+            for (int place = (int) Math.max(first, piece * PIECE_LENGTH); place < stop; place++) {
                 if (hasHostChanged(place)) {
                     return place;
                 }
@@ -90,13 +94,13 @@ final class CopiedBaseline extends Baseline {
                 object.storeEdgeOnHost(edge);
             }
         }
-        int end = type.isPrimitiveArray ? writtenEnd : type.fields.length;
-        for (int place = type.isPrimitiveArray ? writtenFirst : type.references; place < end; place++) {
+        int end = type.isPrimitiveArray ? (int) writtenEnd : type.fields.length;
+        for (int place = type.isPrimitiveArray ? (int) writtenFirst : type.references; place < end; place++) {
             int width = type.width(place);
             long bits = Raw.getBits(null, copy + type.deviceOffset(place), width);
             if (bits != Raw.getBits(numbers, copyOffset(place), width)) {
                 if (mayStore(place, faults)) {
-                    Raw.putBits(object.host, type.hostOffset(place), width, bits);
+                    Raw.putBits(object.base(), object.hostOffset(place), width, bits);
                 }
                 Raw.putBits(numbers, copyOffset(place), width, bits);
             }
@@ -144,7 +148,7 @@ final class CopiedBaseline extends Baseline {
     }
 
     private long hostBits(int place) {
-        return Raw.getBits(object.host, object.type.hostOffset(place), object.type.width(place));
+        return Raw.getBits(object.base(), object.hostOffset(place), object.type.width(place));
     }
 
     private long copyOffset(int place) {

@@ -21,7 +21,7 @@ final class DigestedBaseline extends Baseline {
     DigestedBaseline(KeptObject object) {
         super(object);
         this.stretchLength = STRETCH_BYTES / object.type.bytes;
-        this.digests = new long[(object.length() - 1) / stretchLength + 1];
+        this.digests = new long[stretchOf(object.length() - 1) + 1];
     }
 
     @Override
@@ -42,13 +42,13 @@ final class DigestedBaseline extends Baseline {
 
     /** It passes over a stretch of which the range has only a part. */
     @Override
-    int findChange(int stretch, BitSet fields, int first, int end) {
+    long findChange(int stretch, BitSet fields, long first, long end) {
         return isWithin(stretch, first, end) && hostDigest(stretch) != digests[stretch] ? firstOf(stretch) : NO_CHANGE;
     }
 
     /** Looks at the stretches that are only partly in doubt. */
     void checkEdgesOfDoubt(Copier copier, Faults faults) {
-        for (int stretch : new int[] {doubtedFirst / stretchLength, (doubtedEnd - 1) / stretchLength}) {
+        for (int stretch : new int[] {stretchOf(doubtedFirst), stretchOf(doubtedEnd - 1)}) {
             if (!isWithin(stretch, doubtedFirst, doubtedEnd) && hostDigest(stretch) != digests[stretch]) {
                 copier.readRange(deviceAddress(stretch), bytesOf(stretch), (offset, copy, bytes) -> {
                     if (!combine(stretch, copy, doubtedFirst, doubtedEnd, newBuffer())) {
@@ -61,14 +61,14 @@ final class DigestedBaseline extends Baseline {
 
     @Override
     void merge(long copy, Faults faults) {
-        int first = writtenFirst / stretchLength;
-        merge(first, (writtenEnd - 1) / stretchLength + 1, copy + Abi.ARRAY_DATA + offsetOf(first), faults);
+        int first = stretchOf(writtenFirst);
+        merge(first, stretchOf(writtenEnd - 1) + 1, copy + Abi.ARRAY_DATA + offsetOf(first), faults);
     }
 
     /** As {@link #merge(long, Faults)}, for an array that is too large to be staged whole. */
     void mergeFromDevice(Copier copier, Faults faults) {
-        int first = writtenFirst / stretchLength;
-        int last = (writtenEnd - 1) / stretchLength;
+        int first = stretchOf(writtenFirst);
+        int last = stretchOf(writtenEnd - 1);
         copier.readRange(
                 deviceAddress(first),
                 offsetOf(last - first) + bytesOf(last),
@@ -81,8 +81,8 @@ final class DigestedBaseline extends Baseline {
     }
 
     @Override
-    String step(int place) {
-        return "[" + place + ".." + (endOf(place / stretchLength) - 1) + "]";
+    String step(long place) {
+        return "[" + place + ".." + (endOf(stretchOf(place)) - 1) + "]";
     }
 
     /** A stretch in which the two sides' writes cannot be told apart stays as the host has it, and is a fault. */
@@ -96,7 +96,7 @@ final class DigestedBaseline extends Baseline {
                 continue;
             }
             if (combine(stretch, copy, writtenFirst, writtenEnd, agreed)) {
-                Bytes.storeChanges(object.host, hostOffset(stretch), copy, agreed, bytes, object.type.bytes);
+                Bytes.storeChanges(object.base(), hostOffset(stretch), copy, agreed, bytes, object.type.bytes);
                 digests[stretch] = digest;
             } else if (hostDigest(stretch) == digest) {
                 digests[stretch] = digest;
@@ -107,40 +107,44 @@ final class DigestedBaseline extends Baseline {
     }
 
     /** Fills the buffer with the host's elements in the range and the device's outside. Is that the baseline? */
-    private boolean combine(int stretch, long copy, int first, int end, long[] buffer) {
+    private boolean combine(int stretch, long copy, long first, long end, long[] buffer) {
         int width = object.type.bytes;
-        int from = Math.max(0, first - firstOf(stretch)) * width;
-        int to = (Math.min(end, endOf(stretch)) - firstOf(stretch)) * width;
+        int from = (int) Math.max(0, first - firstOf(stretch)) * width;
+        int to = (int) (Math.min(end, endOf(stretch)) - firstOf(stretch)) * width;
         int bytes = bytesOf(stretch);
         if (to - from < bytes) {
             Raw.copyMemory(null, copy, buffer, Bytes.FIRST_WORD, bytes);
         }
-        Raw.copyMemory(object.host, hostOffset(stretch) + from, buffer, Bytes.FIRST_WORD + from, to - from);
+        Raw.copyMemory(object.base(), hostOffset(stretch) + from, buffer, Bytes.FIRST_WORD + from, to - from);
         return Bytes.digest(buffer, Bytes.FIRST_WORD, bytes) == digests[stretch];
     }
 
     private long hostDigest(int stretch) {
-        return Bytes.digest(object.host, hostOffset(stretch), bytesOf(stretch));
+        return Bytes.digest(object.base(), hostOffset(stretch), bytesOf(stretch));
     }
 
-    private boolean isWithin(int stretch, int first, int end) {
+    private boolean isWithin(int stretch, long first, long end) {
         return first <= firstOf(stretch) && endOf(stretch) <= end;
     }
 
-    private int firstOf(int stretch) {
-        return stretch * stretchLength;
+    private int stretchOf(long place) {
+        return (int) (place / stretchLength);
     }
 
-    private int endOf(int stretch) {
-        return (int) Math.min(object.length(), (stretch + 1L) * stretchLength);
+    private long firstOf(int stretch) {
+        return (long) stretch * stretchLength;
+    }
+
+    private long endOf(int stretch) {
+        return Math.min(object.length(), (stretch + 1L) * stretchLength);
     }
 
     private int bytesOf(int stretch) {
-        return (endOf(stretch) - firstOf(stretch)) * object.type.bytes;
+        return (int) (endOf(stretch) - firstOf(stretch)) * object.type.bytes;
     }
 
     private long hostOffset(int stretch) {
-        return object.type.hostElements + offsetOf(stretch);
+        return object.hostOffset(0) + offsetOf(stretch);
     }
 
     private long deviceAddress(int stretch) {

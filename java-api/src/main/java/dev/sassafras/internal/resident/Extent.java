@@ -8,10 +8,10 @@ public final class Extent {
 
     public final KeptObject array;
 
-    int usedFirst;
-    int usedEnd;
-    int writtenFirst;
-    int writtenEnd;
+    long usedFirst;
+    long usedEnd;
+    long writtenFirst;
+    long writtenEnd;
 
     public Extent(KeptObject array) {
         this.array = array;
@@ -19,10 +19,10 @@ public final class Extent {
 
     /** Both lie within the array. */
     public void set(Span used, Span written) {
-        usedFirst = used.isEmpty() ? array.length() : (int) used.first();
-        usedEnd = used.isEmpty() ? 0 : (int) used.end();
-        writtenFirst = written.isEmpty() ? array.length() : (int) written.first();
-        writtenEnd = written.isEmpty() ? 0 : (int) written.end();
+        usedFirst = used.isEmpty() ? array.length() : used.first();
+        usedEnd = used.isEmpty() ? 0 : used.end();
+        writtenFirst = written.isEmpty() ? array.length() : written.first();
+        writtenEnd = written.isEmpty() ? 0 : written.end();
     }
 
     /** Returns null if any element of that object may be used. */

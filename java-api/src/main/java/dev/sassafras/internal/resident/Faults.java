@@ -12,16 +12,16 @@ final class Faults {
     final Set<KeptObject> conflicting = new HashSet<>();
 
     private KeptObject culprit;
-    private int place;
+    private long place;
 
-    synchronized void add(KeptObject object, int changed) {
+    synchronized void add(KeptObject object, long changed) {
         if (culprit == null || object.address < culprit.address || object == culprit && changed < place) {
             culprit = object;
             place = changed;
         }
     }
 
-    synchronized void addConflict(KeptObject object, int changed) {
+    synchronized void addConflict(KeptObject object, long changed) {
         conflicting.add(object);
         add(object, changed);
     }

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.NativeMemory;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
 import java.lang.reflect.Array;
@@ -11,7 +12,7 @@ import java.util.List;
  * ask for. The program may have written the values that the host had already, as by zeroing a sum, and be about to
  * upload them; no comparison shows that.
  */
-record HostView(KeptObject object, Object copy, int writtenFirst, int writtenEnd) {
+record HostView(KeptObject object, Object copy, long writtenFirst, long writtenEnd) {
     /** Call this before the download. The structure must be locked for writing. */
     static List<HostView> ofWritten(List<KeptGraph> graphs) {
         return graphs.stream()
@@ -35,15 +36,31 @@ record HostView(KeptObject object, Object copy, int writtenFirst, int writtenEnd
         rebase(views);
     }
 
+    /** Call this in the end. */
+    void free() {
+        if (object.host instanceof NativeMemory) {
+            Raw.freeMemory((long) copy);
+        }
+    }
+
     private void putBack() {
-        copyPlaces(object, copy, object.host);
+        if (object.host instanceof NativeMemory memory) {
+            Raw.copyMemory(null, (long) copy, null, memory.address, memory.bytes);
+        } else {
+            copyPlaces(object, copy, object.host);
+        }
         object.baseline.noteWritten(writtenFirst, writtenEnd);
     }
 
     private static Object copyOf(KeptObject object) {
+        if (object.host instanceof NativeMemory memory) {
+            long copy = Raw.reallocateMemory(0, memory.bytes);
+            Raw.copyMemory(null, memory.address, null, copy, memory.bytes);
+            return copy;
+        }
         Class<?> type = object.host.getClass();
         Object copy = type.isArray()
-                ? Array.newInstance(type.getComponentType(), object.length())
+                ? Array.newInstance(type.getComponentType(), (int) object.length())
                 : Raw.allocateInstance(type);
         copyPlaces(object, object.host, copy);
         return copy;
@@ -51,11 +68,13 @@ record HostView(KeptObject object, Object copy, int writtenFirst, int writtenEnd
 
     private static void copyPlaces(KeptObject object, Object from, Object to) {
         if (object.type.isArray) {
-            System.arraycopy(from, 0, to, 0, object.length());
+            System.arraycopy(from, 0, to, 0, (int) object.length());
             return;
         }
         for (Member field : object.type.fields) {
-            if (field.isReference()) {
+            if (object.type.ofView.contains(field)) {
+                continue;
+            } else if (field.isReference()) {
                 Raw.putReference(to, field.hostOffset(), Raw.getReference(from, field.hostOffset()));
             } else {
                 Raw.putBits(

@@ -1,7 +1,9 @@
 package dev.sassafras.internal.resident;
 
+import dev.sassafras.internal.host.NativeMemory;
 import dev.sassafras.internal.host.Reachable;
 import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.View;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +24,7 @@ public final class HostVisit {
     private final List<KeptGraph> unseen;
 
     private final Reachable reachable;
+    private List<HostView> views = List.of();
 
     private HostVisit(KeptHeap heap, List<Object> arguments) {
         this.heap = heap;
@@ -51,10 +54,13 @@ public final class HostVisit {
     private void search(long mostObjects) {
         Object host;
         for (long count = 0; count < mostObjects && !unseen.isEmpty() && (host = reachable.next()) != null; count++) {
-            if (heap.keepsInstancesOf(host.getClass())) {
+            boolean isView = heap.keepsInstancesOf(NativeMemory.class) && View.isView(host);
+            if (isView || heap.keepsInstancesOf(host.getClass())) {
                 heap.structure.readLock().lock();
                 try {
-                    KeptObject object = heap.find(host);
+                    KeptObject itself = heap.find(host);
+                    KeptObject object =
+                            itself == null && isView ? heap.find(heap.memories.overlapping(View.of(host))) : itself;
                     unseen.removeIf(graph -> object != null && !object.isFrozen && graph.holds(object));
                 } finally {
                     heap.structure.readLock().unlock();
@@ -80,7 +86,7 @@ public final class HostVisit {
         claims.tryAcquire(Long.MAX_VALUE);
         try {
             graphs.removeIf(KeptGraph::isClosed);
-            List<HostView> views = download();
+            download();
             try {
                 heap.graphsOnHost.addAndGet(graphs.size());
                 work.run();
@@ -92,12 +98,12 @@ public final class HostVisit {
                 HostView.restore(untouched);
             }
         } finally {
+            views.forEach(HostView::free);
             claims.release();
         }
     }
 
-    private List<HostView> download() {
-        List<HostView> views;
+    private void download() {
         heap.structure.writeLock().lock();
         try {
             views = HostView.ofWritten(graphs);
@@ -106,6 +112,5 @@ public final class HostVisit {
         }
         graphs.forEach(graph -> graph.download(List.of()));
         HostView.watch(views);
-        return views;
     }
 }

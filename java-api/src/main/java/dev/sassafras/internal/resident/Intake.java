@@ -2,14 +2,21 @@ package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.IdentityTable;
+import dev.sassafras.internal.host.NativeMemory;
+import dev.sassafras.internal.host.Sessions;
 import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.View;
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 
 /**
  * Walks the host's objects through every field that can travel, and puts those on the device that are not there yet.
@@ -35,6 +42,11 @@ final class Intake implements AutoCloseable {
     private final List<KeptObject> reached = new ArrayList<>();
     /** The places of those to which the way leads through something that graphs may share. */
     private final BitSet inValues = new BitSet();
+
+    /** The new views of native memory that is not kept yet. Their arenas stay open meanwhile. */
+    private final List<KeptView> waiting = new ArrayList<>();
+
+    private final Sessions sessions = new Sessions();
 
     private int scanned;
     private KeptObject root;
@@ -86,6 +98,7 @@ final class Intake implements AutoCloseable {
 
     /** The first half of the work, and the only one that takes device memory. */
     void place() {
+        createMemory();
         Contents.prepare(created);
         if (!refreshed.isEmpty()) {
             Headroom.require(Headroom.bytesFor(refreshed.size(), created.size(), 0));
@@ -103,6 +116,7 @@ final class Intake implements AutoCloseable {
         if (!isSent) {
             heap.drop(created);
         }
+        sessions.release();
     }
 
     /** The guess is the mirror's target, or null. */
@@ -114,7 +128,7 @@ final class Intake implements AutoCloseable {
         if (object != null && (object.visit == visit || graph == null || object.isConstant || host instanceof Class)) {
             return object;
         }
-        KeptType type = object != null ? object.type : KeptType.of(host.getClass());
+        KeptType type = object != null ? object.type : KeptType.of(HostArrays.classOf(host));
         boolean isInValue = type.isValue || parent != ROOT && inValues.get(parent);
         if (object == null) {
             object = create(host, type, type.isArray ? isFrozenArray(host, parent) : type.isFrozen);
@@ -135,7 +149,9 @@ final class Intake implements AutoCloseable {
     }
 
     private KeptObject create(Object host, KeptType type, boolean isFrozen) {
-        KeptObject object = new KeptObject(host, type, isFrozen ? null : home);
+        KeptObject object = type.ofView.isEmpty()
+                ? new KeptObject(host, type, isFrozen ? null : home)
+                : new KeptView(host, type, home);
         created.add(object);
         try {
             heap.index.add(object);
@@ -169,6 +185,38 @@ final class Intake implements AutoCloseable {
                 relinks.add(object, edge, target);
             }
         }
+        if (isNew && object instanceof KeptView view) {
+            findMemory(view);
+        }
+    }
+
+    private void findMemory(KeptView kept) {
+        View view = kept.view;
+        kept.refusal = sessions.acquire(view.session());
+        boolean isNative = kept.refusal == Sessions.OPEN && view.isNative();
+        Object memory = isNative ? heap.memories.holding(view, kept.host) : view.array();
+        if (isNative && memory == null) {
+            waiting.add(kept);
+        } else if (view.bytes() > 0) {
+            kept.show(reach(memory, null, scanned));
+        }
+    }
+
+    /** Only now is it known which views overlap. */
+    private void createMemory() {
+        NavigableMap<Long, NativeMemory> stretches =
+                NativeMemory.covering(waiting.stream().map(kept -> kept.view).toList());
+        Map<NativeMemory, List<KeptView>> shown = new LinkedHashMap<>();
+        for (KeptView kept : waiting) {
+            shown.computeIfAbsent(stretches.floorEntry(kept.view.start()).getValue(), first -> new ArrayList<>())
+                    .add(kept);
+        }
+        shown.forEach((memory, views) -> {
+            home = views.get(0).home;
+            KeptObject object = create(memory, KeptType.of(byte[].class), false);
+            heap.memories.add(memory, views);
+            views.forEach(view -> view.show(object));
+        });
     }
 
     /** Knows the arrays that the JDK never writes and never gives out. */

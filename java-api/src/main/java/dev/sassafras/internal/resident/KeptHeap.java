@@ -4,6 +4,7 @@ import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.context.KernelContext;
+import dev.sassafras.internal.host.NativeMemory;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.jni.NativeDevice;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ public final class KeptHeap {
     public final ReentrantReadWriteLock structure = new ReentrantReadWriteLock();
     public final Chunks chunks;
     public final KnownValues values = new KnownValues();
+    public final KeptMemories memories = new KeptMemories();
     public final KeptLists lists = new KeptLists(this);
     /** Launches that do not wait give up their claims early, so run this between claiming and copying. */
     public final Runnable awaitQueuedKernels;
@@ -177,6 +179,10 @@ public final class KeptHeap {
         }
         drop(lists.removeLeadingTo(orphans));
         Slices.forEach(orphans, object -> object.isDropped = true);
+        if (keepsInstancesOf(NativeMemory.class)) {
+            Slices.filter(orphans, object -> object.host instanceof NativeMemory)
+                    .forEach(object -> memories.remove((NativeMemory) object.host));
+        }
         index.removeAll(orphans);
         values.clear();
         chunks.drop(orphans);

@@ -66,7 +66,7 @@ final class KeptLoan implements Loan {
     private void note(KeptObject array, boolean isWritten) {
         Baseline baseline = array.baseline;
         if (baseline instanceof CopiedBaseline) {
-            int place = baseline.findChange(0, null, 0, array.length());
+            long place = baseline.findChange(0, null, 0, array.length());
             if (place != Baseline.NO_CHANGE) {
                 Faults faults = new Faults();
                 faults.add(array, place);

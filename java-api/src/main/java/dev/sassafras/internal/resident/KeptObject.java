@@ -1,19 +1,19 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.ThrowableFields;
 import dev.sassafras.internal.jni.Abi;
-import java.lang.reflect.Array;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** One object on the device, and its node in the mirror. */
-public final class KeptObject {
+public sealed class KeptObject permits KeptView {
     static final KeptObject[] NO_EDGES = {};
     /** From this size on, an array gets a chunk of its own and, if primitive, a transfer of its own. */
     private static final long LARGE_BYTES = 256 << 10;
@@ -116,8 +116,19 @@ public final class KeptObject {
     }
 
     /** An instance counts as one element. */
-    int length() {
-        return type.isArray ? Array.getLength(host) : 1;
+    long length() {
+        return type.isArray ? HostArrays.length(host) : 1;
+    }
+
+    /** This and the next are where {@link Raw} finds a field or a primitive element on the host. */
+    Object base() {
+        return HostArrays.base(host);
+    }
+
+    long hostOffset(long place) {
+        return type.isArray
+                ? HostArrays.start(host, type.hostElements) + place * type.bytes
+                : type.fields[(int) place].hostOffset();
     }
 
     long bytes() {
@@ -125,7 +136,7 @@ public final class KeptObject {
     }
 
     long elementBytes() {
-        return type.isArray ? (long) Array.getLength(host) * type.bytes : 0;
+        return type.isArray ? length() * type.bytes : 0;
     }
 
     boolean isLarge() {
@@ -161,7 +172,7 @@ public final class KeptObject {
         if (host instanceof Object[] array) {
             array[edge] = deviceEdge(edge);
         } else {
-            Raw.putReference(host, type.hostOffset(edge), deviceEdge(edge));
+            Raw.putReference(host, hostOffset(edge), deviceEdge(edge));
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sassafras.internal.host.DeclaredField;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
+import dev.sassafras.internal.host.View;
 import dev.sassafras.internal.jni.Abi;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,6 +29,10 @@ public final class KeptType {
     final Member[] fields;
 
     final int references;
+
+    /** As {@link View#fieldsOf}. Of these only the memory is among the fields, as the last reference. */
+    final List<Member> ofView;
+
     /** The size on a device of an instance, or of an array's element. */
     final int bytes;
 
@@ -63,6 +68,11 @@ public final class KeptType {
                     members.add(member);
                 }
             }
+        }
+        this.ofView = View.fieldsOf(type);
+        if (!ofView.isEmpty()) {
+            members.add(ofView.get(0));
+            frozen = false;
         }
         members.sort((a, b) -> Boolean.compare(b.isReference(), a.isReference()));
         this.fields = members.toArray(new Member[0]);
@@ -109,11 +119,6 @@ public final class KeptType {
     /** The size on a device of a field or an element. */
     int width(int place) {
         return isArray ? bytes : fields[place].width();
-    }
-
-    /** Not for an array of references. */
-    long hostOffset(int place) {
-        return isArray ? hostElements + (long) place * bytes : fields[place].hostOffset();
     }
 
     long deviceOffset(int place) {

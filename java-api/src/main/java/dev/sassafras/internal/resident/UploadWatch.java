@@ -141,9 +141,9 @@ public final class UploadWatch {
     private static Change findChange(Watched watched, int piece, Extent[] extents) {
         KeptObject object = watched.object();
         Extent extent = Extent.find(extents, object);
-        int first = extent == null ? 0 : extent.usedFirst;
-        int end = extent == null ? object.length() : extent.usedEnd;
-        int place = first < end ? object.baseline.findChange(piece, watched.fields(), first, end) : Baseline.NO_CHANGE;
+        long first = extent == null ? 0 : extent.usedFirst;
+        long end = extent == null ? object.length() : extent.usedEnd;
+        long place = first < end ? object.baseline.findChange(piece, watched.fields(), first, end) : Baseline.NO_CHANGE;
         return place == Baseline.NO_CHANGE ? null : new Change(object, object.baseline.step(place));
     }
 

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.resident;
 
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.host.HostArrays;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,7 +52,7 @@ public record Way(KeptObject start, List<String> steps) {
     /** Beginning with the start's class. */
     @Override
     public String toString() {
-        String name = start.host.getClass().getSimpleName();
+        String name = HostArrays.classOf(start.host).getSimpleName();
         return from(start.type.isArray ? "(" + name + " of length " + start.length() + ")" : name);
     }
 }

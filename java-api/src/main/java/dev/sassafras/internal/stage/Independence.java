@@ -111,13 +111,16 @@ public final class Independence {
         if (entry == items) {
             return 1;
         }
-        return graph.type(entry).isArray() && touches.isTracked(entry)
+        return graph.type(entry).isArray()
+                        && (touches.isTracked(entry) || !graph.windows(entry).isEmpty())
                 ? touches.of(entry).rowStep()
                 : 0;
     }
 
     private boolean isShared(int entry) {
-        if (owners == null) {
+        if (!graph.windows(entry).isEmpty()) {
+            return true;
+        } else if (owners == null) {
             findOwners();
         }
         return owners[entry] == SHARED;

@@ -4,6 +4,7 @@ import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.IndexSpace;
 import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.footprint.SpanSet;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.launch.Launch;
@@ -133,7 +134,7 @@ public final class LargeArrays {
         long upload(DeviceStream stream, Span rows) {
             long bytes = 0;
             for (Span span : present.add(needed(rows))) {
-                stream.uploadArray(address, array, (int) span.first(), (int) span.length());
+                HostArrays.upload(stream, address, array, span.first(), span.end());
                 if (isCompared) {
                     copy(stream, snapshot, address, span);
                 }
@@ -157,10 +158,11 @@ public final class LargeArrays {
             long bytes = 0;
             for (Span span : unstored.takeOutside(elements.written(pendingRows))) {
                 if (isOverwritten) {
-                    stream.downloadArray(array, address, (int) span.first(), (int) span.length());
+                    HostArrays.download(stream, array, address, span.first(), span.end());
                     bytes += span.length() * width;
                 } else {
-                    bytes += stream.writeBackArray(array, address, snapshot, (int) span.first(), (int) span.length());
+                    bytes += HostArrays.writeBack(
+                            stream, array, address, snapshot, span.first(), span.end(), elements.grain());
                 }
             }
             return bytes;

@@ -1,5 +1,6 @@
 package dev.sassafras.internal.stage;
 
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Slices;
 import dev.sassafras.internal.host.TestSwitches;
@@ -10,7 +11,6 @@ import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.Sharing;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -133,7 +133,7 @@ public final class Placement {
 
         private void placeArray(int entry, TypePlan type) {
             ArrayAccesses.Access access = graph.access(entry);
-            long bytes = access.needsElements() ? (long) Array.getLength(graph.object(entry)) * type.bytes : 0;
+            long bytes = access.needsElements() ? HostArrays.length(graph.object(entry)) * type.bytes : 0;
             sharings |= access.sharing.bit();
             // The host needs the old elements of an array that other threads may change.
             if (bytes >= TestSwitches.LARGE_ARRAY_BYTES

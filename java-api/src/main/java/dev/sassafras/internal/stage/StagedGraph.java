@@ -1,15 +1,18 @@
 package dev.sassafras.internal.stage;
 
 import dev.sassafras.internal.host.DeclaredField;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.host.Slices;
+import dev.sassafras.internal.host.View;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.jni.Parameter.RowFact;
 import dev.sassafras.internal.jni.Variant;
+import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.FieldPlan;
 import dev.sassafras.internal.types.Rectangle;
@@ -18,6 +21,7 @@ import dev.sassafras.internal.types.Sharing;
 import dev.sassafras.internal.types.TypePlan;
 import dev.sassafras.internal.walk.HostGraph;
 import dev.sassafras.internal.walk.Placed;
+import dev.sassafras.internal.walk.Views;
 import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.List;
@@ -64,8 +68,14 @@ public final class StagedGraph {
 
     /** Whether the variant's requirements are met. */
     public boolean suits(Variant variant) {
+        LinkedKernel kernel = graph.plan.kernel;
         for (Parameter parameter : variant.parameters()) {
-            if (parameter.rows() == RowFact.STRIDE && evaluate(parameter) == 0) {
+            if (parameter.rows() == RowFact.STRIDE && evaluate(parameter) == 0
+                    || variant.nativeOrder() && kernel.isByteOrder(parameter) && evaluate(parameter) != 0
+                    || variant.separateArrays()
+                            && !parameter.length()
+                            && kernel.isMemory(parameter)
+                            && evaluate(parameter) % Abi.OBJECT_ALIGNMENT != 0) {
                 return false;
             }
         }
@@ -163,6 +173,10 @@ public final class StagedGraph {
             if (entry == 0 || !graph.type(entry).fields.has(field)) {
                 return 0;
             }
+            if (parameter.length() && step == parameter.fields().length - 1 && graph.plan.kernel.isMemory(parameter)) {
+                Views.Link link = graph.views.link(entry);
+                return link.memory() == 0 ? 0 : link.window().bytes();
+            }
             FieldUse use = graph.plan.kernel.compiled().fields().get(field);
             long at = staging + placement.offset(entry) + use.offset();
             word = Raw.getBits(null, at, DeclaredField.width(use.descriptor()));
@@ -250,13 +264,22 @@ public final class StagedGraph {
         for (Member field : fields.unsent) {
             Raw.putLong(null, target + field.deviceOffset(), Abi.UNSENT);
         }
+        if (type.isView()) {
+            Views.Link link = graph.views.link(entry);
+            View.of(object)
+                    .stage(
+                            fields.ofView,
+                            target,
+                            address(link.memory()) + link.window().offset(),
+                            link.refusal());
+        }
     }
 
     private void stageArrayHeader(int entry, long target) {
         Object array = graph.object(entry);
         zero(target, Abi.ARRAY_DATA);
         stageHeader(array, graph.type(entry), target);
-        Raw.putInt(null, target + Abi.ARRAY_LENGTH, Array.getLength(array));
+        Raw.putInt(null, target + Abi.ARRAY_LENGTH, (int) HostArrays.length(array));
     }
 
     private void stageElements(int entry, TypePlan type, long target) {
@@ -264,16 +287,16 @@ public final class StagedGraph {
             return;
         }
         Object array = graph.object(entry);
-        int length = Array.getLength(array);
         if (type.kind == TypePlan.Kind.PRIMITIVE_ARRAY) {
+            long start = HostArrays.start(array, type.hostElements);
             Slices.overBytes(
-                    (long) length * type.bytes,
-                    (at, end) -> Raw.copyMemory(array, type.hostElements + at, null, target + at, end - at));
+                    HostArrays.length(array) * type.bytes,
+                    (at, end) -> Raw.copyMemory(HostArrays.base(array), start + at, null, target + at, end - at));
             return;
         }
         boolean isRead = graph.access(entry).read;
         long edges = graph.firstEdge(entry);
-        Slices.over(length, (first, end) -> {
+        Slices.over(Array.getLength(array), (first, end) -> {
             for (int i = first; i < end; i++) {
                 Raw.putLong(null, target + (long) i * Long.BYTES, isRead ? address(graph.edge(edges, i)) : Abi.UNSENT);
             }

@@ -2,13 +2,18 @@ package dev.sassafras.internal.stage;
 
 import dev.sassafras.internal.footprint.Elements;
 import dev.sassafras.internal.footprint.IndexSpace;
+import dev.sassafras.internal.footprint.Span;
+import dev.sassafras.internal.host.HostArrays;
+import dev.sassafras.internal.host.NativeMemory;
 import dev.sassafras.internal.jni.CompiledKernel;
 import dev.sassafras.internal.jni.Footprint;
+import dev.sassafras.internal.jni.Parameter;
 import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.walk.HostGraph;
-import java.lang.reflect.Array;
-import java.util.ArrayList;
+import dev.sassafras.internal.walk.Window;
 import java.util.List;
 
 /** Matches the arrays of a kernel's footprint with those of a launch's graph. */
@@ -27,27 +32,53 @@ public final class Touches {
     }
 
     Elements of(int entry) {
-        return of(staged.graph.object(entry), staged.address(entry), staged.graph.accessNumber(entry));
+        HostGraph graph = staged.graph;
+        return of(graph.object(entry), staged.address(entry), graph.accessNumber(entry), graph.windows(entry));
     }
 
     /** An array that the kernel also reaches in a way that is not tracked may be touched anywhere. */
-    public Elements of(Object host, long address, int accessNumber) {
-        HostGraph graph = staged.graph;
-        List<Footprint.ElementAccess> accesses = new ArrayList<>();
-        int trackedUses = ArrayAccesses.NONE;
+    public Elements of(Object host, long address, int accessNumber, List<Window> windows) {
+        TransferPlan plan = staged.graph.plan;
+        Elements elements = new Elements(space, HostArrays.length(host));
+        int knownUses = ArrayAccesses.NONE;
         for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
-            if (parameters[array.parameter()] == address) {
-                accesses.addAll(array.accesses());
-                int use = graph.plan.kernel.arrayUse(
-                        kernel.footprint().parameters().get(array.parameter()));
-                trackedUses = graph.plan.accesses.union(trackedUses, graph.plan.accesses.of(use));
+            Parameter parameter = parameterOf(array);
+            if (parameters[array.parameter()] == address && !plan.kernel.isMemory(parameter)) {
+                array.accesses().forEach(elements::add);
+                knownUses = plan.accesses.union(knownUses, plan.accesses.of(plan.kernel.arrayUse(parameter)));
             }
         }
-        if (trackedUses != accessNumber) {
-            ArrayAccesses.Access access = graph.plan.accesses.get(accessNumber);
-            accesses.add(new Footprint.ElementAccess(null, access.read, access.written, false));
+        if (host instanceof NativeMemory) {
+            windows.stream().distinct().forEach(window -> addThrough(window, address, elements));
+        } else if (knownUses != accessNumber || !windows.isEmpty()) {
+            ArrayAccesses.Access access = plan.accesses.get(accessNumber);
+            elements.addAnywhere(new Span(0, HostArrays.length(host)), access.read, access.written);
         }
-        return new Elements(space, Array.getLength(host), accesses);
+        return elements;
+    }
+
+    /** The memory of all buffers is tracked or that of none, and likewise of segments. */
+    private void addThrough(Window window, long address, Elements elements) {
+        LinkedKernel linked = staged.graph.plan.kernel;
+        Span shown = new Span(window.offset(), window.offset() + window.bytes());
+        boolean isTracked = false;
+        for (Footprint.TrackedArray array : kernel.footprint().arrays()) {
+            Parameter parameter = parameterOf(array);
+            if (linked.isMemory(parameter) && linked.isOfBuffer(linked.lastField(parameter)) != window.isSegment()) {
+                isTracked = true;
+                if (parameters[array.parameter()] == address + window.offset()) {
+                    array.accesses().forEach(access -> elements.addWithin(shown, access));
+                }
+            }
+        }
+        if (!isTracked) {
+            ArrayAccesses.Access access = staged.graph.plan.accesses.get(window.access());
+            elements.addAnywhere(shown, access.read, access.written);
+        }
+    }
+
+    private Parameter parameterOf(Footprint.TrackedArray array) {
+        return kernel.footprint().parameters().get(array.parameter());
     }
 
     /** Whether {@link #of} may know more of this entry than that it is touched anywhere. */

@@ -70,6 +70,8 @@ public final class ArrayAccesses {
     public int union(int first, int second) {
         if (first == NONE || first == second) {
             return second;
+        } else if (second == NONE) {
+            return first;
         }
         BitSet members = (BitSet) get(first).members.clone();
         members.or(get(second).members);

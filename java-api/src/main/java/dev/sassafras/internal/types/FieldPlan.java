@@ -4,12 +4,14 @@ import dev.sassafras.internal.host.ClassFacts;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.ThrowableFields;
+import dev.sassafras.internal.host.View;
 import dev.sassafras.internal.jni.FieldUse;
 import dev.sassafras.internal.jni.Image;
 import dev.sassafras.internal.link.LinkedKernel;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
@@ -47,6 +49,12 @@ public final class FieldPlan {
     final boolean isWhole;
     /** A listed field that the JVM manages, or null. */
     public final String managedField;
+
+    /** As {@link View#fieldsOf}. */
+    public final List<Member> ofView;
+
+    /** The access to a view's memory, beside that of the way by which the kernel came by the view. */
+    public final int memoryAccess;
 
     private final Member[] listed;
 
@@ -100,6 +108,11 @@ public final class FieldPlan {
                 withheld.add(use.member);
             }
         }
+        ofView = View.fieldsOf(type);
+        int memory = ofView.isEmpty() ? -1 : Arrays.asList(listed).indexOf(ofView.get(0));
+        memoryAccess = memory < 0
+                ? ArrayAccesses.NONE
+                : accesses.of(kernel.compiled().fields().get(memory).arrayUse());
         all = every.toArray(EMPTY);
         primitives = copied.toArray(EMPTY);
         unsent = withheld.toArray(EMPTY);

@@ -77,7 +77,16 @@ public final class TypePlan {
 
     /** Whether the walk may refuse such an object. */
     public boolean isSuspect() {
-        return isUnexpected || fields.managedField != null;
+        return isUnexpected || fields.managedField != null || isView();
+    }
+
+    public boolean isView() {
+        return !fields.ofView.isEmpty();
+    }
+
+    /** Whether one of the {@link ArrayAccesses} applies to such an object: to its elements, or to its memory. */
+    public boolean hasElements() {
+        return isArray() || isView();
     }
 
     public boolean isArray() {

@@ -49,6 +49,9 @@ public final class HostGraph implements AutoCloseable {
     public boolean mayLackCode;
     /** The kept objects at which the walk stopped. They have entries, but no edges and no place. */
     final List<KeptObject> gates = new ArrayList<>();
+
+    public final Views views = new Views(this);
+
     /** Null if there are no gates. */
     public Reach reach;
 
@@ -82,6 +85,18 @@ public final class HostGraph implements AutoCloseable {
     /** Whether no array that is written in one way is also reached in another. */
     public boolean hasSeparateArrays() {
         return !aliased && (reach == null || !reach.isAliased);
+    }
+
+    /** Those onto an entry's object, through kept views too. */
+    public List<Window> windows(int entry) {
+        return isKept(entry) ? windows(kept(entry)) : views.onto(entry);
+    }
+
+    public List<Window> windows(KeptObject memory) {
+        int gate = gates.indexOf(memory);
+        List<Window> all = new ArrayList<>(reach.windowsOnto(memory));
+        all.addAll(gate < 0 ? List.of() : views.onto(gateEntries[gate]));
+        return all;
     }
 
     /** One more than the last entry. */
@@ -145,6 +160,7 @@ public final class HostGraph implements AutoCloseable {
 
     /** Frees what only the walk needs. */
     void endWalk() {
+        aliased |= views.areAliased();
         plan.lastGraphSize = size();
         plan.lastEdgeBytes = edges.size();
         if (Retrace.isSmall(this)) {
@@ -246,6 +262,7 @@ public final class HostGraph implements AutoCloseable {
     }
 
     void free() {
+        views.release();
         objects.close();
         plan.scratch.giveBack(rows);
         plan.scratch.giveBack(edges);

@@ -1,14 +1,20 @@
 package dev.sassafras.internal.walk;
 
+import dev.sassafras.internal.Deputy;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Layout.Member;
+import dev.sassafras.internal.host.NativeMemory;
+import dev.sassafras.internal.host.Sessions;
+import dev.sassafras.internal.host.View;
 import dev.sassafras.internal.resident.Claims;
 import dev.sassafras.internal.resident.Extent;
 import dev.sassafras.internal.resident.KeptGraph;
 import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.resident.KeptType;
+import dev.sassafras.internal.resident.KeptView;
 import dev.sassafras.internal.resident.Spans;
 import dev.sassafras.internal.resident.UploadWatch;
 import dev.sassafras.internal.resident.Way;
@@ -26,6 +32,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -61,6 +68,11 @@ public final class Reach {
     private final long version;
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
     private final Map<KeptObject, Integer> arrayIndices = new ConcurrentHashMap<>();
+    private final Map<KeptObject, List<Window>> windows = new HashMap<>();
+
+    /** Those to which the arenas of the memory that it uses are confined. */
+    private final Set<Thread> owners = new HashSet<>();
+
     private final long visit;
     private final ArrayDeque<Integer> revisits = new ArrayDeque<>();
     private int[] accesses;
@@ -131,6 +143,9 @@ public final class Reach {
 
     /** Refuses a launch if it finds a forgotten upload, and else notes what the launch may do. It began at {@code start}. */
     public void admit(HostGraph graph, Extent[] extents, long start) {
+        if (!owners.isEmpty() && !owners.equals(Set.of(Deputy.launchingThread()))) {
+            throw Sessions.exception(Sessions.CONFINED_ELSEWHERE);
+        }
         UploadWatch.Change change = watch.findChange(extents, start);
         if (change != null) {
             throw Residence.forgottenUpload(path(change.object(), graph) + change.step());
@@ -142,6 +157,11 @@ public final class Reach {
     public int accessTo(KeptObject array) {
         int index = arrayIndices.computeIfAbsent(array, objects::indexOf);
         return index < 0 ? -1 : accesses[index];
+    }
+
+    /** Those of kept views. */
+    List<Window> windowsOnto(KeptObject memory) {
+        return windows.getOrDefault(memory, List.of());
     }
 
     /** The claims must be held. */
@@ -186,11 +206,14 @@ public final class Reach {
             use = describe(object, graph);
             uses.put(object.type, use);
         }
-        if (index >= gateAccesses.length && use.type.isUnexpected) {
+        if (index >= gateAccesses.length && use.type.isUnexpected && !(object.host instanceof NativeMemory)) {
             throw Refusals.unknownType(plan.kernel, object.host.getClass(), "at " + path(object, graph));
         }
         ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
-        if (access.read) {
+        if (object instanceof KeptView view) {
+            int ofMemory = memoryAccess(index);
+            visit(ofMemory == ArrayAccesses.NONE ? null : view.memory(), ofMemory);
+        } else if (access.read) {
             int elements = plan.accesses.elements(access);
             for (KeptObject element : object.edges) {
                 visit(element, elements);
@@ -207,6 +230,10 @@ public final class Reach {
         }
     }
 
+    private int memoryAccess(int view) {
+        return plan.accesses.union(accesses[view], uses.get(objects.get(view).type).type.fields.memoryAccess);
+    }
+
     private void visit(KeptObject object, int access) {
         if (object == null) {
             return;
@@ -217,7 +244,7 @@ public final class Reach {
             accesses = object.note < accesses.length ? accesses : Arrays.copyOf(accesses, accesses.length * 2);
             objects.add(object);
         }
-        if (access != ArrayAccesses.NONE && object.type.isArray) {
+        if (access != ArrayAccesses.NONE && (object.type.isArray || object instanceof KeptView)) {
             int before = accesses[object.note];
             accesses[object.note] = plan.accesses.union(before, access);
             if (accesses[object.note] != before && object.note < scanned) {
@@ -228,7 +255,7 @@ public final class Reach {
 
     /** Refuses the first object of a class, if the kernel uses a field that is not kept. */
     private Use describe(KeptObject object, HostGraph graph) {
-        TypePlan type = plan.of(object.host.getClass());
+        TypePlan type = plan.of(HostArrays.classOf(object.host));
         FieldPlan fields = type.fields;
         if (fields.managedField != null) {
             throw Refusals.managedField(plan.kernel, object.host, type, path(object, graph));
@@ -264,13 +291,30 @@ public final class Reach {
             for (int index = 0; index < objects.size(); index++) {
                 ArrayAccesses.Access access = plan.accesses.get(accesses[index]);
                 isAliased |= access.isAliased();
-                if (!objects.get(index).isFrozen) {
+                if (objects.get(index) instanceof KeptView view) {
+                    addWindow(view, memoryAccess(index));
+                    add(view, plan.accesses.get(ArrayAccesses.NONE));
+                } else if (!objects.get(index).isFrozen) {
                     add(objects.get(index), access);
                 }
             }
+            windows.forEach((memory, all) -> isAliased |= plan.accesses.get(accesses[memory.note]).written
+                    && Window.areShifted(
+                            all,
+                            memory.host instanceof NativeMemory ? all.get(0).offset() : 0));
             // What is unlinked comes down, and any one holder has all that may be.
             rewirable.stream().map(KeptObject::holder).distinct().forEach(graph -> writtenHomes.addAll(graph.homes()));
             homes.addAll(writtenHomes);
+        }
+
+        private void addWindow(KeptView kept, int access) {
+            View view = kept.view;
+            if (access != ArrayAccesses.NONE && kept.memory() != null) {
+                Window window = new Window(kept.offset(), view.bytes(), view.isSegment(), access);
+                windows.computeIfAbsent(kept.memory(), first -> new ArrayList<>())
+                        .add(window);
+                Optional.ofNullable(Sessions.ownerOf(view.session())).ifPresent(owners::add);
+            }
         }
 
         private void add(KeptObject object, ArrayAccesses.Access access) {

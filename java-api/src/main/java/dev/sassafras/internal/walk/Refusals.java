@@ -98,6 +98,9 @@ public final class Refusals {
     /** During a walk, the edge to the entry may be the one that is about to be added. */
     private static String step(HostGraph graph, int entry) {
         int parent = graph.parent(entry);
+        if (graph.views.link(parent).memory() == entry) {
+            return "";
+        }
         long edges = graph.firstEdge(parent);
         int edge = 0;
         while (edges + (long) edge * Integer.BYTES < graph.nextEdge() && graph.edge(edges, edge) != entry) {

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.walk;
 
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Raw;
@@ -10,7 +11,6 @@ import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.types.Root;
 import dev.sassafras.internal.types.TypePlan;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Retrace {
     private final HostGraph graph;
     private final int[] loose = new int[MOST_LOOSE];
     /** For each of those that is an array. */
-    private final int[] lengths = new int[MOST_LOOSE];
+    private final long[] lengths = new long[MOST_LOOSE];
     /** For each slot that is {@link Placed}, the classes that the walk was told of; else null. */
     private final List<Set<TypePlan>> placedTypes = new ArrayList<>();
 
@@ -71,6 +71,7 @@ public final class Retrace {
 
     /** Lets go of the objects of the loose entries. */
     public void unbind() {
+        graph.views.release();
         Arrays.fill(graph.placed, null);
         for (int i = 0; i < looseCount; i++) {
             graph.table().replace(loose[i], null);
@@ -95,7 +96,7 @@ public final class Retrace {
                 return false;
             }
         }
-        return entry == graph.size() || restFits(entry, heap);
+        return (entry == graph.size() || restFits(entry, heap)) && graph.views.areAsBefore(heap);
     }
 
     /** As in a walk, this comes before any static field is read. */
@@ -165,7 +166,7 @@ public final class Retrace {
     /** Unless it may bind, several threads may call this at once. */
     private boolean fits(int entry, KeptHeap heap, boolean mayBind) {
         Object object = graph.object(entry);
-        if (object == null) {
+        if (object == null && (!mayBind || (object = graph.views.memoryFor(entry)) == null || !bind(entry, object))) {
             return false;
         }
         KeptObject kept = heap != null && heap.keepsInstancesOf(object.getClass()) ? heap.find(object) : null;
@@ -209,9 +210,11 @@ public final class Retrace {
         highestSeen = Math.max(seen, entry);
         if (graph.object(entry) == object || object == null) {
             return (entry == 0) == (object == null);
-        } else if (entry <= seen || object.getClass() != graph.type(entry).type() || !loosen(entry)) {
+        } else if (entry <= seen
+                || HostArrays.classOf(object) != graph.type(entry).type()
+                || !loosen(entry)) {
             return false;
-        } else if (graph.type(entry).isArray() && Array.getLength(object) != lengths[placeAmongLoose(entry)]) {
+        } else if (graph.type(entry).isArray() && HostArrays.length(object) != lengths[placeAmongLoose(entry)]) {
             return false;
         }
         for (int i = 0; i < looseCount; i++) {
@@ -243,7 +246,7 @@ public final class Retrace {
     }
 
     private void noteLoose(int entry) {
-        lengths[looseCount] = graph.type(entry).isArray() ? Array.getLength(graph.object(entry)) : 0;
+        lengths[looseCount] = graph.type(entry).isArray() ? HostArrays.length(graph.object(entry)) : 0;
         loose[looseCount++] = entry;
     }
 

@@ -188,7 +188,7 @@ final class Sweep {
                 }
                 table.settle(found[i], start + i, target);
                 graph.describe(target, type, parents[i]);
-                if (type.isArray()) {
+                if (type.hasElements()) {
                     graph.setAccess(target, accesses[i]);
                 }
                 graph.setEdge(firstEdge, start + i, target);
@@ -205,7 +205,7 @@ final class Sweep {
                 }
                 if (target != 0
                         && accesses[i] != ArrayAccesses.NONE
-                        && graph.type(target).isArray()
+                        && graph.type(target).hasElements()
                         && graph.accessNumber(target) != accesses[i]) {
                     widening.set(i);
                 }

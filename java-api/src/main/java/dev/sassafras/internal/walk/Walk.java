@@ -2,9 +2,11 @@ package dev.sassafras.internal.walk;
 
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.host.ClassFacts;
+import dev.sassafras.internal.host.HostArrays;
 import dev.sassafras.internal.host.Initialization;
 import dev.sassafras.internal.host.Layout.Member;
 import dev.sassafras.internal.host.Mechanism;
+import dev.sassafras.internal.host.NativeMemory;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.launch.Arguments;
 import dev.sassafras.internal.resident.KeptObject;
@@ -126,6 +128,7 @@ public final class Walk {
             graph.rootEntries[classTable] = visit(classTable(~classTable), ArrayAccesses.READ_ONLY, ~classTable);
             drain();
         }
+        graph.views.visitMemory(this, kept == null ? null : kept.heap);
         findReach();
     }
 
@@ -168,7 +171,7 @@ public final class Walk {
         return 0;
     }
 
-    private int visit(Object object, int access, int parent) {
+    int visit(Object object, int access, int parent) {
         if (object == null) {
             return 0;
         }
@@ -176,10 +179,10 @@ public final class Walk {
         int entry = graph.table().intern(object);
         if (entry == fresh) {
             graph.addRows(1);
-            graph.describe(entry, meet(object.getClass()), parent);
+            graph.describe(entry, meet(HostArrays.classOf(object)), parent);
             admit(entry);
         }
-        if (access != ArrayAccesses.NONE && object.getClass().isArray()) {
+        if (access != ArrayAccesses.NONE && graph.type(entry).hasElements()) {
             widen(entry, access);
         }
         return entry;
@@ -212,9 +215,11 @@ public final class Walk {
         KeptObject gate = mayBeKept(object.getClass()) ? kept.heap.find(object) : null;
         if (gate != null) {
             graph.addGate(entry, gate);
+        } else if (type.isView()) {
+            graph.views.add(entry);
         }
         // The arrays that the bridge itself supplies never receive a call.
-        if (type.isUnexpected && !graph.isContainer(entry)) {
+        if (type.isUnexpected && !graph.isContainer(entry) && !(object instanceof NativeMemory)) {
             throw Refusals.unknownType(graph, entry);
         }
         if (type.fields.managedField != null) {
@@ -296,7 +301,7 @@ public final class Walk {
         } else if (elements != ArrayAccesses.NONE) {
             for (int i = 0; i < array.length; i++) {
                 int element = graph.edge(firstEdge, i);
-                if (element != 0 && graph.type(element).isArray()) {
+                if (element != 0 && graph.type(element).hasElements()) {
                     widen(element, elements);
                 }
             }
