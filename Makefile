@@ -4,6 +4,10 @@
 PROFILE ?= release
 TEST_PROFILE ?= dev
 PORTABLE ?= $(if $(filter dev,$(PROFILE)),no,yes)
+MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
+BITS ?= 16
+export PROMPT ?= Why is the sky blue?
+HF_ENDPOINT ?= https://huggingface.co
 
 export PATH := $(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
 export CARGO_TARGET_DIR := target
@@ -34,7 +38,7 @@ SHORT_RUN := -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
 JAVAC := javac $(SHORT_RUN) --release 17 -g -encoding UTF-8
 JAR := jar $(SHORT_RUN) --date 2026-01-01T00:00:00Z $(if $(filter dev,$(PROFILE)),--no-compress)
 
-.PHONY: dist demo bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
+.PHONY: dist demo chat bench gpu-bundle generator test lint format clean cargo-build tools-build tools-jars tools-test
 .PHONY: install packages test-packages test-integrations test-libraries bench-spark tools-portable
 .DELETE_ON_ERROR:
 
@@ -51,6 +55,13 @@ packages: tools-jars dist
 
 demo: build/examples.jar
 	java -cp $<:$(RUNTIME) dev.sassafras.examples.pathtracer.PathTracer build/path-tracer.png
+
+chat: build/examples.jar $(addprefix build/models/$(MODEL)/,config.json tokenizer.json model.safetensors)
+	java -cp $<:$(RUNTIME) dev.sassafras.examples.llama.Chat build/models/$(MODEL) $(BITS) "$$PROMPT"
+
+build/models/%:
+	curl --fail --location --progress-bar --create-dirs --output $@.partial $(HF_ENDPOINT)/$(*D)/resolve/main/$(*F)
+	@mv $@.partial $@
 
 bench: build/benchmarks.jar
 	java -cp $<:$(RUNTIME):$(ROOTBEER) dev.sassafras.benchmarks.Suite \

@@ -11,13 +11,13 @@ public interface Loan {
     /**
      * Returns the address of element 0 of an array that the library only reads.
      *
-     * @param array an array of primitives that the {@code Resident} keeps
+     * @param array an array of primitives, a buffer or a segment that the {@code Resident} keeps
      * @throws IllegalArgumentException if it is not
      * @throws DeviceException for a forgotten upload; the next download or close may report it instead
      */
     long read(Object array);
 
-    /** As {@link #read}, for an array that the library may also store to. */
+    /** As {@link #read}, for an array that the library may also store to. It refuses a read-only view. */
     long write(Object array);
 
     /** Returns the {@code CUstream} on which the library is to queue its work, or 0 on {@code cpu}. */

@@ -3,6 +3,9 @@ package dev.sassafras.benchmarks.rates;
 import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.Resident;
+import dev.sassafras.Recording;
+import dev.sassafras.IndexKernel;
+import java.util.function.IntSupplier;
 import dev.sassafras.benchmarks.Rate;
 import dev.sassafras.benchmarks.Reference;
 import java.io.IOException;
@@ -18,6 +21,14 @@ import java.util.stream.IntStream;
 final class SmallLaunches implements Rate {
     private static final int N = 16_000;
     private static final int CHAIN = 100;
+
+    private interface Step {
+        IndexKernel kernel(int[] from, int[] to, int number);
+    }
+
+    private static final class Knob {
+        int value;
+    }
 
     private final List<String> rows = new ArrayList<>();
     /** The first half are for the JIT. */
@@ -42,6 +53,7 @@ final class SmallLaunches implements Rate {
         }
         require(sums[0] == sums[1], "reduce");
         chain(device);
+        replay(device);
         return String.format(Locale.ROOT, "%,d elements. ", N) + String.join("; ", rows);
     }
 
@@ -97,6 +109,42 @@ final class SmallLaunches implements Rate {
             row += String.format(Locale.ROOT, ", %.2f times C's %.2f", micros / CHAIN / fromC, fromC);
         }
         rows.add(row);
+    }
+
+    /** The same chain, recorded. The host changes what all its kernels add, in an array and then in a field. */
+    private void replay(Device device) {
+        int[] element = {0};
+        Knob knob = new Knob();
+        double still = replayMicros(device, (from, to, step) -> i -> to[i] = from[N - 1 - i] + step, () -> 0);
+        double inArray = replayMicros(
+                device, (from, to, step) -> i -> to[i] = from[N - 1 - i] + step + element[0], () -> element[0] ^= 1);
+        double inField = replayMicros(
+                device, (from, to, step) -> i -> to[i] = from[N - 1 - i] + step + knob.value, () -> knob.value ^= 1);
+        rows.add(String.format(
+                Locale.ROOT,
+                "in a replay %.2f us, %.2f if all read an element that changes, %.2f a field",
+                still,
+                inArray,
+                inField));
+    }
+
+    private double replayMicros(Device device, Step step, IntSupplier turn) {
+        int[][] buffers = {IntStream.range(0, N).toArray(), new int[N]};
+        int[] added = {0};
+        double micros;
+        try (Resident data = device.keep(buffers);
+                Recording recording = device.record()) {
+            for (int number = 0; number < CHAIN; number++) {
+                recording.forEach(N, step.kernel(buffers[number % 2], buffers[1 - number % 2], number));
+            }
+            micros = medianMicros(Math.max(3, calls / 10), () -> {
+                added[0] += CHAIN * (CHAIN - 1) / 2 + CHAIN * turn.getAsInt();
+                recording.replay();
+            });
+            data.download();
+        }
+        require(IntStream.range(0, N).allMatch(i -> buffers[0][i] == i + added[0]), "the replay");
+        return micros / CHAIN;
     }
 
     private void race(String name, Runnable launch, Runnable stream) {

@@ -1,6 +1,5 @@
 package dev.sassafras.internal.compiled;
 
-import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
@@ -11,19 +10,19 @@ import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
+import dev.sassafras.internal.kept.KeptUses;
 import dev.sassafras.internal.launch.Launch;
-import dev.sassafras.internal.resident.Claims;
-import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.StagedGraph;
-import dev.sassafras.internal.walk.Reach;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 
 /**
  * Consecutive launches that need nothing of the host between them, so that the device gets them all at once. Each kernel
@@ -31,22 +30,26 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Chain {
     private final CompiledBackend device;
-    private final KeptHeap heap;
     private final LaunchResources resources;
     private final List<Link> links;
-    private final Claims claims;
+    private final KeptUses kept;
     private final String name;
-    /** The places of the links that no other covers; null before the first run. */
-    private int[] distinct;
+    /** One link for each kernel. */
+    private final Collection<Link> kernels;
+
+    private boolean isPlaced;
+    private int sampled;
 
     private Chain(CompiledBackend device, List<Link> links) {
         this.device = device;
-        this.heap = device.plans.kept.heap;
         this.resources = device.plans.openResources();
         this.links = links;
-        this.claims =
-                Reach.claimsOf(links.stream().map(link -> link.kept.graph.reach).toList());
+        this.kept = new KeptUses(
+                device.plans.kept.heap, links.stream().map(link -> link.kept).toList());
         this.name = "a chain of " + links.size() + " recorded launches";
+        this.kernels = links.stream()
+                .collect(Collectors.toMap(link -> link.kernel, link -> link, (first, later) -> first))
+                .values();
     }
 
     /** Of as many of the first launches as it can take; null if there are none. */
@@ -74,17 +77,18 @@ final class Chain {
     /** Returns false, with no kernel run, if a launch no longer fits. After that or an exception it must be closed. */
     boolean run(Deadline deadline, Measurements figures) {
         Stopwatch stopwatch = new Stopwatch();
-        heap.refuseWorkOnHost();
-        claims.tryAcquire(Long.MAX_VALUE);
-        long ticket = heap.chunks.launchStarted();
+        if (!kernels.stream().allMatch(Link::isFresh)) {
+            return false;
+        }
+        boolean isQuiet = kept.acquire();
         try {
-            if (!stage(stopwatch.figures)) {
+            if (!stage(isQuiet, stopwatch.figures)) {
                 return false;
             }
             runKernels(deadline, stopwatch);
         } finally {
-            heap.chunks.launchEnded(ticket);
-            claims.release();
+            kept.release();
+            links.forEach(Link::rest);
         }
         figures.add(stopwatch.figures);
         Mechanism.CHAINED.fire();
@@ -106,7 +110,7 @@ final class Chain {
             Link link;
             try {
                 link = Link.of(device, launch, trial);
-            } catch (DeviceException refusal) {
+            } catch (RuntimeException refusal) {
                 // Once those before it have run, the launch on its own mends that, or reports it.
                 return;
             }
@@ -122,40 +126,39 @@ final class Chain {
         }
     }
 
-    private boolean stage(Measurements figures) {
-        boolean isFirst = distinct == null;
-        if (isFirst) {
+    /** While the kept data is quiet, the constant links only take turns to sample it for forgotten uploads. */
+    private boolean stage(boolean isQuiet, Measurements figures) {
+        if (!isPlaced) {
             Region region = new Region();
             links.forEach(link -> link.moveTo(region));
+            isPlaced = true;
         }
         int firstChanged = -1;
         int lastChanged = -1;
-        for (int i = 0; i < (isFirst ? links.size() : distinct.length); i++) {
-            int place = isFirst ? i : distinct[i];
+        sampled = (sampled + 1) % links.size();
+        for (int place = 0; place < links.size(); place++) {
             Link link = links.get(place);
+            if (isQuiet && link.isConstant && place != sampled) {
+                continue;
+            }
             long distance = place == 0 ? 0 : link.staged.device - links.get(place - 1).staged.device;
             if (!link.refresh(resources.stream(), place, (int) distance)) {
                 return false;
-            } else if (link.takeChanges(isFirst)) {
+            } else if (link.takeChanges()) {
                 firstChanged = firstChanged < 0 ? place : firstChanged;
                 lastChanged = place;
             }
         }
-        distinct = isFirst ? findDistinct() : distinct;
+        if (!isQuiet) {
+            kept.noteChecked(links.stream()
+                    .filter(link -> link.isConstant)
+                    .map(link -> link.kept)
+                    .toList());
+        }
         if (firstChanged >= 0) {
             figures.bytesUploaded += upload(links.subList(firstChanged, lastChanged + 1));
         }
         return true;
-    }
-
-    private int[] findDistinct() {
-        List<Link> found = new ArrayList<>();
-        for (Link link : links) {
-            if (found.stream().noneMatch(link::isCoveredBy)) {
-                found.add(link);
-            }
-        }
-        return found.stream().mapToInt(links::indexOf).toArray();
     }
 
     private long upload(List<Link> some) {
@@ -187,9 +190,6 @@ final class Chain {
             }
             hasSucceeded = true;
         } finally {
-            for (int place : distinct) {
-                heap.values.forget(links.get(place).kept.graph.reach.writtenFields);
-            }
             if (!hasSucceeded) {
                 resources.stream().stop();
             }

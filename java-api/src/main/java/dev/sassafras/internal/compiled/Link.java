@@ -24,15 +24,15 @@ final class Link {
     StagedGraph staged;
 
     private final Launch launch;
-    private final LoadedKernel kernel;
+    final LoadedKernel kernel;
     private final Retrace retrace;
     private int variant;
     private GridPlan grid;
     private SentBlock sent;
     /** Null until the stream's chain has the kernel. */
     private long[] parameters;
-    /** Whether it stages the same, and has the same parameters, for as long as it fits. */
-    private boolean isConstant;
+    /** Whether it stages the same for as long as it fits, and takes all its parameters from that or from kept data. */
+    boolean isConstant;
 
     private Link(Launch launch, LoadedKernel kernel, KeptUse kept) {
         this.launch = launch;
@@ -69,33 +69,41 @@ final class Link {
      */
     boolean refresh(DeviceStream stream, int place, int distance) {
         retrace.unbind();
-        if (KernelFinder.find(launch) != kernel.linked || !kept.resume(launch, retrace)) {
+        if (!kept.resume(launch, retrace)) {
             return false;
         }
         try (kept) {
-            if (parameters == null || !isConstant) {
-                staged.stage();
-                long[] words = staged.evaluate(kernel.variant(variant).parameters());
-                if (kernel.chooseVariant(staged, false) != variant
-                        || launch instanceof GridLaunch shaped && !grid.serves(shaped.grid(), words)) {
-                    return false;
-                }
-                configure();
-                link(stream, place, distance, words);
+            staged.stage();
+            long[] words = staged.evaluate(kernel.variant(variant).parameters());
+            if (kernel.chooseVariant(staged, false) != variant
+                    || launch instanceof GridLaunch shaped && !grid.serves(shaped.grid(), words)) {
+                return false;
             }
+            configure();
+            link(stream, place, distance, words);
             kept.check(staged, launch);
             return true;
+        } catch (RuntimeException refusal) {
+            // Once the launches before it have run, the launch on its own meets that again.
+            return false;
+        }
+    }
+
+    /** Lets go of the objects that are not kept, whose arenas may then be closed. */
+    void rest() {
+        if (!isConstant) {
+            retrace.unbind();
         }
     }
 
     /** Returns whether the device needs what is staged. */
-    boolean takeChanges(boolean isFirst) {
-        return (isFirst || !isConstant) && sent.takeChanges();
+    boolean takeChanges() {
+        return sent.takeChanges();
     }
 
-    /** Whether refreshing the other, from now on, does all that refreshing this would. */
-    boolean isCoveredBy(Link other) {
-        return isConstant && other.isConstant && kept.isCheckedAs(other.kept);
+    /** Whether a launch would still run this kernel. */
+    boolean isFresh() {
+        return KernelFinder.find(launch) == kernel.linked;
     }
 
     /** What its kernel has thrown, or null. */
@@ -113,7 +121,7 @@ final class Link {
         Variant code = kernel.variant(variant);
         long[] words = staged.evaluate(code.parameters());
         grid = launch instanceof GridLaunch shaped ? kernel.planGrid(shaped.grid(), variant, words) : null;
-        isConstant = kept.takenFields.isEmpty() && hasOnlyConstants(kept.graph);
+        isConstant = hasOnlyConstants(kept.graph);
         boolean mayRerun = code.allocates()
                 || code.recursive()
                 || code.mayHandBack()

@@ -22,7 +22,7 @@ final class KeptExtents {
     double assuredWork;
 
     private final List<Parameter> parameters;
-    private final Extent[] extents;
+    final Extent[] extents;
     private long[] lastWords;
     private int lastWidth;
     private int lastHeight;
@@ -39,13 +39,6 @@ final class KeptExtents {
                 .distinct()
                 .map(Extent::new)
                 .toArray(Extent[]::new);
-    }
-
-    /** For two of the same kernel. */
-    boolean areAs(KeptExtents other) {
-        return lastWidth == other.lastWidth
-                && lastHeight == other.lastHeight
-                && Arrays.equals(lastWords, other.lastWords);
     }
 
     /** For the graph as it is staged now. An array that has no extent may be touched anywhere. */

@@ -26,6 +26,8 @@ import dev.sassafras.internal.walk.Walk;
 import java.lang.reflect.Array;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Stream;
+import dev.sassafras.internal.resident.UploadWatch;
 import java.util.concurrent.locks.Lock;
 
 /**
@@ -149,9 +151,9 @@ public final class KeptUse implements KeptValues, AutoCloseable {
         reach.admit(graph, extents.of(launch), start);
     }
 
-    /** Whether, as both were last checked, checking one checks the other. */
-    public boolean isCheckedAs(KeptUse other) {
-        return reach == other.reach && extents.areAs(other.extents);
+    /** What the last {@link #check} has looked at, beside its sample. */
+    Stream<UploadWatch.Check> checks() {
+        return reach.watch.checks(extents.extents);
     }
 
     /** As {@link IndexSpace#assuredWork} for the launch that was checked; but infinite if it meets no kept object. */

@@ -33,6 +33,7 @@ public final class KeptGraph extends Residence {
 
     long version;
 
+    private long transfers;
     private final KeptHeap heap;
     /** A forgotten upload that was found in an object as it ceased to be kept, when nobody could be told; or null. */
     private DeviceException unreported;
@@ -49,6 +50,11 @@ public final class KeptGraph extends Residence {
     /** It changes with the references or the address of any object of this home. */
     public long version() {
         return version;
+    }
+
+    /** How many transfers may have included an object of this home. It must be claimed. */
+    public long transfers() {
+        return transfers;
     }
 
     /** Itself, and the homes of its members. */
@@ -205,6 +211,7 @@ public final class KeptGraph extends Residence {
         Claims claims = claimHomes(heap.structure.writeLock());
         try (Copier copier = heap.openCopier()) {
             heap.awaitQueuedKernels.run();
+            homes().forEach(home -> home.transfers++);
             transfer.accept(copier);
         } finally {
             claims.release();

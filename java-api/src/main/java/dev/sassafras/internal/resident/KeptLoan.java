@@ -4,6 +4,7 @@ import dev.sassafras.Loan;
 import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.jni.DeviceStream;
+import java.nio.ReadOnlyBufferException;
 import java.util.function.Consumer;
 
 /** Notes another library's use of kept arrays as a launch's would be. The graph's homes must be claimed. */
@@ -51,31 +52,41 @@ final class KeptLoan implements Loan {
             KeptObject object = heap.find(array);
             if (object == null || !graph.holds(object)) {
                 throw Residence.notKept(array);
+            } else if (object instanceof KeptView kept && kept.memory() != null) {
+                if (isWritten && kept.view.isReadOnly()) {
+                    throw new ReadOnlyBufferException();
+                }
+                return note(kept.memory(), kept.offset(), kept.memoryBytes(), isWritten);
             } else if (!object.type.isPrimitiveArray) {
-                throw new IllegalArgumentException("Only an array of primitives can be lent, and not a "
-                        + array.getClass().getTypeName());
-            } else if (!object.isFrozen) {
-                note(object, isWritten);
+                throw new IllegalArgumentException(
+                        "Only an array of primitives, a buffer or a segment can be lent, and not a "
+                                + array.getClass().getTypeName());
             }
-            return object.address() + Abi.ARRAY_DATA;
+            return note(object, 0, object.elementBytes(), isWritten);
         } finally {
             heap.structure.readLock().unlock();
         }
     }
 
-    private void note(KeptObject array, boolean isWritten) {
+    /** Returns the address of those bytes of its elements. */
+    private long note(KeptObject array, long offset, long bytes, boolean isWritten) {
         Baseline baseline = array.baseline;
+        long first = offset / array.type.bytes;
+        long end = (offset + bytes + array.type.bytes - 1) / array.type.bytes;
         if (baseline instanceof CopiedBaseline) {
-            long place = baseline.findChange(0, null, 0, array.length());
+            long place = baseline.findChange(0, null, first, end);
             if (place != Baseline.NO_CHANGE) {
                 Faults faults = new Faults();
                 faults.add(array, place);
                 throw faults.report(graph.roots, heap);
             }
-        } else {
-            baseline.doubt(null, 0, array.length());
+        } else if (!array.isFrozen) {
+            baseline.doubt(null, first, end);
         }
-        baseline.noteWritten(0, isWritten ? array.length() : 0);
+        if (isWritten && !array.isFrozen) {
+            baseline.noteWritten(first, end);
+        }
+        return array.address() + Abi.ARRAY_DATA + offset;
     }
 
     private void requireUnderWay() {

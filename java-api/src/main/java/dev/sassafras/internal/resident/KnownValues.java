@@ -4,6 +4,7 @@ import dev.sassafras.internal.host.Layout.Member;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Primitive fields of kept objects that were fetched to be a kernel's parameters, and have not been written since.
@@ -13,6 +14,13 @@ public final class KnownValues {
     private static final int MOST_OBJECTS = 4096;
 
     private final Map<Member, Map<KeptObject, Long>> byField = new ConcurrentHashMap<>();
+
+    private final AtomicLong version = new AtomicLong();
+
+    /** It grows whenever a kept field may have got another value, or an object has ceased to be kept. */
+    public long version() {
+        return version.get();
+    }
 
     /** Returns null if it is not known. */
     public Long get(KeptObject object, Member field) {
@@ -33,10 +41,12 @@ public final class KnownValues {
     public void forget(List<Member> written) {
         for (int i = 0; i < written.size(); i++) {
             byField.remove(written.get(i));
+            version.incrementAndGet();
         }
     }
 
     void clear() {
         byField.clear();
+        version.incrementAndGet();
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Looks for forgotten uploads before each launch of one kernel on the same kept objects, and notes what the launch may
@@ -44,6 +45,19 @@ public final class UploadWatch {
     /** Something that the host has changed. */
     public record Change(KeptObject object, String step) {}
 
+    /** Some places of an object, all of which are looked at before each launch. */
+    public record Check(KeptObject object, BitSet fields, long first, long end) {
+        /** Whether the host has changed none. */
+        public boolean holds() {
+            for (int piece = 0; first < end && piece < object.baseline.pieces(); piece++) {
+                if (object.baseline.findChange(piece, fields, first, end) != Baseline.NO_CHANGE) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+
     /** The objects that are nearest to the kernel come first. The graphs are their homes. */
     public UploadWatch(List<Watched> all, KeptGraph[] graphs) {
         BitSet isChecked = chooseChecked(all);
@@ -70,6 +84,19 @@ public final class UploadWatch {
             }
         }
         return sampled.length == 0 ? null : sample(extents, start);
+    }
+
+    public Stream<Check> checks(Extent[] extents) {
+        return Arrays.stream(checked).map(watched -> {
+            Extent extent = Extent.find(extents, watched.object());
+            return extent == null
+                    ? new Check(
+                            watched.object(),
+                            watched.fields(),
+                            0,
+                            watched.object().length())
+                    : new Check(watched.object(), watched.fields(), extent.usedFirst, extent.usedEnd);
+        });
     }
 
     /** Call this before the kernel starts, since one that fails may have read and written too. */

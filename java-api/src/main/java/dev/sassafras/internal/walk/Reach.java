@@ -62,9 +62,9 @@ public final class Reach {
     private final int[] gateAccesses;
     private final Map<KeptType, Use> uses = new HashMap<>();
     /** Those of the objects that can change, and the sum of their versions. */
-    private final KeptGraph[] homes;
+    public final KeptGraph[] homes;
 
-    private final Set<KeptGraph> writtenHomes;
+    public final Set<KeptGraph> writtenHomes;
     private final long version;
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
     private final Map<KeptObject, Integer> arrayIndices = new ConcurrentHashMap<>();
@@ -105,17 +105,6 @@ public final class Reach {
         this.claims = heap.claims(
                 survey.homes, survey.writtenHomes, plan.kernel.compiled().usesMonitors());
         this.watch = new UploadWatch(survey.watched, homes);
-    }
-
-    /** Claims that cover those of several kernels that take no monitors. */
-    public static Claims claimsOf(List<Reach> all) {
-        Set<KeptGraph> read = new HashSet<>();
-        Set<KeptGraph> written = new HashSet<>();
-        for (Reach reach : all) {
-            read.addAll(Arrays.asList(reach.homes));
-            written.addAll(reach.writtenHomes);
-        }
-        return all.get(0).heap.claims(read, written, false);
     }
 
     public boolean serves(HostGraph graph) {

@@ -12,6 +12,10 @@ import dev.sassafras.Resident;
 import dev.sassafras.internal.jni.DeviceStream;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.tests.OnCompiledDevices;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.ReadOnlyBufferException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +42,24 @@ class LoanTest {
                     assertArrayEquals(IntStream.range(0, n).map(i -> times * i).toArray(), to);
                 }
             }
+        }
+    }
+
+    @OnCompiledDevices
+    void aViewIsLentFromItsOwnStart(Device device) {
+        for (int n : new int[] {16, 100_000}) {
+            ByteBuffer whole = ByteBuffer.allocateDirect(4 * n).order(ByteOrder.nativeOrder());
+            IntBuffer to = whole.asIntBuffer().slice(5, 2);
+            IntBuffer from = IntBuffer.wrap(new int[] {1, 2, 3}).slice(1, 2).asReadOnlyBuffer();
+            try (Resident data = device.keep(whole, to, from)) {
+                data.lend(loan -> {
+                    assertThrows(ReadOnlyBufferException.class, () -> loan.write(from));
+                    copy(device, loan.write(to), loan.read(from), 2);
+                });
+            }
+            assertArrayEquals(
+                    new int[] {0, 2, 3, 0},
+                    IntStream.range(4, 8).map(whole.asIntBuffer()::get).toArray());
         }
     }
 

@@ -21,6 +21,8 @@ import dev.sassafras.tests.Failure;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import dev.sassafras.tests.Snapshot;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -159,6 +161,21 @@ class RecordingTest {
         runPlainly(List.of(counting(plain.from)));
         assertArrayEquals(plain.from, state.from);
         assertEquals(7, heard.size());
+    }
+
+    @OnEveryDevice
+    void buffersAreKeptOrReadAfresh(Device device) {
+        IntBuffer sums = ByteBuffer.allocateDirect(4 * N).asIntBuffer();
+        ByteBuffer added = ByteBuffer.allocateDirect(N);
+        try (Resident data = device.keep(sums);
+                Recording recording = record(device, List.of(i -> sums.put(i, sums.get(i) + added.get(i))))) {
+            for (byte round = 1; round < ROUNDS; round++) {
+                added.put(7, round);
+                recording.replay();
+            }
+            assertChained(device, recording);
+        }
+        assertEquals(1 + 2 + 3 + 4 + 5 + 5, sums.get(7));
     }
 
     @OnEveryDevice
