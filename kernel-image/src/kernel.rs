@@ -99,7 +99,7 @@ pub enum Role {
     Factory,
     /// The `TaskQueue`.
     Queue,
-    /// A `Long`: the number of indices of a launch over a `long` count.
+    /// A `long[]`: a `long` count, and the logarithm of how many of its indices each of the launch's own stands for.
     Count,
 }
 
@@ -151,6 +151,7 @@ pub enum Operation {
     ReduceLongRangeToLong,
     ReduceLongRangeToFloat,
     ReduceLongRangeToDouble,
+    CollectLongRange,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

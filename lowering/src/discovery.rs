@@ -39,6 +39,7 @@ const LAUNCHERS: &[Launcher] = {
     const OF_RANGE: &[Role] = &[Kernel, Combiner, Results];
     const OF_ITEMS: &[Role] = &[Kernel, Combiner, Results, Items];
     const COLLECTING: &[Role] = &[Kernel, Combiner, Results, Items, Factory];
+    const OF_LONG_RANGE: &[Role] = &[Kernel, Combiner, Results, Count];
     &[
         launcher(ForEachIndex, "IndexKernel", "forEachIndex", Line, &[Kernel]),
         launcher(ForEachPoint, "PointKernel", "forEachPoint", Plane, &[Kernel]),
@@ -57,6 +58,37 @@ const LAUNCHERS: &[Launcher] = {
         launcher(ReduceItemsToDouble, "ItemTerm$OfDouble", "PassDrivers.reduceItemsToDouble", Line, OF_ITEMS),
         launcher(CollectRange, "Collect$IndexAccumulator", "PassDrivers.collectRange", Line, COLLECTING),
         launcher(CollectItems, "Collect$ItemAccumulator", "PassDrivers.collectItems", Line, COLLECTING),
+        launcher(ForEachLongIndex, "LongIndexKernel", "forEachLongIndex", Line, &[Kernel, Count]),
+        launcher(ReduceLongRange, "LongIndexTerm", "PassDrivers.reduceLongRange", Line, OF_LONG_RANGE),
+        launcher(ReduceLongRangeToInt, "LongIndexTerm$OfInt", "PassDrivers.reduceLongRangeToInt", Line, OF_LONG_RANGE),
+        launcher(
+            ReduceLongRangeToLong,
+            "LongIndexTerm$OfLong",
+            "PassDrivers.reduceLongRangeToLong",
+            Line,
+            OF_LONG_RANGE,
+        ),
+        launcher(
+            ReduceLongRangeToFloat,
+            "LongIndexTerm$OfFloat",
+            "PassDrivers.reduceLongRangeToFloat",
+            Line,
+            OF_LONG_RANGE,
+        ),
+        launcher(
+            ReduceLongRangeToDouble,
+            "LongIndexTerm$OfDouble",
+            "PassDrivers.reduceLongRangeToDouble",
+            Line,
+            OF_LONG_RANGE,
+        ),
+        launcher(
+            CollectLongRange,
+            "Collect$LongIndexAccumulator",
+            "PassDrivers.collectLongRange",
+            Line,
+            &[Kernel, Combiner, Results, Factory, Count],
+        ),
         launcher(ScanInts, "PrefixOperator$OfInt", "PassDrivers.scanInts", Line, &[Kernel, Values]),
         launcher(ScanLongs, "PrefixOperator$OfLong", "PassDrivers.scanLongs", Line, &[Kernel, Values]),
         launcher(ScanFloats, "PrefixOperator$OfFloat", "PassDrivers.scanFloats", Line, &[Kernel, Values]),

@@ -76,7 +76,7 @@ fn analyse_in<'a>(
             Role::Combiner => companions::admit(program, &mut flow, spec, role, spec.launcher.combiner()),
             Role::Factory => companions::admit(program, &mut flow, spec, role, api_type("Collect$Factory")),
             Role::Queue => flow.facts.host(api_type("TaskQueue"), true, origin),
-            Role::Count => flow.facts.host(ssa::TypeName::new("java/lang/Long"), true, origin),
+            Role::Count => flow.facts.host(ssa::TypeName::new("[J"), true, origin),
             Role::Jobs => {
                 flow.known_elements.insert(origin, subjects);
                 flow.facts.host(spec.launcher.interface().array_of(), true, origin)

@@ -24,7 +24,7 @@ const MAX_ACCESSES: usize = 128;
 /// Whether a launch is one call for each index, in any order.
 pub fn is_loop(operation: Operation) -> bool {
     use Operation::*;
-    matches!(operation, ForEachIndex | ForEachPoint | ForEachItem | MapItems | MapRange | Run)
+    matches!(operation, ForEachIndex | ForEachLongIndex | ForEachPoint | ForEachItem | MapItems | MapRange | Run)
 }
 
 pub fn analyse(module: &Module, operation: Operation, parameters: &[Parameter], manifest: &Manifest) -> Footprint {

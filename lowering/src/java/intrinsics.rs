@@ -120,6 +120,7 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "values" => Op::Literal(Literal::Argument(Role::Values as u8)),
         "combiner" => Op::Literal(Literal::Argument(Role::Combiner as u8)),
         "factory" => Op::Literal(Literal::Argument(Role::Factory as u8)),
+        "count" => Op::Literal(Literal::Argument(Role::Count as u8)),
         "queue" => Op::Literal(Literal::Argument(Role::Queue as u8)),
         name @ ("site" | "path") => {
             let both = builder.emit(Op::Backtrace, &[], &[Type::I32, Type::I64]);

@@ -122,6 +122,8 @@ const ENTRANCES: &[(&str, &str, Reason)] = &[
     ("java/lang/String", "decodeWithDecoder encodeWithEncoder", LOCALE),
     ("java/nio/ByteBuffer java/nio/Bits", "allocateDirect reserveMemory", OFF_HEAP),
     ("java/lang/foreign/Arena jdk/internal/foreign/ArenaImpl", "of* global alloc* close", OFF_HEAP),
+    // A device thread is not the one that the session knows.
+    ("jdk/internal/foreign/*Session*", "checkValidState* acquire0 release0", HOST),
     ("java/nio/MappedByteBuffer jdk/internal/foreign/MappedMemorySegmentImpl", "force *load isLoaded", IO),
     ("jdk/internal/math/FloatingDecimal", "parseHexString", HEX_FLOATS),
     ("java/util/Formatter$FormatSpecifier", "hexDouble", HEX_FLOATS),

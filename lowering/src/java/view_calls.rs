@@ -17,6 +17,8 @@ const SCOPED: &str = "jdk/internal/misc/ScopedMemoryAccess";
 const SESSIONS: [&str; 2] =
     ["Ljdk/internal/misc/ScopedMemoryAccess$Scope;", "Ljdk/internal/foreign/MemorySessionImpl;"];
 const OBJECT: &str = "Ljava/lang/Object;";
+/// The class that has it differs by release.
+const LARGE_MISMATCH: &str = "vectorizedMismatchLargeForBytes";
 const DEEPEST_EXPRESSION: u32 = 8;
 
 pub struct ViewCalls<'h> {
@@ -30,7 +32,7 @@ pub struct ViewCalls<'h> {
 impl<'h> ViewCalls<'h> {
     pub fn new(hierarchy: &'h Hierarchy<'h>, method: MethodRef, function: &Function) -> Self {
         let insts = || function.blocks.values().flat_map(|block| &block.insts);
-        let matters = |called: MethodRef| hierarchy.is_view(called.owner) || called.owner.as_str() == SCOPED;
+        let matters = |called: MethodRef| hierarchy.is_view(called.owner) || takes_sessions(called);
         let mut definitions = FxHashMap::default();
         if insts().any(|inst| matches!(inst.op, Op::Invoke(_, called) if matters(called))) {
             definitions.extend(insts().filter_map(|inst| Some((*inst.results.first()?, inst.clone()))));
@@ -55,7 +57,7 @@ impl<'h> ViewCalls<'h> {
             None
         } else if let Some(accessor) = Accessor::for_call(self.hierarchy, method) {
             Some(self.call_accessor(builder, accessor, args))
-        } else if method.owner.as_str() == SCOPED {
+        } else if takes_sessions(method) {
             self.scoped_access(builder, method, args)
         } else if method.name == "checkValidState" && method.owner.descriptor().as_str() == SESSIONS[1] {
             let view = self.view_with_session(*args.first()?)?;
@@ -168,11 +170,11 @@ impl<'h> ViewCalls<'h> {
 
     /// Atomic and ordered accesses are left as they are, and so are handed back.
     fn scoped_access(&self, builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
-        let given = method.parameter_descriptors().zip(args.get(1..)?);
+        let given = method.parameter_descriptors().zip(&args[args.len() - method.parameter_descriptors().count()..]);
         let args = given.map(|(ty, &arg)| if SESSIONS.contains(&ty) { self.view_with_session(arg) } else { Some(arg) });
         let args: Vec<_> = args.collect::<Option<_>>()?;
         let name = method.name.as_str();
-        if ["copyMemory", "copySwapMemory", "setMemory", "vectorizedMismatch"].contains(&name) {
+        if ["copyMemory", "copySwapMemory", "setMemory", "vectorizedMismatch", LARGE_MISMATCH].contains(&name) {
             let erased: String =
                 method.parameter_descriptors().map(|ty| if ty.len() > 1 { OBJECT } else { ty }).collect();
             return Some(call(builder, &format!("Memory.{name}({erased}){}", method.result_descriptor()), &args));
@@ -200,6 +202,10 @@ impl<'h> ViewCalls<'h> {
             _ => None,
         }
     }
+}
+
+fn takes_sessions(method: MethodRef) -> bool {
+    method.owner.as_str() == SCOPED || method.name == LARGE_MISMATCH && method.owner.package() == "jdk/internal/foreign"
 }
 
 /// The number whose bits are the low ones of an `I64`.

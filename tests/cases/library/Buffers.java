@@ -1,5 +1,4 @@
 import dev.sassafras.Device;
-import dev.sassafras.DeviceException;
 import dev.sassafras.IndexFunction;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -22,7 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
-/** Heap buffers, their views, and the streams and readers over memory. */
+/** Buffers, their views, and the streams and readers over memory. */
 public class Buffers {
     static Object views(int i) {
         ByteBuffer buffer = ByteBuffer.allocate(96).order(i % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
@@ -82,13 +81,9 @@ public class Buffers {
             square(device, shared);
             System.out.println(Arrays.toString(shared.array()));
             ByteBuffer direct = ByteBuffer.allocateDirect(16);
-            try {
-                square(device, direct);
-                System.out.println("a direct one is right or refused: " + (direct.getInt(12) == 9));
-            } catch (DeviceException e) {
-                System.out.println(
-                        "a direct one is right or refused: " + e.getMessage().contains("irect"));
-            }
+            square(device, direct);
+            IntBuffer squares = direct.asIntBuffer();
+            System.out.println(device.map(4, i -> squares.get(i)));
         }
     }
 

@@ -27,6 +27,18 @@ public final class Collect {
         void add(A container, int index);
     }
 
+    /** As {@link IndexAccumulator}, for a range with a {@code long} count. */
+    @FunctionalInterface
+    public interface LongIndexAccumulator<A> {
+        /**
+         * Adds what one index contributes.
+         *
+         * @param container one that no other thread is using
+         * @param index from 0, and less than the range's size
+         */
+        void add(A container, long index);
+    }
+
     /** Fills containers from a list. */
     @FunctionalInterface
     public interface ItemAccumulator<A, T> {

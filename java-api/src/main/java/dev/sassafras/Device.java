@@ -96,6 +96,12 @@ public abstract class Device implements AutoCloseable {
     public abstract LaunchStats forEach(int count, IndexKernel kernel);
 
     /**
+     * As {@link #forEach(int, IndexKernel)}, for a count that may be beyond an {@code int}. One thread then takes a run of
+     * consecutive indices.
+     */
+    public abstract LaunchStats forEachLong(long count, LongIndexKernel kernel);
+
+    /**
      * Runs a kernel for each point of a rectangle.
      *
      * @param width the number of columns
@@ -212,6 +218,39 @@ public abstract class Device implements AutoCloseable {
             List<? extends T> items,
             Collect.Factory<A> factory,
             Collect.ItemAccumulator<A, ? super T> accumulator,
+            Collect.Merger<A> merger);
+
+    /** Combines {@code int} terms, as {@link #reduceLongRange} does. */
+    public abstract int reduceLongRangeToInt(
+            long count, int identity, LongIndexTerm.OfInt term, Combiner.OfInt combiner);
+
+    /** Combines {@code long} terms, as {@link #reduceLongRange} does. */
+    public abstract long reduceLongRangeToLong(
+            long count, long identity, LongIndexTerm.OfLong term, Combiner.OfLong combiner);
+
+    /** Combines {@code float} terms, as {@link #reduceLongRange} does. */
+    public abstract float reduceLongRangeToFloat(
+            long count, float identity, LongIndexTerm.OfFloat term, Combiner.OfFloat combiner);
+
+    /** Combines {@code double} terms, as {@link #reduceLongRange} does. */
+    public abstract double reduceLongRangeToDouble(
+            long count, double identity, LongIndexTerm.OfDouble term, Combiner.OfDouble combiner);
+
+    /**
+     * As {@link #reduce(int, Object, IndexTerm, Combiner)}, for a count that may be beyond an {@code int}. Runs of
+     * consecutive terms are then first combined from left to right. Their length depends on the count alone.
+     */
+    public abstract <R> R reduceLongRange(
+            long count, R identity, LongIndexTerm<? extends R> term, Combiner<R> combiner);
+
+    /**
+     * As {@link #collect(int, Collect.Factory, Collect.IndexAccumulator, Collect.Merger)}, for a count that may be beyond an
+     * {@code int}.
+     */
+    public abstract <A> A collectLongRange(
+            long count,
+            Collect.Factory<A> factory,
+            Collect.LongIndexAccumulator<A> accumulator,
             Collect.Merger<A> merger);
 
     /**

@@ -105,7 +105,7 @@ public final class Suite {
         Stream.of("Allocation", "SmallObjects", "ObjectCalls", "ResidentCosts", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));
-        Stream.of("Garbage", "Scripts", "Endurance", "RareWarning")
+        Stream.of("BufferLoops", "Garbage", "Scripts", "Endurance", "RareWarning")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         List<String> known = entries.stream().map(Entry::name).toList();
         if (!known.containsAll(options.names())) {

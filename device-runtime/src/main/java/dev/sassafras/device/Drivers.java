@@ -5,6 +5,7 @@ import dev.sassafras.IndexKernel;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
 import dev.sassafras.Kernel;
+import dev.sassafras.LongIndexKernel;
 import dev.sassafras.PointKernel;
 
 /** What one index of each kind of launch does. The compiler makes one of these the kernel's body. */
@@ -16,6 +17,13 @@ final class Drivers {
     static void forEachIndex(int x, int y, int width, int height) {
         ThreadState.index(x);
         ((IndexKernel) Raw.kernel()).run(x);
+    }
+
+    static void forEachLongIndex(int x, int y, int width, int height) {
+        ThreadState.index(x);
+        for (long index = LongRange.first(x), end = LongRange.end(x); index < end; index++) {
+            ((LongIndexKernel) Raw.kernel()).run(index);
+        }
     }
 
     static void forEachPoint(int x, int y, int width, int height) {

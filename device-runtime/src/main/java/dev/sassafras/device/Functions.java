@@ -24,10 +24,16 @@ final class Functions {
     static final int COLLECTING = 16;
     static final int SCANNING = 32;
 
+    /** Each index stands for a run of a {@link LongRange}. */
+    static final int OVER_LONGS = 64;
+
     private Functions() {}
 
     static long term(int kind, int index) {
         ThreadState.index(index);
+        if ((kind & OVER_LONGS) != 0) {
+            return LongRange.total(kind & TYPE_MASK, index);
+        }
         Object term = Raw.kernel();
         return switch (kind) {
             case INT -> ((IndexTerm.OfInt) term).apply(index);
@@ -62,6 +68,9 @@ final class Functions {
 
     static Object objectTerm(int kind, int index) {
         ThreadState.index(index);
+        if ((kind & OVER_LONGS) != 0) {
+            return LongRange.objectTotal(index);
+        }
         return (kind & OVER_ITEMS) == 0
                 ? ((IndexTerm<?>) Raw.kernel()).apply(index)
                 : ((ItemTerm<Object, ?>) Raw.kernel()).apply(item(index));
@@ -80,7 +89,9 @@ final class Functions {
         Object container = ((Collect.Factory<?>) Raw.factory()).create();
         for (int index = first, end = first + count; index < end; index++) {
             ThreadState.index(index);
-            if ((kind & OVER_ITEMS) == 0) {
+            if ((kind & OVER_LONGS) != 0) {
+                LongRange.collect(container, index);
+            } else if ((kind & OVER_ITEMS) == 0) {
                 ((Collect.IndexAccumulator<Object>) Raw.kernel()).add(container, index);
             } else {
                 ((Collect.ItemAccumulator<Object, Object>) Raw.kernel()).add(container, item(index));

@@ -65,6 +65,30 @@ final class PassDrivers {
         ThreadReduction.run(Functions.OBJECT | Functions.OVER_ITEMS | Functions.COLLECTING, x);
     }
 
+    static void reduceLongRange(int x, int y, int width, int height) {
+        ThreadReduction.run(Functions.OBJECT | Functions.OVER_LONGS, x);
+    }
+
+    static void reduceLongRangeToInt(int x, int y, int width, int height) {
+        reduceNumbers(Functions.INT | Functions.OVER_LONGS, x);
+    }
+
+    static void reduceLongRangeToLong(int x, int y, int width, int height) {
+        reduceNumbers(Functions.LONG | Functions.OVER_LONGS, x);
+    }
+
+    static void reduceLongRangeToFloat(int x, int y, int width, int height) {
+        reduceNumbers(Functions.FLOAT | Functions.OVER_LONGS, x);
+    }
+
+    static void reduceLongRangeToDouble(int x, int y, int width, int height) {
+        reduceNumbers(Functions.DOUBLE | Functions.OVER_LONGS, x);
+    }
+
+    static void collectLongRange(int x, int y, int width, int height) {
+        ThreadReduction.run(Functions.OBJECT | Functions.OVER_LONGS | Functions.COLLECTING, x);
+    }
+
     static void scanInts(int x, int y, int width, int height) {
         Scans.run(Functions.INT | Functions.SCANNING, x);
     }

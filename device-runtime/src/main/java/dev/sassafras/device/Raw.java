@@ -143,6 +143,8 @@ public final class Raw {
 
     public static native Object queue();
 
+    static native Object count();
+
     /** Stores a reference outside any object. To the flow analysis, all such places are one. */
     public static native void handOver(long address, long offset, Object value);
 

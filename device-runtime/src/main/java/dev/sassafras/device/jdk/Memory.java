@@ -104,10 +104,20 @@ final class Memory {
     /** The index of the first element whose bits differ, or the complement of the 0 elements that are left. */
     static int vectorizedMismatch(
             Object aView, Object bView, Object a, long aOffset, Object b, long bOffset, int length, int shift) {
+        return (int) mismatch(aView, bView, a, aOffset, b, bOffset, length, shift);
+    }
+
+    static long vectorizedMismatchLargeForBytes(
+            Object aView, Object bView, Object a, long aOffset, Object b, long bOffset, long length) {
+        return mismatch(aView, bView, a, aOffset, b, bOffset, length, 0);
+    }
+
+    private static long mismatch(
+            Object aView, Object bView, Object a, long aOffset, Object b, long bOffset, long length, int shift) {
         requireOpen(aView);
         requireOpen(bView);
-        for (int k = 0; k < length; k++) {
-            long at = (long) k << shift;
+        for (long k = 0; k < length; k++) {
+            long at = k << shift;
             if (read(aView, a, aOffset + at, 1 << shift) != read(bView, b, bOffset + at, 1 << shift)) {
                 return k;
             }

@@ -12,6 +12,8 @@ import dev.sassafras.ItemKernel;
 import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.LaunchStats;
+import dev.sassafras.LongIndexKernel;
+import dev.sassafras.LongIndexTerm;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
 import dev.sassafras.Recording;
@@ -26,6 +28,7 @@ import dev.sassafras.internal.backend.Replay;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Items;
 import dev.sassafras.internal.launch.Launch;
+import dev.sassafras.internal.launch.LongRange;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.launch.Scan;
@@ -88,6 +91,11 @@ public final class OpenDevice extends Device {
     @Override
     public LaunchStats forEach(int count, IndexKernel kernel) {
         return execute(new Loop.EachIndex(kernel, count));
+    }
+
+    @Override
+    public LaunchStats forEachLong(long count, LongIndexKernel kernel) {
+        return execute(new Loop.EachLongIndex(kernel, LongRange.of(count)));
     }
 
     @Override
@@ -199,6 +207,42 @@ public final class OpenDevice extends Device {
             Collect.Merger<A> merger) {
         Items all = Items.of(items);
         return collected(new Reduction.OfContainers(factory, accumulator, merger, all.size(), all), factory);
+    }
+
+    @Override
+    public int reduceLongRangeToInt(long count, int identity, LongIndexTerm.OfInt term, Combiner.OfInt combiner) {
+        return reduced(new Reduction.OfTerms(ValueType.INT, term, combiner, LongRange.of(count)), identity);
+    }
+
+    @Override
+    public long reduceLongRangeToLong(long count, long identity, LongIndexTerm.OfLong term, Combiner.OfLong combiner) {
+        return reduced(new Reduction.OfTerms(ValueType.LONG, term, combiner, LongRange.of(count)), identity);
+    }
+
+    @Override
+    public float reduceLongRangeToFloat(
+            long count, float identity, LongIndexTerm.OfFloat term, Combiner.OfFloat combiner) {
+        return reduced(new Reduction.OfTerms(ValueType.FLOAT, term, combiner, LongRange.of(count)), identity);
+    }
+
+    @Override
+    public double reduceLongRangeToDouble(
+            long count, double identity, LongIndexTerm.OfDouble term, Combiner.OfDouble combiner) {
+        return reduced(new Reduction.OfTerms(ValueType.DOUBLE, term, combiner, LongRange.of(count)), identity);
+    }
+
+    @Override
+    public <R> R reduceLongRange(long count, R identity, LongIndexTerm<? extends R> term, Combiner<R> combiner) {
+        return reduced(new Reduction.OfTerms(ValueType.OBJECT, term, combiner, LongRange.of(count)), identity);
+    }
+
+    @Override
+    public <A> A collectLongRange(
+            long count,
+            Collect.Factory<A> factory,
+            Collect.LongIndexAccumulator<A> accumulator,
+            Collect.Merger<A> merger) {
+        return collected(new Reduction.OfContainers(factory, accumulator, merger, LongRange.of(count)), factory);
     }
 
     @Override

@@ -17,6 +17,11 @@ public final class TestSwitches {
         return Boolean.getBoolean("sassafras.test.alwaysOverlap");
     }
 
+    /** The logarithm of the indices in a run of a launch whose {@code long} count would fit an {@code int}. */
+    public static int leastRunShift() {
+        return Integer.getInteger("sassafras.test.runShift", 0);
+    }
+
     /** Whether a device that is opened now collects at every allocation, and poisons what is freed. */
     public static boolean stressesHeap() {
         return Boolean.getBoolean("sassafras.heap.stress");

@@ -230,6 +230,7 @@ public final class KeptUse implements KeptValues, AutoCloseable {
 
     @Override
     public void close() {
+        graph.views.release();
         if (reach == null) {
             return;
         }

@@ -7,12 +7,14 @@ import dev.sassafras.IndexKernel;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemKernel;
 import dev.sassafras.Kernel;
+import dev.sassafras.LongIndexKernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 
 /** A launch that is one call for each index, in any order. */
 @SuppressWarnings("unchecked") // Device's signatures tie each kernel to the type of its items.
@@ -34,6 +36,33 @@ public sealed interface Loop extends Launch {
         @Override
         public IntConsumer body() {
             return kernel::run;
+        }
+    }
+
+    record EachLongIndex(LongIndexKernel kernel, LongRange range) implements Loop {
+        public EachLongIndex {
+            requireNonNull(kernel, "kernel");
+        }
+
+        @Override
+        public Operation operation() {
+            return Operation.FOR_EACH_LONG_INDEX;
+        }
+
+        @Override
+        public int size() {
+            return range.runs();
+        }
+
+        @Override
+        public Object argument(Role role) {
+            return role == Role.COUNT ? range.toArgument() : Loop.super.argument(role);
+        }
+
+        @Override
+        public IntConsumer body() {
+            LongConsumer each = kernel::run;
+            return run -> range.forEach(run, each);
         }
     }
 

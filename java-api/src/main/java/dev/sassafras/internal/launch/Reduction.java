@@ -9,7 +9,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
 /**
- * A launch that combines its indices by a tree that every device uses. Its items are null for a range. Its results are
+ * A launch that combines its indices by a tree that every device uses. Its items are null for a range, and its range is null unless that has a {@code long} count. Its results are
  * the totals of that tree's nodes, with numbers boxed: only the root's, unless the launch is split.
  */
 @SuppressWarnings("unchecked") // Device's signatures tie the functions to each other and to the items.
@@ -46,7 +46,8 @@ public sealed interface Reduction extends Launch {
     }
 
     /** A {@code reduce}. The kernel and the combiner are those of the API for its type. */
-    record OfTerms(ValueType type, Object kernel, Object combiner, int size, Items items, Object[] results)
+    record OfTerms(
+            ValueType type, Object kernel, Object combiner, int size, Items items, LongRange range, Object[] results)
             implements Reduction {
         public OfTerms {
             requireNonNull(combiner, "combiner");
@@ -54,25 +55,32 @@ public sealed interface Reduction extends Launch {
         }
 
         public OfTerms(ValueType type, Object term, Object combiner, int count) {
-            this(type, term, combiner, Launch.checked(count, "count"), null, new Object[1]);
+            this(type, term, combiner, Launch.checked(count, "count"), null, null, new Object[1]);
+        }
+
+        public OfTerms(ValueType type, Object term, Object combiner, LongRange range) {
+            this(type, term, combiner, range.runs(), null, range, new Object[1]);
         }
 
         public OfTerms(ValueType type, Object term, Object combiner, Items items) {
-            this(type, term, combiner, items.size(), items, new Object[1]);
+            this(type, term, combiner, items.size(), items, null, new Object[1]);
         }
 
         @Override
         public OfTerms withNodes(int count) {
-            return new OfTerms(type, kernel, combiner, size, items, new Object[count]);
+            return new OfTerms(type, kernel, combiner, size, items, range, new Object[count]);
         }
 
         @Override
         public Operation operation() {
-            return items == null ? type.reduceRange : type.reduceItems;
+            return range != null ? type.reduceLongRange : items == null ? type.reduceRange : type.reduceItems;
         }
 
         @Override
         public Object argument(Role role) {
+            if (role == Role.COUNT && range != null) {
+                return range.toArgument();
+            }
             return role == Role.COMBINER ? combiner : Reduction.super.argument(role);
         }
 
@@ -83,7 +91,9 @@ public sealed interface Reduction extends Launch {
 
         @Override
         public Object total(int first, int count, IntUnaryOperator hook) {
-            if (items == null) {
+            if (range != null) {
+                return tree(run -> totalOfRun(hook.applyAsInt(run)), first, count);
+            } else if (items == null) {
                 return tree(index -> type.termOfIndex(kernel, hook.applyAsInt(index)), first, count);
             }
             Object[] all = items.array();
@@ -94,6 +104,14 @@ public sealed interface Reduction extends Launch {
         public int shift(int preferred) {
             return preferred;
         }
+
+        private Object totalOfRun(int run) {
+            Object total = type.termOfLongIndex(kernel, range.first(run));
+            for (long index = range.first(run) + 1, end = range.end(run); index < end; index++) {
+                total = combine(total, type.termOfLongIndex(kernel, index));
+            }
+            return total;
+        }
     }
 
     /** A {@code collect}. The kernel is its accumulator, and each stretch fills a container. */
@@ -103,6 +121,7 @@ public sealed interface Reduction extends Launch {
             Collect.Merger<?> merger,
             int size,
             Items items,
+            LongRange range,
             Object[] results)
             implements Reduction {
         /** Enough containers to keep a GPU busy, and few enough that merging them is cheap. Results depend on it. */
@@ -110,23 +129,40 @@ public sealed interface Reduction extends Launch {
 
         public OfContainers(
                 Collect.Factory<?> factory, Object kernel, Collect.Merger<?> merger, int size, Items items) {
+            this(factory, kernel, merger, size, items, null);
+        }
+
+        public OfContainers(Collect.Factory<?> factory, Object kernel, Collect.Merger<?> merger, LongRange range) {
+            this(factory, kernel, merger, range.runs(), null, range);
+        }
+
+        private OfContainers(
+                Collect.Factory<?> factory,
+                Object kernel,
+                Collect.Merger<?> merger,
+                int size,
+                Items items,
+                LongRange range) {
             this(
                     requireNonNull(factory, "factory"),
                     requireNonNull(kernel, "kernel"),
                     requireNonNull(merger, "combiner"),
                     Launch.checked(size, "count"),
                     items,
+                    range,
                     new Object[1]);
         }
 
         @Override
         public OfContainers withNodes(int count) {
-            return new OfContainers(factory, kernel, merger, size, items, new Object[count]);
+            return new OfContainers(factory, kernel, merger, size, items, range, new Object[count]);
         }
 
         @Override
         public Operation operation() {
-            return items == null ? Operation.COLLECT_RANGE : Operation.COLLECT_ITEMS;
+            return range != null
+                    ? Operation.COLLECT_LONG_RANGE
+                    : items == null ? Operation.COLLECT_RANGE : Operation.COLLECT_ITEMS;
         }
 
         @Override
@@ -136,6 +172,9 @@ public sealed interface Reduction extends Launch {
 
         @Override
         public Object argument(Role role) {
+            if (role == Role.COUNT && range != null) {
+                return range.toArgument();
+            }
             return role == Role.COMBINER ? merger : role == Role.FACTORY ? factory : Reduction.super.argument(role);
         }
 
@@ -151,7 +190,9 @@ public sealed interface Reduction extends Launch {
             Object container = factory.create();
             for (int k = 0; k < count; k++) {
                 int index = hook.applyAsInt(first + k);
-                if (all == null) {
+                if (range != null) {
+                    range.forEach(index, each -> ((Collect.LongIndexAccumulator<Object>) kernel).add(container, each));
+                } else if (all == null) {
                     ((Collect.IndexAccumulator<Object>) kernel).add(container, index);
                 } else {
                     ((Collect.ItemAccumulator<Object, Object>) kernel).add(container, all[index]);

@@ -133,7 +133,7 @@ public final class Views {
         return true;
     }
 
-    void release() {
+    public void release() {
         sessions.release();
     }
 

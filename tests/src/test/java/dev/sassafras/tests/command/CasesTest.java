@@ -33,10 +33,11 @@ class CasesTest {
     }
 
     private static Stream<DynamicContainer> cases(Path jdk, String suffix) throws IOException {
-        boolean hasJava21 = !suffix.isEmpty() || Runtime.version().feature() >= 21;
+        int feature = Integer.parseInt(
+                Files.readString(jdk.resolve("release")).replaceFirst("(?s).*JAVA_VERSION=\"(\\d+).*", "$1"));
         List<Path> sources;
         try (Stream<Path> files = Files.walk(Path.of("cases"))) {
-            sources = files.filter(file -> file.toString().endsWith(".java") && (hasJava21 || release(file) < 21))
+            sources = files.filter(file -> file.toString().endsWith(".java") && release(file) <= feature)
                     .sorted()
                     .toList();
         }
@@ -67,6 +68,7 @@ class CasesTest {
     }
 
     private static int release(Path source) {
-        return source.getParent().endsWith("java21") ? 21 : 17;
+        String folder = source.getParent().getFileName().toString();
+        return folder.startsWith("java") ? Integer.parseInt(folder.substring("java".length())) : 17;
     }
 }

@@ -85,6 +85,27 @@ class LibrariesTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> theExampleOnArrowsVectors() {
+        Project project = project(
+                        "OrderTotals",
+                        "arrow-vector",
+                        "arrow-memory-core",
+                        "arrow-memory-unsafe",
+                        "arrow-format",
+                        "flatbuffers-java",
+                        "jackson-annotations",
+                        "slf4j-api")
+                .source("OrderTotals", read(Path.of("..", "examples", "arrow", "OrderTotals.java")))
+                .javac()
+                .compile();
+        return Devices.onEach(device -> assertMentions(
+                project.run(device, "--add-opens=java.base/java.nio=ALL-UNNAMED", "OrderTotals")
+                        .output(),
+                "rows 4 and 5: 4.0, null",
+                "200000 are null, and the rest come to 2.999994725E7"));
+    }
+
+    @TestFactory
     Stream<DynamicTest> kernelsInKotlin() {
         Project project = project("InKotlin", "kotlin-stdlib");
         compileWith(project, "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "InKotlin.kt");
