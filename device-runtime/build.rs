@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (classes, generated) = (out.join("classes"), out.join("generated"));
     [&classes, &generated].into_iter().filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
     java_mirror::write_java(&generated)?;
-    let packages = ["dev/sassafras", "dev/sassafras/spi"];
+    let packages = ["dev/sassafras", "dev/sassafras/spi", "dev/sassafras/internal/fused"];
     let api = packages.map(|package| files(&Path::new(API_SOURCES).join(package), 1, "java")).concat();
     for watched in api.iter().map(PathBuf::as_path).chain([Path::new(SOURCES)]) {
         println!("cargo::rerun-if-changed={}", watched.display());

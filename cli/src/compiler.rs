@@ -47,6 +47,9 @@ pub fn images(program: &Program, specs: &[KernelSpec]) -> Result<Vec<Image>, Fai
 
     let mut by_holder = BTreeMap::<String, Vec<Kernel>>::new();
     for (spec, kernel) in specs.iter().zip(kernels) {
+        for other in &spec.other_holders {
+            by_holder.entry(other.binary_name()).or_default().push(kernel.clone());
+        }
         by_holder.entry(spec.holder.binary_name()).or_default().push(kernel);
     }
     Ok(by_holder.into_iter().map(|(holder, kernels)| Image { holder, kernels }).collect())

@@ -56,6 +56,8 @@ pub struct Kernel {
     pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
     pub companions: Vec<Companion>,
+    /// Empty unless the kernel object is a pipeline's. Then it is part 0, and the code is right only for one that fits.
+    pub form: Vec<Part>,
     pub footprint: Footprint,
 }
 
@@ -79,6 +81,21 @@ pub struct Companion {
     pub role: Role,
     /// The code is right for these alone, so any other is refused before the launch.
     pub classes: Vec<TypeIndex>,
+}
+
+/// An object among the stages and functions of a pipeline's kernel.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub ty: TypeIndex,
+    /// A field that is not listed may hold anything.
+    pub fields: Vec<PartField>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PartField {
+    pub name: String,
+    /// It holds an object that fits one of these; or null, if there are none.
+    pub parts: Vec<u32>,
 }
 
 /// What one of a launch's arguments is to its kernel.

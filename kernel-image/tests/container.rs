@@ -44,6 +44,7 @@ fn kernel(name: &str) -> Kernel {
         subjects: vec![1],
         mixed_holder: None,
         companions: Vec::new(),
+        form: Vec::new(),
         footprint: Default::default(),
         types: vec![Type::Named { name: "[F".into() }, Type::Lambda { lambda }],
         tested_types: vec![0],

@@ -120,6 +120,10 @@ impl Arrivals {
         classes.iter().map(|class| rivals(class).unwrap_or(classes.len())).collect()
     }
 
+    pub fn mentioners_of(&self, ty: TypeName) -> &[TypeName] {
+        related(&self.mentioners, ty)
+    }
+
     fn summary(&self, class: TypeName) -> Option<&Summary> {
         self.by_name.get(&class).map(|&index| &self.summaries[index])
     }

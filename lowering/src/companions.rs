@@ -14,6 +14,11 @@ use ssa::{Function, Inst, Op, Place, TypeName, Value};
 
 /// What the launch's argument in this role may be.
 pub fn admit(program: &Program, flow: &mut Flow, spec: &KernelSpec, role: Role, interface: TypeName) -> Fact {
+    // A pipeline's kernel object is all of its launch's functions.
+    if spec.form.is_some() {
+        flow.companions.push((role, vec![spec.subjects[0]]));
+        return flow.arguments[Role::Kernel as usize];
+    }
     let listed = spec.options.types.iter().copied().filter(|&class| {
         flow.hierarchy.is_subtype(class, interface)
             && flow.hierarchy.class(class).is_ok_and(|class| class.is_concrete())

@@ -2,6 +2,7 @@
 
 use crate::java::hierarchy::{Hierarchy, LinkedClass};
 use crate::java::runtime::{self, element, integer_element};
+use crate::streams::{self, Form};
 use crate::{Diagnostic, Program, carriers};
 use frontend_jvm::{Annotation, AnnotationValue, Source};
 use kernel_image::{Operation, Role};
@@ -123,6 +124,8 @@ impl Launcher {
 pub struct KernelSpec {
     /// The class whose image it is stored in.
     pub holder: TypeName,
+    /// The further classes whose images hold it.
+    pub other_holders: Vec<TypeName>,
     pub name: String,
     pub(crate) launcher: &'static Launcher,
     pub(crate) subjects: Vec<TypeName>,
@@ -130,6 +133,8 @@ pub struct KernelSpec {
     pub(crate) options: Options,
     /// If the kernel object is a carrier, its field that holds the subjects.
     pub(crate) carrier: Option<FieldRef>,
+    /// If the kernel object is a pipeline's, what it is made of. The subjects are then the classes of its parts.
+    pub(crate) form: Option<Form>,
     /// Whether a running program asked for it, and so has listed its companions among the options' types.
     pub(crate) is_for_launch: bool,
 }
@@ -210,7 +215,37 @@ pub fn find_kernels(
         }
     }
     kernels.sort_by_key(|kernel| kernel.holder);
+    for (operation, form, holders) in streams::find_kernels(program, is_wanted) {
+        let spec = specify_fused(hierarchy, operation, form);
+        kernels.push(KernelSpec { holder: holders[0], other_holders: holders[1..].to_vec(), ..spec });
+    }
     if problems.is_empty() { Ok(kernels) } else { Err(problems) }
+}
+
+/// The launches that an object of this class can be the kernel of, but for `run`.
+pub(crate) fn launchers_for(hierarchy: &Hierarchy, class: TypeName) -> impl Iterator<Item = &'static Launcher> {
+    let serves = move |launcher: &&Launcher| hierarchy.is_subtype(class, launcher.interface());
+    LAUNCHERS.iter().filter(|launcher| launcher.operation != Operation::Run).filter(serves)
+}
+
+/// It has the name of the last of the program's functions, and the strictest options of them all.
+pub(crate) fn specify_fused(hierarchy: &Hierarchy, operation: Operation, form: Form) -> KernelSpec {
+    let launcher = launcher_of(operation);
+    let subjects = form.classes();
+    let own = subjects.iter().filter_map(|&class| hierarchy.class(class).ok());
+    let own: Vec<_> =
+        own.filter(|class| class.source >= Source::Input).map(|class| specify(hierarchy, launcher, None, &class)).collect();
+    let kind = subjects[0].as_str().rsplit('/').next().unwrap_or_default().replace('$', ".");
+    let name = own.first().map_or_else(|| format!("a pipeline's {kind}"), |last| format!("{kind} of {}", last.name));
+    let options = own.into_iter().map(|function| function.options).reduce(Options::strictest);
+    let mut options = options.unwrap_or_else(|| Options { checks_bounds: !form.is_of_library(), ..Options::of(None) });
+    // An open field may hold a function that has asked for nothing.
+    if form.open_fields(hierarchy) > 0 {
+        options = options.strictest(Options::of(None));
+    }
+    let (holder, other_holders, form) = (subjects[0], Vec::new(), Some(form));
+    let (mixed_holder, carrier, is_for_launch) = (None, None, false);
+    KernelSpec { holder, other_holders, name, launcher, subjects, mixed_holder, options, carrier, form, is_for_launch }
 }
 
 fn launcher_of(operation: Operation) -> &'static Launcher {
@@ -281,7 +316,8 @@ fn specify(
     };
     let options = options.unwrap_or_else(|| Options::of(None));
     let subjects = vec![class.name];
-    KernelSpec { holder, name, launcher, subjects, mixed_holder: None, options, carrier, is_for_launch: false }
+    let (other_holders, mixed_holder, form, is_for_launch) = (Vec::new(), None, None, false);
+    KernelSpec { holder, other_holders, name, launcher, subjects, mixed_holder, options, carrier, form, is_for_launch }
 }
 
 fn gpu_kernel(annotations: &[Annotation]) -> Option<&Annotation> {

@@ -5,6 +5,7 @@
 //! | `discovery` | finds the kernels and their options |
 //! | `carriers` | finds the kernels that a library runs on behalf of the program's own classes |
 //! | `companions` | finds the functions that a kernel is launched with, such as a reduction's combiner |
+//! | `streams` | finds the pipelines, and the form of each kernel that they launch |
 //! | `flow` | works out what a kernel reaches, and which objects flow where |
 //! | `problems` | reports what it reaches that cannot run on a device |
 //! | `blocks` | finds what it uses of `launch`, and shared arrays that would outlive their block |
@@ -40,6 +41,7 @@ mod provenance;
 mod remnants;
 mod schedules;
 mod stack;
+mod streams;
 mod tables;
 mod tiles;
 mod traceless;
@@ -51,6 +53,7 @@ pub use discovery::KernelSpec;
 pub use pipeline::Lowered;
 pub use remnants::Remnant;
 pub use schedules::ScheduleNote;
+pub use streams::{Form, Part};
 
 use arrivals::Arrivals;
 use frontend_jvm::ClassPath;
@@ -87,6 +90,18 @@ impl<'p> Program<'p> {
         types: &[TypeName],
     ) -> Result<KernelSpec, Vec<Diagnostic>> {
         discovery::kernel_for_launch(self, operation, subjects, types).map_err(|problem| vec![problem])
+    }
+
+    /// As [`Program::kernel_for_launch`], for a pipeline's kernel of this form.
+    pub fn fused_kernel_for_launch(
+        &self,
+        operation: kernel_image::Operation,
+        form: Form,
+        types: &[TypeName],
+    ) -> KernelSpec {
+        let mut spec = discovery::specify_fused(&self.bodies.hierarchy, operation, form.checked(&self.bodies.hierarchy));
+        spec.options.types.extend(types);
+        KernelSpec { is_for_launch: true, ..spec }
     }
 
     /// Whether a class is the user's own.

@@ -239,6 +239,7 @@ impl<'a> Manifest<'a> {
             dependencies: provenance::dependencies(flow, spec)?,
             assumptions: provenance::assumptions(flow),
             companions: companions.collect(),
+            form: spec.form.as_ref().map_or(Vec::new(), |form| form.describe(|class| self.type_index(class))),
             footprint: self.footprint.clone(),
         };
         kernel.types = self.types.borrow().iter().map(|&ty| self.describe(ty)).collect();

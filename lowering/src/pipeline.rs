@@ -67,6 +67,7 @@ fn analyse_in<'a>(
     let subjects = spec.subjects.iter().map(|&class| flow.facts.host_object(class, true, Root::Untracked.into()));
     let subjects = flow.facts.of(subjects.collect::<Vec<_>>());
     let subjects = spec.carrier.map_or(subjects, |field| crate::carriers::admit(&mut flow, field, subjects));
+    let subjects = spec.form.as_ref().map_or(subjects, |form| form.admit(&mut flow));
     flow.arguments = vec![Fact::NULL; Role::ALL.len()];
     for &role in spec.launcher.roles {
         let origin = Origin::from(Root::Argument(role as u8));

@@ -56,8 +56,9 @@ pub fn dependencies(flow: &Flow, spec: &KernelSpec) -> Result<Vec<Dependency>, D
         classes_around(hierarchy, holder).for_each(|class| all.class(class.name).sets_options = true);
     }
     // The compiler's own classes are frozen in the image, and a lambda is described there in full.
-    all.by_class
-        .retain(|&ty, _| hierarchy.source(ty).is_some_and(|it| it != Source::Runtime) && !is_lambda(hierarchy, ty));
+    // But a pipeline's kernels must be those that the run time's own code was written for.
+    let is_frozen = |ty: TypeName, source| source == Source::Runtime && ty.package() != crate::streams::PACKAGE;
+    all.by_class.retain(|&ty, _| hierarchy.source(ty).is_some_and(|it| !is_frozen(ty, it)) && !is_lambda(hierarchy, ty));
     all.by_class.into_iter().map(|(class, reliance)| reliance.describe(hierarchy, class)).collect()
 }
 

@@ -3,7 +3,7 @@
 //! A copy keeps apart what different callers pass through a helper such as `requireNonNull`. But a copy that calls on
 //! with receivers of many classes would multiply, and tell nothing new; so such calls share one instance.
 
-use super::facts::Fact;
+use super::facts::{Fact, Home, Set};
 use super::interpret::Cursor;
 use super::{Flow, InstanceId, Point};
 use crate::java::bodies::Body;
@@ -29,6 +29,8 @@ const MANY_TARGETS: usize = 8;
 pub struct Copies {
     shared: FxHashMap<MethodRef, InstanceId>,
     private: FxHashMap<(InstanceId, Point, MethodRef), InstanceId>,
+    /// By the arguments that are parts of a pipeline's kernel, so that each stage calls its own function.
+    for_parts: FxHashMap<(MethodRef, Vec<Set>), InstanceId>,
     size: usize,
 }
 
@@ -48,6 +50,9 @@ impl Flow<'_> {
         args: &[Fact],
         targets: usize,
     ) -> InstanceId {
+        if let Some(chosen) = self.instance_for_parts(&body, args) {
+            return chosen;
+        }
         if at.is_cold || targets >= MANY_TARGETS || !self.is_worth_a_copy(&body) || self.is_wide(&body, args, targets) {
             return self.shared_instance(body);
         }
@@ -68,6 +73,21 @@ impl Flow<'_> {
         };
         self.copies.private.insert(key, chosen);
         chosen
+    }
+
+    fn instance_for_parts(&mut self, body: &Arc<Body>, args: &[Fact]) -> Option<InstanceId> {
+        if self.known_parts.is_empty() {
+            return None;
+        }
+        let is_part = |arg: Fact| self.facts.objects(arg).iter().all(|object| matches!(object.home, Home::Part(_)));
+        let parts: Vec<_> = args.iter().map(|&arg| if is_part(arg) { arg.set() } else { Set::EMPTY }).collect();
+        if parts.iter().all(|&set| set == Set::EMPTY) {
+            return None;
+        }
+        let key = (body.method, parts);
+        let id = self.copies.for_parts.get(&key).copied().unwrap_or_else(|| self.add_instance(body.clone(), None));
+        self.copies.for_parts.insert(key, id);
+        Some(id)
     }
 
     fn is_worth_a_copy(&self, body: &Body) -> bool {

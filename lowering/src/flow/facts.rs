@@ -65,7 +65,7 @@ pub struct Object {
 
 impl Object {
     pub fn is_host(self) -> bool {
-        matches!(self.home, Home::Host | Home::HostInField(_) | Home::HostArray(_) | Home::HostView(_))
+        matches!(self.home, Home::Host | Home::Part(_) | Home::HostInField(_) | Home::HostArray(_) | Home::HostView(_))
     }
 
     /// The field in which, or in whose arrays, the kernel found it, if that is known.
@@ -97,6 +97,8 @@ pub enum Home {
     Shared(u32),
     /// An instance that existed before the launch.
     Host,
+    /// Such an instance that is the numbered part of a pipeline's kernel.
+    Part(u32),
     /// Such an instance in a field of the JDK or a library, or in a lambda's capture, which tells more of its class than its type does.
     HostInField(FieldRef),
     /// What existed before the launch and may be an array, with the way that the kernel came by it.
@@ -294,7 +296,7 @@ impl<'a> Facts<'a> {
             Home::HostView(_) => return (!ty.is_array()).then_some(Object { ty, ..object }),
             Home::HostArray(origin) => return Some(self.host_object(ty, false, origin)),
             Home::HostInField(field) => Root::Field(field),
-            Home::Host => Root::Untracked,
+            Home::Host | Home::Part(_) => Root::Untracked,
         };
         let narrowed = self.host_object(ty, false, origin.into());
         // An instance stays one, whatever interface it is cast to.

@@ -113,7 +113,7 @@ impl Flow<'_> {
                 let initial = match holders.iter().any(|holder| holder.is_host()) {
                     true if views::is_memory(field) => self.memory_of(field, &holders),
                     true if views::is_named(field, "$isFromHost") => self.are_from_host(field, &holders),
-                    true => self.read_host_field(field),
+                    true => self.read_field_of(&holders, field),
                     false if holders.is_empty() => return Fact::Nothing,
                     false => zero(field.storage()),
                 };
@@ -145,6 +145,16 @@ impl Flow<'_> {
         }
         // Even a final one is null to a launch from within its class's initialiser.
         self.facts.host(exact.unwrap_or(declared), exact.is_some(), origin).with_null(true)
+    }
+
+    /// A part's own field tells more than the same field of any object.
+    fn read_field_of(&mut self, holders: &[Object], field: FieldRef) -> Fact {
+        self.host_fields.entry(field).or_default().read = true;
+        holders.iter().filter(|holder| holder.is_host()).fold(Fact::Nothing, |all, holder| {
+            let known = if let Home::Part(part) = holder.home { self.known_parts.get(&(part, field)) } else { None };
+            let value = known.copied().unwrap_or_else(|| self.read_host_field(field));
+            self.facts.join(all, value)
+        })
     }
 
     fn read_host_field(&mut self, field: FieldRef) -> Fact {

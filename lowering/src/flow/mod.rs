@@ -114,6 +114,8 @@ pub struct Flow<'a> {
     /// Likewise for fields.
     pub known_fields: FxHashMap<FieldRef, Fact>,
 
+    /// Likewise for the fields of single parts of a pipeline's kernel.
+    pub known_parts: FxHashMap<(u32, FieldRef), Fact>,
     /// Whether the kernel is one of `launch`.
     pub has_blocks: bool,
     pub goes_past_refusals: bool,
@@ -149,6 +151,7 @@ impl<'a> Flow<'a> {
             companions: Vec::new(),
             known_elements: FxHashMap::default(),
             known_fields: FxHashMap::default(),
+            known_parts: FxHashMap::default(),
             has_blocks: false,
             goes_past_refusals: false,
             shared_places: OrderedSet::default(),

@@ -2,12 +2,17 @@ package dev.sassafras;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Somewhere to run kernels: a GPU, the processor's cores, or the JVM itself. A device is thread-safe.
@@ -270,6 +275,48 @@ public abstract class Device implements AutoCloseable {
 
     /** Scans {@code double} values, as {@link #scan(int[], PrefixOperator.OfInt)} does. */
     public abstract LaunchStats scan(double[] values, PrefixOperator.OfDouble operator);
+
+    /**
+     * Begins a pipeline that runs on this device. It has the results, the encounter order and the exceptions of {@code
+     * items.stream()}. Its functions run in parallel, so as in a parallel stream they must be stateless, and a
+     * reduction's must be associative.
+     *
+     * <pre>{@code
+     * List<Sale> top = gpu.stream(sales).filter(sale -> sale.units() > 0).sorted(byPrice).limit(10).toList();
+     * }</pre>
+     *
+     * @param items they are read when the terminal operation begins
+     */
+    public abstract <T> Stream<T> stream(Collection<T> items);
+
+    /** Begins a pipeline over an array's elements, as {@link #stream(Collection)} does. */
+    public abstract IntStream stream(int[] values);
+
+    /** Begins a pipeline over an array's elements, as {@link #stream(Collection)} does. */
+    public abstract LongStream stream(long[] values);
+
+    /** Begins a pipeline over an array's elements, as {@link #stream(Collection)} does. */
+    public abstract DoubleStream stream(double[] values);
+
+    /**
+     * Begins a pipeline over the numbers from {@code start} up to, but not including, {@code end}, as {@link
+     * #stream(Collection)} does. There are none unless the end is the greater.
+     *
+     * @throws IllegalArgumentException if there are more than 2<sup>31</sup> - 1
+     */
+    public abstract IntStream range(int start, int end);
+
+    /** Sorts an array in place, as {@link java.util.Arrays#sort(int[])} does. A kept one stays on the device. */
+    public abstract void sort(int[] values);
+
+    /** Sorts {@code long} values, as {@link #sort(int[])} does. */
+    public abstract void sort(long[] values);
+
+    /** Sorts {@code float} values, as {@link #sort(int[])} does. Minus zero precedes zero, and NaNs come last. */
+    public abstract void sort(float[] values);
+
+    /** Sorts {@code double} values, as {@link #sort(float[])} does. */
+    public abstract void sort(double[] values);
 
     /**
      * Runs tasks, and those that they add, in waves until none is left. All waves are one launch: the data stays on the

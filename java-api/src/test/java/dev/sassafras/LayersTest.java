@@ -27,6 +27,7 @@ class LayersTest {
                     ".internal.jni",
                     ".internal.host",
                     ".spi",
+                    ".internal.fused",
                     ".internal.events",
                     ".internal.footprint",
                     ".internal.launch",
@@ -42,6 +43,7 @@ class LayersTest {
                     ".internal.kept",
                     ".internal.compiled",
                     ".internal.group",
+                    ".internal.stream",
                     ".internal.device")
             .map("dev.sassafras"::concat)
             .toList();

@@ -241,6 +241,8 @@ public final class Raw {
 
     public static native void store(Object object, long offset, long value);
 
+    static native void store(long address, long offset, byte value);
+
     public static native void store(long address, long offset, int value);
 
     public static native void store(long address, long offset, long value);
@@ -264,6 +266,8 @@ public final class Raw {
     public static native int getAndUnsignedMin(long address, long offset, int value);
 
     public static native int compareAndExchange(long address, long offset, int expected, int value);
+
+    static native long compareAndExchange(long address, long offset, long expected, long value);
 
     public static native int compareAndExchange(Object object, long offset, int expected, int value);
 }

@@ -3,6 +3,7 @@ package dev.sassafras.internal.backend;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Residence;
+import dev.sassafras.internal.fused.Column;
 import dev.sassafras.internal.launch.GridLaunch;
 import dev.sassafras.internal.launch.Launch;
 import java.util.List;
@@ -50,6 +51,21 @@ public abstract class Backend {
         } finally {
             borrowers.remove(Thread.currentThread());
         }
+    }
+
+    /** The single device on which data stays between launches. */
+    public Backend home() {
+        return this;
+    }
+
+    /** Null if kernels work in the Java heap. */
+    public Column.Memory columnMemory() {
+        return null;
+    }
+
+    /** Whether a block's threads run side by side, so that work is best shared out by blocks. */
+    public boolean favoursBlocks() {
+        return false;
     }
 
     public final <T> CompletableFuture<T> async(Supplier<? extends T> work) {

@@ -7,8 +7,10 @@ import dev.sassafras.internal.Residence;
 import dev.sassafras.internal.backend.Abandoned;
 import dev.sassafras.internal.backend.Backend;
 import dev.sassafras.internal.backend.Replay;
+import dev.sassafras.internal.fused.Column;
 import dev.sassafras.internal.host.Layout;
 import dev.sassafras.internal.host.Scratch;
+import dev.sassafras.internal.host.TestSwitches;
 import dev.sassafras.internal.jni.DeviceInfo;
 import dev.sassafras.internal.jni.NativeDevice;
 import dev.sassafras.internal.jni.NativeLibrary;
@@ -43,6 +45,7 @@ public final class CompiledBackend extends Backend {
     private final NativeDevice device;
     private final Sizes sizes;
     private final Trimmer trimmer;
+    private final ColumnMemory columnMemory;
     private final LongUnaryOperator typeTables;
     private final TypeIds ids = new TypeIds();
     private final Scratch scratch = new Scratch();
@@ -69,6 +72,7 @@ public final class CompiledBackend extends Backend {
             device.close();
             throw new DeviceException("The device " + name + " cannot reach this JVM's objects", e);
         }
+        this.columnMemory = new ColumnMemory(device, heaps, plans.queue);
         this.trimmer = new Trimmer(device, heaps, scratch, plans);
     }
 
@@ -124,6 +128,16 @@ public final class CompiledBackend extends Backend {
     @Override
     public Replay record() {
         return new ChainedReplay(this);
+    }
+
+    @Override
+    public Column.Memory columnMemory() {
+        return columnMemory;
+    }
+
+    @Override
+    public boolean favoursBlocks() {
+        return info().computeCapability() != 0 || TestSwitches.sortsByBlocks();
     }
 
     public DeviceInfo info() {

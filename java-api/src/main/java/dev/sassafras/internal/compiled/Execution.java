@@ -6,6 +6,7 @@ import dev.sassafras.internal.Measurements;
 import dev.sassafras.internal.Throwables;
 import dev.sassafras.internal.columns.Cargo;
 import dev.sassafras.internal.events.Events.Phase;
+import dev.sassafras.internal.fused.Fused;
 import dev.sassafras.internal.host.Mechanism;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Launch;
@@ -71,6 +72,9 @@ final class Execution {
             handBack.finish(loaded, failure, deadline.after(stopwatch.runningNanos), stopwatch.figures);
         }
         if (verdict instanceof Verdict.Failed failed) {
+            if (launch.kernel() instanceof Fused fused) {
+                fused.noteFailure(failed.thrown(), failed.index());
+            }
             throw Throwables.rethrow(failed.thrown());
         }
         return stopwatch.figures;

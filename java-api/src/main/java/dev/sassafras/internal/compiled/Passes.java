@@ -6,6 +6,7 @@ import dev.sassafras.internal.footprint.Span;
 import dev.sassafras.internal.host.Raw;
 import dev.sassafras.internal.jni.Abi;
 import dev.sassafras.internal.launch.Drain;
+import dev.sassafras.internal.launch.InRounds;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.launch.Scan;
@@ -32,6 +33,8 @@ class Passes {
             return new ReductionPass(run, reduction);
         } else if (run.launch instanceof Drain drain) {
             return new TaskPasses(run, drain);
+        } else if (run.launch instanceof InRounds rounds) {
+            return new RoundPasses(run, rounds);
         }
         return run.launch instanceof Scan ? new ScanPasses(run) : new Passes(run);
     }

@@ -33,15 +33,22 @@ import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.launch.Reduction;
 import dev.sassafras.internal.launch.Scan;
 import dev.sassafras.internal.launch.ValueType;
+import dev.sassafras.internal.stream.Streams;
+import dev.sassafras.internal.stream.Target;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** A backend, or a view of one with a timeout or a listener. Public, so that reflection can call its methods. */
 public final class OpenDevice extends Device {
@@ -266,6 +273,51 @@ public final class OpenDevice extends Device {
     }
 
     @Override
+    public <T> Stream<T> stream(Collection<T> items) {
+        return Streams.of(target(), items);
+    }
+
+    @Override
+    public IntStream stream(int[] values) {
+        return Streams.of(target(), values);
+    }
+
+    @Override
+    public LongStream stream(long[] values) {
+        return Streams.of(target(), values);
+    }
+
+    @Override
+    public DoubleStream stream(double[] values) {
+        return Streams.of(target(), values);
+    }
+
+    @Override
+    public IntStream range(int start, int end) {
+        return Streams.range(target(), start, end);
+    }
+
+    @Override
+    public void sort(int[] values) {
+        Streams.sort(target(), values);
+    }
+
+    @Override
+    public void sort(long[] values) {
+        Streams.sort(target(), values);
+    }
+
+    @Override
+    public void sort(float[] values) {
+        Streams.sort(target(), values);
+    }
+
+    @Override
+    public void sort(double[] values) {
+        Streams.sort(target(), values);
+    }
+
+    @Override
     public <T> LaunchStats drain(List<? extends T> tasks, TaskKernel<T> kernel) {
         return new Rounds<>(kernel, null, newTaskQueue(), this::execute).drain(tasks);
     }
@@ -336,6 +388,10 @@ public final class OpenDevice extends Device {
             leave();
         }
         return reported(stats);
+    }
+
+    private Target target() {
+        return new Target(this::enter, this::leave, deadline, this::reported);
     }
 
     private LaunchStats execute(Launch launch) {

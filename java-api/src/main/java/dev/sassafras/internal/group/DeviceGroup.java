@@ -83,6 +83,11 @@ public final class DeviceGroup extends Backend {
     }
 
     @Override
+    public Backend home() {
+        return devices.get(0);
+    }
+
+    @Override
     protected void release() {
         try {
             devices.get(0).close();

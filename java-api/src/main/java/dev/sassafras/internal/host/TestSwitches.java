@@ -22,6 +22,11 @@ public final class TestSwitches {
         return Integer.getInteger("sassafras.test.runShift", 0);
     }
 
+    /** Whether the processor sorts with the kernels that are made for a GPU. */
+    public static boolean sortsByBlocks() {
+        return Boolean.getBoolean("sassafras.test.sortByBlocks");
+    }
+
     /** Whether a device that is opened now collects at every allocation, and poisons what is freed. */
     public static boolean stressesHeap() {
         return Boolean.getBoolean("sassafras.heap.stress");

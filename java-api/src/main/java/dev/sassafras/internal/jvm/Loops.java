@@ -7,6 +7,7 @@ import dev.sassafras.internal.Initialisers;
 import dev.sassafras.internal.context.KernelContext;
 import dev.sassafras.internal.context.TaskNode;
 import dev.sassafras.internal.launch.Drain;
+import dev.sassafras.internal.launch.InRounds;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.internal.launch.Reduction;
@@ -41,6 +42,8 @@ final class Loops {
             run(loop.size(), loop.body());
         } else if (launch instanceof Reduction reduction) {
             reduce(reduction);
+        } else if (launch instanceof InRounds rounds) {
+            IntStream.range(0, rounds.rounds()).forEach(round -> run(rounds.round(round)));
         } else if (launch instanceof Scan scan) {
             new JvmScan(scan.kernel(), this).scan(scan.values(), scan.size());
         } else {

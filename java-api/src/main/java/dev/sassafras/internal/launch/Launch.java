@@ -5,7 +5,7 @@ import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.jni.Role;
 
 /** A checked request to run a kernel, the same for every device. */
-public sealed interface Launch extends Arguments permits Loop, Reduction, Scan, Drain, GridLaunch {
+public sealed interface Launch extends Arguments permits Loop, Reduction, Scan, Drain, GridLaunch, InRounds {
     /** With the kernel object's class, the key by which its code is found. */
     Operation operation();
 

@@ -3,9 +3,12 @@ package dev.sassafras.internal.link;
 import dev.sassafras.DeviceException;
 import dev.sassafras.internal.Deadline;
 import dev.sassafras.internal.WeakIdentityMap;
+import dev.sassafras.internal.fused.Fused;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
 import dev.sassafras.spi.Carrier;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,7 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Finds the kernel that serves a launch: a stored one if that fits, and else one that is compiled now. */
 public final class KernelFinder {
-    /** Then by the operation, for one subject; for several, by the names of the operation and of them all. */
+    /** Then by the operation, for one subject; for several, by the names of the operation and of them all; or by a form. */
     private static final WeakIdentityMap<Class<?>, Map<Object, Choice>> BY_FIRST_SUBJECT = new WeakIdentityMap<>();
 
     /** The kernel in use for some subjects. */
@@ -121,10 +124,16 @@ public final class KernelFinder {
     }
 
     private static Choice choiceFor(Launch launch) {
+        if (launch.kernel() instanceof Fused fused) {
+            return choiceFor(fused.caller, Form.keyOf(fused, new ArrayList<>(List.of(launch.operation()))));
+        }
         boolean isPlain = !(launch instanceof Loop.Jobs || launch.kernel() instanceof Carrier);
         Subjects subjects = isPlain ? null : Subjects.of(launch);
         Class<?> first = isPlain ? launch.kernel().getClass() : subjects.first();
-        Object key = isPlain || subjects.classes().size() == 1 ? launch.operation() : subjects.names();
+        return choiceFor(first, isPlain || subjects.classes().size() == 1 ? launch.operation() : subjects.names());
+    }
+
+    private static Choice choiceFor(Class<?> first, Object key) {
         Map<Object, Choice> choices = BY_FIRST_SUBJECT.get(first);
         if (choices == null) {
             choices = BY_FIRST_SUBJECT.putIfAbsent(first, new ConcurrentHashMap<>());

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.link;
 
 import dev.sassafras.internal.Deadline;
+import dev.sassafras.internal.fused.Fused;
 import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
 import dev.sassafras.internal.host.LoadedClasses;
@@ -31,7 +32,7 @@ final class LoaderClasses {
     private final ClassLoader loader;
     private final Set<String> running;
     /** The packages that the compiler has itself. */
-    private final Set<String> provided = new HashSet<>(Set.of("dev.sassafras", "dev.sassafras.spi"));
+    private final Set<String> provided = new HashSet<>(Set.of("dev.sassafras", "dev.sassafras.spi", Fused.class.getPackageName()));
     /** The folders and jars of the kernel's own classes. Code that cannot run is an error only there. */
     private final Set<String> ownPlaces = new HashSet<>();
 

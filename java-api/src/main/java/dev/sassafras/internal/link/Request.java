@@ -12,7 +12,7 @@ import java.util.TreeSet;
 
 /** What to compile for a launch, in the words of {@code cli/src/at_launch.rs}. */
 final class Request {
-    private static final String SEPARATOR = "\0";
+    static final String SEPARATOR = "\0";
 
     final Subjects subjects;
     final ClassLoader loader;
@@ -25,13 +25,13 @@ final class Request {
 
     Request(Launch launch, UnfitKernel refusal) {
         this.subjects = Subjects.of(launch);
-        this.loader = ClassResources.loaderOf(subjects.first());
+        this.loader = subjects.loader();
         this.refusal = refusal;
         for (Class<?> type : refusal.unlikeTheirFiles) {
             running.add(type.getName());
         }
         for (Role companion : List.of(Role.COMBINER, Role.FACTORY)) {
-            if (launch.argument(companion) != null) {
+            if (launch.argument(companion) != null && subjects.form() == null) {
                 types.add(word(launch.argument(companion).getClass()));
             }
         }
@@ -65,7 +65,10 @@ final class Request {
         for (Class<?> subject : subjects.classes()) {
             lines.add("subject" + SEPARATOR + word(subject) + "\n");
         }
-        return subjects.operation().name() + "\n" + String.join("", lines);
+        String form = subjects.form() == null
+                ? ""
+                : subjects.form().describe(type -> isWithinReach(type) ? word(type) : null);
+        return subjects.operation().name() + "\n" + String.join("", lines) + form;
     }
 
     String text() {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The kernels of an image that was compiled ahead of time, as one class loader sees them. */
@@ -32,6 +33,9 @@ final class StoredKernels {
 
     /** Looks in the image of the class that is the kernel or holds the lambda, and then in those that it names. */
     static LinkedKernel find(Subjects subjects) {
+        if (subjects.form() != null) {
+            return findFused(subjects);
+        }
         StringJoiner names = new StringJoiner(", ");
         for (Class<?> subject : subjects.own()) {
             StoredKernels stored = open(subject, LambdaClasses.holderName(subject));
@@ -55,6 +59,26 @@ final class StoredKernels {
         throw new UnfitKernel("None of the compiled kernels of " + LambdaClasses.holderName(subjects.first())
                 + " fits this " + (LambdaClasses.isLambda(subjects.first()) ? "lambda" : "launch")
                 + ", so they are probably stale. Run `sassafras compile` again");
+    }
+
+    /** The image of the class that ends a pipeline has its kernels, those that fit the fewest forms first. */
+    private static LinkedKernel findFused(Subjects subjects) {
+        String holder = LambdaClasses.holderName(subjects.first());
+        StoredKernels stored = open(subjects.first(), holder);
+        if (stored != null) {
+            Collection<Integer> listing = stored.listing(subjects.form().type(), subjects.operation());
+            for (int index : new TreeSet<>(listing)) {
+                LinkedKernel kernel = stored.kernel(index, subjects.first());
+                if (subjects.areServedBy(kernel)) {
+                    return kernel;
+                }
+            }
+        }
+        throw new UnfitKernel("There is no compiled kernel for a pipeline or a sort in " + holder
+                + (CompilerProcess.isAvailable()
+                        ? ", and a loader gives no class file for it or for one of its functions. Use the device jvm"
+                        : ". Give that class and those that build the pipeline to one `sassafras compile`, or put"
+                                + " sassafras.jar on the class path to compile at launch, or use the device jvm"));
     }
 
     /** A class's own kernel comes before the mixed one that it names. Returns null if neither serves them all. */

@@ -1,6 +1,9 @@
 package dev.sassafras.internal.link;
 
+import dev.sassafras.internal.fused.Fused;
+import dev.sassafras.internal.host.ClassResources;
 import dev.sassafras.internal.host.LambdaClasses;
+import dev.sassafras.internal.host.LoadedClasses;
 import dev.sassafras.internal.jni.Operation;
 import dev.sassafras.internal.launch.Launch;
 import dev.sassafras.internal.launch.Loop;
@@ -14,10 +17,14 @@ import java.util.Set;
  * The classes that one kernel must serve for a launch.
  *
  * @param classes those of the kernel objects in the order of their first use, and then that of any carrier
+ * @param form null unless the kernel is a {@link Fused} one. The classes are then its caller and the program's parts
  */
-record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier) {
+record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier, Form form) {
     static Subjects of(Launch launch) {
         Object kernel = launch.kernel();
+        if (kernel instanceof Fused fused) {
+            return of(launch.operation(), fused);
+        }
         boolean hasCarrier = !(launch instanceof Loop.Jobs) && kernel instanceof Carrier;
         Set<Class<?>> classes = new LinkedHashSet<>();
         if (launch instanceof Loop.Jobs) {
@@ -30,12 +37,29 @@ record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier)
         if (hasCarrier) {
             classes.add(kernel.getClass());
         }
-        return new Subjects(launch.operation(), List.copyOf(classes), hasCarrier);
+        return new Subjects(launch.operation(), List.copyOf(classes), hasCarrier, null);
     }
 
-    /** Its loader gives the kernel's names their meaning. */
+    private static Subjects of(Operation operation, Fused kernel) {
+        Form form = Form.of(kernel);
+        Set<Class<?>> classes = new LinkedHashSet<>(List.of(kernel.caller));
+        form.addProgramClasses(classes);
+        return new Subjects(operation, List.copyOf(classes), false, form);
+    }
+
     Class<?> first() {
         return classes.get(0);
+    }
+
+    /** It gives the kernel's names their meaning. A library may end a pipeline whose functions it cannot see. */
+    ClassLoader loader() {
+        ClassLoader loader = ClassResources.loaderOf(first());
+        for (Class<?> part : form == null ? List.<Class<?>>of() : classes) {
+            if (LoadedClasses.find(LambdaClasses.holderName(part), loader) == null) {
+                loader = ClassResources.loaderOf(part);
+            }
+        }
+        return loader;
     }
 
     /** Without the carrier. */
@@ -54,6 +78,9 @@ record Subjects(Operation operation, List<Class<?>> classes, boolean hasCarrier)
     }
 
     boolean areServedBy(LinkedKernel kernel) {
+        if (form != null) {
+            return form.isServedBy(kernel);
+        }
         for (Class<?> subject : classes) {
             if (!KernelTypes.contains(
                     kernel.compiled().subjects(), kernel.types().indexOf(subject))) {
