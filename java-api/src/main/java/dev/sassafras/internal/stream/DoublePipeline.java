@@ -65,7 +65,7 @@ final class DoublePipeline extends NumberPipeline<Double, DoubleStream> implemen
 
     @Override
     public Stream<Double> boxed() {
-        return new ObjectPipeline<>(plan().then(Kind.OBJECT, DoubleStages.Boxed::new));
+        return new ObjectPipeline<>(plan().converted(Kind.OBJECT, DoubleStages.Boxed::new));
     }
 
     @Override

@@ -66,17 +66,17 @@ final class IntPipeline extends NumberPipeline<Integer, IntStream> implements In
 
     @Override
     public Stream<Integer> boxed() {
-        return new ObjectPipeline<>(plan().then(Kind.OBJECT, IntStages.Boxed::new));
+        return new ObjectPipeline<>(plan().converted(Kind.OBJECT, IntStages.Boxed::new));
     }
 
     @Override
     public LongStream asLongStream() {
-        return new LongPipeline(plan().then(Kind.LONG, IntStages.AsLongStream::new));
+        return new LongPipeline(plan().converted(Kind.LONG, IntStages.AsLongStream::new));
     }
 
     @Override
     public DoubleStream asDoubleStream() {
-        return new DoublePipeline(plan().then(Kind.DOUBLE, IntStages.AsDoubleStream::new));
+        return new DoublePipeline(plan().converted(Kind.DOUBLE, IntStages.AsDoubleStream::new));
     }
 
     @Override

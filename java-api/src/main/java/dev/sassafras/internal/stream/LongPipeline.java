@@ -66,12 +66,12 @@ final class LongPipeline extends NumberPipeline<Long, LongStream> implements Lon
 
     @Override
     public Stream<Long> boxed() {
-        return new ObjectPipeline<>(plan().then(Kind.OBJECT, LongStages.Boxed::new));
+        return new ObjectPipeline<>(plan().converted(Kind.OBJECT, LongStages.Boxed::new));
     }
 
     @Override
     public DoubleStream asDoubleStream() {
-        return new DoublePipeline(plan().then(Kind.DOUBLE, LongStages.AsDoubleStream::new));
+        return new DoublePipeline(plan().converted(Kind.DOUBLE, LongStages.AsDoubleStream::new));
     }
 
     @Override

@@ -18,8 +18,7 @@ abstract class NumberPipeline<T, S extends BaseStream<T, S>> extends Pipeline<T,
     }
 
     final Plan sortedPlan() {
-        Plan plan = plan();
-        return plan.after(plan.segment().kind(), plan.size(), (on, wanted) -> NumberSort.sort(plan.open(on), wanted));
+        return plan().sorted(NumberSort::sort);
     }
 
     final Plan distinctPlan() {

@@ -99,14 +99,14 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public Stream<T> sorted() {
-        return sorted(new MergeSort.NaturalOrder());
+        return new ObjectPipeline<>(plan().sorted((elements, wanted) -> ObjectSort.sort(elements, new MergeSort.NaturalOrder(), wanted)));
     }
 
     @Override
     public Stream<T> sorted(Comparator<? super T> comparator) {
         var order = (Comparator<Object>) Objects.requireNonNull(comparator);
         Plan plan = plan();
-        return new ObjectPipeline<>(plan.after(Kind.OBJECT, plan.size(), (on, wanted) -> ObjectSort.sort(plan.open(on), order, wanted)));
+        return new ObjectPipeline<>(plan.after(Kind.OBJECT, plan.size(), (on, wanted) -> ObjectSort.sort(plan.open(on), order, wanted)).sortedIf(false));
     }
 
     @Override

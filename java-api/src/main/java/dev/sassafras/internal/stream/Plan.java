@@ -3,6 +3,7 @@ package dev.sassafras.internal.stream;
 import dev.sassafras.internal.fused.Stage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 
@@ -10,21 +11,39 @@ import java.util.function.UnaryOperator;
  * A pipeline so far.
  *
  * @param size null unless the JDK would know the count without running a stage
+ * @param isSorted whether the JDK would know that the elements are in their natural order, and so not sort them
  * @param closers shared by all steps of one pipeline
  */
-record Plan(Target target, Segment segment, LongSupplier size, List<Runnable> closers) {
-    static Plan first(Target target, Segment segment, LongSupplier size) {
-        return new Plan(target, segment, size, new ArrayList<>());
+record Plan(Target target, Segment segment, LongSupplier size, boolean isSorted, List<Runnable> closers) {
+    static Plan first(Target target, Segment segment, LongSupplier size, boolean isSorted) {
+        return new Plan(target, segment, size, isSorted, new ArrayList<>());
     }
 
     Plan then(Kind kind, UnaryOperator<Stage> maker) {
         Segment next = segment.then(kind, maker);
-        return new Plan(target, next, next.last() instanceof Stage.Filtering ? null : size, closers);
+        boolean filters = next.last() instanceof Stage.Filtering;
+        boolean keepsOrder = filters || next.last() instanceof Stage.Watching;
+        return new Plan(target, next, filters ? null : size, isSorted && keepsOrder, closers);
+    }
+
+    /** For a stage that gives each number as another type. */
+    Plan converted(Kind kind, UnaryOperator<Stage> maker) {
+        return then(kind, maker).sortedIf(isSorted);
+    }
+
+    Plan sortedIf(boolean isNowSorted) {
+        return new Plan(target, segment, size, isNowSorted, closers);
+    }
+
+    /** Into the natural order. */
+    Plan sorted(BiFunction<Elements, Integer, Batch> sort) {
+        Source source = isSorted ? this::evaluate : (on, wanted) -> sort.apply(open(on), wanted);
+        return after(segment.kind(), size, source).sortedIf(true);
     }
 
     /** For an operation that needs several elements at once. */
     Plan after(Kind kind, LongSupplier newSize, Source source) {
-        return new Plan(target, Segment.after(source, kind), newSize, closers);
+        return new Plan(target, Segment.after(source, kind), newSize, isSorted, closers);
     }
 
     Batch evaluate(Launcher on, int wanted) {
@@ -71,7 +90,7 @@ record Plan(Target target, Segment segment, LongSupplier size, List<Runnable> cl
     /** The stage gives an array for each element. */
     Plan flatMap(Kind kind, UnaryOperator<Stage> arrays) {
         Plan inner = then(Kind.OBJECT, arrays);
-        return after(kind, null, (on, wanted) -> Flattening.join(on, inner.evaluate(on, wanted == 0 ? 0 : Source.ALL), kind));
+        return after(kind, null, (on, wanted) -> Flattening.join(on, inner.evaluate(on, wanted == 0 ? 0 : Source.ALL), kind)).sortedIf(false);
     }
 
     private static int clamped(long count) {

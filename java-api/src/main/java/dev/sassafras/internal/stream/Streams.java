@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedSet;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -21,7 +22,8 @@ public final class Streams {
         Source source = (on, wanted) ->
                 Batch.of(Items.of(items instanceof List<T> list ? list : Arrays.asList(items.toArray()))
                         .list());
-        return new ObjectPipeline<>(Plan.first(target, Segment.after(source, Kind.OBJECT), items::size));
+        boolean isSorted = items instanceof SortedSet<T> set && set.comparator() == null;
+        return new ObjectPipeline<>(Plan.first(target, Segment.after(source, Kind.OBJECT), items::size, isSorted));
     }
 
     public static IntStream of(Target target, int[] values) {
@@ -69,6 +71,6 @@ public final class Streams {
     }
 
     private static Plan over(Target target, Stage leaf, int count, Kind kind) {
-        return Plan.first(target, Segment.over(leaf, count, kind), () -> count);
+        return Plan.first(target, Segment.over(leaf, count, kind), () -> count, leaf instanceof Sources.Range);
     }
 }
