@@ -55,7 +55,8 @@ fn form(requested: &[Requested]) -> Form {
         (first as u32..).take(requested.get(number).map_or(0, |(classes, _)| classes.len()))
     };
     let parts = requested.iter().flat_map(|(classes, fields)| {
-        let fields = fields.iter().map(|(name, parts)| ((*name).into(), parts.iter().copied().flat_map(numbers).collect()));
+        let fields =
+            fields.iter().map(|(name, parts)| ((*name).into(), parts.iter().copied().flat_map(numbers).collect()));
         let fields: Vec<_> = fields.collect();
         classes.iter().map(move |&class| Part { class, fields: fields.clone() })
     });

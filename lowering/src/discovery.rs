@@ -233,8 +233,10 @@ pub(crate) fn specify_fused(hierarchy: &Hierarchy, operation: Operation, form: F
     let launcher = launcher_of(operation);
     let subjects = form.classes();
     let own = subjects.iter().filter_map(|&class| hierarchy.class(class).ok());
-    let own: Vec<_> =
-        own.filter(|class| class.source >= Source::Input).map(|class| specify(hierarchy, launcher, None, &class)).collect();
+    let own: Vec<_> = own
+        .filter(|class| class.source >= Source::Input)
+        .map(|class| specify(hierarchy, launcher, None, &class))
+        .collect();
     let kind = subjects[0].as_str().rsplit('/').next().unwrap_or_default().replace('$', ".");
     let name = own.first().map_or_else(|| format!("a pipeline's {kind}"), |last| format!("{kind} of {}", last.name));
     let options = own.into_iter().map(|function| function.options).reduce(Options::strictest);

@@ -99,7 +99,8 @@ impl<'p> Program<'p> {
         form: Form,
         types: &[TypeName],
     ) -> KernelSpec {
-        let mut spec = discovery::specify_fused(&self.bodies.hierarchy, operation, form.checked(&self.bodies.hierarchy));
+        let mut spec =
+            discovery::specify_fused(&self.bodies.hierarchy, operation, form.checked(&self.bodies.hierarchy));
         spec.options.types.extend(types);
         KernelSpec { is_for_launch: true, ..spec }
     }

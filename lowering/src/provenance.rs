@@ -58,7 +58,8 @@ pub fn dependencies(flow: &Flow, spec: &KernelSpec) -> Result<Vec<Dependency>, D
     // The compiler's own classes are frozen in the image, and a lambda is described there in full.
     // But a pipeline's kernels must be those that the run time's own code was written for.
     let is_frozen = |ty: TypeName, source| source == Source::Runtime && ty.package() != crate::streams::PACKAGE;
-    all.by_class.retain(|&ty, _| hierarchy.source(ty).is_some_and(|it| !is_frozen(ty, it)) && !is_lambda(hierarchy, ty));
+    all.by_class
+        .retain(|&ty, _| hierarchy.source(ty).is_some_and(|it| !is_frozen(ty, it)) && !is_lambda(hierarchy, ty));
     all.by_class.into_iter().map(|(class, reliance)| reliance.describe(hierarchy, class)).collect()
 }
 

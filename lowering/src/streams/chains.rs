@@ -44,13 +44,19 @@ pub fn gives_its_receiver(method: MethodRef) -> bool {
 
 /// For a call that is not static. `gather` gives one of the JDK's own streams.
 pub fn builds_stream(method: MethodRef) -> bool {
-    let continues = element_word(method.owner).is_some() && !method.name.starts_with("mapMulti") && method.name != "gather";
+    let continues =
+        element_word(method.owner).is_some() && !method.name.starts_with("mapMulti") && method.name != "gather";
     returns_stream(method) && (continues || is_of_device(method))
 }
 
 /// The stage of an array with this descriptor, such as `[I`.
 pub fn array_source(descriptor: &str) -> Option<&'static str> {
-    let sources = [("[I", "Sources$IntArray"), ("[J", "Sources$LongArray"), ("[F", "Sources$FloatArray"), ("[D", "Sources$DoubleArray")];
+    let sources = [
+        ("[I", "Sources$IntArray"),
+        ("[J", "Sources$LongArray"),
+        ("[F", "Sources$FloatArray"),
+        ("[D", "Sources$DoubleArray"),
+    ];
     sources.iter().find(|(array, _)| *array == descriptor).map(|(_, source)| *source)
 }
 
@@ -103,9 +109,11 @@ impl<'a> Chains<'a> {
     /// The calls that may have given a device's stream of this type.
     pub fn calls(&mut self, stream: Term, ty: TypeName) -> Vec<Call> {
         let mut calls = self.any_calls(stream, ty);
-        calls.retain(|&call| self.earlier(vec![call]).into_iter().any(|(context, value)| {
-            self.origins.call(context, value).is_some_and(|(method, _)| is_of_device(method))
-        }));
+        calls.retain(|&call| {
+            self.earlier(vec![call]).into_iter().any(|(context, value)| {
+                self.origins.call(context, value).is_some_and(|(method, _)| is_of_device(method))
+            })
+        });
         calls
     }
 
@@ -114,7 +122,8 @@ impl<'a> Chains<'a> {
         let mut all = OrderedSet::from_iter(calls);
         let mut next = 0;
         while let Some(&(context, value)) = all.get_index(next) {
-            if let Some((method, args)) = self.origins.call(context, value).filter(|(method, _)| !is_of_device(*method)) {
+            if let Some((method, args)) = self.origins.call(context, value).filter(|(method, _)| !is_of_device(*method))
+            {
                 all.extend(self.any_calls(args[0], method.owner));
             }
             next += 1;
@@ -144,7 +153,7 @@ impl<'a> Chains<'a> {
             if is_sought(name) {
                 return true;
             } else if is_passed(name) {
-                stages.extend(part.fields.iter().filter(|(name, _)| *name == "upstream").flat_map(|(_, parts)| parts));
+                stages.extend(part.upstream());
             }
             next += 1;
         }
@@ -153,14 +162,20 @@ impl<'a> Chains<'a> {
 
     fn any_calls(&mut self, stream: Term, ty: TypeName) -> Vec<Call> {
         let origins = self.origins.of_any(stream, ty).origins.into_iter();
-        origins.filter_map(|origin| if let Origin::Stream(context, value) = origin { Some((context, value)) } else { None }).collect()
+        origins
+            .filter_map(
+                |origin| if let Origin::Stream(context, value) = origin { Some((context, value)) } else { None },
+            )
+            .collect()
     }
 
     fn stage(&mut self, (context, value): Call) -> Option<u32> {
         let (method, args) = self.origins.call(context, value)?;
         if is_of_device(method) {
             let source = method.parameter_descriptors().next().and_then(array_source);
-            return Some(self.part(source.unwrap_or(if method.name == "range" { "Sources$Range" } else { "Sources$Item" }), &[]));
+            return Some(
+                self.part(source.unwrap_or(if method.name == "range" { "Sources$Range" } else { "Sources$Item" }), &[]),
+            );
         }
         let Some(name) = self.stage_name(method).filter(|_| !method.name.starts_with("flatMap")) else {
             return Some(self.part(leaf_after(result_word(method)?), &[]));

@@ -29,11 +29,20 @@ pub fn part_fields(hierarchy: &Hierarchy, class: TypeName) -> Vec<FieldRef> {
     if class.name.package() != PACKAGE && class.lambda.is_none() && !is_jdk_comparator {
         return Vec::new();
     }
-    let is_part_type = |ty: TypeName| ty.package() == "java/util/function" || [comparator, fused("Stage"), fused("Recipe")].contains(&ty);
+    let is_part_type = |ty: TypeName| {
+        ty.package() == "java/util/function" || [comparator, fused("Stage"), fused("Recipe")].contains(&ty)
+    };
     let owners: Vec<_> = class.chain().collect();
     let fields = owners.into_iter().rev().flat_map(|owner| &owner.fields);
     let fields = fields.filter(|field| field.flags.is_final() && !field.flags.is_static());
     fields.map(|field| field.reference).filter(|field| field.reference_type().is_some_and(is_part_type)).collect()
+}
+
+impl Part {
+    /// The stages that may come right before this one.
+    pub(super) fn upstream(&self) -> impl Iterator<Item = u32> {
+        self.fields.iter().filter(|(name, _)| *name == "upstream").flat_map(|(_, parts)| parts.iter().copied())
+    }
 }
 
 impl Form {
@@ -86,7 +95,8 @@ impl Form {
 
     /// Tells the analysis what the parts' fields hold, and gives the kernel object.
     pub(crate) fn admit(&self, flow: &mut Flow) -> Fact {
-        let object = |number: u32| Object { ty: self.parts[number as usize].class, exact: true, home: Home::Part(number) };
+        let object =
+            |number: u32| Object { ty: self.parts[number as usize].class, exact: true, home: Home::Part(number) };
         for (number, part) in (0..).zip(&self.parts) {
             for field in part_fields(flow.hierarchy, part.class) {
                 if let Some((_, targets)) = part.fields.iter().find(|(name, _)| *name == field.name) {
@@ -95,12 +105,29 @@ impl Form {
                 }
             }
         }
+        let has_cycle = FieldRef::new(fused("Fused").as_str(), "hasCycle", "Z");
+        flow.known_fields.insert(has_cycle, Fact::Int(self.has_cycle_of_stages().into()));
         flow.facts.of([object(0)])
     }
 
+    /// Stages with none before them are taken away, until only those on or after a cycle are left.
+    fn has_cycle_of_stages(&self) -> bool {
+        let mut is_left = vec![true; self.parts.len()];
+        let is_first =
+            |is_left: &[bool], part: usize| !self.parts[part].upstream().any(|before| is_left[before as usize]);
+        while let Some(first) = (0..is_left.len()).find(|&part| is_left[part] && is_first(&is_left, part)) {
+            is_left[first] = false;
+        }
+        is_left.contains(&true)
+    }
+
     pub(crate) fn describe(&self, index_of: impl Fn(TypeName) -> TypeIndex) -> Vec<kernel_image::Part> {
-        let field = |(name, parts): &(Name, Vec<u32>)| kernel_image::PartField { name: name.to_string(), parts: parts.clone() };
-        let part = |part: &Part| kernel_image::Part { ty: index_of(part.class), fields: part.fields.iter().map(field).collect() };
+        let field =
+            |(name, parts): &(Name, Vec<u32>)| kernel_image::PartField { name: name.to_string(), parts: parts.clone() };
+        let part = |part: &Part| kernel_image::Part {
+            ty: index_of(part.class),
+            fields: part.fields.iter().map(field).collect(),
+        };
         self.parts.iter().map(part).collect()
     }
 }

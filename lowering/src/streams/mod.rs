@@ -33,7 +33,8 @@ pub fn find_kernels(program: &Program, is_wanted: &dyn Fn(TypeName) -> bool) -> 
     let refers_to = |class: TypeName, is_sought: fn(MethodRef) -> bool| {
         hierarchy.path.member_references(class).is_ok_and(|(methods, _)| methods.into_iter().any(is_sought))
     };
-    let is_searched = |class: &TypeName| hierarchy.source(*class) == Some(Source::Input) || class.as_str().starts_with(LAYERS);
+    let is_searched =
+        |class: &TypeName| hierarchy.source(*class) == Some(Source::Input) || class.as_str().starts_with(LAYERS);
     let users_of = |ty: TypeName| program.arrivals.mentioners_of(ty).iter().copied().filter(is_searched);
     if !users_of(api_type("Device")).any(|class| refers_to(class, chains::is_of_device)) {
         return Vec::new();
@@ -59,7 +60,8 @@ pub fn find_kernels(program: &Program, is_wanted: &dyn Fn(TypeName) -> bool) -> 
             }
         }
     }
-    let mut kernels: Vec<_> = kernels.into_iter().map(|((operation, form), holders)| (operation, form, holders)).collect();
+    let mut kernels: Vec<_> =
+        kernels.into_iter().map(|((operation, form), holders)| (operation, form, holders)).collect();
     kernels.sort_by_cached_key(|(_, form, _)| (form.open_fields(hierarchy), form.choices()));
     kernels
 }

@@ -12,7 +12,8 @@ const RADIX_SORT: &[&str] = &["Radix$Count", "Radix$Place", "BlockRadix$Count", 
 const NARROWING: &[&str] = &["Threshold$Minima", "Threshold$Within"];
 
 /// The terminal operations that take all elements to the host.
-const FETCHING: [&str; 8] = ["toList", "toArray", "iterator", "spliterator", "forEachOrdered", "findFirst", "findAny", "gather"];
+const FETCHING: [&str; 8] =
+    ["toList", "toArray", "iterator", "spliterator", "forEachOrdered", "findFirst", "findAny", "gather"];
 
 /// The kernels that the terminal operations in one class may launch.
 struct Demands<'c, 'a> {
@@ -100,7 +101,9 @@ impl Demands<'_, '_> {
                 let operator = self.chains.one(choosing, std::slice::from_ref(comparator));
                 self.kernel("Reduce", &[stages, operator]);
             }
-            ("min" | "max" | "average" | "summaryStatistics", ..) => self.kernel(&format!("Statistics${family}"), &[stages]),
+            ("min" | "max" | "average" | "summaryStatistics", ..) => {
+                self.kernel(&format!("Statistics${family}"), &[stages])
+            }
             ("reduce", "Object", [operator]) => self.kernel("Reduce", &[stages, operator.clone()]),
             ("reduce", "Object", [_, operator]) => self.kernel("Reduce$FromIdentity", &[stages, operator.clone()]),
             ("reduce", "Object", [_, both @ ..]) => self.accumulate(input, "Recipe$Folding", both),
@@ -271,10 +274,14 @@ impl Demands<'_, '_> {
         }
         for collector in collectors.origins {
             let [supplier, accumulators, combiner] =
-                [("supplier", "Supplier"), ("accumulator", "BiConsumer"), ("combiner", "BinaryOperator")].map(|(name, ty)| {
-                    let descriptor = format!("()Ljava/util/function/{ty};");
-                    self.chains.origins.result(collector, MethodRef::new("java/util/stream/Collector", name, &descriptor))
-                });
+                [("supplier", "Supplier"), ("accumulator", "BiConsumer"), ("combiner", "BinaryOperator")].map(
+                    |(name, ty)| {
+                        let descriptor = format!("()Ljava/util/function/{ty};");
+                        self.chains
+                            .origins
+                            .result(collector, MethodRef::new("java/util/stream/Collector", name, &descriptor))
+                    },
+                );
             let mut is_general = accumulators.is_open;
             for &accumulator in &accumulators.origins {
                 is_general |= !self.collect_specially(input, accumulator, &combiner);
@@ -310,7 +317,9 @@ impl Demands<'_, '_> {
                 let adders = capture("/BiConsumer", 0);
                 if !self.group(input, &first, &adders) {
                     let mut combiner = Found::default();
-                    for (_, inner) in combiners.origins.iter().flat_map(|&merger| self.captures(merger)).collect::<Vec<_>>() {
+                    for (_, inner) in
+                        combiners.origins.iter().flat_map(|&merger| self.captures(merger)).collect::<Vec<_>>()
+                    {
                         combiner.origins.extend(inner.origins);
                         combiner.is_open |= inner.is_open;
                     }
@@ -334,8 +343,14 @@ impl Demands<'_, '_> {
     fn group(&mut self, input: &Input, classifier: &Choice, adders: &Found) -> bool {
         let (stages, null) = (Some(input.stages.clone()), Some(Vec::new()));
         let mut are_special = !adders.is_open;
-        let mut kinds: Vec<_> = adders.origins.iter().map(|&adder| (self.maker_of(adder), self.captures(adder).pop())).collect();
-        kinds.extend(["summingInt", "summingLong", "adding"].iter().filter(|_| adders.is_open).map(|name| (name.to_string(), None)));
+        let mut kinds: Vec<_> =
+            adders.origins.iter().map(|&adder| (self.maker_of(adder), self.captures(adder).pop())).collect();
+        kinds.extend(
+            ["summingInt", "summingLong", "adding"]
+                .iter()
+                .filter(|_| adders.is_open)
+                .map(|name| (name.to_string(), None)),
+        );
         for (maker, term) in kinds {
             let term = term.and_then(|(_, found)| self.chains.choice(&found));
             let terms = match maker.as_str() {
@@ -384,7 +399,9 @@ impl Demands<'_, '_> {
         let class = object.class().and_then(|class| self.chains.origins.hierarchy.class(class).ok());
         let Some(class) = class.filter(|class| class.source == frontend_jvm::Source::Jdk) else { return String::new() };
         match &class.lambda {
-            Some(lambda) if lambda.holder.as_str() == "java/util/stream/Collectors" && class.fields.is_empty() => "adding".to_owned(),
+            Some(lambda) if lambda.holder.as_str() == "java/util/stream/Collectors" && class.fields.is_empty() => {
+                "adding".to_owned()
+            }
             Some(lambda) => lambda.sites[0].method.name.to_string(),
             None => class.name.as_str().rsplit('$').next().unwrap_or_default().to_owned(),
         }
@@ -393,7 +410,10 @@ impl Demands<'_, '_> {
     /// The type and the contents of each of its part fields.
     fn captures(&mut self, object: Origin) -> Vec<(TypeName, Found)> {
         let fields = object.class().map_or(Vec::new(), |class| part_fields(self.chains.origins.hierarchy, class));
-        fields.into_iter().filter_map(|field| Some((field.reference_type()?, self.chains.origins.field(object, field)))).collect()
+        fields
+            .into_iter()
+            .filter_map(|field| Some((field.reference_type()?, self.chains.origins.field(object, field))))
+            .collect()
     }
 
     /// Adds a stage whose elements are taken to be of the same kind.

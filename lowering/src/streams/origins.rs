@@ -133,7 +133,9 @@ impl<'a> Origins<'a> {
     /// As [`Origins::of`], with all of the type that have escaped if it is open.
     pub fn of_any(&mut self, term: Term, ty: TypeName) -> Found {
         let mut found = self.of(term);
-        for &(_, other) in self.escaped().iter().filter(|(of_type, _)| found.is_open && *of_type == ty).collect::<Vec<_>>() {
+        for &(_, other) in
+            self.escaped().iter().filter(|(of_type, _)| found.is_open && *of_type == ty).collect::<Vec<_>>()
+        {
             found.origins.extend(self.of(other).origins);
         }
         found
@@ -145,7 +147,9 @@ impl<'a> Origins<'a> {
 
     /// What a method without parameters returns.
     pub fn result(&mut self, receiver: Origin, method: MethodRef) -> Found {
-        self.search(|origins, search| origins.invoke(Dispatch::Virtual, method, vec![Term::Object(receiver)], 0, search))
+        self.search(|origins, search| {
+            origins.invoke(Dispatch::Virtual, method, vec![Term::Object(receiver)], 0, search)
+        })
     }
 
     fn search(&mut self, begin: impl FnOnce(&mut Self, &mut Search)) -> Found {
@@ -167,7 +171,9 @@ impl<'a> Origins<'a> {
         let Some(inst) = code.definitions.get(&value) else {
             let place = code.function.params().iter().position(|&param| param == value);
             match place.map(|place| (place, self.contexts[context.0].1.get(place))) {
-                None => search.terms.extend(code.incoming.get(&value).into_iter().flatten().map(|&v| Term::Value(context, v))),
+                None => search
+                    .terms
+                    .extend(code.incoming.get(&value).into_iter().flatten().map(|&v| Term::Value(context, v))),
                 Some((_, Some(&argument))) => _ = search.terms.insert(argument),
                 Some((place, None)) => {
                     let method = self.contexts[context.0].0;
@@ -266,7 +272,9 @@ impl<'a> Origins<'a> {
         let Ok(field) = self.hierarchy.resolve_field(field) else { return };
         match holder {
             _ if !holder.class().is_some_and(|class| self.hierarchy.is_subtype(class, field.member.owner)) => {}
-            Origin::Made(_, context, _) if field.flags.is_final() => self.find_stores(context, holder, field.member, search),
+            Origin::Made(_, context, _) if field.flags.is_final() => {
+                self.find_stores(context, holder, field.member, search)
+            }
             _ => search.found.is_open = true,
         }
     }
@@ -277,10 +285,16 @@ impl<'a> Origins<'a> {
         for inst in instructions(&code.function) {
             let is_store = matches!(inst.op, Op::Put(Place::Field(stored), _) if stored == field);
             let constructor = match inst.op {
-                Op::Invoke(_, called) if called.name == "<init>" && self.hierarchy.is_subtype(called.owner, field.owner) => Some(called),
+                Op::Invoke(_, called)
+                    if called.name == "<init>" && self.hierarchy.is_subtype(called.owner, field.owner) =>
+                {
+                    Some(called)
+                }
                 _ => None,
             };
-            if !is_store && constructor.is_none() || !self.of(Term::Value(context, inst.args[0])).origins.contains(&holder) {
+            if !is_store && constructor.is_none()
+                || !self.of(Term::Value(context, inst.args[0])).origins.contains(&holder)
+            {
                 continue;
             }
             match constructor.map(|called| self.enter(called, terms(context, inst), self.depths[context.0] + 1)) {
@@ -297,7 +311,9 @@ impl<'a> Origins<'a> {
         // `reversed` comes here, and gives a constant only for a constant. Every class that can be compared would follow.
         if method.owner.as_str() == "java/util/Collections" && method.name == "reverseOrder" && !args.is_empty() {
             let reversed = self.of(args[0]);
-            let is_constant = |class: TypeName| class.as_str().ends_with("$ReverseComparator") || class.as_str().ends_with("$NaturalOrderComparator");
+            let is_constant = |class: TypeName| {
+                class.as_str().ends_with("$ReverseComparator") || class.as_str().ends_with("$NaturalOrderComparator")
+            };
             if !reversed.is_open && !reversed.origins.iter().filter_map(|origin| origin.class()).any(is_constant) {
                 return;
             }
@@ -305,7 +321,8 @@ impl<'a> Origins<'a> {
         let initializer = self.enter(class_initializer(field.member.owner), Vec::new(), 0);
         search.found.is_open |= !field.flags.is_final() || initializer.is_none();
         if let Some((context, code)) = initializer {
-            let stores = instructions(&code.function).filter(|inst| matches!(inst.op, Op::Put(Place::Static(stored), _) if stored == field.member));
+            let stores = instructions(&code.function)
+                .filter(|inst| matches!(inst.op, Op::Put(Place::Static(stored), _) if stored == field.member));
             search.terms.extend(stores.map(|store| Term::Value(context, store.args[0])));
         }
     }
@@ -350,7 +367,8 @@ impl Code {
         let defining = instructions(&function).filter(|inst| !inst.results.is_empty());
         let definitions = defining.map(|inst| (inst.results[0], inst.clone())).collect();
         let mut incoming = FxHashMap::<_, Vec<_>>::default();
-        for edge in function.reverse_postorder().into_iter().flat_map(|block| function.blocks[block].terminator.edges()) {
+        for edge in function.reverse_postorder().into_iter().flat_map(|block| function.blocks[block].terminator.edges())
+        {
             for (&param, &arg) in function.blocks[edge.target].params.iter().zip(&edge.args) {
                 incoming.entry(param).or_default().push(arg);
             }
@@ -378,7 +396,9 @@ impl Code {
             match self.definitions.get(&value).map(|inst| (&inst.op, &inst.args)) {
                 None => values.extend(self.incoming.get(&value).into_iter().flatten().copied()),
                 Some((Op::Check(_), args)) => _ = values.insert(args[0]),
-                Some((Op::Invoke(_, method), args)) if chains::gives_its_receiver(*method) => _ = values.insert(args[0]),
+                Some((Op::Invoke(_, method), args)) if chains::gives_its_receiver(*method) => {
+                    _ = values.insert(args[0])
+                }
                 Some((Op::Invoke(_, method), _)) => {
                     results.extend(TypeName::of_descriptor(method.result_descriptor()).map(|ty| (ty, value)));
                 }

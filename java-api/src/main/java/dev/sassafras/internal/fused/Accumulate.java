@@ -46,7 +46,7 @@ public final class Accumulate extends Fused
     }
 
     private void addAt(Box box, Cursor at) {
-        Object element = stages.pull(at);
+        Object element = pull(stages, at);
         if (at.isPresent) {
             box.container = recipe.add(box.container, element, at);
         }

@@ -3,7 +3,6 @@ package dev.sassafras.internal.fused;
 import dev.sassafras.Gpu;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.ItemKernel;
-import dev.sassafras.spi.Primitives;
 
 /**
  * Gathers each group of a launch's items in a container. In the first round each stretch of a group's items fills one of
@@ -32,6 +31,11 @@ public final class AccumulateGroups extends Fused implements ItemKernel<Object> 
         this.containers = containers;
     }
 
+    /** A kernel that only adds each item that has a group to a container of its own, and so fails for the first. */
+    public static AccumulateGroups trial(Recipe recipe, Column groups) {
+        return new AccumulateGroups(recipe, groups, null, 0, 0, null);
+    }
+
     /** The place of a group's first container. There is room for all of its stretches before the next group's. */
     public static int slotOf(int group, int start) {
         return (start >> STRETCH_BITS) + group - 1;
@@ -39,6 +43,12 @@ public final class AccumulateGroups extends Fused implements ItemKernel<Object> 
 
     @Override
     public void run(Object item) {
+        if (starts == null) {
+            if (order.getInt(Gpu.threadId()) != 0) {
+                fill(Gpu.threadId(), 1);
+            }
+            return;
+        }
         for (long slot = Gpu.threadId(); slot < containers.length; slot += threads) {
             work((int) slot);
         }
@@ -70,22 +80,10 @@ public final class AccumulateGroups extends Fused implements ItemKernel<Object> 
         }
     }
 
-    /** Failures rank by the items' places. The JVM cannot renumber an index, so there the host throws the first. */
     private Object fill(int first, int count) {
         Object container = recipe.create();
         for (int k = 0; k < count; k++) {
-            int place = order.getInt(first + k);
-            if (Gpu.isOnDevice()) {
-                // Above all threads' own numbers, so that a failure keeps none from starting.
-                Primitives.renumber(threads + place);
-                container = recipe.add(container, item(place), null);
-                continue;
-            }
-            try {
-                container = recipe.add(container, item(place), null);
-            } catch (Throwable thrown) {
-                noteFailure(thrown, place);
-            }
+            container = recipe.add(container, item(starts == null ? first : order.getInt(first + k)), null);
         }
         return container;
     }

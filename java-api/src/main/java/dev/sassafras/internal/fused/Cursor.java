@@ -1,6 +1,6 @@
 package dev.sassafras.internal.fused;
 
-/** One element on its way through the stages. It lives in registers, unless the compiler could not see their order. */
+/** One element on its way through the stages. It lives in registers. */
 public final class Cursor {
     /** The place in the source. */
     final int index;
@@ -15,12 +15,6 @@ public final class Cursor {
     Cursor(int index, Object item) {
         this.index = index;
         this.item = item;
-    }
-
-    /** Pulls a number, and returns whether there is one. */
-    boolean has(Stage upstream) {
-        upstream.pull(this);
-        return isPresent;
     }
 
     int asInt() {

@@ -42,7 +42,7 @@ public abstract class Fold extends Fused
     }
 
     private Partial termAt(Cursor at) {
-        return joined(hasIdentity && at.index == 0, identity, at.has(stages), at.bits);
+        return joined(hasIdentity && at.index == 0, identity, has(stages, at), at.bits);
     }
 
     private Partial joined(boolean hasLeft, long left, boolean hasRight, long right) {

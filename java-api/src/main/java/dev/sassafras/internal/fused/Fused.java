@@ -9,12 +9,39 @@ public abstract class Fused {
     /** The class that ends the pipeline, whose image has the kernel. */
     public Class<?> caller;
 
+    /** Only the compiler sets it, for a form in which a stage may come after itself. */
+    private boolean hasCycle;
+
     private Object[] items;
     private int round;
     private Throwable failure;
     private int failedIndex;
 
     protected Fused() {}
+
+    /** Takes the cursor's element through the stages, and returns it if it is an object. */
+    final Object pull(Stage last, Cursor at) {
+        if (!hasCycle) {
+            return last.pull(at);
+        }
+        // Recursion would cost a stack, and put the cursor on the heap.
+        Object element = null;
+        for (Stage done = null; done != last && at.isPresent; ) {
+            Stage next = last;
+            for (Stage before; (before = next.upstream()) != done; ) {
+                next = before;
+            }
+            element = next.step(element, at);
+            done = next;
+        }
+        return element;
+    }
+
+    /** As {@link #pull}, and returns whether the element is left. */
+    final boolean has(Stage last, Cursor at) {
+        pull(last, at);
+        return at.isPresent;
+    }
 
     /** Tells the Java methods what compiled code learns from its launch. */
     public final void beginRound(int number, Object[] all) {

@@ -43,7 +43,7 @@ public class Group extends Pass {
             return;
         }
         Cursor at = new Cursor(index, item);
-        Object element = stages.pull(at);
+        Object element = pull(stages, at);
         int number = at.isPresent ? numberOf(element, at) : 0;
         if (groups != null) {
             groups.setInt(index, number);

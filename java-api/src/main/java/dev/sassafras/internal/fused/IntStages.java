@@ -14,81 +14,79 @@ public final class IntStages {
 
     public record Filter(Stage upstream, IntPredicate function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.keepIf(function.test(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.keepIf(function.test(at.asInt()));
         }
     }
 
     public record Reject(Stage upstream, IntPredicate function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.keepIf(!function.test(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.keepIf(!function.test(at.asInt()));
         }
     }
 
     public record Peek(Stage upstream, IntConsumer function) implements Stage.Watching {
         @Override
-        public Object pull(Cursor at) {
-            if (at.has(upstream)) {
-                function.accept(at.asInt());
-            }
+        public Object step(Object element, Cursor at) {
+            function.accept(at.asInt());
             return null;
         }
     }
 
     public record Map(Stage upstream, IntUnaryOperator function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsInt(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsInt(at.asInt()));
         }
     }
 
     public record MapToLong(Stage upstream, IntToLongFunction function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsLong(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsLong(at.asInt()));
         }
     }
 
     public record MapToDouble(Stage upstream, IntToDoubleFunction function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsDouble(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsDouble(at.asInt()));
         }
     }
 
     public record MapToObj(Stage upstream, IntFunction<?> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? function.apply(at.asInt()) : null;
+        public Object step(Object element, Cursor at) {
+            return function.apply(at.asInt());
         }
     }
 
     public record Boxed(Stage upstream) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? Integer.valueOf(at.asInt()) : null;
+        public Object step(Object element, Cursor at) {
+            return Integer.valueOf(at.asInt());
         }
     }
 
     public record AsLongStream(Stage upstream) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return upstream.pull(at);
+        public Object step(Object element, Cursor at) {
+            return null;
         }
     }
 
     public record AsDoubleStream(Stage upstream) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give((double) at.asInt()) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give((double) at.asInt());
         }
     }
 
     public record FlatMap(Stage upstream, IntFunction<? extends IntStream> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? Inner.toArray(function.apply(at.asInt())) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(at.asInt()));
         }
     }
 }

@@ -141,8 +141,9 @@ public final class KeyTable {
 
     /** Of equal objects, the table keeps the first. */
     private void noteOccurrence(int number, Object key, int place) {
-        boolean isFirst =
-                place < firsts.getInt(number) && place < firsts.loadInt(number) && place < firsts.getAndMin(number, place);
+        boolean isFirst = place < firsts.getInt(number)
+                && place < firsts.loadInt(number)
+                && place < firsts.getAndMin(number, place);
         while (isFirst && key != null && firsts.loadInt(number) == place) {
             if (values.compareAndExchange(number, 0, 1) == 0) {
                 Column.fence();

@@ -14,74 +14,72 @@ public final class LongStages {
 
     public record Filter(Stage upstream, LongPredicate function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.keepIf(function.test(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.keepIf(function.test(at.asLong()));
         }
     }
 
     public record Reject(Stage upstream, LongPredicate function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.keepIf(!function.test(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.keepIf(!function.test(at.asLong()));
         }
     }
 
     public record Peek(Stage upstream, LongConsumer function) implements Stage.Watching {
         @Override
-        public Object pull(Cursor at) {
-            if (at.has(upstream)) {
-                function.accept(at.asLong());
-            }
+        public Object step(Object element, Cursor at) {
+            function.accept(at.asLong());
             return null;
         }
     }
 
     public record Map(Stage upstream, LongUnaryOperator function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsLong(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsLong(at.asLong()));
         }
     }
 
     public record MapToInt(Stage upstream, LongToIntFunction function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsInt(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsInt(at.asLong()));
         }
     }
 
     public record MapToDouble(Stage upstream, LongToDoubleFunction function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give(function.applyAsDouble(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsDouble(at.asLong()));
         }
     }
 
     public record MapToObj(Stage upstream, LongFunction<?> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? function.apply(at.asLong()) : null;
+        public Object step(Object element, Cursor at) {
+            return function.apply(at.asLong());
         }
     }
 
     public record Boxed(Stage upstream) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? Long.valueOf(at.asLong()) : null;
+        public Object step(Object element, Cursor at) {
+            return Long.valueOf(at.asLong());
         }
     }
 
     public record AsDoubleStream(Stage upstream) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? at.give((double) at.asLong()) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give((double) at.asLong());
         }
     }
 
     public record FlatMap(Stage upstream, LongFunction<? extends LongStream> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            return at.has(upstream) ? Inner.toArray(function.apply(at.asLong())) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(at.asLong()));
         }
     }
 }

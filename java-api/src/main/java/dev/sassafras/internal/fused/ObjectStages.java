@@ -17,102 +17,88 @@ public final class ObjectStages {
 
     public record Filter(Stage upstream, Predicate<Object> function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            at.isPresent = at.isPresent && function.test(element);
+        public Object step(Object element, Cursor at) {
+            at.isPresent = function.test(element);
             return element;
         }
     }
 
     public record Reject(Stage upstream, Predicate<Object> function) implements Stage.Filtering {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            at.isPresent = at.isPresent && !function.test(element);
+        public Object step(Object element, Cursor at) {
+            at.isPresent = !function.test(element);
             return element;
         }
     }
 
     public record Peek(Stage upstream, Consumer<Object> function) implements Stage.Watching {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            if (at.isPresent) {
-                function.accept(element);
-            }
+        public Object step(Object element, Cursor at) {
+            function.accept(element);
             return element;
         }
     }
 
     public record Map(Stage upstream, Function<Object, ?> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? function.apply(element) : null;
+        public Object step(Object element, Cursor at) {
+            return function.apply(element);
         }
     }
 
     public record MapToInt(Stage upstream, ToIntFunction<Object> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? at.give(function.applyAsInt(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsInt(element));
         }
     }
 
     public record MapToLong(Stage upstream, ToLongFunction<Object> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? at.give(function.applyAsLong(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsLong(element));
         }
     }
 
     public record MapToDouble(Stage upstream, ToDoubleFunction<Object> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? at.give(function.applyAsDouble(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return at.give(function.applyAsDouble(element));
         }
     }
 
     public record FlatMap(Stage upstream, Function<Object, ? extends Stream<?>> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? Inner.toArray(function.apply(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(element));
         }
     }
 
     public record FlatMapToInt(Stage upstream, Function<Object, ? extends IntStream> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? Inner.toArray(function.apply(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(element));
         }
     }
 
     public record FlatMapToLong(Stage upstream, Function<Object, ? extends LongStream> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? Inner.toArray(function.apply(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(element));
         }
     }
 
     public record FlatMapToDouble(Stage upstream, Function<Object, ? extends DoubleStream> function) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? Inner.toArray(function.apply(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return Inner.toArray(function.apply(element));
         }
     }
 
     public record ToEntry(Stage upstream, Function<Object, ?> key, Function<Object, ?> value) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object element = upstream.pull(at);
-            return at.isPresent ? new Entry(key.apply(element), value.apply(element)) : null;
+        public Object step(Object element, Cursor at) {
+            return new Entry(key.apply(element), value.apply(element));
         }
     }
 
@@ -124,16 +110,13 @@ public final class ObjectStages {
      */
     public record Unbox(Stage upstream, Column seen) implements Stage {
         @Override
-        public Object pull(Cursor at) {
-            Object key = upstream.pull(at);
-            if (!at.isPresent) {
-                return null;
-            } else if (key instanceof Integer box) {
+        public Object step(Object element, Cursor at) {
+            if (element instanceof Integer box) {
                 return give(at, 1, box.intValue());
-            } else if (key instanceof Long box) {
+            } else if (element instanceof Long box) {
                 return give(at, 2, box.longValue());
             }
-            return key instanceof Double box ? give(at, 3, Encoding.ordered(box.doubleValue())) : give(at, 0, 0);
+            return element instanceof Double box ? give(at, 3, Encoding.ordered(box.doubleValue())) : give(at, 0, 0);
         }
 
         private Object give(Cursor at, int kind, long bits) {

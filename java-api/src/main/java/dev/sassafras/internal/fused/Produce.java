@@ -41,7 +41,7 @@ public final class Produce extends Fused implements IndexFunction<Object>, ItemF
 
     private Object make(int index, Object item) {
         Cursor at = new Cursor(first + index, item);
-        Object element = stages.pull(at);
+        Object element = pull(stages, at);
         if (flags != null) {
             flags.setFlag(index, at.isPresent);
         }

@@ -34,7 +34,7 @@ public class Reduce extends Fused implements IndexTerm<Object>, ItemTerm<Object,
     }
 
     Object termAt(Cursor at) {
-        Object element = stages.pull(at);
+        Object element = pull(stages, at);
         return at.isPresent ? element : this;
     }
 

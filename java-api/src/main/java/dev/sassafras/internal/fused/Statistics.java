@@ -30,7 +30,7 @@ public abstract class Statistics extends Fused
     }
 
     private Summary termAt(Cursor at) {
-        return summarize(at.has(stages), at.bits);
+        return summarize(has(stages, at), at.bits);
     }
 
     public static final class OfIntegers extends Statistics {

@@ -18,7 +18,7 @@ public final class Store extends Pass {
     @Override
     void take(int index, Object item) {
         Cursor at = new Cursor(first + index, item);
-        boolean isPresent = at.has(stages);
+        boolean isPresent = has(stages, at);
         if (flags != null) {
             flags.setFlag(index, isPresent);
         }

@@ -32,7 +32,7 @@ public abstract class Total extends Fused implements IndexTerm.OfLong, ItemTerm.
     }
 
     private long termAt(Cursor at) {
-        return at.has(stages) ? term(at.bits) : 0;
+        return has(stages, at) ? term(at.bits) : 0;
     }
 
     public static final class Count extends Total {

@@ -10,6 +10,6 @@ public final class Visit extends Pass {
 
     @Override
     void take(int index, Object item) {
-        stages.pull(new Cursor(index, item));
+        pull(stages, new Cursor(index, item));
     }
 }

@@ -32,7 +32,8 @@ final class LoaderClasses {
     private final ClassLoader loader;
     private final Set<String> running;
     /** The packages that the compiler has itself. */
-    private final Set<String> provided = new HashSet<>(Set.of("dev.sassafras", "dev.sassafras.spi", Fused.class.getPackageName()));
+    private final Set<String> provided =
+            new HashSet<>(Set.of("dev.sassafras", "dev.sassafras.spi", Fused.class.getPackageName()));
     /** The folders and jars of the kernel's own classes. Code that cannot run is an error only there. */
     private final Set<String> ownPlaces = new HashSet<>();
 

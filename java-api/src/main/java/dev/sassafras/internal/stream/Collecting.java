@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 @SuppressWarnings("unchecked") // A collector's types tie its functions to each other and to the elements.
 final class Collecting {
     /** Its accumulator refuses a second value for a key in the JDK's words. */
-    private static final BiConsumer<Object, Object> PUT_UNIQUE = (BiConsumer<Object, Object>)
-            (Object) Collectors.toMap(ObjectStages.Entry::key, ObjectStages.Entry::value).accumulator();
+    private static final BiConsumer<Object, Object> PUT_UNIQUE = (BiConsumer<Object, Object>) (Object)
+            Collectors.toMap(ObjectStages.Entry::key, ObjectStages.Entry::value).accumulator();
 
     private Collecting() {}
 
@@ -28,7 +28,8 @@ final class Collecting {
         if (known == JdkFunction.TO_UNIQUE_MAP) {
             Elements entries = elements.then(
                     Kind.OBJECT,
-                    last -> new ObjectStages.ToEntry(last, known.capture(accumulator, 0), known.capture(accumulator, 1)));
+                    last -> new ObjectStages.ToEntry(
+                            last, known.capture(accumulator, 0), known.capture(accumulator, 1)));
             return onHost(entries.evaluate(Source.ALL), collector.supplier(), PUT_UNIQUE);
         }
         Grouping grouping = Grouping.of(collector);
@@ -42,7 +43,8 @@ final class Collecting {
     static Object container(Elements elements, Recipe recipe) {
         int count = elements.input().count();
         Accumulate kernel = new Accumulate(elements.stages(), recipe);
-        Launch launch = elements.on().run(new Reduction.OfContainers(kernel, kernel, kernel, count, elements.items(count)));
+        Launch launch =
+                elements.on().run(new Reduction.OfContainers(kernel, kernel, kernel, count, elements.items(count)));
         elements.input().whole();
         return count == 0 ? recipe.create() : ((Accumulate.Box) launch.results()[0]).container;
     }

@@ -124,7 +124,8 @@ final class DoublePipeline extends NumberPipeline<Double, DoubleStream> implemen
 
     @Override
     public double reduce(double identity, DoubleBinaryOperator operator) {
-        return Double.longBitsToDouble(fold(Double.doubleToRawLongBits(identity), (last, start) -> new Fold.OfDoubles(last, operator, start)));
+        return Double.longBitsToDouble(
+                fold(Double.doubleToRawLongBits(identity), (last, start) -> new Fold.OfDoubles(last, operator, start)));
     }
 
     @Override
@@ -136,7 +137,9 @@ final class DoublePipeline extends NumberPipeline<Double, DoubleStream> implemen
     @Override
     @SuppressWarnings("unchecked") // The functions agree on the container.
     public <R> R collect(Supplier<R> supplier, ObjDoubleConsumer<R> accumulator, BiConsumer<R, R> combiner) {
-        Recipe recipe = new Recipe.OfDoubles((Supplier<Object>) supplier, (ObjDoubleConsumer<Object>) accumulator, (BiConsumer<Object, Object>) combiner);
+        Recipe recipe = new Recipe.OfDoubles(
+                (Supplier<Object>) supplier, (ObjDoubleConsumer<Object>) accumulator, (BiConsumer<Object, Object>)
+                        combiner);
         return gatherBy(recipe, supplier, accumulator, combiner);
     }
 

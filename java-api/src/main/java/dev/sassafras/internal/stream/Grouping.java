@@ -1,6 +1,6 @@
 package dev.sassafras.internal.stream;
 
-import dev.sassafras.internal.Throwables;
+import dev.sassafras.DeviceException;
 import dev.sassafras.internal.fused.AccumulateGroups;
 import dev.sassafras.internal.fused.Column;
 import dev.sassafras.internal.fused.Group;
@@ -8,7 +8,6 @@ import dev.sassafras.internal.fused.Recipe;
 import dev.sassafras.internal.launch.InRounds;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -57,7 +56,9 @@ record Grouping(
         } else if (kind == JdkFunction.PARTITIONING) {
             BiConsumer<Object, Object> adder = kind.capture(accumulator, 1);
             Function<Object, Object> classifier = new Group.Partitioning(kind.capture(accumulator, 0));
-            return isSum(adder) || JdkFunction.onlyAdds(adder) ? new Grouping(kind, maps, classifier, adder, null) : null;
+            return isSum(adder) || JdkFunction.onlyAdds(adder)
+                    ? new Grouping(kind, maps, classifier, adder, null)
+                    : null;
         }
         return null;
     }
@@ -177,11 +178,14 @@ record Grouping(
         AccumulateGroups kernel = new AccumulateGroups(recipe, sorted.values(), starts, count, length, containers);
         try {
             on.run(new InRounds(kernel, rounds, length, rows.items(length)));
+        } catch (DeviceException stopped) {
+            throw stopped;
+        } catch (RuntimeException | AssertionError thrown) {
+            // Its failures rank by group, and a stream's by item.
+            on.run(new InRounds(AccumulateGroups.trial(recipe, groups.kernel().groups), 1, length, rows.items(length)));
+            throw thrown;
         } finally {
             on.forgetFailure();
-        }
-        if (kernel.failure() != null) {
-            throw Throwables.rethrow(kernel.failure());
         }
         UnaryOperator<Object> value = placeholder -> {
             int group = ((Placeholder) placeholder).group;

@@ -75,7 +75,8 @@ record Groups(Launcher on, Group kernel, int length, int count) {
     }
 
     boolean hasAnyAfter(int place) {
-        return Arrays.stream(on.readInts(kernel.groups, length), place + 1, length).anyMatch(group -> group != 0);
+        return Arrays.stream(on.readInts(kernel.groups, length), place + 1, length)
+                .anyMatch(group -> group != 0);
     }
 
     /** By their numbers. */

@@ -147,7 +147,9 @@ final class IntPipeline extends NumberPipeline<Integer, IntStream> implements In
     @Override
     @SuppressWarnings("unchecked") // The functions agree on the container.
     public <R> R collect(Supplier<R> supplier, ObjIntConsumer<R> accumulator, BiConsumer<R, R> combiner) {
-        Recipe recipe = new Recipe.OfInts((Supplier<Object>) supplier, (ObjIntConsumer<Object>) accumulator, (BiConsumer<Object, Object>) combiner);
+        Recipe recipe = new Recipe.OfInts(
+                (Supplier<Object>) supplier, (ObjIntConsumer<Object>) accumulator, (BiConsumer<Object, Object>)
+                        combiner);
         return gatherBy(recipe, supplier, accumulator, combiner);
     }
 

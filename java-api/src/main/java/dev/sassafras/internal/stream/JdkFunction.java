@@ -71,7 +71,8 @@ enum JdkFunction {
         static final BinaryOperator<Object> OPERATOR = (left, right) -> left;
         static final Comparator<Object> COMPARATOR = (left, right) -> 0;
         static final Comparator<Object> TIE_BREAKER = (left, right) -> 1;
-        static final Collector<Object, Object, Object> COLLECTOR = Collector.of(Object::new, (all, any) -> {}, OPERATOR);
+        static final Collector<Object, Object, Object> COLLECTOR =
+                Collector.of(Object::new, (all, any) -> {}, OPERATOR);
     }
 
     JdkFunction(Object sample, Object... captures) {

@@ -142,7 +142,9 @@ final class LongPipeline extends NumberPipeline<Long, LongStream> implements Lon
     @Override
     @SuppressWarnings("unchecked") // The functions agree on the container.
     public <R> R collect(Supplier<R> supplier, ObjLongConsumer<R> accumulator, BiConsumer<R, R> combiner) {
-        Recipe recipe = new Recipe.OfLongs((Supplier<Object>) supplier, (ObjLongConsumer<Object>) accumulator, (BiConsumer<Object, Object>) combiner);
+        Recipe recipe = new Recipe.OfLongs(
+                (Supplier<Object>) supplier, (ObjLongConsumer<Object>) accumulator, (BiConsumer<Object, Object>)
+                        combiner);
         return gatherBy(recipe, supplier, accumulator, combiner);
     }
 

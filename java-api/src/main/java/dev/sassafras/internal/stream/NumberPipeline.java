@@ -34,7 +34,8 @@ abstract class NumberPipeline<T, S extends BaseStream<T, S>> extends Pipeline<T,
     }
 
     final Statistics.Summary summarize(Function<Stage, Statistics> kernel) {
-        return (Statistics.Summary) reduce(ValueType.OBJECT, kernel::apply, kernel.apply(null).summarize(false, 0));
+        return (Statistics.Summary)
+                reduce(ValueType.OBJECT, kernel::apply, kernel.apply(null).summarize(false, 0));
     }
 
     final Fold.Partial fold(BiFunction<Stage, Fold.Partial, Fold> kernel) {

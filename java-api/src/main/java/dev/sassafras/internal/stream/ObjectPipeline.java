@@ -39,32 +39,38 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public Stream<T> filter(Predicate<? super T> predicate) {
-        return new ObjectPipeline<>(then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
+        return new ObjectPipeline<>(
+                then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
     }
 
     @Override
     public Stream<T> peek(Consumer<? super T> action) {
-        return new ObjectPipeline<>(then(Kind.OBJECT, action, last -> new ObjectStages.Peek(last, (Consumer<Object>) action)));
+        return new ObjectPipeline<>(
+                then(Kind.OBJECT, action, last -> new ObjectStages.Peek(last, (Consumer<Object>) action)));
     }
 
     @Override
     public <R> Stream<R> map(Function<? super T, ? extends R> mapper) {
-        return new ObjectPipeline<>(then(Kind.OBJECT, mapper, last -> new ObjectStages.Map(last, (Function<Object, ?>) mapper)));
+        return new ObjectPipeline<>(then(
+                Kind.OBJECT, mapper, last -> new ObjectStages.Map(last, (Function<Object, ?>) mapper)));
     }
 
     @Override
     public IntStream mapToInt(ToIntFunction<? super T> mapper) {
-        return new IntPipeline(then(Kind.INT, mapper, last -> new ObjectStages.MapToInt(last, (ToIntFunction<Object>) mapper)));
+        return new IntPipeline(
+                then(Kind.INT, mapper, last -> new ObjectStages.MapToInt(last, (ToIntFunction<Object>) mapper)));
     }
 
     @Override
     public LongStream mapToLong(ToLongFunction<? super T> mapper) {
-        return new LongPipeline(then(Kind.LONG, mapper, last -> new ObjectStages.MapToLong(last, (ToLongFunction<Object>) mapper)));
+        return new LongPipeline(
+                then(Kind.LONG, mapper, last -> new ObjectStages.MapToLong(last, (ToLongFunction<Object>) mapper)));
     }
 
     @Override
     public DoubleStream mapToDouble(ToDoubleFunction<? super T> mapper) {
-        return new DoublePipeline(then(Kind.DOUBLE, mapper, last -> new ObjectStages.MapToDouble(last, (ToDoubleFunction<Object>) mapper)));
+        return new DoublePipeline(then(
+                Kind.DOUBLE, mapper, last -> new ObjectStages.MapToDouble(last, (ToDoubleFunction<Object>) mapper)));
     }
 
     @Override
@@ -88,7 +94,8 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
     @Override
     public DoubleStream flatMapToDouble(Function<? super T, ? extends DoubleStream> mapper) {
         var function = (Function<Object, DoubleStream>) Objects.requireNonNull(mapper);
-        return new DoublePipeline(plan().flatMap(Kind.DOUBLE, last -> new ObjectStages.FlatMapToDouble(last, function)));
+        return new DoublePipeline(
+                plan().flatMap(Kind.DOUBLE, last -> new ObjectStages.FlatMapToDouble(last, function)));
     }
 
     @Override
@@ -99,14 +106,17 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public Stream<T> sorted() {
-        return new ObjectPipeline<>(plan().sorted((elements, wanted) -> ObjectSort.sort(elements, new MergeSort.NaturalOrder(), wanted)));
+        return new ObjectPipeline<>(
+                plan().sorted((elements, wanted) -> ObjectSort.sort(elements, new MergeSort.NaturalOrder(), wanted)));
     }
 
     @Override
     public Stream<T> sorted(Comparator<? super T> comparator) {
         var order = (Comparator<Object>) Objects.requireNonNull(comparator);
         Plan plan = plan();
-        return new ObjectPipeline<>(plan.after(Kind.OBJECT, plan.size(), (on, wanted) -> ObjectSort.sort(plan.open(on), order, wanted)).sortedIf(false));
+        return new ObjectPipeline<>(
+                plan.after(Kind.OBJECT, plan.size(), (on, wanted) -> ObjectSort.sort(plan.open(on), order, wanted))
+                        .sortedIf(false));
     }
 
     @Override
@@ -122,13 +132,15 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
     @Override
     public Stream<T> takeWhile(Predicate<? super T> predicate) {
         Objects.requireNonNull(predicate);
-        return new ObjectPipeline<>(plan().cut(true, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
+        return new ObjectPipeline<>(
+                plan().cut(true, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
     }
 
     @Override
     public Stream<T> dropWhile(Predicate<? super T> predicate) {
         Objects.requireNonNull(predicate);
-        return new ObjectPipeline<>(plan().cut(false, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
+        return new ObjectPipeline<>(
+                plan().cut(false, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
     }
 
     @Override
@@ -160,7 +172,10 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public T reduce(T identity, BinaryOperator<T> operator) {
-        return (T) reduce(ValueType.OBJECT, last -> new Reduce.FromIdentity(last, (BinaryOperator<Object>) operator, identity), identity);
+        return (T) reduce(
+                ValueType.OBJECT,
+                last -> new Reduce.FromIdentity(last, (BinaryOperator<Object>) operator, identity),
+                identity);
     }
 
     @Override
@@ -172,13 +187,16 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public <U> U reduce(U identity, BiFunction<U, ? super T, U> accumulator, BinaryOperator<U> combiner) {
-        Recipe recipe = new Recipe.Folding(identity, (BiFunction<Object, Object, Object>) accumulator, (BinaryOperator<Object>) combiner);
+        Recipe recipe = new Recipe.Folding(
+                identity, (BiFunction<Object, Object, Object>) accumulator, (BinaryOperator<Object>) combiner);
         return gatherBy(recipe, accumulator, combiner);
     }
 
     @Override
     public <R> R collect(Supplier<R> supplier, BiConsumer<R, ? super T> accumulator, BiConsumer<R, R> combiner) {
-        Recipe recipe = new Recipe.OfObjects((Supplier<Object>) supplier, (BiConsumer<Object, Object>) accumulator, (BiConsumer<Object, Object>) combiner);
+        Recipe recipe = new Recipe.OfObjects(
+                (Supplier<Object>) supplier, (BiConsumer<Object, Object>) accumulator, (BiConsumer<Object, Object>)
+                        combiner);
         return gatherBy(recipe, supplier, accumulator, combiner);
     }
 
@@ -202,17 +220,20 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public boolean anyMatch(Predicate<? super T> predicate) {
-        return hasAny(then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
+        return hasAny(
+                then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
     }
 
     @Override
     public boolean allMatch(Predicate<? super T> predicate) {
-        return !hasAny(then(Kind.OBJECT, predicate, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
+        return !hasAny(
+                then(Kind.OBJECT, predicate, last -> new ObjectStages.Reject(last, (Predicate<Object>) predicate)));
     }
 
     @Override
     public boolean noneMatch(Predicate<? super T> predicate) {
-        return !hasAny(then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
+        return !hasAny(
+                then(Kind.OBJECT, predicate, last -> new ObjectStages.Filter(last, (Predicate<Object>) predicate)));
     }
 
     @Override

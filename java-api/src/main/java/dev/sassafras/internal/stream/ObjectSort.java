@@ -19,7 +19,11 @@ final class ObjectSort {
     static Batch sort(Elements elements, Comparator<Object> comparator, int wanted) {
         List<SortKey> keys = SortKey.of(comparator);
         // Filters run with the key if there is just one, and it is sure to serve.
-        boolean isFused = keys != null && keys.size() == 1 && keys.get(0).kind() != Kind.OBJECT && elements.keepsItems() && elements.input().failure() == null;
+        boolean isFused = keys != null
+                && keys.size() == 1
+                && keys.get(0).kind() != Kind.OBJECT
+                && elements.keepsItems()
+                && elements.input().failure() == null;
         Elements rows = isFused ? elements : Elements.of(elements.on(), elements.whole(), Kind.OBJECT);
         int[] order = keys == null ? null : byKeys(rows, keys, wanted);
         if (order != null) {

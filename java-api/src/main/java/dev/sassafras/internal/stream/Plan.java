@@ -82,7 +82,9 @@ record Plan(Target target, Segment segment, LongSupplier size, boolean isSorted,
                 return keepsRun ? all.limit(end) : all.skip(on, end);
             }
             // Either the run has no end, or the test has failed in it.
-            int end = ends.failure() == all.failure() ? all.count() : ends.failure().place();
+            int end = ends.failure() == all.failure()
+                    ? all.count()
+                    : ends.failure().place();
             return all.limit(keepsRun ? end : 0).failing(ends.failure());
         });
     }
@@ -90,7 +92,11 @@ record Plan(Target target, Segment segment, LongSupplier size, boolean isSorted,
     /** The stage gives an array for each element. */
     Plan flatMap(Kind kind, UnaryOperator<Stage> arrays) {
         Plan inner = then(Kind.OBJECT, arrays);
-        return after(kind, null, (on, wanted) -> Flattening.join(on, inner.evaluate(on, wanted == 0 ? 0 : Source.ALL), kind)).sortedIf(false);
+        return after(
+                        kind,
+                        null,
+                        (on, wanted) -> Flattening.join(on, inner.evaluate(on, wanted == 0 ? 0 : Source.ALL), kind))
+                .sortedIf(false);
     }
 
     private static int clamped(long count) {

@@ -56,7 +56,8 @@ record RadixSort(Column keys, Column values) {
         RadixSort to = new RadixSort(on.ints(count), values == null ? null : on.ints(count));
         for (int shift = 0; shift < Integer.SIZE; shift += Digit.BITS) {
             if ((varying >>> shift & Digit.VALUES - 1) != 0) {
-                Digit digit = new Digit(from.keys, from.values, to.keys, to.values, count, shift, stretch, workers, counts);
+                Digit digit =
+                        new Digit(from.keys, from.values, to.keys, to.values, count, shift, stretch, workers, counts);
                 pass(on, digit, byBlocks);
                 RadixSort spare = from;
                 from = to;

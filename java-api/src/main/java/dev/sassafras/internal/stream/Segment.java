@@ -32,6 +32,9 @@ record Segment(Source source, Stage leaf, Stage last, Kind kind, boolean drops, 
 
     /** Runs all that comes before, for one who wants so many of this one's elements. */
     Elements open(Launcher on, int wanted) {
-        return new Elements(on, this, drops ? source.open(on, Source.ALL) : source.open(on, wanted).limit(wanted));
+        return new Elements(
+                on,
+                this,
+                drops ? source.open(on, Source.ALL) : source.open(on, wanted).limit(wanted));
     }
 }

@@ -2,7 +2,6 @@ package dev.sassafras.tests.command;
 
 import static dev.sassafras.tests.Project.CLASSES;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.tests.Project;
@@ -14,7 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** How a pipeline that is put together at run time comes by its kernels. */
 class PipelineFormsTest {
-    private static final String IMPORTS = "import java.util.*; import java.util.function.*; import java.util.stream.*;\n";
+    private static final String IMPORTS =
+            "import java.util.*; import java.util.function.*; import java.util.stream.*;\n";
 
     private static final String ACROSS_METHODS = """
             record Sale(int id, int units) {}
@@ -51,19 +51,30 @@ class PipelineFormsTest {
     Path folder;
 
     private Project app(String members) {
-        return new Project(folder.resolve("app")).source("App", IMPORTS + Apps.source(members)).javac();
+        return new Project(folder.resolve("app"))
+                .source("App", IMPORTS + Apps.source(members))
+                .javac();
     }
 
     @Test
     void oneThatIsBuiltAcrossMethodsIsCompiledAheadOfTime() {
-        assertEquals(EXPECTED, app(ACROSS_METHODS).compile().run("cpu", "-Dsassafras.strict=true", "App").output());
+        assertEquals(
+                EXPECTED,
+                app(ACROSS_METHODS)
+                        .compile()
+                        .run("cpu", "-Dsassafras.strict=true", "App")
+                        .output());
     }
 
     @Test
     void orElseAtLaunch() throws IOException {
         List<String> path = List.of(CLASSES, Tools.placeCompiler(folder).toString());
         String cache = "-Dsassafras.cache=" + folder.resolve("cache");
-        assertEquals(EXPECTED, app(ACROSS_METHODS).runFrom(path, "cpu", cache, "-Dsassafras.strict=true", "App").output());
+        assertEquals(
+                EXPECTED,
+                app(ACROSS_METHODS)
+                        .runFrom(path, "cpu", cache, "-Dsassafras.strict=true", "App")
+                        .output());
     }
 
     @Test

@@ -22,8 +22,16 @@ class HandBackPipelinesTest extends HandingBack {
     void stagesMayNeedTheJvm(Device device) {
         for (int launch = 0; launch < 2; launch++) {
             assertArrayEquals(
-                    IntStream.range(0, N).map(HandBackPipelinesTest::partlyOnHost).skip(2).filter(i -> partlyOnHost(i) % 3 != 0).toArray(),
-                    device.range(0, N).map(HandBackPipelinesTest::partlyOnHost).skip(2).filter(i -> partlyOnHost(i) % 3 != 0).toArray());
+                    IntStream.range(0, N)
+                            .map(HandBackPipelinesTest::partlyOnHost)
+                            .skip(2)
+                            .filter(i -> partlyOnHost(i) % 3 != 0)
+                            .toArray(),
+                    device.range(0, N)
+                            .map(HandBackPipelinesTest::partlyOnHost)
+                            .skip(2)
+                            .filter(i -> partlyOnHost(i) % 3 != 0)
+                            .toArray());
         }
         assertFalse(warnings.isEmpty());
     }
@@ -32,7 +40,9 @@ class HandBackPipelinesTest extends HandingBack {
     void comparatorsAndKeysMayNeedTheJvm(Device device) {
         List<Integer> numbers = IntStream.range(0, 5000).boxed().toList();
         Comparator<Integer> order = (one, other) -> partlyOnHost(one) - partlyOnHost(other);
-        assertEquals(numbers.stream().sorted(order).toList(), device.stream(numbers).sorted(order).toList());
+        assertEquals(
+                numbers.stream().sorted(order).toList(),
+                device.stream(numbers).sorted(order).toList());
         var counts = Collectors.groupingBy((Integer i) -> partlyOnHost(i) % 10, Collectors.counting());
         assertEquals(numbers.stream().collect(counts), device.stream(numbers).collect(counts));
     }

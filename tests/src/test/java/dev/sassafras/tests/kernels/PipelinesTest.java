@@ -18,7 +18,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.Device;
 import dev.sassafras.Resident;
-import dev.sassafras.tests.HandingBack;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.ArrayList;
@@ -55,14 +54,27 @@ class PipelinesTest {
         Supplier<Map<String, String>> anyCase = () -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         return List.of(
                 of(device, sales).collect(groupingBy(Sale::cents, counting())).toString(),
-                of(device, sales).collect(groupingBy(Sale::region, averagingInt(Sale::id))).toString(),
-                of(device, sales).collect(groupingBy(Sale::region, summingDouble(Sale::cents))).toString(),
-                of(device, sales).collect(partitioningBy(sale -> sale.id % 5 == 1, summingInt(Sale::id))).toString(),
-                of(device, sales).collect(toMap(Sale::region, sale -> "" + sale.id % 10, String::concat, anyCase)).toString(),
+                of(device, sales)
+                        .collect(groupingBy(Sale::region, averagingInt(Sale::id)))
+                        .toString(),
+                of(device, sales)
+                        .collect(groupingBy(Sale::region, summingDouble(Sale::cents)))
+                        .toString(),
+                of(device, sales)
+                        .collect(partitioningBy(sale -> sale.id % 5 == 1, summingInt(Sale::id)))
+                        .toString(),
+                of(device, sales)
+                        .collect(toMap(Sale::region, sale -> "" + sale.id % 10, String::concat, anyCase))
+                        .toString(),
                 of(device, sales).collect(toMap(Sale::id, Sale::cents)).toString(),
-                of(device, sales).filter(sale -> sale.id % 2 == 0).collect(groupingBy(sale -> sale.id % 7, mapping(Sale::id, toList()))).toString(),
+                of(device, sales)
+                        .filter(sale -> sale.id % 2 == 0)
+                        .collect(groupingBy(sale -> sale.id % 7, mapping(Sale::id, toList())))
+                        .toString(),
                 of(device, sales).map(Sale::region).collect(joining(",")),
-                of(device, sales).collect(Collectors.summarizingLong(Sale::cents)).toString(),
+                of(device, sales)
+                        .collect(Collectors.summarizingLong(Sale::cents))
+                        .toString(),
                 of(device, sales).reduce(0L, (sum, sale) -> sum + sale.cents, Long::sum),
                 of(device, sales).map(Sale::cents).reduce(100L, Long::sum),
                 of(device, sales).mapToInt(Sale::id).collect(BitSet::new, BitSet::set, BitSet::or));
@@ -84,18 +96,25 @@ class PipelinesTest {
         assertEquals(expected.size(), regions.size());
         IntStream.range(0, regions.size()).forEach(i -> assertSame(expected.get(i), regions.get(i)));
 
-        Map<String, Long> apart = device.stream(sales).collect(groupingBy(Sale::region, IdentityHashMap::new, counting()));
+        Map<String, Long> apart =
+                device.stream(sales).collect(groupingBy(Sale::region, IdentityHashMap::new, counting()));
         assertEquals(sales.size(), apart.size());
     }
 
     @OnEveryDevice
     void nullsAreTreatedAsInTheJdk(Device device) {
         List<Sale> sales = List.of(new Sale(0, "a", 0), new Sale(1, null, 0), new Sale(1, null, 1));
-        assertEquals(Arrays.asList("a", null), device.stream(sales).map(Sale::region).distinct().toList());
-        var thrown = assertThrows(NullPointerException.class, () -> device.stream(sales).collect(groupingBy(Sale::region, counting())));
+        assertEquals(
+                Arrays.asList("a", null),
+                device.stream(sales).map(Sale::region).distinct().toList());
+        var thrown = assertThrows(
+                NullPointerException.class, () -> device.stream(sales).collect(groupingBy(Sale::region, counting())));
         assertEquals("element cannot be mapped to a null key", thrown.getMessage());
-        assertThrows(NullPointerException.class, () -> device.stream(sales).map(Sale::region).skip(1).findFirst());
-        var twice = assertThrows(IllegalStateException.class, () -> device.stream(sales).collect(toMap(Sale::id, Sale::cents)));
+        assertThrows(
+                NullPointerException.class,
+                () -> device.stream(sales).map(Sale::region).skip(1).findFirst());
+        var twice = assertThrows(
+                IllegalStateException.class, () -> device.stream(sales).collect(toMap(Sale::id, Sale::cents)));
         assertEquals("Duplicate key 1 (attempted merging values 0 and 1)", twice.getMessage());
     }
 
@@ -103,8 +122,10 @@ class PipelinesTest {
     void theFirstItemToFailInAGroupsCollectorCounts(Device device) {
         List<Sale> sales = sales(3000);
         var collector = groupingBy(
-                (Sale sale) -> sale.id % 7, summingDouble((Sale sale) -> new int[sale.id >= 1000 ? -sale.id : 0].length));
-        var thrown = assertThrows(NegativeArraySizeException.class, () -> device.stream(sales).collect(collector));
+                (Sale sale) -> sale.id % 7,
+                summingDouble((Sale sale) -> new int[sale.id >= 1000 ? -sale.id : 0].length));
+        var thrown = assertThrows(
+                NegativeArraySizeException.class, () -> device.stream(sales).collect(collector));
         assertEquals("-1000", thrown.getMessage());
     }
 
@@ -127,7 +148,9 @@ class PipelinesTest {
         assertEquals(expected, device.stream(values).summaryStatistics().getSum());
 
         double[] infinities = {Double.NEGATIVE_INFINITY, 1, Double.POSITIVE_INFINITY};
-        assertEquals(Arrays.stream(infinities).summaryStatistics().toString(), device.stream(infinities).summaryStatistics().toString());
+        assertEquals(
+                Arrays.stream(infinities).summaryStatistics().toString(),
+                device.stream(infinities).summaryStatistics().toString());
     }
 
     @OnEveryDevice
@@ -148,10 +171,16 @@ class PipelinesTest {
     void keptDataStaysOnTheDevice(Device device) {
         int[] values = new int[1 << 20];
         AtomicLong moved = new AtomicLong();
-        Device counting = device.withListener(stats -> moved.addAndGet(stats.bytesUploaded() + stats.bytesDownloaded()));
+        Device counting =
+                device.withListener(stats -> moved.addAndGet(stats.bytesUploaded() + stats.bytesDownloaded()));
         try (Resident kept = device.keep(values)) {
             device.forEach(values.length, i -> values[i] = i * 31 % 1000);
-            int[] least = counting.stream(values).filter(value -> value % 2 == 1).distinct().sorted().limit(3).toArray();
+            int[] least = counting.stream(values)
+                    .filter(value -> value % 2 == 1)
+                    .distinct()
+                    .sorted()
+                    .limit(3)
+                    .toArray();
             assertArrayEquals(new int[] {1, 3, 5}, least);
             kept.download();
         }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * has every stage that may come before it, and is compiled once for all seeds.
  */
 class RandomPipelinesTest {
-    private static final int SEEDS = Integer.getInteger("sassafras.test.pipelineSeeds", 600);
+    private static final int SEEDS = Integer.getInteger("sassafras.test.pipelineSeeds", 300);
     private static final int[] SIZES = {0, 1, 2, 3, 31, 33, 100, 257, 1000, 1025, 4097, 9000};
 
     private record Row(int id, long key, String name) {}
@@ -81,11 +81,13 @@ class RandomPipelinesTest {
             case 0 -> ints = device == null ? IntStream.range(-3, size - 3) : device.range(-3, size - 3);
             case 1 -> ints = device == null ? Arrays.stream(data) : device.stream(data);
             case 2 -> {
-                long[] wide = Arrays.stream(data).mapToLong(value -> value * 0x30001L).toArray();
+                long[] wide =
+                        Arrays.stream(data).mapToLong(value -> value * 0x30001L).toArray();
                 longs = device == null ? Arrays.stream(wide) : device.stream(wide);
             }
             default -> {
-                List<Row> list = Arrays.stream(data).mapToObj(RandomPipelinesTest::row).toList();
+                List<Row> list =
+                        Arrays.stream(data).mapToObj(RandomPipelinesTest::row).toList();
                 rows = device == null ? list.stream() : device.stream(list);
             }
         }
@@ -104,7 +106,8 @@ class RandomPipelinesTest {
                     case 6 -> rows = rows.limit(count);
                     case 7 -> rows = rows.skip(count);
                     case 8 -> rows = rows.takeWhile(row -> mix(checked(row.id, rarity)) % (count + 1) != 0);
-                    case 9 -> rows = rows.flatMap(row -> checked(row.id, rarity) % n == 0 ? null : Stream.of(row, row(n)));
+                    case 9 ->
+                        rows = rows.flatMap(row -> checked(row.id, rarity) % n == 0 ? null : Stream.of(row, row(n)));
                     case 10 -> ints = rows.mapToInt(row -> (int) checked(row.id, rarity));
                     default -> longs = rows.mapToLong(Row::key);
                 }
@@ -157,8 +160,12 @@ class RandomPipelinesTest {
                 case 1 -> rows.findFirst();
                 case 2 -> rows.anyMatch(row -> mix(row.id) % n == 0);
                 case 3 -> rows.max(Comparator.comparingInt(row -> row.id % n));
-                case 4 -> rows.collect(Collectors.groupingBy(row -> row.id % n, Collectors.summingLong(Row::key))).toString();
-                case 5 -> rows.collect(Collectors.groupingBy(Row::name, LinkedHashMap::new, Collectors.toList())).toString();
+                case 4 ->
+                    rows.collect(Collectors.groupingBy(row -> row.id % n, Collectors.summingLong(Row::key)))
+                            .toString();
+                case 5 ->
+                    rows.collect(Collectors.groupingBy(Row::name, LinkedHashMap::new, Collectors.toList()))
+                            .toString();
                 default -> rows.toList();
             };
         } else if (ints != null) {

@@ -27,7 +27,13 @@ class SortTest {
     private static final int[] SIZES = {0, 1, 2, 33, 4095, 4096, 4097, 8193, 70_001};
 
     private static final List<LongUnaryOperator> PATTERNS = List.of(
-            i -> mix(i), i -> 7, i -> i, i -> -i, i -> mix(i) % 5, i -> mix(i) % 3 == 0 ? mix(i) : 1, i -> mix(i) << 40);
+            i -> mix(i),
+            i -> 7,
+            i -> i,
+            i -> -i,
+            i -> mix(i) % 5,
+            i -> mix(i) % 3 == 0 ? mix(i) : 1,
+            i -> mix(i) << 40);
 
     private record Row(int id, int small, long wide, double real, String name, Long boxed) {}
 
@@ -72,7 +78,9 @@ class SortTest {
     /** A block then takes several tiles, and a thread a longer stretch. */
     @OnCompiledDevices
     void aKeptArrayStaysOnTheDevice(Device device) {
-        int[] values = new SplittableRandom(1).ints(device.name().equals("cpu") ? 1_100_000 : 20_000_001).toArray();
+        int[] values = new SplittableRandom(1)
+                .ints(device.name().equals("cpu") ? 1_100_000 : 20_000_001)
+                .toArray();
         int[] expected = values.clone();
         Arrays.parallelSort(expected);
         AtomicLong moved = new AtomicLong();
@@ -87,8 +95,11 @@ class SortTest {
 
     private static void sortEachType(Device device, int size, LongUnaryOperator pattern) {
         long[] longs = LongStream.range(0, size).map(pattern).toArray();
-        int[] ints = Arrays.stream(longs).mapToInt(value -> (int) (value ^ value >>> 40)).toArray();
-        double[] doubles = Arrays.stream(longs).mapToDouble(Double::longBitsToDouble).toArray();
+        int[] ints = Arrays.stream(longs)
+                .mapToInt(value -> (int) (value ^ value >>> 40))
+                .toArray();
+        double[] doubles =
+                Arrays.stream(longs).mapToDouble(Double::longBitsToDouble).toArray();
         float[] floats = new float[size];
         IntStream.range(0, size).forEach(i -> floats[i] = Float.intBitsToFloat(ints[i]));
         Object[] expected = {ints.clone(), longs.clone(), floats.clone(), doubles.clone()};
@@ -119,8 +130,16 @@ class SortTest {
                         rows.stream().sorted(byName).limit(limit).toList(),
                         device.stream(rows).sorted(byName).limit(limit).toList());
                 assertEquals(
-                        rows.stream().filter(row -> row.small != 0).sorted(Comparator.comparingLong(Row::wide)).limit(limit).toList(),
-                        device.stream(rows).filter(row -> row.small != 0).sorted(Comparator.comparingLong(Row::wide)).limit(limit).toList());
+                        rows.stream()
+                                .filter(row -> row.small != 0)
+                                .sorted(Comparator.comparingLong(Row::wide))
+                                .limit(limit)
+                                .toList(),
+                        device.stream(rows)
+                                .filter(row -> row.small != 0)
+                                .sorted(Comparator.comparingLong(Row::wide))
+                                .limit(limit)
+                                .toList());
             }
         }
     }
@@ -138,20 +157,29 @@ class SortTest {
     @OnEveryDevice
     void aKeyFailsOnlyIfTheComparatorAsksForIt(Device device) {
         List<Row> rows = rows(500);
-        Comparator<Row> neverTied = Comparator.comparingInt((Row row) -> -row.id).thenComparingInt(row -> 1 / row.small);
-        assertEquals(rows.stream().sorted(neverTied).toList(), device.stream(rows).sorted(neverTied).toList());
+        Comparator<Row> neverTied =
+                Comparator.comparingInt((Row row) -> -row.id).thenComparingInt(row -> 1 / row.small);
+        assertEquals(
+                rows.stream().sorted(neverTied).toList(),
+                device.stream(rows).sorted(neverTied).toList());
 
         Comparator<Row> failing = Comparator.comparingInt(row -> new int[row.id % 100 == 42 ? -row.id : 1].length);
-        var thrown = assertThrows(NegativeArraySizeException.class, () -> device.stream(rows).sorted(failing).toList());
+        var thrown = assertThrows(
+                NegativeArraySizeException.class,
+                () -> device.stream(rows).sorted(failing).toList());
         assertEquals("-42", thrown.getMessage());
-        assertEquals(rows.subList(42, 43), device.stream(rows.subList(42, 43)).sorted(failing).toList());
+        assertEquals(
+                rows.subList(42, 43),
+                device.stream(rows.subList(42, 43)).sorted(failing).toList());
     }
 
     @OnEveryDevice
     void aComparatorThatBreaksItsContractLosesNoElement(Device device) {
         List<Row> rows = rows(3000);
         Comparator<Row> arbitrary = (one, other) -> (int) (mix(one.id * 3000L + other.id) >> 62);
-        var thrown = assertThrows(IllegalArgumentException.class, () -> device.stream(rows).sorted(arbitrary).toList());
+        var thrown = assertThrows(
+                IllegalArgumentException.class,
+                () -> device.stream(rows).sorted(arbitrary).toList());
         assertEquals("Comparison method violates its general contract!", thrown.getMessage());
     }
 }
