@@ -150,8 +150,10 @@ final class Launcher implements AutoCloseable {
 
     /** The kernel is its own combiner. Returns null if there are no terms. */
     Object reduce(ValueType type, int count, Items items, Fused kernel) {
-        return run(new Reduction.OfTerms(type, kernel, kernel, count, items, new Object[1]))
-                .results()[0];
+        Launch launch = items == null
+                ? new Reduction.OfTerms(type, kernel, kernel, count)
+                : new Reduction.OfTerms(type, kernel, kernel, items);
+        return run(launch).results()[0];
     }
 
     Launch run(Launch launch) {
