@@ -6,7 +6,8 @@ use crate::{Result, Target};
 use inkwell::values::{BasicValueEnum, IntValue, PointerValue};
 use inkwell::{AtomicOrdering, IntPredicate};
 use kernel_image::abi::{CpuThread, Meeting, SHARED_ALIGNMENT};
-use ssa::Machine;
+use kernel_image::target::WIDEST_ACCESS;
+use ssa::{Access, Machine, Space};
 use std::mem::offset_of;
 
 /// No entry or function has such a name.
@@ -21,6 +22,19 @@ impl<'c> Unit<'c> {
 
     pub fn warp_barrier(&self) -> Result<()> {
         self.call_intrinsic("llvm.nvvm.bar.warp.sync", &[], &[self.i32(ALL_LANES).into()]).map(drop)
+    }
+
+    /// Only the widest copy may bypass the first-level cache.
+    pub fn copy_to_shared(&self, bytes: u8, args: &[BasicValueEnum<'c>]) -> Result<()> {
+        let address = |space, args| self.address(Access { space, ..Access::default() }, args);
+        let (to, from) = (address(Space::Shared, &args[..2])?, address(Space::Global, &args[2..])?);
+        if self.target == Target::Cpu {
+            let value = self.code.build_load(self.context.i32_type().array_type(u32::from(bytes) / 4), from, "")?;
+            return Ok(self.code.build_store(to, value).map(drop)?);
+        }
+        let cache = if u32::from(bytes) == WIDEST_ACCESS { "cg" } else { "ca" };
+        let name = format!("llvm.nvvm.cp.async.{cache}.shared.global.{bytes}");
+        self.call_intrinsic(&name, &[], &[to.into(), from.into()]).map(drop)
     }
 
     pub fn barrier_or(&self, vote: BasicValueEnum<'c>) -> Result<BasicValueEnum<'c>> {

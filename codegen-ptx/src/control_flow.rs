@@ -154,8 +154,8 @@ impl<'c> Translator<'_, 'c> {
             Op::Update(Place::Raw(_), op, access) => Some(unit.update(op, access, &args)?),
             Op::Get(Place::Thread(index), _) => Some(unit.get_thread_variable(self.hidden, index)?),
             Op::Put(Place::Thread(index), _) => unit.put_thread_variable(self.hidden, index, args[0]).map(|()| None)?,
-            Op::Machine(Machine::MatrixMulAdd) => {
-                self.define(&inst.results, unit.matrix_mul_add(&args)?);
+            Op::Machine(op @ (Machine::MatrixMulAdd | Machine::LoadMatrices)) => {
+                self.define(&inst.results, unit.on_matrices(op, &args)?);
                 return Ok(());
             }
             Op::Machine(Machine::Trade) if unit.target == Target::Gpu => {

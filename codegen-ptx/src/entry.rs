@@ -70,6 +70,7 @@ impl<'c> Unit<'c> {
                 let (y_start, y_end) = if is_plane { (y_start, y_end) } else { (zero, self.i32(1)) };
                 let (start, end) = ([x_start, y_start], [x_end, y_end]);
                 self.with_bins(&launch, self.area(start, end)?, |launch| match tile {
+                    Some(tile) if tile.row_length.is_some() => self.run_range_in_rows(launch, start, end, tile),
                     Some(tile) => self.run_range_in_tiles(launch, start, end, tile),
                     None => self.run_range(launch, start, end),
                 })?;

@@ -14,6 +14,9 @@ use ssa::{Axis, FuncId, Lanes, Shape, Tile};
 /// `x`, then `y`.
 type Point<'c> = [IntValue<'c>; 2];
 
+/// The processor keeps a flag on its stack for each tile of a range.
+const LONGEST_CPU_ROW: i32 = 1 << 14;
+
 impl<'c> Unit<'c> {
     /// A thread has one cell, unless the kernel has bins.
     pub fn for_own_cells(
@@ -63,9 +66,10 @@ impl<'c> Unit<'c> {
     /// The cells are those of `kernel_image::Tile::cells`.
     pub fn run_cell(&self, launch: &Launch<'c>, origin: Point<'c>, cell: Point<'c>, tile: Tile) -> Result<()> {
         let code = &self.code;
+        let steps = self.steps(launch, origin, tile)?;
         let place = |axis: usize| -> Result<(IntValue<'c>, IntValue<'c>)> {
-            let (count, step) = (tile.lanes.counts[axis] as i32, tile.lanes.steps[axis] as i32);
-            let [count, step, span] = [count, step, count * step].map(|number| self.i32(number));
+            let (count, step) = (self.i32(tile.lanes.counts[axis] as i32), steps[axis]);
+            let span = code.build_int_nuw_mul(count, step, "")?;
             let spans =
                 code.build_int_unsigned_div(code.build_int_sub(launch.ends[axis], origin[axis], "")?, span, "")?;
             let is_tiled = self.is_below(cell[axis], code.build_int_mul(spans, step, "")?)?;
@@ -76,9 +80,7 @@ impl<'c> Unit<'c> {
             Ok((self.sum(self.sum(origin[axis], cell[axis])?, skipped)?, lanes))
         };
         let ((x, columns), (y, rows)) = (place(0)?, place(1)?);
-        let lane = |start, lane, axis: usize| {
-            self.sum(start, code.build_int_nuw_mul(lane, self.i32(tile.lanes.steps[axis] as i32), "")?)
-        };
+        let lane = |start, lane, axis: usize| self.sum(start, code.build_int_nuw_mul(lane, steps[axis], "")?);
         self.when(self.is_in_range(launch, [x, y])?, || {
             let is_done = self.try_tile(launch, tile, [x, y], [columns, rows])?;
             self.when(code.build_not(is_done, "")?, || {
@@ -89,6 +91,42 @@ impl<'c> Unit<'c> {
                 })
             })
         })
+    }
+
+    /// `index` is any of the launch's.
+    fn steps(&self, launch: &Launch<'c>, index: Point<'c>, tile: Tile) -> Result<Point<'c>> {
+        let mut steps = tile.lanes.steps.map(|step| self.i32(step as i32));
+        if let Some(function) = tile.row_length {
+            steps[0] = self.call_at(function, launch, index)?.try_as_basic_value().unwrap_basic().into_int_value();
+        }
+        Ok(steps)
+    }
+
+    /// As [`Self::run_range_in_tiles`], for a tile that lies across the rows of a line.
+    pub fn run_range_in_rows(&self, launch: &Launch<'c>, start: Point<'c>, end: Point<'c>, tile: Tile) -> Result<()> {
+        let (code, flag, zero, one) = (&self.code, self.context.bool_type(), self.i32(0), self.i32(1));
+        let (given, count) = (self.steps(launch, start, tile)?[0], self.i32(tile.lanes.counts[0] as i32));
+        let is_fit = self.is_below(code.build_int_sub(given, one, "")?, self.i32(LONGEST_CPU_ROW))?;
+        let step = code.build_select(is_fit, given, one, "")?.into_int_value();
+        let span = code.build_int_mul(count, step, "")?;
+        let length = code.build_select(is_fit, code.build_int_sub(end[0], start[0], "")?, zero, "")?.into_int_value();
+        let (bands, flags) = (code.build_int_unsigned_div(length, span, "")?, code.build_array_alloca(flag, step, "")?);
+        let is_done = |column| self.inside(flags, code.build_int_z_extend(column, self.context.i64_type(), "")?);
+        let further = |from, times, distance| self.sum(from, code.build_int_mul(times, distance, "")?);
+        self.count(zero, bands, |band| {
+            let top = further(start[0], band, span)?;
+            self.count(zero, step, |column| {
+                let has_run = self.try_tile(launch, tile, [self.sum(top, column)?, zero], [count, one])?;
+                Ok(code.build_store(is_done(column)?, has_run).map(drop)?)
+            })?;
+            self.count(zero, span, |place| {
+                let has_run = code.build_load(flag, is_done(code.build_int_unsigned_rem(place, step, "")?)?, "")?;
+                self.when(code.build_not(has_run.into_int_value(), "")?, || {
+                    self.run_body(launch, [self.sum(top, place)?, zero])
+                })
+            })
+        })?;
+        self.run_range(launch, [further(start[0], bands, span)?, start[1]], end)
     }
 
     pub fn run_range(&self, launch: &Launch<'c>, start: Point<'c>, end: Point<'c>) -> Result<()> {

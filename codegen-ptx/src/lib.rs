@@ -124,12 +124,10 @@ fn with_optimized<T: Send>(
         let context = Context::create();
         let translated = Unit::new(&context, module, target, &machine).translate(&functions, entry)?;
         // A function that is compiled on its own may need more, and could then not be called.
-        let of_tile = module.mapping.gpu_tile_registers.map(|registers| (registers, kernel_image::tiled_entry(entry)));
-        let of_block = module.own_block().map(|code| (code.registers, entry.to_owned()));
-        if let Some((registers, entry)) = of_tile.or(of_block).filter(|_| effort != Effort::Quick)
-            && let Some(limited) = translated.get_function(&entry)
+        if let Some(code) = module.own_block().filter(|_| effort != Effort::Quick)
+            && let Some(limited) = translated.get_function(entry)
         {
-            let limit = context.create_string_attribute("nvvm.maxnreg", &registers.to_string());
+            let limit = context.create_string_attribute("nvvm.maxnreg", &code.registers.to_string());
             limited.add_attribute(AttributeLoc::Function, limit);
         }
         translated.verify()?;

@@ -8,7 +8,7 @@ use inkwell::types::BasicType;
 use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
 use kernel_image::COLLECTOR_OFF;
 use kernel_image::abi::CpuThread;
-use ssa::{Axis, Machine, Type};
+use ssa::{Access, Axis, Machine, Space, Type};
 use std::mem::offset_of;
 
 /// Long enough for the warp's other lanes to be scheduled, and short beside a trip to memory.
@@ -75,11 +75,20 @@ impl<'c> Unit<'c> {
                 return self.meet(op, hidden, args);
             }
             Machine::Barrier => return self.barrier().map(|()| None),
-            Machine::WarpBarrier if on_gpu => return self.warp_barrier().map(|()| None),
+            Machine::CopyToShared(bytes) => return self.copy_to_shared(bytes, args).map(|()| None),
+            Machine::CommitCopies if on_gpu => {
+                return self.call_intrinsic("llvm.nvvm.cp.async.commit.group", &[], &[]).map(|_| None);
+            }
+            Machine::AwaitCopies(pending) if on_gpu => {
+                let pending = self.i32(pending.into()).into();
+                return self.call_intrinsic("llvm.nvvm.cp.async.wait.group", &[], &[pending]).map(|_| None);
+            }
+            Machine::Prefetch if on_gpu => return self.prefetch(args[0]).map(|()| None),
+            Machine::CommitCopies | Machine::AwaitCopies(_) | Machine::Prefetch => return Ok(None),
             Machine::MeetLanes if on_gpu => {
                 return self.call_intrinsic("llvm.nvvm.bar.warp.sync", &[], args).map(|_| None);
             }
-            Machine::WarpBarrier | Machine::MeetLanes => return self.never_continue().map(|()| None),
+            Machine::MeetLanes => return self.never_continue().map(|()| None),
             Machine::BarrierOr => self.barrier_or(args[0])?,
             Machine::Ballot => self.ballot(args[0])?,
             Machine::AwaitChange => return self.machine(Machine::Pause, hidden, &[]),
@@ -101,7 +110,9 @@ impl<'c> Unit<'c> {
                 warp_operation("llvm.nvvm.shfl.sync.idx.i32", &[args, &[self.i32(LAST_LANE).into()]].concat())?
             }
             Machine::Trade => self.never_continue().map(|()| args[0])?,
-            Machine::MatrixMulAdd | Machine::HalfMatrixMulAdd(_) => unreachable!("it has several results"),
+            Machine::MatrixMulAdd | Machine::LoadMatrices | Machine::HalfMatrixMulAdd(_) => {
+                unreachable!("it has several results")
+            }
             Machine::MatchLanes => warp_operation("llvm.nvvm.match.any.sync.i32", args)?,
             Machine::ThreadIndex(axis) => coordinate("tid", offset_of!(CpuThread, thread_index), axis)?,
             Machine::BlockIndex(axis) => coordinate("ctaid", offset_of!(CpuThread, block_index), axis)?,
@@ -110,13 +121,22 @@ impl<'c> Unit<'c> {
         }))
     }
 
-    pub fn matrix_mul_add(&self, args: &[BasicValueEnum<'c>]) -> Result<Vec<BasicValueEnum<'c>>> {
+    /// For the operations that have four results.
+    pub fn on_matrices(&self, op: Machine, args: &[BasicValueEnum<'c>]) -> Result<Vec<BasicValueEnum<'c>>> {
+        let loads = op == Machine::LoadMatrices;
         if self.target == Target::Cpu {
-            return self.never_continue().map(|()| args[6..].to_vec());
+            return self
+                .never_continue()
+                .map(|()| if loads { vec![self.i32(0).into(); 4] } else { args[6..].to_vec() });
         }
-        let name = if args[0].is_float_value() { "m16n8k8.row.col.f64" } else { "m16n8k32.row.col.s8" };
-        let sums = self.intrinsic(&format!("llvm.nvvm.mma.{name}"), &[], args)?.into_struct_value();
-        (0..4).map(|place| Ok(self.code.build_extract_value(sums, place, "")?)).collect()
+        let results = if loads {
+            let row = self.address(Access { space: Space::Shared, ..Access::default() }, args)?;
+            self.intrinsic("llvm.nvvm.ldmatrix.sync.aligned.m8n8.x4.b16", &[row.get_type().into()], &[row.into()])?
+        } else {
+            let name = if args[0].is_float_value() { "m16n8k8.row.col.f64" } else { "m16n8k32.row.col.s8" };
+            self.intrinsic(&format!("llvm.nvvm.mma.{name}"), &[], args)?
+        };
+        (0..4).map(|place| Ok(self.code.build_extract_value(results.into_struct_value(), place, "")?)).collect()
     }
 
     pub fn special_register(&self, name: &str, axis: Axis) -> Result<IntValue<'c>> {
@@ -138,6 +158,14 @@ impl<'c> Unit<'c> {
             call.add_attribute(AttributeLoc::Function, self.attribute(name));
         }
         Ok(call.try_as_basic_value().unwrap_basic())
+    }
+
+    /// LLVM's intrinsic asks for sm_90, though every card has the instruction.
+    fn prefetch(&self, address: BasicValueEnum<'c>) -> Result<()> {
+        let ty = self.context.void_type().fn_type(&[self.context.i64_type().into()], false);
+        let (text, operands) = ("prefetch.global.L2 [$0];".to_owned(), "l".to_owned());
+        let assembly = self.context.create_inline_asm(ty, text, operands, true, false, None, false);
+        Ok(self.code.build_indirect_call(ty, assembly, &[address.into()], "").map(drop)?)
     }
 
     fn exit(&self, hidden: Hidden<'c>) -> Result<()> {

@@ -156,7 +156,7 @@ impl<'c> Unit<'c> {
     }
 
     /// It is the base that changes its space, and not the sum, so that loops can step the pointer that they use.
-    fn address(&self, access: Access, args: &[BasicValueEnum<'c>]) -> Result<PointerValue<'c>> {
+    pub fn address(&self, access: Access, args: &[BasicValueEnum<'c>]) -> Result<PointerValue<'c>> {
         let (base, offset) = (args[0], args[1].into_int_value());
         let in_space = match access.space {
             Space::Shared => self.pointer_into(SHARED_SPACE),

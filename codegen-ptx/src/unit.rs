@@ -26,7 +26,9 @@ fn tile_for(module: &ssa::Module, target: Target) -> Option<Tile> {
 /// The body and the target's tile, then all that they can call.
 pub fn reachable_functions(module: &ssa::Module, target: Target) -> Vec<FuncId> {
     let mut found = vec![module.body];
-    found.extend(tile_for(module, target).map(|tile| tile.function));
+    found.extend(
+        tile_for(module, target).into_iter().flat_map(|tile| [tile.function].into_iter().chain(tile.row_length)),
+    );
     let mut seen = EntitySet::new();
     seen.extend(found.iter().copied());
     let mut next = 0;
@@ -135,7 +137,8 @@ impl<'c> Unit<'c> {
         };
         let function = self.add_function(&names::function_symbol(id, &source.name), ty, Linkage::Internal);
         let mark = |name| function.add_attribute(AttributeLoc::Function, self.attribute(name));
-        let is_run_by_entry = id == self.source.body || self.tile().is_some_and(|tile| tile.function == id);
+        let is_run_by_entry = id == self.source.body
+            || self.tile().is_some_and(|tile| tile.function == id || tile.row_length == Some(id));
         match if is_run_by_entry { Inlining::Always } else { source.inlining } {
             Inlining::Auto => {}
             Inlining::Always => mark("alwaysinline"),

@@ -191,6 +191,7 @@ pub struct Program {
     pub(crate) code: Code,
     pub(crate) shape: Shape,
     pub(crate) cpu_tile: Option<Tile>,
+    pub(crate) row_length: Option<kernel_image::Formula>,
     pub(crate) parameter_count: usize,
 }
 

@@ -125,6 +125,7 @@ impl Device {
             code,
             shape: variant.shape,
             cpu_tile: variant.mapping.cpu_tile,
+            row_length: variant.mapping.row_length.clone(),
             parameter_count: variant.parameters.len(),
         }))
     }

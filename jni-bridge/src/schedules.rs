@@ -2,6 +2,7 @@
 
 use crate::Grid;
 use crate::backend::Launch;
+use kernel_image::target::WARP_SIZE;
 use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Formula, Matrix, Tile};
 use switches::ALWAYS_TILE;
 
@@ -13,6 +14,14 @@ const SHORTEST_PRODUCT: u32 = 64;
 const FEW_FOR_ARITHMETIC: u32 = 64;
 /// Likewise, the memory.
 const FEW_FOR_MEMORY: u32 = 512;
+
+/// Gives a tile that lies across rows its step. Nothing if they are shorter than a warp, or too few.
+pub fn for_launch(tile: Option<Tile>, row_length: Option<&Formula>, launch: &Launch) -> Option<Tile> {
+    let (tile, Some(formula)) = (tile?, row_length) else { return tile };
+    let (numbers, least) = (Numbers::of(launch), if *ALWAYS_TILE { 1 } else { WARP_SIZE });
+    let most = (numbers.end - numbers.first) / tile.counts[0];
+    numbers.positive(formula).filter(|step| (least..=most).contains(step)).map(|step| Tile { steps: [step, 1], ..tile })
+}
 
 /// `fewest` whole tiles keep the device busy.
 pub fn tiles_pay(tile: &Tile, extent: [u32; 2], fewest: u32) -> bool {
@@ -29,15 +38,7 @@ pub fn choose<'s>(
     if launch.is_index_by_index {
         return None;
     }
-    let (origin, extent) = (launch.origin(), launch.extent());
-    let first = origin[1] * launch.width + origin[0];
-    let middle = [0, 1].map(|axis| origin[axis] + extent[axis] / 2);
-    let numbers = Numbers {
-        first,
-        end: first + extent[0] * extent[1],
-        fixed: [middle[0], middle[1], launch.width, launch.height],
-        parameters: launch.parameters,
-    };
+    let numbers = Numbers::of(launch);
     let offers = schedules.enumerate().filter_map(|(place, schedule)| {
         let (blocks, time) = numbers.offer(schedule, processors)?;
         let (threads, shared_bytes) = ([schedule.threads, 1, 1], schedule.shared_bytes);
@@ -55,7 +56,15 @@ struct Numbers<'a> {
     parameters: &'a [u64],
 }
 
-impl Numbers<'_> {
+impl<'a> Numbers<'a> {
+    fn of(launch: &Launch<'a>) -> Numbers<'a> {
+        let (origin, extent) = (launch.origin(), launch.extent());
+        let first = origin[1] * launch.width + origin[0];
+        let middle = [0, 1].map(|axis| origin[axis] + extent[axis] / 2);
+        let fixed = [middle[0], middle[1], launch.width, launch.height];
+        Numbers { first, end: first + extent[0] * extent[1], fixed, parameters: launch.parameters }
+    }
+
     /// The number of blocks and a measure of their time, if the schedule suits the launch.
     fn offer(&self, schedule: &BlockSchedule, processors: u32) -> Option<(u32, u64)> {
         let count = Some(self.end - self.first).filter(|&count| count > 0)?;

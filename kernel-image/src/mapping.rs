@@ -1,22 +1,27 @@
 //! How a launch's indices are laid over threads.
 
+use crate::Formula;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mapping {
     /// The grid's `x` runs along the plane's `y`, and its `y` along the plane's `x`.
     pub turned: bool,
     /// Neighbouring threads may share data through the cache, so they should be on one multiprocessor.
     pub gathers: bool,
+    /// All indices loop equally long, so each multiprocessor should get as many.
+    #[serde(default)]
+    pub is_even: bool,
     /// A GPU's grid may be short along this axis of the indices, since its threads stride over the rest. Its blocks then
     /// gather more in their private bins.
     #[serde(default)]
     pub stride_axis: Option<u32>,
     /// The PTX then has a second entry, named by [`tiled_entry`], whose threads each take a cell.
     pub gpu_tile: Option<Tile>,
-    /// How much shared memory each warp of that entry needs.
+    /// The indices of its tiles are so far apart, in place of their step along `x`: a row of a line that the kernel
+    /// splits.
     #[serde(default)]
-    pub warp_bytes: u32,
+    pub row_length: Option<Formula>,
     /// The entry runs these wherever they fit into its range, starting from that range's corner.
     pub cpu_tile: Option<Tile>,
 }

@@ -119,7 +119,9 @@ impl Display for BlockSchedule {
             }
         }
         if self.cards != Cards::All {
-            write!(f, ", on the tensor cores of sm_{}", self.cards.capabilities().start())?;
+            let means =
+                if self.cards.have_tensor_cores() { "on the tensor cores" } else { "by the asynchronous copies" };
+            write!(f, ", {means} of sm_{}", self.cards.capabilities().start())?;
         }
         write!(f, " ({} threads, {} bytes of shared memory)", self.threads, self.shared_bytes)
     }

@@ -45,7 +45,8 @@ pub(crate) fn describe(tiling: &Tiling, shape: Shape, hierarchy: &Hierarchy) -> 
         note(&Position::default(), "warps run along y".to_owned());
     }
     if let Some(tile) = &tiling.gpu {
-        note(&Position::default(), format!("schedule for a thread: a tile of {}", tile.lanes));
+        let apart = if tile.row_length.is_some() { ", a row apart" } else { "" };
+        note(&Position::default(), format!("schedule for a thread: a tile of {}{apart}", tile.lanes));
     }
     if let Some(blocks) = &tiling.blocks {
         blocks

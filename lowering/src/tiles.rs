@@ -30,7 +30,10 @@ pub fn add<'a>(
     bodies: &'a Bodies<'a>,
     manifest: &mut Manifest<'a>,
 ) -> Result<kernel_image::Mapping, Diagnostic> {
-    let mut add = |Jammed { lanes, function }| {
+    let row_length = tiling.gpu.as_ref().and_then(|tile| tile.row_length.clone());
+    let mut add = |Jammed { lanes, function, row_length }| {
+        let row_length =
+            row_length.map(|formula| module.functions.push(optimizer::formula_function(&formula, &function)));
         let mut functions = PrimaryMap::new();
         let body = functions.push(function);
         let mut alone = Module { functions, body, mapping: Mapping::default(), ..*module };
@@ -44,22 +47,23 @@ pub fn add<'a>(
             }
             module.functions.push(function);
         }
-        Ok::<_, Diagnostic>(Tile { lanes, function: FuncId::new(first) })
+        Ok::<_, Diagnostic>(Tile { lanes, function: FuncId::new(first), row_length })
     };
     let (gpu_tile, cpu_tile) = (tiling.gpu.map(&mut add).transpose()?, tiling.cpu.map(&mut add).transpose()?);
     let stride_axis = (!bins.is_empty()).then_some(u32::from(module.shape == ssa::Shape::Plane));
     let bins = std::array::from_fn(|place| bins.get(place).copied());
-    let (warp_axis, gpu_tile_registers) = (tiling.warp_axis, tiling.staging.registers);
-    module.mapping = Mapping {
-        warp_axis,
-        bins,
-        gpu_tile,
-        gpu_tile_registers,
-        cpu_tile,
-        blocks: std::mem::take(&mut module.mapping.blocks),
-    };
+    let (warp_axis, blocks) = (tiling.warp_axis, std::mem::take(&mut module.mapping.blocks));
+    module.mapping = Mapping { warp_axis, bins, gpu_tile, cpu_tile, blocks };
     let [gpu_tile, cpu_tile] = [gpu_tile, cpu_tile]
         .map(|tile| tile.map(|Tile { lanes, .. }| kernel_image::Tile { counts: lanes.counts, steps: lanes.steps }));
-    let (gathers, warp_bytes) = (tiling.gathers, tiling.staging.warp_bytes);
-    Ok(kernel_image::Mapping { turned: tiling.warp_axis == 1, gathers, stride_axis, gpu_tile, warp_bytes, cpu_tile })
+    let Tiling { gathers, is_even, .. } = tiling;
+    Ok(kernel_image::Mapping {
+        turned: tiling.warp_axis == 1,
+        gathers,
+        is_even,
+        stride_axis,
+        gpu_tile,
+        row_length,
+        cpu_tile,
+    })
 }

@@ -25,10 +25,11 @@ mod tiles;
 mod tuning;
 
 pub use accesses::affine::Nested;
+pub use accesses::formulas::formula_function;
 pub use bins::privatise_bins;
 pub use blocks::{Blocks, Scheduled};
 pub use escape::{ArrayLayout, place_arrays_on_stack};
-pub use loops::{LoopBound, Nest, Trips, loop_bounds, strip_mine};
+pub use loops::{LoopBound, Nest, Trips, copy_for_short_runs, loop_bounds, strip_mine};
 pub use obstacle::Obstacle;
 pub use rectangles::Rectangles;
 pub use recursion::{HeapFrames, move_entry};

@@ -49,16 +49,28 @@ pub struct Statistics {
     /// Planes whose warps run along `y`.
     pub warps_turned: u32,
     pub tiles_made: u32,
-    /// This and the next two count only what ends up in a tile.
+    /// This and the next seven count only what ends up in a tile.
     pub loops_unrolled: u32,
     pub branches_selected: u32,
     /// Runs of elements that one wide access moves.
     pub accesses_joined: u32,
-    /// Loops of a GPU's tile that read through shared memory.
-    pub loops_staged: u32,
+    /// Loops that load for several trips at once what a warp reads alike.
+    pub loads_grouped: u32,
+    /// Tests of a border that a tile leaves to the body.
+    pub borders_peeled: u32,
+    /// Likewise, remainders that wrap a neighbour around.
+    pub wraps_peeled: u32,
+    /// Loops over a window that got a constant number of trips.
+    pub windows_counted: u32,
+    /// Loads behind a test of a border that read element 0 where it fails.
+    pub loads_masked: u32,
+    /// Tiles that lie across the rows of a line.
+    pub rows_tiled: u32,
     /// Tiles that a block owns, of each size.
     pub products_staged: u32,
     pub tensor_cores_used: u32,
+    /// Products that fetch their operands by asynchronous copies.
+    pub copies_pipelined: u32,
     /// Kernels whose indices each get a team of threads.
     pub teams_made: u32,
     /// Sums, and the like, of which each thread of a team keeps a part.
@@ -70,7 +82,7 @@ pub struct Statistics {
 impl Statistics {
     pub(crate) fn count_schedule(&mut self, schedule: &BlockSchedule) {
         *match (&schedule.kind, schedule.cards) {
-            (BlockKind::Product { .. }, Cards::All) => &mut self.products_staged,
+            (BlockKind::Product { .. }, Cards::All | Cards::WithCopies) => &mut self.products_staged,
             (BlockKind::Product { .. }, _) => &mut self.tensor_cores_used,
             (BlockKind::Teams { .. }, _) => &mut self.teams_made,
         } += 1;

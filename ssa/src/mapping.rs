@@ -12,8 +12,6 @@ pub struct Mapping {
     /// With any, a GPU's threads stride along the last axis of the indices, so that a block has many of them.
     pub bins: [Option<Bins>; MOST_BINS],
     pub gpu_tile: Option<Tile>,
-    /// How many registers its entry may take, where the driver should not choose.
-    pub gpu_tile_registers: Option<u32>,
     pub cpu_tile: Option<Tile>,
     pub blocks: Vec<BlockCode>,
 }
@@ -40,6 +38,8 @@ pub struct Tile {
     /// Takes the body's parameters, with the lowest index. Gives the `I32` 1 if it ran all of the indices, and 0 if it
     /// ran none.
     pub function: FuncId,
+    /// Takes the body's parameters, and gives how far apart the lanes of a line are, in place of their step.
+    pub row_length: Option<FuncId>,
 }
 
 /// The indices of a tile. Each array is by axis.

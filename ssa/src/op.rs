@@ -344,8 +344,15 @@ pub enum Machine {
     BarrierOr,
     /// `I32 → I32`: a bit for each of the warp's running lanes that gave other than 0. It waits for them all.
     Ballot,
-    /// Waits for all 32 lanes of the warp, and orders their accesses. GPU only.
-    WarpBarrier,
+    /// `Ref, I64 offset, Ref, I64 offset`: starts to copy 4, 8 or 16 aligned bytes to shared memory, the first pair,
+    /// from global memory. From sm_80 on; the processor copies at once.
+    CopyToShared(u8),
+    /// Makes a group of the thread's copies since the last.
+    CommitCopies,
+    /// Waits for all of the thread's groups of copies, but for the latest so many.
+    AwaitCopies(u8),
+    /// `I64 address`: a hint to bring the global memory there into the cache that all threads share.
+    Prefetch,
     /// As `Fence`, among the threads of the block.
     BlockFence,
     /// `I64 address, I32 value`: as `Pause`, where there is nothing to do while the 32 bits there have this value.
@@ -366,4 +373,7 @@ pub enum Machine {
     MatrixMulAdd,
     /// Likewise `m16n8k16`, of `I32`s that each hold two halves, with sums of `F32`. It rounds in its own way.
     HalfMatrixMulAdd(HalfFormat),
+    /// `Ref, I64 offset → 4 of I32`: a whole warp's `ldmatrix.x4` from shared memory. Each lane names one row, of 16 bytes,
+    /// of four matrices of 8 rows, and gets a word of each. GPU only.
+    LoadMatrices,
 }

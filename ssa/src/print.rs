@@ -30,7 +30,7 @@ impl Display for Module {
         writeln!(f, "module {} {}{math}", self.body, word(self.shape))?;
         self.reachable_functions().into_iter().try_for_each(|id| write!(f, "\n{id} = {}", self.functions[id]))?;
         for (target, tile) in [("gpu", self.mapping.gpu_tile), ("cpu", self.mapping.cpu_tile)] {
-            if let Some(Tile { lanes: Lanes { counts, steps }, function }) = tile {
+            if let Some(Tile { lanes: Lanes { counts, steps }, function, .. }) = tile {
                 write!(
                     f,
                     "\n; {target} tile of {counts:?}, {steps:?} apart\n{function} = {}",

@@ -56,6 +56,7 @@ impl Job {
         threads: &ThreadPool,
     ) -> Arc<Self> {
         let thread_count = threads.current_num_threads() as u32;
+        let tile = schedules::for_launch(launch.program.cpu_tile, launch.program.row_length.as_ref(), launch);
         let job = Arc::new(Self {
             code,
             words: words.to_vec(),
@@ -63,7 +64,7 @@ impl Job {
             is_index_by_index: launch.is_index_by_index,
             signals,
             stack_bytes: launch.stack_bytes as usize,
-            tiling: Tiling::new(launch.origin(), launch.extent(), launch.program.cpu_tile, thread_count),
+            tiling: Tiling::new(launch.origin(), launch.extent(), tile, thread_count),
             grid,
             threads_are_indices: launch.grid.is_some(),
             next_chunk: AtomicU64::new(0),
@@ -178,7 +179,7 @@ impl Tiling {
     fn new(origin: [u32; 2], [width, height]: [u32; 2], tile: Option<Tile>, threads: u32) -> Self {
         let indices = (width * height / (threads * CHUNKS_A_THREAD)).clamp(1, MAX_CHUNK_INDICES);
         let tile = tile.filter(|tile| schedules::tiles_pay(tile, [width, height], threads * TILES_A_THREAD));
-        let [columns, rows] = tile.map_or([1, 1], |tile| tile.counts);
+        let [columns, rows] = tile.map_or([1, 1], |tile| [tile.counts[0] * tile.steps[0], tile.counts[1]]);
         let chunk_width = indices.div_ceil(rows).next_multiple_of(columns).min(width);
         Self { origin, width, height, chunk_width, chunk_height: (indices / width / rows).max(1) * rows }
     }

@@ -1,7 +1,7 @@
 //! A kernel's entry, compiled from PTX by the driver.
 
 use super::driver::{Context, cuda};
-use super::geometry::{Geometry, WARP_SIZE};
+use super::geometry::Geometry;
 use super::jit;
 use super::stream::CudaStream;
 use crate::{Grid, Launch, Result, schedules};
@@ -15,8 +15,6 @@ use std::sync::Arc;
 /// Among those that keep equally many threads resident, the first is taken. A larger block holds its multiprocessor's
 /// room until its slowest warp ends, and a smaller one costs more to schedule.
 const BLOCK_SIZES: [u32; 5] = [256, 128, 64, 512, 32];
-/// A tile that stages its loads is faster in small blocks, even with as many threads resident.
-const STAGED_BLOCK_SIZES: [u32; 3] = [128, 64, 32];
 const LARGEST_BLOCK: u32 = kernel_image::abi::MAX_BLOCK_SIZE;
 /// With fewer, a multiprocessor has too few warps to fill its waits.
 const TILES_A_PROCESSOR: u32 = 192;
@@ -34,8 +32,6 @@ pub struct Function {
     /// The stack that it needs without recursion.
     pub(super) frame_bytes: u32,
     mapping: Mapping,
-    /// The shared memory that each of its warps needs.
-    warp_bytes: u32,
     /// The entry whose threads take tiles. It lies in this one's module, and has none of its own.
     tiled: Option<Box<Function>>,
 }
@@ -60,9 +56,9 @@ impl Function {
         })
     }
 
-    pub(super) fn load_mapped(context: &Arc<Context>, ptx: &str, entry: &str, mapping: Mapping) -> Result<Self> {
+    pub(super) fn load_mapped(context: &Arc<Context>, ptx: &str, entry: &str, mapping: &Mapping) -> Result<Self> {
         let mut function = Self::load(context, ptx, entry)?;
-        function.mapping = mapping;
+        function.mapping = mapping.clone();
         // Only if another block can run while this one waits for its slowest warp.
         if mapping.gathers && context.run(|| function.resident_blocks(LARGEST_BLOCK))? > 1 {
             function.block_size = LARGEST_BLOCK;
@@ -70,7 +66,6 @@ impl Function {
         if mapping.gpu_tile.is_some() {
             let entry = jit::c_string(&kernel_image::tiled_entry(entry))?;
             let mut tiled = Self::in_module(context, ptr::null_mut());
-            tiled.warp_bytes = mapping.warp_bytes;
             context.run(|| tiled.find(function.module, &entry))?;
             function.tiled = Some(Box::new(tiled));
         }
@@ -86,7 +81,6 @@ impl Function {
             block_size: 0,
             frame_bytes: 0,
             mapping: Mapping::default(),
-            warp_bytes: 0,
             tiled: None,
         }
     }
@@ -103,7 +97,8 @@ impl Function {
     /// The entry that suits a launch, and its grid.
     pub(super) fn covering(&self, launch: &Launch, processors: u32) -> (&Function, Geometry) {
         let extent = launch.extent();
-        let tiled = self.tiled.as_deref().zip(self.mapping.gpu_tile).filter(|_| !launch.is_index_by_index);
+        let tile = schedules::for_launch(self.mapping.gpu_tile, self.mapping.row_length.as_ref(), launch);
+        let tiled = self.tiled.as_deref().zip(tile).filter(|_| !launch.is_index_by_index);
         let tiled = tiled.filter(|(_, tile)| schedules::tiles_pay(tile, extent, processors * TILES_A_PROCESSOR));
         let (function, mut cells) = tiled.map_or((self, extent), |(tiled, tile)| (tiled, tile.cells(extent)));
         if let Some(axis) = self.mapping.stride_axis.map(|axis| axis as usize) {
@@ -113,7 +108,9 @@ impl Function {
             cells[axis] = cells[axis].min(most.next_multiple_of(step));
         }
         cells.rotate_left(self.mapping.turned.into());
-        (function, Geometry::covering(cells[0], cells[1], function.block_size, processors))
+        let even =
+            Geometry::one_block_each(cells, function.max_block_size, processors).filter(|_| self.mapping.is_even);
+        (function, even.unwrap_or_else(|| Geometry::covering(cells[0], cells[1], function.block_size, processors)))
     }
 
     /// # Safety
@@ -122,27 +119,19 @@ impl Function {
         let bytes = size_of_val(words);
         let mut extra = packed(words, &bytes);
         let Geometry { grid: [x, y, z], block: [width, height] } = geometry;
-        let (shared, parameters, extra) = (self.shared_bytes(width * height), ptr::null_mut(), extra.as_mut_ptr());
+        let (parameters, extra) = (ptr::null_mut(), extra.as_mut_ptr());
         // SAFETY: the caller's promise; the driver only reads the words, before it returns.
-        unsafe {
-            cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, shared, stream.handle, parameters, extra))
-        }
+        unsafe { cuda!(cuLaunchKernel(self.handle, x, y, z, width, height, 1, 0, stream.handle, parameters, extra)) }
     }
 
     pub(super) fn grid_of(&self, Geometry { grid, block: [width, height] }: Geometry) -> Grid {
-        let shared_bytes = self.shared_bytes(width * height);
-        Grid { blocks: grid, threads: [width, height, 1], shared_bytes, cooperative: false }
-    }
-
-    fn shared_bytes(&self, threads: u32) -> u32 {
-        threads.div_ceil(WARP_SIZE) * self.warp_bytes
+        Grid { blocks: grid, threads: [width, height, 1], shared_bytes: 0, cooperative: false }
     }
 
     fn best_block_size(&self) -> Result<u32> {
         let largest = self.max_block_size;
         let (mut best, mut most_resident) = (largest, 0);
-        let sizes: &[u32] = if self.warp_bytes > 0 { &STAGED_BLOCK_SIZES } else { &BLOCK_SIZES };
-        for size in sizes.iter().copied().filter(|&size| size <= largest) {
+        for size in BLOCK_SIZES.into_iter().filter(|&size| size <= largest) {
             let resident = self.resident_blocks(size)? * size;
             if resident > most_resident {
                 (best, most_resident) = (size, resident);
@@ -154,9 +143,8 @@ impl Function {
     fn resident_blocks(&self, size: u32) -> Result<u32> {
         let mut blocks = 0;
         if size <= self.max_block_size {
-            let (threads, bytes) = (size as i32, self.shared_bytes(size) as usize);
             // SAFETY: the function is loaded, and the pointer is to a local.
-            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, threads, bytes))? };
+            unsafe { cuda!(cuOccupancyMaxActiveBlocksPerMultiprocessor(&mut blocks, self.handle, size as i32, 0))? };
         }
         Ok(blocks as u32)
     }

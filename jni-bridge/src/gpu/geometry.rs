@@ -23,6 +23,13 @@ impl Geometry {
         geometry
     }
 
+    /// For a line that fits. Smaller blocks that all run at once load the warps' schedulers unevenly.
+    pub fn one_block_each([width, height]: [u32; 2], largest_block: u32, processors: u32) -> Option<Self> {
+        let size = width.div_ceil(processors).next_multiple_of(WARP_SIZE);
+        (height == 1 && (1..=largest_block).contains(&size))
+            .then(|| Self { grid: [width.div_ceil(size), 1, 1], block: [size, 1] })
+    }
+
     fn with_block_size(width: u32, height: u32, threads: u32) -> Self {
         // A warp runs along a row, so that its accesses coalesce, unless the rows are shorter.
         let block_height = (threads / width.next_power_of_two().min(WARP_SIZE)).clamp(1, height.next_power_of_two());
@@ -51,6 +58,12 @@ mod tests {
     #[test]
     fn small_launches_spread_over_the_card() {
         assert_eq!(on_h100(4096, 1), ([128, 1, 1], [32, 1]));
+    }
+
+    #[test]
+    fn a_line_that_fits_can_have_one_block_on_each_multiprocessor() {
+        let sizes = |width| Geometry::one_block_each([width, 1], 768, 132).map(|each| [each.grid[0], each.block[0]]);
+        assert_eq!([0, 40, 1 << 16, 1 << 17].map(sizes), [None, Some([2, 32]), Some([128, 512]), None]);
     }
 
     #[test]

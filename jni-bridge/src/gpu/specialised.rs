@@ -61,8 +61,8 @@ impl RangeFunction {
         // The others spend their time in functions that take no parameter of the entry's.
         let may_gain = !variant.allocates && !variant.recursive && !jit::is_linked(ptx);
         Ok(Self {
-            general: Function::load_mapped(context, ptx, entry, *mapping)?,
-            source: may_gain.then(|| Source { ptx: ptx.clone(), entry: entry.clone(), mapping: *mapping }),
+            general: Function::load_mapped(context, ptx, entry, mapping)?,
+            source: may_gain.then(|| Source { ptx: ptx.clone(), entry: entry.clone(), mapping: mapping.clone() }),
             attempts: Default::default(),
         })
     }
@@ -83,7 +83,7 @@ impl RangeFunction {
             let special = attempt.queued.get_or_init(|| source.queue(context, tuning.constants()));
             let Some(special) = special.as_ref().filter(|special| special.serves(words)) else { continue };
             if attempt.loaded.get().is_none() && may_load && (is_forced || context.ahead.has_finished(&special.ptx)) {
-                let function = Function::load_mapped(context, &special.ptx, &source.entry, source.mapping);
+                let function = Function::load_mapped(context, &special.ptx, &source.entry, &source.mapping);
                 // A test must not pass on the general code, but a user's launch has no need to fail.
                 let function = if is_forced { Some(function?) } else { function.ok() };
                 attempt.loaded.get_or_init(|| function);

@@ -20,6 +20,10 @@ const MOST_WEIGHT: u64 = 64;
 const STRIP_ESTIMATE: u64 = MOST_WEIGHT * INTERVAL_WORK / FULL_COUNT;
 /// Beside a longer trip, counting costs nothing. Its cold paths are left out.
 const LONGEST_STRIPPED_TRIP: u64 = 2048;
+/// A loop whose length comes from the data has a copy with no strips for runs of at most so many trips.
+const SHORT_RUN: u32 = 128;
+/// What such a run is taken to make. Like a short strip, it may do 16 times as much.
+const USUAL_SHORT_RUN: u64 = 8;
 /// Calls multiply too, with no loop or recursion.
 const MOST_FUNCTION_WORK: u64 = 1 << 22;
 /// A GPU is soon done with any number of indices that do less.
@@ -57,6 +61,8 @@ pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
 impl Polls {
     /// Gives the work that is left uncounted.
     fn plan_function(&mut self, id: FuncId, function: &mut Function, work_of_call: impl Fn(FuncId) -> u64) -> u64 {
+        let runs = if self.is_compact { Vec::new() } else { optimizer::copy_for_short_runs(function, SHORT_RUN) };
+        self.weights.extend(runs.iter().map(|run| ((id, run.before_long), MOST_WEIGHT as i32)));
         let predecessors = Predecessors::new(function);
         let loops = Loops::new(&predecessors, &Dominators::new(&predecessors));
         let header_around = |block| loops.innermost(block).map(|around| loops[around].header);
@@ -82,10 +88,11 @@ impl Polls {
             let is_short =
                 *warm_works.get(&Some(bound.header)).unwrap_or(&trip) <= LONGEST_STRIPPED_TRIP && trip < INTERVAL_WORK;
             let uncounted = match bound.trips {
+                _ if runs.iter().any(|run| run.short == bound.header) => USUAL_SHORT_RUN * trip,
                 Trips::Constant(trips) if trips.saturating_mul(trip) <= INTERVAL_WORK => trips * trip,
                 Trips::Constant(_) | Trips::Counted if bound.inner.is_empty() && is_short => {
                     stripped.push(((bound.header, 1 << (INTERVAL_WORK / trip).ilog2()), weight));
-                    STRIP_ESTIMATE
+                    if runs.iter().any(|run| run.long == bound.header) { 0 } else { STRIP_ESTIMATE }
                 }
                 _ => {
                     self.weights.insert((id, bound.header), weight);

@@ -84,6 +84,7 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "stackPointer" => Op::Machine(Machine::StackPointer),
         "exit" => Op::Machine(Machine::Exit),
         "fence" => Op::Machine(Machine::Fence),
+        "prefetch" => Op::Machine(Machine::Prefetch),
         "pause" => Op::Machine(Machine::Pause),
         "sleep" => Op::Machine(Machine::Sleep),
         "meetLanes" => Op::Machine(Machine::MeetLanes),

@@ -48,7 +48,16 @@ impl Divisor {
         Some(Divisor { factors, constant: self.constant.checked_mul(other.constant)? })
     }
 
-    fn divides(&self, multiple: &Divisor) -> bool {
+    /// By one that divides it.
+    pub fn over(&self, divisor: &Divisor) -> Divisor {
+        let mut factors = self.factors.clone();
+        for factor in &divisor.factors {
+            factors.remove(factors.iter().position(|own| own == factor).expect("it divides"));
+        }
+        Divisor { factors, constant: self.constant / divisor.constant }
+    }
+
+    pub fn divides(&self, multiple: &Divisor) -> bool {
         let count = |of: &Divisor, factor| of.factors.iter().filter(|&other| other == factor).count();
         multiple.constant % self.constant == 0
             && self.factors.iter().all(|factor| count(self, factor) <= count(multiple, factor))
@@ -57,9 +66,9 @@ impl Divisor {
 
 /// `i % above / below`, where `below` divides `above`.
 #[derive(Clone)]
-struct Field {
-    below: Divisor,
-    above: Option<Divisor>,
+pub struct Field {
+    pub below: Divisor,
+    pub above: Option<Divisor>,
 }
 
 /// One way to read the indices.
@@ -121,12 +130,23 @@ impl<'a> Fields<'a> {
         axes
     }
 
+    pub fn all(&self) -> impl Iterator<Item = (Value, &Field)> {
+        self.fields.iter().filter_map(|(value, field)| Some((value, field.as_ref()?)))
+    }
+
+    /// The ends of all fields, but for 1.
+    pub fn divisors(&self) -> impl Iterator<Item = &Divisor> {
+        self.divisors.iter()
+    }
+
+    pub fn formula_of(&self, divisor: &Divisor) -> Formula {
+        let factors = divisor.factors.iter().map(|&factor| self.formula(factor).expect("each was seen to have one"));
+        factors.fold(Formula::Constant(divisor.constant), |all, next| all.binary(Operator::Multiply, next))
+    }
+
     pub fn matrix(&self, reading: &Reading) -> Matrix {
-        let of_factor = |&factor: &Value| self.formula(factor).expect("each factor was seen to have one");
-        let of_divisor = |divisor: &Divisor| {
-            let factors = divisor.factors.iter().map(of_factor);
-            factors.fold(Formula::Constant(divisor.constant), |all, next| all.binary(Operator::Multiply, next))
-        };
+        let of_factor = |&factor: &Value| self.formula_of(&Divisor::of_value(factor));
+        let of_divisor = |divisor: &Divisor| self.formula_of(divisor);
         let factors: BTreeSet<_> = self.divisors.iter().flat_map(|divisor| &divisor.factors).collect();
         Matrix {
             columns: of_divisor(&reading.columns),

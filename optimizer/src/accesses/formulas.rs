@@ -2,9 +2,18 @@
 
 use crate::support::definitions::Definitions;
 use kernel_image::{Formula, Operator};
-use ssa::{BinaryOp, Function, Op, Type, UnaryOp, Value};
+use ssa::{BinaryOp, Builder, Function, Op, Terminator, Type, UnaryOp, Value};
 
 const DEEPEST: u32 = 12;
+const OPERATORS: [(BinaryOp, Operator); 7] = [
+    (BinaryOp::Add, Operator::Add),
+    (BinaryOp::Sub, Operator::Subtract),
+    (BinaryOp::Mul, Operator::Multiply),
+    (BinaryOp::Div, Operator::Divide),
+    (BinaryOp::Rem, Operator::Remainder),
+    (BinaryOp::Min, Operator::Min),
+    (BinaryOp::Max, Operator::Max),
+];
 
 /// Wherever the formula has a result, that is the value.
 pub fn of(body: &Function, definitions: &Definitions, value: Value) -> Option<Formula> {
@@ -28,16 +37,7 @@ fn within(depth: u32, body: &Function, definitions: &Definitions, value: Value) 
             Some(of(left)?.binary(Operator::Multiply, Formula::Constant(1 << count)))
         }
         (Op::Binary(op), &[left, right]) => {
-            let operator = match op {
-                BinaryOp::Add => Operator::Add,
-                BinaryOp::Sub => Operator::Subtract,
-                BinaryOp::Mul => Operator::Multiply,
-                BinaryOp::Div => Operator::Divide,
-                BinaryOp::Rem => Operator::Remainder,
-                BinaryOp::Min => Operator::Min,
-                BinaryOp::Max => Operator::Max,
-                _ => return None,
-            };
+            let (_, operator) = OPERATORS.into_iter().find(|pair| pair.0 == *op)?;
             Some(of(left)?.binary(operator, of(right)?))
         }
         _ => None,
@@ -51,4 +51,40 @@ pub fn is_uniform(formula: &Formula) -> bool {
         Formula::Argument(place) => *place >= 2,
         Formula::Binary(_, left, right) => is_uniform(left) && is_uniform(right),
     }
+}
+
+/// Whether it can be worked out for any numbers, since it divides only by positive constants.
+pub fn is_total(formula: &Formula) -> bool {
+    match formula {
+        Formula::Binary(Operator::Divide | Operator::Remainder, _, right)
+            if !matches!(**right, Formula::Constant(1..)) =>
+        {
+            false
+        }
+        Formula::Binary(_, left, right) => is_total(left) && is_total(right),
+        _ => true,
+    }
+}
+
+/// Of one that is total, in a function with the body's parameters.
+pub fn emit(code: &mut Builder, formula: &Formula) -> Value {
+    match formula {
+        Formula::Constant(value) => code.i32(*value),
+        Formula::Argument(place) => code.function.params()[*place as usize],
+        Formula::Binary(operator, left, right) => {
+            let (op, _) = OPERATORS.into_iter().find(|pair| pair.1 == *operator).expect("each has an operation");
+            let [left, right] = [left, right].map(|side| emit(code, side));
+            code.binary(op, left, right)
+        }
+    }
+}
+
+/// One that takes the same parameters as another, and gives a total formula's value.
+pub fn formula_function(formula: &Formula, like: &Function) -> Function {
+    let types: Vec<Type> = like.params().iter().map(|&param| like.values[param]).collect();
+    let mut function = Function::new("formula".into(), &types, &[Type::I32]);
+    let code = &mut Builder::at_end_of(&mut function, like.entry());
+    let value = emit(code, formula);
+    code.terminate(Terminator::Return([value][..].into()));
+    function
 }

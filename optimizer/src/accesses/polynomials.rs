@@ -34,6 +34,11 @@ impl Polynomial {
         self
     }
 
+    /// Takes off so many times the other.
+    pub fn minus(self, other: &Polynomial, times: i32) -> Polynomial {
+        self.plus(other.times(&Polynomial::term(&[], -times)).0)
+    }
+
     pub fn times(&self, other: &Polynomial) -> Polynomial {
         let product = |(left, &a): (&Factors, &i32), (right, &b): (&Factors, &i32)| {
             let mut factors: Factors = left.iter().chain(right).copied().collect();

@@ -1,6 +1,7 @@
 //! How each value of the body changes from one index to the next.
 
 use cranelift_entity::SecondaryMap;
+use kernel_image::target::WARP_SIZE;
 use ssa::{BinaryOp, Function, Inst, Op, UnaryOp, Value};
 
 use crate::support::definitions::Definitions;
@@ -53,13 +54,23 @@ pub struct Slopes {
     /// Certain where false.
     varies: SecondaryMap<Value, [bool; 2]>,
     rates: SecondaryMap<Value, Option<[Rate; 2]>>,
+    stays_in_rows: bool,
 }
 
 impl Slopes {
     pub fn of(function: &Function) -> Slopes {
+        Slopes::default().found_in(function)
+    }
+
+    /// Takes the indices to stay within a row, where a division by a number that all share cuts them into rows.
+    pub fn within_rows(function: &Function) -> Slopes {
+        Slopes { stays_in_rows: true, ..Slopes::default() }.found_in(function)
+    }
+
+    fn found_in(self, function: &Function) -> Slopes {
         let order = function.reverse_postorder();
         let definitions = Definitions::of(function, &order);
-        let mut slopes = Slopes::default();
+        let mut slopes = self;
         for (place, &param) in function.params().iter().enumerate() {
             slopes.join(
                 param,
@@ -137,6 +148,14 @@ impl Slopes {
             (Op::Binary(BinaryOp::Mul), &[left, right]) if rate(left) == Rate::ZERO => scaled(right, left),
             (Op::Binary(BinaryOp::Shl), &[left, right]) if let Some(count @ 0..31) = definitions.integer(right) => {
                 rate(left).times(1 << count)
+            }
+            (&Op::Binary(op @ (BinaryOp::Div | BinaryOp::Rem)), &[left, right])
+                if self.stays_in_rows
+                    && matches!(rate(left), Rate::Steady(_, None))
+                    && self.is_uniform(right)
+                    && definitions.integer(right).is_none_or(|length| length >= WARP_SIZE.into()) =>
+            {
+                if op == BinaryOp::Rem { rate(left) } else { Rate::ZERO }
             }
             (Op::Binary(BinaryOp::Min | BinaryOp::Max), &[left, right]) => rate(left).either(rate(right)),
             (Op::Select, &[test, left, right]) if rate(test) != Rate::Irregular => rate(left).either(rate(right)),

@@ -22,7 +22,7 @@ use crate::tiles::{selects, unroll};
 use kernel_image::BlockSchedule;
 use source::Source;
 use ssa::analysis::Loop;
-use ssa::{Function, Module, Position, Shape};
+use ssa::{Function, Machine, Module, Op, Position, Shape};
 
 pub struct Blocks {
     /// Of the first loop that they take.
@@ -77,6 +77,14 @@ pub fn schedule(module: &Module, mut body: Function, context: &mut Context) -> R
         }
     }
     blocks.schedules.iter().for_each(|each| context.statistics.count_schedule(&each.schedule));
+    let copies = |each: &&Scheduled| {
+        each.function
+            .blocks
+            .values()
+            .flat_map(|data| &data.insts)
+            .any(|inst| inst.op == Op::Machine(Machine::CommitCopies))
+    };
+    context.statistics.copies_pipelined += blocks.schedules.iter().filter(copies).count() as u32;
     context.statistics.sums_regrouped += blocks.regrouped;
     Ok(blocks)
 }

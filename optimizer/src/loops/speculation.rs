@@ -47,6 +47,9 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
             if !inst.args.iter().all(|&arg| prelude.has(arg)) {
                 if is_likely && inst.op == Op::Check(Check::Bounds) && prelude.has(inst.args[1]) {
                     bounds_checks.push((block, Some(index), inst.args[0], inst.args[1]));
+                } else if is_likely && inst.op == Op::Check(Check::Divisor) {
+                    // A tile's expectation of the interior.
+                    guards.extend(order(prelude, block, inst.args[0], true).map(|test| (test, Some(index), true)));
                 }
             } else if is_likely && speculation.hoist(prelude, &inst, is_safe, &writes) {
                 speculation.dropped.insert((block, index));
@@ -66,8 +69,8 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
                 && prelude.has(length)
             {
                 bounds_checks.push((block, None, index, length));
-            } else {
-                guards.extend(guard(prelude, block, condition, expected).map(|test| (test, expected)));
+            } else if leaves_for_cold_code(prelude, block) {
+                guards.extend(order(prelude, block, condition, expected).map(|test| (test, None, expected)));
             }
         }
         let tested = prelude.function.blocks[block].terminator.operands();
@@ -90,27 +93,33 @@ pub fn speculate(prelude: &mut Prelude, type_tests: &EntitySet<Value>) -> Specul
             speculation.bounded.push(index);
         }
     }
-    for (test, expected) in guards {
+    for (test, place, expected) in guards {
         if speculation.counts.require_order(prelude, test) {
-            speculation.decided.push((test.block, expected));
+            match place {
+                Some(place) => _ = speculation.dropped.insert((test.block, place)),
+                None => speculation.decided.push((test.block, expected)),
+            }
             speculation.checks += 1;
         }
     }
     speculation
 }
 
+fn leaves_for_cold_code(prelude: &Prelude, block: Block) -> bool {
+    let mut edges = prelude.function.blocks[block].terminator.edges();
+    edges.any(|edge| {
+        prelude.function.blocks[edge.target].cold && !prelude.nest.loops.contains(prelude.root, edge.target)
+    })
+}
+
 /// A test such as `if (k >= rows) throw`, as the order that must hold between a value and an invariant.
-fn guard(prelude: &Prelude, block: Block, condition: Value, expected: bool) -> Option<ExitTest> {
+fn order(prelude: &Prelude, block: Block, condition: Value, expected: bool) -> Option<ExitTest> {
     let (&Op::Compare(condition), &[left, right]) = prelude.definitions.expression(condition)? else { return None };
     let condition = if expected { condition } else { integers::negated(condition)? };
     let is_order = matches!(condition, Condition::Lt | Condition::Le | Condition::Gt | Condition::Ge);
-    let mut edges = prelude.function.blocks[block].terminator.edges();
-    let leaves = edges.any(|edge| {
-        prelude.function.blocks[edge.target].cold && !prelude.nest.loops.contains(prelude.root, edge.target)
-    });
     let mirror = ExitTest { block, condition: integers::mirrored(condition)?, left: right, right: left };
     let mut spellings = [ExitTest { block, condition, left, right }, mirror].into_iter();
-    spellings.find(|test| is_order && leaves && prelude.has(test.right))
+    spellings.find(|test| is_order && prelude.has(test.right))
 }
 
 /// Whether the block's branch only skips some guards, as that of an `assert` does.

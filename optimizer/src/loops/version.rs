@@ -104,12 +104,12 @@ impl Versioning {
     }
 }
 
-fn size(function: &Function, nest: &Nest, id: Loop) -> usize {
+pub fn size(function: &Function, nest: &Nest, id: Loop) -> usize {
     nest.loops[id].blocks.iter().map(|&block| edit::block_size(&function.blocks[block])).sum()
 }
 
 /// The values that are defined in a loop of this depth, and used outside it.
-fn used_after_loops(function: &Function, nest: &Nest, definitions: &Definitions, depth: u32) -> EntitySet<Value> {
+pub fn used_after_loops(function: &Function, nest: &Nest, definitions: &Definitions, depth: u32) -> EntitySet<Value> {
     let around = |block| nest.loops.around(block).find(|&id| nest.loops[id].depth == depth);
     let mut used = EntitySet::new();
     for &block in nest.predecessors.reverse_postorder() {
@@ -121,7 +121,7 @@ fn used_after_loops(function: &Function, nest: &Nest, definitions: &Definitions,
 }
 
 /// Makes a cold copy, and gives the jump into it.
-fn copy_loop(function: &mut Function, nest: &Nest, root: Loop, copied: impl FnMut((Value, Value))) -> Terminator {
+pub fn copy_loop(function: &mut Function, nest: &Nest, root: Loop, copied: impl FnMut((Value, Value))) -> Terminator {
     let copies = edit::copy_blocks(function, &nest.loops[root].blocks);
     copies.blocks.iter().for_each(|&block| function.blocks[block].cold = true);
     copies.values.into_iter().for_each(copied);

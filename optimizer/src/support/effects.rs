@@ -66,7 +66,8 @@ pub fn is_convergent(op: &Op) -> bool {
     match machine {
         Machine::ActiveLanes | Machine::Shuffle | Machine::Trade | Machine::MatchLanes | Machine::MeetLanes => true,
         Machine::IsGpu | Machine::LaunchBlock | Machine::StackPointer | Machine::Exit | Machine::Fence => false,
-        Machine::Ballot | Machine::AnyLane | Machine::WarpBarrier | Machine::MatrixMulAdd => true,
+        Machine::Ballot | Machine::AnyLane | Machine::MatrixMulAdd | Machine::LoadMatrices => true,
+        Machine::CopyToShared(_) | Machine::CommitCopies | Machine::AwaitCopies(_) | Machine::Prefetch => false,
         Machine::HalfMatrixMulAdd(_) => true,
         // Threads meet at these from wherever they are, so from two copies of a loop too.
         Machine::Barrier | Machine::BarrierOr => false,

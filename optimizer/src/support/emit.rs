@@ -11,10 +11,9 @@ pub fn renamed(renaming: &Renaming, value: Value) -> Value {
     *renaming.get(&value).unwrap_or(&value)
 }
 
-/// A place in the block's shared memory or the thread's frame.
+/// A place in the block's shared memory.
 #[derive(Clone, Copy)]
 pub struct Cell {
-    pub space: Space,
     pub base: Value,
     /// An `I64`, in bytes, to which the constant is added.
     pub offset: Value,
@@ -96,7 +95,7 @@ pub trait Emit<'f> {
         let code = self.builder();
         let (zero, offset) = (code.i32(0), code.i64(0));
         let base = code.value(Op::Machine(Machine::SharedAddress), &[zero], Type::Ref);
-        Cell { space: Space::Shared, base, offset, constant: 0 }
+        Cell { base, offset, constant: 0 }
     }
 
     /// The cell that lies `count` times so many bytes further on.
@@ -109,14 +108,14 @@ pub trait Emit<'f> {
     /// `run_bytes` is as in an [`Access`].
     fn read(&mut self, cell: Cell, ty: Type, run_bytes: u32) -> Value {
         let offset = self.with(BinaryOp::Add, cell.offset, cell.constant);
-        let access = Access { space: cell.space, run_bytes: run_bytes as u8, ..Access::default() };
+        let access = Access { space: Space::Shared, run_bytes: run_bytes as u8, ..Access::default() };
         self.builder().value(Op::Get(Place::Raw(ty.into()), access), &[cell.base, offset], ty)
     }
 
     fn write(&mut self, cell: Cell, value: Value, run_bytes: u32) {
         let offset = self.with(BinaryOp::Add, cell.offset, cell.constant);
         let code = self.builder();
-        let access = Access { space: cell.space, run_bytes: run_bytes as u8, ..Access::default() };
+        let access = Access { space: Space::Shared, run_bytes: run_bytes as u8, ..Access::default() };
         code.effect(Op::Put(Place::Raw(code.type_of(value).into()), access), &[cell.base, offset, value]);
     }
 

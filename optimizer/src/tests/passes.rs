@@ -55,6 +55,10 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
         "loop_bounds" => {
             notes.extend(crate::loop_bounds(body).iter().map(|bound| format!("; {} {:?}\n", bound.header, bound.trips)))
         }
+        "copy_for_short_runs" => {
+            let runs = crate::copy_for_short_runs(body, 4);
+            notes.extend(runs.iter().map(|run| format!("; short runs at {}, long ones at {}\n", run.short, run.long)));
+        }
         "strip_mine" => {
             let wanted: Vec<_> = crate::loop_bounds(body).iter().map(|bound| (bound.header, TRIPS_A_STRIP)).collect();
             *notes += &format!("; between strips: {:?}\n", crate::strip_mine(body, &wanted));

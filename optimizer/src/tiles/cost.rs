@@ -2,7 +2,7 @@
 
 use crate::accesses::slopes::{Rate, Slopes};
 use crate::loops::Nest;
-use crate::tuning::tiles::{THREAD_COST, USUAL_TRIPS};
+use crate::tuning::tiles::{SPECIAL_FUNCTION_COST, THREAD_COST, USUAL_TRIPS};
 use cranelift_entity::EntitySet;
 use kernel_image::target;
 use ssa::{BinaryOp, Constant, Function, Inst, Lanes, Op, Place, Storage, UnaryOp, Value};
@@ -19,7 +19,7 @@ pub struct Cost {
 /// `axis` is the one that a warp runs along.
 pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
     let nest = Nest::normalize(function);
-    let (slopes, definitions) = (Slopes::of(function), nest.definitions(function));
+    let (slopes, definitions) = (Slopes::within_rows(function), nest.definitions(function));
     let threads_apart = if lanes.steps[axis] == 1 { lanes.counts[axis] } else { 1 };
     let mut time = THREAD_COST;
     for &block in nest.predecessors.reverse_postorder().iter().filter(|&&block| !function.blocks[block].cold) {
@@ -29,8 +29,10 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
         let is_wide =
             |&value: &Value| matches!(definitions.constant(value), Some(Constant::F64(bits)) if bits as u32 != 0);
         doubles.extend(function.blocks[block].uses().filter(is_wide));
-        time += (2.0 + costs.sum::<f64>() + 2.0 * doubles.iter().count() as f64)
-            * USUAL_TRIPS.powi(nest.loops.depth(block) as i32);
+        let issued = 2.0 + costs.sum::<f64>() + 2.0 * doubles.iter().count() as f64;
+        // The special function unit works beside the others, so nothing is gained once it sets the pace.
+        let special = function.blocks[block].insts.iter().filter(|inst| matches!(inst.op, Op::Approximate(_))).count();
+        time += issued.max(SPECIAL_FUNCTION_COST * special as f64) * USUAL_TRIPS.powi(nest.loops.depth(block) as i32);
     }
 
     let words = |value: Value| Storage::from(function.values[value]).bytes() as usize / 4;
@@ -68,7 +70,7 @@ fn of_inst(inst: &Inst, slopes: &Slopes, axis: usize, threads_apart: u32) -> f64
             ((2 + 2 * lines) * (2 - joined)) as f64
         }
         Op::ArrayLength(_) | Op::TypeNumber | Op::TypeId | Op::ClassIndex | Op::InstanceOf(_) | Op::Get(..) => 4.0,
-        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Unary(UnaryOp::Sqrt) | Op::Approximate(_) => 8.0,
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) | Op::Unary(UnaryOp::Sqrt) => 8.0,
         _ => 1.0,
     }
 }

@@ -16,9 +16,17 @@ pub const PRODUCT_REGISTERS: u32 = 128;
 pub const PRODUCT_LANES: [[u32; 2]; 4] = [[8, 8], [4, 8], [4, 4], [2, 2]];
 pub const PRODUCT_DEPTHS: [u32; 4] = [32, 16, 8, 4];
 
+pub const COPIED_DEPTH: u32 = 16;
+/// The tensor cores are done with a chunk of bytes before the next could arrive.
+pub const PACKED_BUFFERS: u32 = 3;
+
+pub fn copying_product_fits(chunk_size: u32, shared_bytes: u32) -> bool {
+    chunk_size <= 2_200 && shared_bytes <= 96 << 10
+}
+
 /// The first two count registers: for the accumulators and one trip's operands, and for the loads that are under way.
 pub fn product_fits(kept: u32, fetched: u32, chunk_size: u32, shared_bytes: u32) -> bool {
-    kept + 2 * fetched <= 120 && fetched <= 20 && chunk_size <= 1_100 && shared_bytes <= 48 << 10
+    kept + 2 * fetched <= 120 && fetched <= 20 && chunk_size <= 1_100 && shared_bytes <= 64 << 10
 }
 
 /// Of sixteen trips of a thread, from the instructions and the reads of shared memory in one, and the loads in all.

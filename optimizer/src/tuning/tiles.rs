@@ -20,6 +20,8 @@ pub const GAMBLE: f64 = 1.4;
 
 /// Starting a thread, and the wait for its first load, which nothing of its own hides.
 pub const THREAD_COST: f64 = 48.0;
+/// The unit takes a warp 8 cycles. This model counts other instructions about twice.
+pub const SPECIAL_FUNCTION_COST: f64 = 16.0;
 pub const USUAL_TRIPS: f64 = 32.0;
 
 // Unrolling.
@@ -32,11 +34,19 @@ pub const LARGEST_UNROLLED: usize = 1_600;
 
 pub const LONGEST_SIDE: usize = 48;
 
-// Staging by a warp.
+// Borders.
 
-pub const MOST_WARP_BYTES: u32 = 1024;
-pub const LARGEST_STAGED_TRIP: usize = 120;
-/// Loads of which fewer than one instruction in so many is staged are not what the loop waits for.
+/// How far a neighbour on a torus may be.
+pub const NEAR_BORDER: u32 = 8;
+/// Of one line, how many are tried.
+pub const MOST_ROW_LENGTHS: usize = 3;
+/// What a tile across rows is marked up by if it has a loop and peels its borders. A thread that gives it up then runs
+/// long after the others have ended.
+pub const LONG_TAIL: f64 = 3.0;
+
+// Loads for several trips.
+
+pub const MOST_GROUPED_BYTES: u32 = 128;
+pub const LARGEST_GROUPED_TRIP: usize = 120;
+/// Loads that are fewer than one instruction in so many are not what the loop waits for.
 pub const RAREST_LOAD: usize = 16;
-pub const FEWEST_STAGED_REGISTERS: u32 = 64;
-pub const MOST_STAGED_REGISTERS: u32 = 128;

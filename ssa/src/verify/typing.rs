@@ -43,7 +43,10 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
         Op::Machine(machine) => match machine {
             Machine::LaunchBlock | Machine::StackPointer | Machine::NanoTime | Machine::Cycles => is(&[], &[I64]),
             Machine::Exit | Machine::Fence | Machine::Pause => is(&[], &[]),
-            Machine::Barrier | Machine::WarpBarrier | Machine::BlockFence => is(&[], &[]),
+            Machine::Barrier | Machine::BlockFence | Machine::CommitCopies | Machine::AwaitCopies(_) => is(&[], &[]),
+            Machine::CopyToShared(bytes) => is(&[Ref, I64, Ref, I64], &[]) && matches!(bytes, 4 | 8 | 16),
+            Machine::LoadMatrices => is(&[Ref, I64], &[I32; 4]),
+            Machine::Prefetch => is(&[I64], &[]),
             Machine::BarrierOr | Machine::Ballot => is(&[I32], &[I32]),
             Machine::AwaitChange => is(&[I64, I32], &[]),
             Machine::Frame(_) => is(&[], &[I64]),

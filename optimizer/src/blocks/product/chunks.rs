@@ -3,13 +3,14 @@
 
 use super::ahead::Ahead;
 use super::panels::Panels;
+use super::pipeline::Pipeline;
 use super::plan::Operand;
 use super::shapes::{MMA_DEPTH, Shape};
 use super::tile::Tile;
 use crate::accesses::axes::NEITHER;
 use crate::blocks::counted::Counted;
 use crate::support::emit::{Cell, Emit, Renaming};
-use kernel_image::Cards;
+use kernel_image::target::{WARP_SIZE, WIDEST_ACCESS};
 use ssa::{BinaryOp, Builder, Condition, Machine, Op, Type, UnaryOp, Value};
 
 /// They take a GPU under a millisecond.
@@ -32,7 +33,7 @@ impl Range {
     /// How many chunks from a position on have only trips that all make. The processor has no tensor cores for them.
     fn whole_chunks(&self, code: &mut Builder, shape: &Shape, position: Value) -> Value {
         let mut tests = vec![code.compare(Condition::Ge, position, self.all[0])];
-        tests.extend((shape.cards != Cards::All).then(|| code.value(Op::Machine(Machine::IsGpu), &[], Type::I32)));
+        tests.extend(shape.cards.have_tensor_cores().then(|| code.value(Op::Machine(Machine::IsGpu), &[], Type::I32)));
         let (may_begin, trips) = (code.all(tests), Counted::emit_trips(code, [position, self.all[1]]));
         let ((count, _), none) = (code.split(trips, shape.chunk_trips()), code.i32(0));
         code.select(may_begin, count, none)
@@ -52,32 +53,15 @@ pub fn run(code: &mut Builder, tile: &Tile, ahead: &mut Ahead, panels: &Panels, 
     let chunks = Chunks { tile, invariants };
 
     let (last, zero) = (range.last_chunk(code, shape), code.i32(0));
-    // Where the chunk is fetched from that lies so many after the one at a position.
-    let staged = |code: &mut Builder, position: Value, later: u32| {
-        let wanted = code.with(BinaryOp::Add, position, later * shape.chunk_trips());
-        code.binary(BinaryOp::Min, wanted, last)
-    };
-    // The next loads start before the barrier, since ptxas would otherwise put them off until they are needed.
-    let stage = |code: &mut Builder, position: Value, fetched: &[Value], buffer: Value| {
-        let [own, next] = [0, 1].map(|later| staged(code, position, later));
-        panels.fill(code, own, fetched, buffer);
-        let fetched = panels.fetch(code, next);
-        code.barrier();
-        fetched
-    };
-    let start = staged(code, range.any[0], 0);
-    let fetched = panels.fetch(code, start);
-    let fetched = stage(code, range.any[0], &fetched, zero);
-
-    // The state is a position, the buffer that holds its chunk, the next chunk's loads, and the accumulators.
-    let sums = 2 + fetched.len();
+    let pipeline = Pipeline { shape, panels, buffer_bytes: shape.buffer_bytes(plan), last };
+    // The state is the pipeline's, and then the accumulators.
+    let begun = pipeline.begin(code, range.any[0]);
+    let sums = begun.len();
     let step = |code: &mut Builder, state: &[Value], accumulators: Vec<Value>| {
-        let next = code.with(BinaryOp::Add, state[0], shape.chunk_trips());
-        let other = code.with(BinaryOp::Xor, state[1], shape.buffer_bytes(plan));
-        [vec![next, other], stage(code, next, &state[2..sums], other), accumulators].concat()
+        [pipeline.step(code, &state[..sums]), accumulators].concat()
     };
     let is_left = |code: &mut Builder, state: &[Value]| code.compare(Condition::Lt, state[0], range.any[1]);
-    let state = code.repeat(&[vec![range.any[0], zero], fetched, first].concat(), is_left, |code, state| {
+    let state = code.repeat(&[begun, first].concat(), is_left, |code, state| {
         let whole = range.whole_chunks(code, shape, state[0]);
         let count = code.with(BinaryOp::Min, whole, CHUNKS_A_POLL);
         let state = code.count([zero, count], state, |code, _, state| {
@@ -87,7 +71,7 @@ pub fn run(code: &mut Builder, tile: &Tile, ahead: &mut Ahead, panels: &Panels, 
         let tests = [is_left(code, &state), code.compare(Condition::Eq, count, whole)];
         let is_masked = code.all(tests);
         let state = code.seldom(is_masked, &state, |code| {
-            let first = staged(code, state[0], 0);
+            let first = pipeline.staged(code, state[0], 0);
             let trips = [code.sub(state[0], first), code.i32(shape.chunk_trips() as i32)];
             let accumulators = code.count(trips, &state[sums..], |code, trip, so_far| {
                 let position = code.add(first, trip);
@@ -99,6 +83,7 @@ pub fn run(code: &mut Builder, tile: &Tile, ahead: &mut Ahead, panels: &Panels, 
         tile.poll(code);
         state
     });
+    pipeline.end(code);
     state[sums..].to_vec()
 }
 
@@ -113,7 +98,7 @@ impl Chunks<'_> {
     fn cells(&self, code: &mut Builder, buffer: Value, place: [Value; 2]) -> Vec<Cell> {
         let cell = |(number, operand): (usize, &Operand)| {
             let panel = Panels::cell(code, self.tile, number);
-            let own = code.further(panel, place[operand.axis], operand.bytes());
+            let own = code.further(panel, place[operand.axis], self.tile.shape.spacing(operand));
             code.further(own, buffer, 1)
         };
         self.tile.plan.operands.iter().enumerate().map(cell).collect()
@@ -122,12 +107,10 @@ impl Chunks<'_> {
     /// Each operand for the thread's columns or rows, from the cells of the first.
     fn read(&self, code: &mut Builder, cells: impl Iterator<Item = Cell>) -> Vec<Vec<Value>> {
         let read = |(operand, cell): (&super::plan::Operand, Cell)| {
-            let lanes = self.tile.shape.lanes[operand.axis];
-            let run = |offset: u32| if offset.is_multiple_of(lanes.run) { lanes.run * operand.bytes() } else { 0 };
-            lanes
-                .offsets()
-                .map(|offset| code.read(cell.plus(offset * operand.bytes()), operand.ty, run(offset)))
-                .collect()
+            let (lanes, spacing) = (self.tile.shape.lanes[operand.axis], self.tile.shape.spacing(operand));
+            let starts_run = |offset: u32| offset.is_multiple_of(lanes.run) && spacing == operand.bytes();
+            let run = |offset| if starts_run(offset) { lanes.run * spacing } else { 0 };
+            lanes.offsets().map(|offset| code.read(cell.plus(offset * spacing), operand.ty, run(offset))).collect()
         };
         self.tile.plan.operands.iter().zip(cells).map(read).collect()
     }
@@ -146,7 +129,7 @@ impl Chunks<'_> {
 
     fn whole(&self, code: &mut Builder, buffer: Value, so_far: &[Value]) -> Vec<Value> {
         let Tile { plan, shape, .. } = self.tile;
-        if shape.cards != Cards::All {
+        if shape.cards.have_tensor_cores() {
             return self.on_tensor_cores(code, buffer, so_far.to_vec());
         }
         let cells = self.cells(code, buffer, self.tile.corner);
@@ -197,24 +180,9 @@ impl Chunks<'_> {
     /// The rows are `mma`'s M and the columns its N, with the fragments that PTX gives for `m16n8k8` and `m16n8k32`.
     fn on_tensor_cores(&self, code: &mut Builder, buffer: Value, mut sums: Vec<Value>) -> Vec<Value> {
         let Tile { plan, shape, .. } = self.tile;
-        let (corner, [group, member]) = shape.emit_fragment(code, self.tile.thread);
-        let place = corner.map(|start| code.add(start, group));
-        let cells = self.cells(code, buffer, place);
         let [columns, rows] = shape.lanes.map(|lanes| lanes.count as usize);
-        // Integers may be summed in any order, and this one keeps the threads off each other's banks.
-        let (apart, second) = if shape.packing > 1 { (2, 1) } else { (1, MMA_DEPTH / 2) };
         for unit in (0..shape.depth).step_by(MMA_DEPTH as usize) {
-            // For each eight columns or rows, the two halves of the depth.
-            let [b, a]: [Vec<[Value; 2]>; 2] = [0, 1].map(|axis| {
-                let (operand, &cell) =
-                    plan.operands.iter().zip(&cells).find(|(each, _)| each.axis == axis).expect("it has one");
-                let (lanes, cell) = (shape.lanes[axis], code.further(cell, member, apart * shape.pitch(operand)));
-                let halves = |eight: u32| {
-                    let at = |unit| cell.plus(unit * shape.pitch(operand) + eight * lanes.span * operand.bytes());
-                    [unit, unit + second].map(|unit| code.read(at(unit), operand.ty, 0))
-                };
-                (0..lanes.count / lanes.run).map(halves).collect()
-            });
+            let [b, a] = [0, 1].map(|axis| self.fragments(code, buffer, axis, unit));
             for (row, column) in
                 (0..rows).step_by(2).flat_map(|row| (0..columns).step_by(2).map(move |column| (row, column)))
             {
@@ -226,5 +194,40 @@ impl Chunks<'_> {
             }
         }
         sums
+    }
+
+    /// For each eight of the warp's columns or rows, the two halves of the depth that begins at a unit.
+    fn fragments(&self, code: &mut Builder, buffer: Value, axis: usize, unit: u32) -> Vec<[Value; 2]> {
+        let Tile { plan, shape, .. } = self.tile;
+        let number = plan.operands.iter().position(|each| each.axis == axis).expect("it has one");
+        let (operand, lanes) = (&plan.operands[number], shape.lanes[axis]);
+        let (pitch, eights) = (shape.pitch(operand), 0..lanes.count / lanes.run);
+        let (corner, [group, member]) = shape.emit_fragment(code, self.tile.thread);
+        let at = |cell: Cell, eight: u32| cell.plus(unit * pitch + eight * lanes.span * shape.spacing(operand));
+        if !shape.lies_along_trips() {
+            // Integers may be summed in any order, and this one keeps the threads off each other's banks.
+            let (apart, second) = if shape.packing > 1 { (2, 1) } else { (1, MMA_DEPTH / 2) };
+            let place = corner.map(|start| code.add(start, group));
+            let cell = self.cells(code, buffer, place)[number];
+            let cell = code.further(cell, member, apart * pitch);
+            let halves = |eight| [0, second].map(|half| code.read(at(cell, eight).plus(half * pitch), operand.ty, 0));
+            return eights.map(halves).collect();
+        }
+        // The four matrices come in the order in which `mma` wants its registers.
+        let (_, lane) = code.split(self.tile.thread, WARP_SIZE);
+        let (matrix, line) = code.split(lane, lanes.span);
+        let mut parts = <[Value; 2]>::from(code.split(matrix, 2));
+        parts.rotate_left(axis);
+        let ([eight, half], span) = (parts, code.i32(lanes.span as i32));
+        let line = code.mul_add(eight, span, line);
+        let place = corner.map(|start| code.add(start, line));
+        let cell = self.cells(code, buffer, place)[number];
+        let cell = code.further(cell, half, WIDEST_ACCESS);
+        let load = |eight| {
+            let offset = code.with(BinaryOp::Add, cell.offset, at(cell, eight).constant);
+            let words = code.emit(Op::Machine(Machine::LoadMatrices), &[cell.base, offset], &[Type::I32; 4]);
+            if axis == 0 { [[0, 1], [2, 3]] } else { [[0, 2], [1, 3]] }.map(|pair| pair.map(|word| words[word]))
+        };
+        eights.step_by(2).flat_map(load).collect()
     }
 }

@@ -9,6 +9,7 @@
 mod ahead;
 mod chunks;
 mod panels;
+mod pipeline;
 mod plan;
 mod shapes;
 mod tile;

@@ -1,8 +1,4 @@
 //! Stages the operands. A *panel* holds one of them for all of a tile's columns or rows, and for a *chunk* of trips.
-//!
-//! There are two buffers of panels. While the threads compute from one, their loads for the next chunk are under way,
-//! and they fill the other from those afterwards. So one barrier a chunk is enough, and no one waits for memory. The
-//! loads pass through registers, so an operand may be any arithmetic on them, and every card runs the same code.
 
 use super::ahead::{Ahead, length_or_zero};
 use super::chunks::Range;
@@ -12,8 +8,8 @@ use super::tile::Tile;
 use crate::support::emit::{Cell, Emit, Renaming, renamed};
 use crate::tuning::blocks::PRODUCT_THREADS;
 use kernel_image::abi::ARRAY_DATA;
-use kernel_image::target::WIDEST_ACCESS;
-use ssa::{Access, BinaryOp, Builder, Condition, Op, Place, Storage, Type, Value};
+use kernel_image::target::{SECTOR_BYTES, WIDEST_ACCESS};
+use ssa::{Access, BinaryOp, Builder, Condition, Machine, Op, Place, Storage, Type, Value};
 
 const WORD_BYTES: u32 = 4;
 
@@ -57,20 +53,21 @@ impl<'a> Panels<'a> {
         let last = range.last_chunk(code, tile.shape);
         let start = code.binary(BinaryOp::Min, range.any[0], last);
         let (travel, mut tests) = (code.sub(last, start), Vec::new());
-        let share = |number| {
-            let mut share = Share::new(code, tile, ahead, number, start);
+        let parts = |number| (0..Share::parts(tile, number)).map(move |part| (number, part));
+        let share = |(number, part)| {
+            let mut share = Share::new(code, tile, ahead, number, part, start);
             let reach = code.with(BinaryOp::Add, travel, share.trips().last().unwrap_or(0));
             tests.extend(share.streams.iter().map(|stream| stream.stays_within_bounds(code, reach)));
             share.is_aligned = share.test_alignment(code, travel);
             share
         };
-        let shares = (0..tile.plan.operands.len()).map(share).collect();
+        let shares = (0..tile.plan.operands.len()).flat_map(parts).map(share).collect();
         Panels { tile, start, shares, are_within_bounds: code.all(tests) }
     }
 
     /// Where an operand's panel begins in the first buffer.
     pub fn cell(code: &mut Builder, tile: &Tile, operand: usize) -> Cell {
-        let before = tile.plan.operands[..operand].iter().map(|each| tile.shape.depth * tile.shape.pitch(each));
+        let before = tile.plan.operands[..operand].iter().map(|each| tile.shape.panel_bytes(each));
         code.shared_memory().plus(BOUNDS_BYTES + before.sum::<u32>())
     }
 
@@ -78,6 +75,18 @@ impl<'a> Panels<'a> {
     pub fn fetch(&self, code: &mut Builder, position: Value) -> Vec<Value> {
         let travel = code.sub(position, self.start);
         self.shares.iter().flat_map(|share| share.fetch(code, travel)).collect()
+    }
+
+    /// Starts to copy the chunk at a position into the buffer that begins so many bytes after the first.
+    pub fn copy(&self, code: &mut Builder, position: Value, buffer: Value) {
+        let travel = code.sub(position, self.start);
+        let copy_all = |code: &mut Builder, is_aligned| {
+            self.shares.iter().for_each(|share| share.copy(code, self.tile, travel, buffer, is_aligned));
+            Vec::new()
+        };
+        let tests: Vec<Value> = self.shares.iter().filter_map(|share| share.is_aligned).collect();
+        let is_aligned = code.all(tests);
+        code.either(is_aligned, |code| copy_all(code, true), |code| copy_all(code, false));
     }
 
     /// Fills the buffer that begins so many bytes after the first.
@@ -100,17 +109,30 @@ impl<'a> Panels<'a> {
 }
 
 impl<'a> Share<'a> {
-    /// Neighbouring threads take neighbouring elements, be those of one index or of one trip.
-    fn new(code: &mut Builder, tile: &'a Tile, ahead: &mut Ahead, number: usize, start: Value) -> Share<'a> {
+    /// How many shares of an operand each thread has. Copies need no registers, so more threads can share a column or
+    /// a row, and take whole sectors of memory together.
+    fn parts(tile: &Tile, number: usize) -> u32 {
         let (operand, shape) = (&tile.plan.operands[number], tile.shape);
-        let width = shape.tile()[operand.axis];
+        let threads =
+            if shape.packing > 1 { shape.depth * WORD_BYTES / WIDEST_ACCESS } else { SECTOR_BYTES / operand.bytes() };
+        let parts = threads.min(shape.depth) * shape.tile()[operand.axis] / PRODUCT_THREADS;
+        if shape.copies && operand.lies_along_trips() { parts.max(1) } else { 1 }
+    }
+
+    /// Neighbouring threads take neighbouring elements, be those of one index or of one trip.
+    fn new(code: &mut Builder, tile: &'a Tile, ahead: &mut Ahead, number: usize, part: u32, start: Value) -> Share<'a> {
+        let (operand, shape) = (&tile.plan.operands[number], tile.shape);
+        let width = shape.tile()[operand.axis] / Share::parts(tile, number);
         let (threads, count) = (PRODUCT_THREADS / width, width * shape.depth / PRODUCT_THREADS);
         let ((place, member), run) = if operand.lies_along_trips() {
-            (code.split(tile.thread, threads), count.min(WIDEST_ACCESS / operand.bytes()))
+            // A copy cannot spread its bytes over a panel's units.
+            let widest = if shape.copies && !shape.lies_along_trips() { 1 } else { WIDEST_ACCESS / operand.bytes() };
+            (code.split(tile.thread, threads), count.min(widest))
         } else {
             let (member, place) = code.split(tile.thread, width);
             ((place, member), 1)
         };
+        let place = code.with(BinaryOp::Add, place, part * width);
         let mut spot = tile.origin;
         spot[operand.axis] = code.add(spot[operand.axis], place);
         let (index, unit) = (tile.index(code, spot), code.with(BinaryOp::Mul, member, run));
@@ -132,7 +154,7 @@ impl<'a> Share<'a> {
         let (streams, panel) = (operand.loads.iter().map(stream).collect(), Panels::cell(code, tile, number));
         let row = code.further(panel, unit, shape.pitch(operand));
         let (cell, units) =
-            (code.further(row, place, operand.bytes()), Lanes { count, run, span: threads * run, threads });
+            (code.further(row, place, shape.spacing(operand)), Lanes { count, run, span: threads * run, threads });
         Share { operand, units, packing: shape.packing, cell, renaming, streams, is_aligned: None }
     }
 
@@ -181,6 +203,28 @@ impl<'a> Share<'a> {
                 loaded.chunks(self.packing as usize).map(|unit| pack(code, unit)).collect()
             },
         )
+    }
+
+    /// Packed units that are not aligned pass through registers after all.
+    fn copy(&self, code: &mut Builder, tile: &Tile, travel: Value, buffer: Value, is_aligned: bool) {
+        let (stream, cell) = (&self.streams[0], code.further(self.cell, buffer, 1));
+        let index = code.mul_add(stream.stride, travel, stream.index);
+        for unit in self.units.offsets() {
+            let (cell, trip) = (cell.plus(unit * tile.shape.pitch(self.operand)), unit * self.packing);
+            if self.packing > 1 && !is_aligned {
+                let bytes: Vec<Value> =
+                    (trip..trip + self.packing).map(|trip| stream.load(code, index, trip)).collect();
+                let word = pack(code, &bytes);
+                code.write(cell, word, 0);
+            } else if unit.is_multiple_of(self.units.run) {
+                let element = stream.element(code, index, trip);
+                let distance = code.with(BinaryOp::Mul, element, stream.storage.bytes());
+                let [to, from] =
+                    [(cell.offset, cell.constant), (distance, ARRAY_DATA)].map(|(a, b)| code.with(BinaryOp::Add, a, b));
+                let copy = Machine::CopyToShared((self.units.run * self.operand.bytes()) as u8);
+                code.effect(Op::Machine(copy), &[cell.base, to, stream.array, from]);
+            }
+        }
     }
 
     /// It loads 64 bits at a time, as another type than the units'. LLVM would otherwise merge these loads with those of
@@ -237,11 +281,15 @@ impl Stream<'_> {
         code.all(tests)
     }
 
-    /// The element of so many trips after the index's. In 64 bits, the distance is the same for all threads.
-    fn load(&self, code: &mut Builder, index: Value, trips: u32) -> Value {
+    /// The index of so many trips later. In 64 bits, the distance is the same for all threads.
+    fn element(&self, code: &mut Builder, index: Value, trips: u32) -> Value {
         let (index, stride) = (code.value(Op::ZeroExtend, &[index], Type::I64), code.widen(self.stride));
         let trips = code.i64(trips.into());
-        let index = code.mul_add(stride, trips, index);
+        code.mul_add(stride, trips, index)
+    }
+
+    fn load(&self, code: &mut Builder, index: Value, trips: u32) -> Value {
+        let index = self.element(code, index, trips);
         code.position = self.load.inst.position.clone();
         code.value(self.load.inst.op.clone(), &[self.array, index], self.storage.value_type())
     }

@@ -48,6 +48,14 @@ impl Operand {
         bytes_of(self.ty)
     }
 
+    /// How its one element lies in memory, if it is no more than that.
+    pub fn element(&self) -> Option<ssa::Storage> {
+        match (&self.loads[..], &self.insts[..]) {
+            ([Load { inst: Inst { op: Op::Get(place, _), .. }, .. }], []) => Some(place.storage()),
+            _ => None,
+        }
+    }
+
     /// Whether neighbouring threads had best fetch neighbouring trips, and not neighbouring indices.
     pub fn lies_along_trips(&self) -> bool {
         self.loads

@@ -5,7 +5,7 @@ use crate::support::emit::{Emit, bytes_of};
 use crate::tuning::blocks::{self as tuning, PRODUCT_THREADS};
 use kernel_image::Cards;
 use kernel_image::target::{BANK_BYTES, WARP_SIZE, WIDEST_ACCESS};
-use ssa::{BinaryOp, Builder, Op, Place, Storage, Type, Value};
+use ssa::{BinaryOp, Builder, Op, Storage, Type, Value};
 
 /// Without tensor cores, the threads form a square.
 const SIDE: u32 = PRODUCT_THREADS.isqrt();
@@ -15,8 +15,9 @@ const IN_WARP: [u32; 2] = [4, 8];
 /// How many units of depth one `mma` takes.
 pub const MMA_DEPTH: u32 = 8;
 /// The block's bounds on positions come before the panels.
-pub const BOUNDS_BYTES: u32 = 16;
+pub const BOUNDS_BYTES: u32 = BANK_BYTES;
 
+#[derive(Clone)]
 pub struct Shape {
     /// The columns and the rows of a thread.
     pub lanes: [Lanes; 2],
@@ -24,6 +25,9 @@ pub struct Shape {
     pub depth: u32,
     /// How many trips make a unit. Four bytes are packed into a word for the tensor cores.
     pub packing: u32,
+    /// Whether asynchronous copies fill the buffers.
+    pub copies: bool,
+    pub buffers: u32,
     pub cards: Cards,
     pub registers: u32,
     pub cost: u32,
@@ -43,11 +47,6 @@ impl Lanes {
     pub fn offsets(self) -> impl Iterator<Item = u32> + Clone {
         (0..self.count).map(move |lane| lane / self.run * self.span + lane % self.run)
     }
-
-    pub fn emit_offset(self, code: &mut Builder, lane: Value) -> Value {
-        let ((run, within), span) = (code.split(lane, self.run), code.i32(self.span as i32));
-        code.mul_add(run, span, within)
-    }
 }
 
 /// The fastest on a large launch first.
@@ -56,7 +55,9 @@ pub fn for_plan(plan: &Plan) -> Vec<Shape> {
     let mut plain: Vec<Shape> = plain.collect();
     // The largest, and the smallest two for launches of modest size.
     plain.drain(1.min(plain.len())..plain.len().saturating_sub(2).max(1).min(plain.len()));
-    Shape::on_tensor_cores(plan).into_iter().chain(plain).collect()
+    let tensors = Shape::on_tensor_cores(plan);
+    let copying = plain.first().filter(|_| tensors.is_none()).and_then(|largest| largest.with_copies(plan));
+    tensors.into_iter().chain(copying).chain(plain).collect()
 }
 
 impl Shape {
@@ -80,6 +81,8 @@ impl Shape {
             lanes,
             depth,
             packing: 1,
+            copies: false,
+            buffers: 2,
             cards: Cards::All,
             registers: tuning::PRODUCT_REGISTERS,
             cost,
@@ -87,6 +90,16 @@ impl Shape {
         shapes.into_iter().find(|shape| {
             tuning::product_fits(kept, fetched_words(shape.depth), shape.depth * area * size, shape.shared_bytes(plan))
         })
+    }
+
+    /// If each operand is an element that fills its registers. With no loads to keep there, a chunk can be deeper.
+    fn with_copies(&self, plan: &Plan) -> Option<Shape> {
+        let are_bare =
+            plan.operands.iter().all(|each| each.element().is_some_and(|storage| storage.bytes() == each.bytes()));
+        let depth = self.depth.max(tuning::COPIED_DEPTH);
+        let shape = Shape { copies: true, depth, cards: Cards::WithCopies, ..self.clone() };
+        let size = depth * self.lanes[0].count * self.lanes[1].count * plan.recurrence.insts.len() as u32;
+        (are_bare && tuning::copying_product_fits(size, shape.shared_bytes(plan))).then_some(shape)
     }
 
     /// For a sum of products that they give exactly.
@@ -107,10 +120,7 @@ impl Shape {
                     && are(&add.args, mul.results[0], sum)
                     && add.results[0] == next =>
             {
-                let is_byte = |each: &Operand| {
-                    each.insts.is_empty()
-                        && matches!(&each.loads[..], [load] if matches!(load.inst.op, Op::Get(Place::Element(Storage::I8), _)))
-                };
+                let is_byte = |each: &Operand| each.element() == Some(Storage::I8);
                 let may_fuse = [mul, add].iter().all(|inst| plan.source.module.may_approximate(&inst.position));
                 match first.ty {
                     Type::F64 if may_fuse => (Cards::WithDoubleTensors, 1),
@@ -124,7 +134,11 @@ impl Shape {
             [0, 1].map(|axis| Lanes { count: 8, run: [2, 1][axis], span: 8, threads: WARPS[axis] * IN_WARP[axis] });
         let are_words = plan.operands.iter().all(Operand::lies_along_trips);
         let (depth, registers, cost) = tuning::tensor_product(packing, are_words);
-        Some(Shape { lanes, depth, packing, cards, registers, cost })
+        let is_packed = |each: &Operand| each.loads[0].stride.constant() == Some(1);
+        // Doubles are faster through registers, of which they have enough.
+        let copies = packing > 1 && plan.operands.iter().all(is_packed);
+        let buffers = if copies { tuning::PACKED_BUFFERS } else { 2 };
+        Some(Shape { lanes, depth, packing, copies, buffers, cards, registers, cost })
     }
 
     pub fn tile(&self) -> [u32; 2] {
@@ -138,7 +152,7 @@ impl Shape {
     /// The thread's first column and row in the tile.
     pub fn emit_corner(&self, code: &mut Builder, thread: Value) -> [Value; 2] {
         let square = |code: &mut Builder, number, width| <[Value; 2]>::from(code.split(number, width));
-        if self.cards == Cards::All {
+        if !self.cards.have_tensor_cores() {
             let [row, column] = square(code, thread, SIDE);
             return [(column, 0), (row, 1)].map(|(place, axis)| code.with(BinaryOp::Mul, place, self.lanes[axis].run));
         }
@@ -156,18 +170,39 @@ impl Shape {
         (corner, code.split(lane, IN_WARP[0]).into())
     }
 
+    /// Whether a panel keeps the units of each column or row together, as they lie in memory.
+    pub fn lies_along_trips(&self) -> bool {
+        self.copies && self.packing > 1
+    }
+
+    /// The bytes from one column or row of an operand's panel to the next.
+    pub fn spacing(&self, operand: &Operand) -> u32 {
+        if self.lies_along_trips() { self.depth * operand.bytes() + WIDEST_ACCESS } else { operand.bytes() }
+    }
+
     /// The bytes from one unit of an operand's panel to the next. The padding keeps threads off each other's banks.
     pub fn pitch(&self, operand: &Operand) -> u32 {
         let padding = if self.cards == Cards::WithDoubleTensors { BANK_BYTES / IN_WARP[0] } else { WIDEST_ACCESS };
-        self.tile()[operand.axis] * operand.bytes() + padding
+        if self.lies_along_trips() { operand.bytes() } else { self.tile()[operand.axis] * operand.bytes() + padding }
+    }
+
+    pub fn panel_bytes(&self, operand: &Operand) -> u32 {
+        (self.depth * self.pitch(operand)).max(self.tile()[operand.axis] * self.spacing(operand))
     }
 
     /// Of one panel for each operand.
     pub fn buffer_bytes(&self, plan: &Plan) -> u32 {
-        plan.operands.iter().map(|operand| self.depth * self.pitch(operand)).sum()
+        plan.operands.iter().map(|operand| self.panel_bytes(operand)).sum()
     }
 
+    /// The results from one row of the tile to the next, with padding as for a panel.
+    pub fn results_pitch(&self) -> u32 {
+        self.tile()[0] + if self.cards.have_tensor_cores() { 2 * IN_WARP[0] } else { 0 }
+    }
+
+    /// The results take the place of the buffers.
     pub fn shared_bytes(&self, plan: &Plan) -> u32 {
-        BOUNDS_BYTES + 2 * self.buffer_bytes(plan)
+        let results = self.results_pitch() * self.tile()[1] * plan.accumulator_types().map(bytes_of).sum::<u32>();
+        results.max(BOUNDS_BYTES + self.buffers * self.buffer_bytes(plan))
     }
 }

@@ -8,6 +8,8 @@ use super::shapes::Shape;
 use crate::accesses::axes::{Axes, Divisor, NEITHER, either};
 use crate::blocks::counted::Counted;
 use crate::support::emit::{Cell, Emit, bytes_of};
+use crate::tuning::blocks::PRODUCT_THREADS;
+use kernel_image::target::WIDEST_ACCESS;
 use ssa::{Access, AtomicOp, BinaryOp, Builder, Condition, Machine, Op, Order, Place, Space, Storage, Type, Value};
 
 /// Positions within this of zero never wrap.
@@ -33,10 +35,6 @@ pub struct Tile<'a> {
 }
 
 pub fn emit(code: &mut Builder, plan: &Plan, shape: &Shape) {
-    let lane_bytes: u32 =
-        plan.accumulator_types().map(|ty| bytes_of(ty) * shape.lanes[0].count * shape.lanes[1].count).sum();
-    let (base, offset) = (code.value(Op::Machine(Machine::Frame(lane_bytes)), &[], Type::I64), code.i64(0));
-    let frame = Cell { space: Space::Local, base, offset, constant: 0 };
     let tile = Tile::new(code, plan, shape);
     tile.poll(code);
 
@@ -48,18 +46,11 @@ pub fn emit(code: &mut Builder, plan: &Plan, shape: &Shape) {
     let [is_unsafe, is_wanted] = [is_unsafe, is_wanted].map(|vote| code.any_thread(vote));
     let runs = code.compare(Condition::Gt, is_wanted, is_unsafe);
     code.when(runs, &[], |code| {
-        for (lane, accumulators) in
-            chunks::run(code, &tile, ahead, &panels, &range).chunks(plan.recurrence.params.len()).enumerate()
-        {
-            let lane = code.i32(lane as i32);
-            tile.cells(code, frame, lane)
-                .into_iter()
-                .zip(accumulators)
-                .for_each(|((cell, _), &value)| code.write(cell, value, 0));
-        }
+        let accumulators = chunks::run(code, &tile, ahead, &panels, &range);
+        tile.leave_results(code, &accumulators);
         Vec::new()
     });
-    tile.finish(code, frame, runs);
+    tile.finish(code, runs);
 }
 
 impl<'a> Tile<'a> {
@@ -239,45 +230,58 @@ impl<'a> Tile<'a> {
         })
     }
 
-    /// Where a lane's accumulators wait for the body.
-    fn cells(&self, code: &mut Builder, mut frame: Cell, lane: Value) -> Vec<(Cell, Type)> {
+    /// Where the accumulators of an index of the tile wait for the body.
+    fn results(&self, code: &mut Builder, [column, row]: [Value; 2]) -> Vec<(Cell, Type)> {
+        let (pitch, mut memory) = (code.i32(self.shape.results_pitch() as i32), code.shared_memory());
+        let place = code.mul_add(row, pitch, column);
         let cell = |ty: Type| {
-            let cell = code.further(frame, lane, bytes_of(ty));
-            frame = frame.plus(bytes_of(ty) * self.at_lanes.len() as u32);
+            let cell = code.further(memory, place, bytes_of(ty));
+            memory = memory.plus(bytes_of(ty) * self.shape.results_pitch() * self.shape.tile()[1]);
             (cell, ty)
         };
         self.plan.accumulator_types().map(cell).collect()
     }
 
+    /// Given those of each lane in turn. They pass through shared memory, so that neighbouring threads end neighbouring
+    /// indices.
+    fn leave_results(&self, code: &mut Builder, accumulators: &[Value]) {
+        let ([columns, rows], cells) = (self.shape.lanes, self.results(code, self.corner));
+        let places = rows.offsets().flat_map(|row| columns.offsets().map(move |column| (row, column)));
+        for ((row, column), own) in places.zip(accumulators.chunks(cells.len())) {
+            for (&(cell, ty), &value) in cells.iter().zip(own) {
+                let (offset, run) =
+                    (row * self.shape.results_pitch() + column, WIDEST_ACCESS.min(columns.run * bytes_of(ty)));
+                let run = if (column * bytes_of(ty)).is_multiple_of(run) { run } else { 0 };
+                code.write(cell.plus(offset * bytes_of(ty)), value, run);
+            }
+        }
+        code.barrier();
+        // A thread that has ended at the last poll has left no results.
+        self.poll(code);
+    }
+
     /// A failure ends the thread, so it goes through its indices in ascending order.
-    fn finish(&self, code: &mut Builder, frame: Cell, has_run: Value) {
-        let [zero, columns, rows] =
-            [0, self.shape.lanes[0].count, self.shape.lanes[1].count].map(|count| code.i32(count as i32));
-        let place = |code: &mut Builder, axis: usize, lane: Value| {
-            let (first, offset) =
-                (code.add(self.origin[axis], self.corner[axis]), self.shape.lanes[axis].emit_offset(code, lane));
-            code.add(first, offset)
-        };
-        code.count([zero, rows], &[], |code, row, _| {
-            code.count([zero, columns], &[], |code, column, _| {
-                let place = [place(code, 0, column), place(code, 1, row)];
-                let linear = self.linear(code, place);
-                let tests = [
-                    (Condition::Ge, place[0], self.owned[0]),
-                    (Condition::Ge, place[1], self.owned[1]),
-                    (Condition::Ge, linear, self.launched[0]),
-                    (Condition::Lt, linear, self.launched[1]),
-                ];
-                let tests = tests.map(|(condition, left, right)| code.compare(condition, left, right));
-                let is_own = code.all(tests);
-                code.when(is_own, &[], |code| {
-                    let lane = code.mul_add(row, columns, column);
-                    let mut args =
-                        [&self.index(code, place), &self.plan.source.body.params()[2..], &[has_run]].concat();
-                    args.extend(self.cells(code, frame, lane).into_iter().map(|(cell, ty)| code.read(cell, ty, 0)));
-                    code.effect(Op::Call(self.plan.source.module.body), &args);
-                    Vec::new()
-                })
+    fn finish(&self, code: &mut Builder, has_run: Value) {
+        let (first_row, column) = code.split(self.thread, self.shape.tile()[0]);
+        let [zero, lanes, rows_apart] =
+            [0, self.at_lanes.len() as u32, PRODUCT_THREADS / self.shape.tile()[0]].map(|count| code.i32(count as i32));
+        code.count([zero, lanes], &[], |code, lane, _| {
+            let own = [column, code.mul_add(lane, rows_apart, first_row)];
+            let place = [0, 1].map(|axis| code.add(self.origin[axis], own[axis]));
+            let linear = self.linear(code, place);
+            let tests = [
+                (Condition::Ge, place[0], self.owned[0]),
+                (Condition::Ge, place[1], self.owned[1]),
+                (Condition::Ge, linear, self.launched[0]),
+                (Condition::Lt, linear, self.launched[1]),
+            ];
+            let tests = tests.map(|(condition, left, right)| code.compare(condition, left, right));
+            let is_own = code.all(tests);
+            code.when(is_own, &[], |code| {
+                let mut args = [&self.index(code, place), &self.plan.source.body.params()[2..], &[has_run]].concat();
+                args.extend(self.results(code, own).into_iter().map(|(cell, ty)| code.read(cell, ty, 0)));
+                code.effect(Op::Call(self.plan.source.module.body), &args);
+                Vec::new()
             })
         });
     }

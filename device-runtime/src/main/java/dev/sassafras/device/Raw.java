@@ -20,6 +20,9 @@ public final class Raw {
 
     public static native void pause();
 
+    /** A hint that the global memory at this address will soon be read. */
+    static native void prefetch(long address);
+
     /** On the processor it only pauses. */
     static native void sleep(int nanos);
 

@@ -133,7 +133,7 @@ final class Scans {
     }
 
     /** It comes in a holder because an array that is itself an argument is taken to be no part of the user's data. */
-    private static Object array() {
+    static Object array() {
         return ((Object[]) Raw.values())[0];
     }
 }

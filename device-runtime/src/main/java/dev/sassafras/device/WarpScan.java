@@ -19,6 +19,11 @@ final class WarpScan {
     /** To hold a tile in registers takes some 300 copies of the operator. A larger one sets the pace anyway. */
     private static final int LARGEST_COPIED_OPERATOR = 40;
 
+    /** In bytes, as is what one prefetch brings. */
+    private static final int PREFETCH_DISTANCE = 4 << 20;
+
+    private static final int PREFETCHED_BYTES = 64;
+
     private WarpScan() {}
 
     static void run(int kind, int thread) {
@@ -30,6 +35,7 @@ final class WarpScan {
             scanInMemory(kind, tile, lane);
             return;
         }
+        prefetch(kind, tile, lane);
         long[] early = load(kind, own);
         long[] late = load(kind, own + ROWS * ROW);
         // The later loads would otherwise sink below the first shuffles, and wait for memory a second time.
@@ -40,6 +46,20 @@ final class WarpScan {
         long before = lookBack(kind, tile, true, total, lane);
         long carry = store(kind, early, own, false, 0, before);
         store(kind, late, own + ROWS * ROW, true, carry, before);
+    }
+
+    /** Memory would otherwise idle while warps wait, and each would wait for the slowest load of those before it. */
+    @AlwaysInline
+    private static void prefetch(int kind, int tile, int lane) {
+        int tileBytes = Abi.SCAN_TILE * (isWide(kind) ? Long.BYTES : Integer.BYTES);
+        int later = tile + PREFETCH_DISTANCE / tileBytes;
+        if (later < Scans.tiles() - 1) {
+            long own =
+                    Raw.addressOf(Scans.array()) + Abi.ARRAY_DATA + (long) later * tileBytes + lane * PREFETCHED_BYTES;
+            for (int part = 0; part < tileBytes; part += ROW * PREFETCHED_BYTES) {
+                Raw.prefetch(own + part);
+            }
+        }
     }
 
     @AlwaysInline
@@ -143,12 +163,20 @@ final class WarpScan {
         }
         long before = 0;
         boolean isFirst = true;
+        // The nodes of higher levels are mostly there by now, so their loads overlap.
+        long seen = 0;
+        long second = peek(kind, tile, 1, lane);
+        long third = peek(kind, tile, 2, lane);
+        long fourth = peek(kind, tile, 3, lane);
         for (int place = tile, count = Scans.tiles(); place > 0; place /= ROW, count /= ROW) {
             int siblings = place % ROW;
             long above = nodes + count * nodeBytes;
             endsNode &= siblings == ROW - 1;
             if (siblings > 0) {
-                long value = lane < siblings ? await(kind, nodes + (place - siblings + lane) * nodeBytes) : total;
+                long value = lane < siblings ? (int) seen : total;
+                if (lane < siblings && (seen & PUBLISHED) == 0) {
+                    value = await(kind, nodes + (place - siblings + lane) * nodeBytes);
+                }
                 total = scanRow(kind, value, endsNode ? ROW : siblings, lane);
                 if (endsNode && lane == ROW - 1) {
                     publish(kind, above + place / ROW * nodeBytes, total);
@@ -158,8 +186,25 @@ final class WarpScan {
                 isFirst = false;
             }
             nodes = above;
+            seen = second;
+            second = third;
+            third = fourth;
+            fourth = 0;
         }
         return before;
+    }
+
+    /** The word of the lane's node at a level above the tiles', if it has one and that is one word. Otherwise 0. */
+    @AlwaysInline
+    private static long peek(int kind, int tile, int level, int lane) {
+        int first = 0;
+        for (int below = 0; below < level; below++) {
+            first += Scans.tiles() >> below * STEPS;
+        }
+        int place = tile >> level * STEPS;
+        long offset = (long) (first + (place & -ROW) + lane) * Long.BYTES;
+        boolean hasOne = !isWide(kind) && lane < (place & ROW - 1);
+        return hasOne ? Raw.loadLongRelaxed(PassDrivers.word(Abi.PASS_SCRATCH), offset) : 0;
     }
 
     private static void publish(int kind, long node, long bits) {

@@ -64,10 +64,12 @@ final class ArrayPrograms {
         BYTES,
         SHORT_ARRAY,
         TABLE,
+        BORDERS,
+        SPLIT_LINE,
         NONE
     }
 
-    private static final int UNTHEMED_IN_A_TURN = 4;
+    private static final int UNTHEMED_IN_A_TURN = 2;
 
     private final Choices choices;
     private final Theme theme;
@@ -87,7 +89,9 @@ final class ArrayPrograms {
         int themes = Theme.NONE.ordinal();
         this.choices = choices;
         theme = Theme.values()[Math.min(Math.floorMod(number, themes + UNTHEMED_IN_A_TURN), themes)];
-        isPlane = theme == Theme.TRANSPOSE || theme != Theme.ROWS && choices.percent(60);
+        isPlane = theme == Theme.TRANSPOSE
+                || theme == Theme.BORDERS
+                || theme != Theme.ROWS && theme != Theme.SPLIT_LINE && choices.percent(60);
         isTransposed = theme == Theme.TRANSPOSE || isPlane && choices.percent(15);
         isReckless = choices.percent(25);
         stored = choices.word(
@@ -108,7 +112,7 @@ final class ArrayPrograms {
         boolean isMatrix = theme == Theme.MATRICES || theme == Theme.TENSORS;
         int height = isMatrix
                 ? choices.oneOf(List.of(33, 70, 132, 132))
-                : isPlane ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
+                : isPlane || theme == Theme.SPLIT_LINE ? choices.oneOf(List.of(3, 8, 13, 20, 132)) : 1;
         int flaw = isReckless ? choices.between(0, 4) : -1;
         boolean isAliased = choices.percent(25);
         String text = PROGRAM.formatted(
@@ -129,11 +133,25 @@ final class ArrayPrograms {
                         isPlane
                                 ? "on.forEach(w, h, (x, y) -> {\nint i = "
                                         + (isTransposed ? "x * h + y;" : "y * w + x;")
-                                : "on.forEach(n, i -> {\nint " + (isMatrix ? "x = i % w, y = i / w;" : "x = i, y = 0;"))
+                                : "on.forEach(n, i -> {\nint " + coordinates(isMatrix))
                 .replace("EXTRA", theme == Theme.ROWS ? " + n * many" : "");
         Code work = choices.percent(80) ? themed() : Code.of(Sort.FIXED, "##", themed(), statements(1));
         Code body = Code.of(Sort.FIXED, "##", work, ending());
         return Code.of(Sort.FIXED, new Layout(true, flaw != 2).comment() + typed(text), recursion(), body);
+    }
+
+    /** Of a line. */
+    private String coordinates(boolean isMatrix) {
+        if (theme == Theme.SPLIT_LINE) {
+            return choices.oneOf(List.of(
+                    "x = i % w, y = i / w;",
+                    "y = i / w, x = i - y * w;",
+                    "x = i % w, y = i / w % h + i / (w * h);",
+                    "x = i % w, y = i / w % 3 + i / (3 * w) * 3;",
+                    "x = i % (w - offset), y = i / (w - offset) % h;",
+                    "x = i & 31, y = (i >> 5) % h;"));
+        }
+        return isMatrix ? "x = i % w, y = i / w;" : "x = i, y = 0;";
     }
 
     private Code themed() {
@@ -147,6 +165,7 @@ final class ArrayPrograms {
             case BYTES -> byteDot();
             case SHORT_ARRAY -> shortArray();
             case TABLE -> table();
+            case BORDERS, SPLIT_LINE -> Code.of(Sort.FIXED, "##", borders(), torus());
             case MATRICES -> matrices();
             case TENSORS ->
                 overTriangle(stored.equals("byte") ? "s += ROW * COLUMN;" : "s = Math.fma(ROW, COLUMN, s);");
@@ -220,6 +239,30 @@ final class ArrayPrograms {
         String inside = "x > 0 && x < w - 1" + (isPlane ? " && y > 0 && y < h - 1" : "");
         String neighbours = "a[i - 1] + a[i + 1]" + (isPlane ? " + a[i - " + across + "] + b[i + " + across + "]" : "");
         return statement("if (" + inside + ") s += " + neighbours + " - #;", value(1));
+    }
+
+    /** A window that hangs over the edges. */
+    private Code borders() {
+        String text = """
+                for (int layer = 0; layer < LAYERS; layer++)
+                for (int row = y - RADIUS; row <= y + RADIUS; row++)
+                for (int column = x - 1; column < x + 2; column++)
+                if (%s) s += a[(layer * h + row) * w + column] * %s;""".formatted(
+                        isReckless && choices.percent(50)
+                                ? "row < h && column >= 0"
+                                : choices.oneOf(List.of(
+                                        "row >= 0 && row < h && column >= 0 && column < w",
+                                        "column > 0 && column <= w && row >= 0",
+                                        "!(column < 0 || row < 0 || row >= h)")),
+                        choices.word("2 b[layer] b[column-x+1] b[column]"));
+        return statement(
+                text.replace("LAYERS", choices.word("1 1 trips")).replace("RADIUS", choices.word("1 1 1 1 2 offset")));
+    }
+
+    private Code torus() {
+        String neighbour =
+                choices.word("(y+h-1)%h*w+(x+1)%w (y+1)%h*w+(x-2+w)%w y*w+(x+w)%w") + (isReckless ? "+(x-1)%w" : "");
+        return statement("t += a[" + neighbour + "];");
     }
 
     private Code gather() {

@@ -79,7 +79,7 @@ class ProductsTest {
 
     @OnEveryDevice
     void bytesAtAnyAlignment(Device device) {
-        for (int depth : new int[] {136, 71, 40}) {
+        for (int depth : new int[] {400, 136, 71, 40}) {
             int n = 130, m = 133;
             assertSameAsJava(device, on -> {
                 Inputs inputs = new Inputs(depth);

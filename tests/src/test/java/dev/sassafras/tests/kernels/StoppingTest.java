@@ -168,6 +168,24 @@ class StoppingTest {
         assertEquals(List.of(0, 1), device.map(2, i -> i));
     }
 
+    /** Short runs of such a loop have code of their own, with no strips. */
+    @OnCompiledDevices
+    void loopsWhoseLengthIsLoadedKeepTheirTrips(Device device) {
+        int[] ends = {0, 0, 1, 128, 256, 385, 380, 900, 70_000, Integer.MIN_VALUE, Integer.MIN_VALUE + 5};
+        assertSameAsJava(device, on -> {
+            long[] hashes = new long[ends.length - 1];
+            on.forEach(hashes.length, i -> {
+                long hash = i;
+                int k = ends[i];
+                for (int end = ends[i + 1]; k < end; k++) {
+                    hash = hash * 31 + ends[k & 7];
+                }
+                hashes[i] = hash + k;
+            });
+            return hashes;
+        });
+    }
+
     /** The strips that let a loop stop must not change its trips, up to the ends of its counter's range. */
     @OnCompiledDevices
     void longLoopsKeepTheirTrips(Device device) {
