@@ -21,7 +21,7 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
     let nest = Nest::normalize(function);
     let (slopes, definitions) = (Slopes::within_rows(function), nest.definitions(function));
     let threads_apart = if lanes.steps[axis] == 1 { lanes.counts[axis] } else { 1 };
-    let mut time = THREAD_COST;
+    let (mut issued, mut special) = (THREAD_COST, 0.0);
     for &block in nest.predecessors.reverse_postorder().iter().filter(|&&block| !function.blocks[block].cold) {
         let costs = function.blocks[block].insts.iter().map(|inst| of_inst(inst, &slopes, axis, threads_apart));
         // An instruction has no room for a whole double, which takes two more to make.
@@ -29,10 +29,10 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
         let is_wide =
             |&value: &Value| matches!(definitions.constant(value), Some(Constant::F64(bits)) if bits as u32 != 0);
         doubles.extend(function.blocks[block].uses().filter(is_wide));
-        let issued = 2.0 + costs.sum::<f64>() + 2.0 * doubles.iter().count() as f64;
-        // The special function unit works beside the others, so nothing is gained once it sets the pace.
-        let special = function.blocks[block].insts.iter().filter(|inst| matches!(inst.op, Op::Approximate(_))).count();
-        time += issued.max(SPECIAL_FUNCTION_COST * special as f64) * USUAL_TRIPS.powi(nest.loops.depth(block) as i32);
+        let trips = USUAL_TRIPS.powi(nest.loops.depth(block) as i32);
+        issued += trips * (2.0 + costs.sum::<f64>() + 2.0 * doubles.iter().count() as f64);
+        let approximations = function.blocks[block].insts.iter().filter(|inst| matches!(inst.op, Op::Approximate(_)));
+        special += trips * SPECIAL_FUNCTION_COST * approximations.count() as f64;
     }
 
     let words = |value: Value| Storage::from(function.values[value]).bytes() as usize / 4;
@@ -47,7 +47,8 @@ pub fn estimate(function: &mut Function, lanes: Lanes, axis: usize) -> Cost {
         }
         live.iter().map(words).sum()
     });
-    Cost { time: time / lanes.area() as f64, registers: in_loops.max().unwrap_or(0) }
+    // The special function unit works beside the others, so nothing is gained once it sets the pace.
+    Cost { time: issued.max(special) / lanes.area() as f64, registers: in_loops.max().unwrap_or(0) }
 }
 
 fn of_inst(inst: &Inst, slopes: &Slopes, axis: usize, threads_apart: u32) -> f64 {

@@ -8,7 +8,8 @@
 namespace cublas {
 
 // The values of cublas_api.h.
-constexpr int AS_IS = 0, TRANSPOSED = 1, RIGHT = 1, UPPER = 1, NON_UNIT = 0, COMPUTE_32I = 72, ANY_ALGORITHM = -1;
+constexpr int AS_IS = 0, TRANSPOSED = 1, RIGHT = 1, UPPER = 1, NON_UNIT = 0, UNIT = 1, COMPUTE_32I = 72,
+              ANY_ALGORITHM = -1;
 
 template <class... Arguments>
 auto function(const char* name) {
@@ -27,12 +28,23 @@ auto function(const char* name) {
 }
 
 // The arguments are those after the handle.
+template <class... Arguments>
+auto bound(const char* name, Arguments... arguments) {
+    static void* handle = nullptr;
+    if (!handle)
+        function<void**>("cublasCreate_v2")(&handle);
+    return [=, call = function<void*, Arguments...>(name)] { call(handle, arguments...); };
+}
+
 template <class T, class... Arguments>
 void expert(twin::Array<T> output, const char* name, Arguments... arguments) {
-    void* handle;
-    function<void**>("cublasCreate_v2")(&handle);
-    auto call = function<void*, Arguments...>(name);
-    twin::expert("cuBLAS", output, [&] { call(handle, arguments...); });
+    twin::expert("cuBLAS", output, bound(name, arguments...));
+}
+
+// For calls from `bound`, which may read the output.
+template <class T, class... Calls>
+void expertInPlace(twin::Array<T> output, Calls... calls) {
+    twin::expertInPlace("cuBLAS", output, [&] { (calls(), ...); });
 }
 
 } // namespace cublas

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <type_traits>
 #include <vector>
 
@@ -108,55 +109,93 @@ float medianMilliseconds(Launch launch) {
     return times[LAUNCHES / 2];
 }
 
-// Prints the time of code that is tuned for the same problem, its checksum, and its name.
+// Prints the time of code that is tuned for the same problem, its checksum, and its name. The output may be an input
+// too.
 template <class T, class Launch>
-void expert(const char* name, Array<T> output, Launch launch) {
-    check(cudaMemset(output.data, 0, output.length * sizeof(T)));
+void expertInPlace(const char* name, Array<T> output, Launch launch) {
     launch();
     check(cudaGetLastError());
     double sum = checksum(output);
     std::printf("expert %.6f %.17g %s\n", medianMilliseconds(launch), sum, name);
 }
 
-// Prints the time with the best of the block shapes, the output's checksum after one launch, and that shape.
-template <class T, class Kernel, class... Arguments>
-void report(dim3 range, const std::vector<dim3>& blocks, Array<T> output, Kernel kernel, Arguments... arguments) {
-    auto launch = [&](dim3 block) {
-        dim3 grid((range.x + block.x - 1) / block.x, (range.y + block.y - 1) / block.y);
-        kernel<<<grid, block>>>(arguments...);
-        check(cudaGetLastError());
-    };
-    launch(blocks[0]);
-    double sum = checksum(output);
-
-    cudaFuncAttributes attributes;
-    check(cudaFuncGetAttributes(&attributes, kernel));
-    float best = INFINITY;
-    dim3 bestBlock;
-    for (dim3 block : blocks) {
-        if (int(block.x * block.y) > attributes.maxThreadsPerBlock)
-            continue;
-        // A shape that is far behind is not worth a median.
-        if (milliseconds([&] { launch(block); }) > 2 * best)
-            continue;
-        float time = medianMilliseconds([&] { launch(block); });
-        if (time < best) {
-            best = time;
-            bestBlock = block;
-        }
-    }
-    std::printf("naive %.6f %.17g %ux%u\n", best, sum, bestBlock.x, bestBlock.y);
+template <class T, class Launch>
+void expert(const char* name, Array<T> output, Launch launch) {
+    check(cudaMemset(output.data, 0, output.length * sizeof(T)));
+    expertInPlace(name, output, launch);
 }
+
+// The naive kernels that solve a problem, in their order.
+class Steps {
+    struct Step {
+        std::vector<dim3> blocks;
+        std::function<void(dim3)> launch;
+    };
+    std::vector<Step> steps;
+
+  public:
+    template <class Kernel, class... Arguments>
+    Steps& add(dim3 range, std::vector<dim3> blocks, Kernel kernel, Arguments... arguments) {
+        cudaFuncAttributes attributes;
+        check(cudaFuncGetAttributes(&attributes, kernel));
+        auto isTooLarge = [&](dim3 block) { return int(block.x * block.y) > attributes.maxThreadsPerBlock; };
+        blocks.erase(std::remove_if(blocks.begin(), blocks.end(), isTooLarge), blocks.end());
+        auto launch = [=](dim3 block) {
+            dim3 grid((range.x + block.x - 1) / block.x, (range.y + block.y - 1) / block.y);
+            kernel<<<grid, block>>>(arguments...);
+            check(cudaGetLastError());
+        };
+        steps.push_back({blocks, launch});
+        return *this;
+    }
+
+    template <class Kernel, class... Arguments>
+    Steps& line(int count, Kernel kernel, Arguments... arguments) {
+        return add(dim3(count), {dim3(128), dim3(256), dim3(512), dim3(1024), dim3(32)}, kernel, arguments...);
+    }
+
+    template <class Kernel, class... Arguments>
+    Steps& plane(int width, int height, Kernel kernel, Arguments... arguments) {
+        return add(dim3(width, height),
+                   {dim3(8, 16), dim3(16, 16), dim3(32, 8), dim3(32, 16), dim3(32, 32), dim3(256, 1)}, kernel,
+                   arguments...);
+    }
+
+    // Prints their time, each with the best of its block shapes, the output's checksum after one run, and the last
+    // shape.
+    template <class T>
+    void report(Array<T> output) {
+        for (Step& step : steps)
+            step.launch(step.blocks[0]);
+        double sum = checksum(output);
+        float total = 0;
+        dim3 bestBlock;
+        for (Step& step : steps) {
+            float best = INFINITY;
+            for (dim3 block : step.blocks) {
+                // A shape that is far behind is not worth a median.
+                if (milliseconds([&] { step.launch(block); }) > 2 * best)
+                    continue;
+                float time = medianMilliseconds([&] { step.launch(block); });
+                if (time < best) {
+                    best = time;
+                    bestBlock = block;
+                }
+            }
+            total += best;
+        }
+        std::printf("naive %.6f %.17g %ux%u\n", total, sum, bestBlock.x, bestBlock.y);
+    }
+};
 
 template <class T, class Kernel, class... Arguments>
 void line(int count, Array<T> output, Kernel kernel, Arguments... arguments) {
-    report(dim3(count), {dim3(128), dim3(256), dim3(512), dim3(1024)}, output, kernel, arguments...);
+    Steps().line(count, kernel, arguments...).report(output);
 }
 
 template <class T, class Kernel, class... Arguments>
 void plane(int width, int height, Array<T> output, Kernel kernel, Arguments... arguments) {
-    report(dim3(width, height), {dim3(8, 16), dim3(16, 16), dim3(32, 8), dim3(32, 16), dim3(32, 32), dim3(256, 1)},
-           output, kernel, arguments...);
+    Steps().plane(width, height, kernel, arguments...).report(output);
 }
 
 } // namespace twin

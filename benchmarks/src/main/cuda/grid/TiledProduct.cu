@@ -24,5 +24,5 @@ __global__ void multiply(int n, const float* __restrict__ a, const float* __rest
 int main(int, char** sizes) {
     int n = std::atoi(sizes[1]);
     auto a = twin::noise(n * n, 1), b = twin::noise(n * n, 2), c = twin::zeros<float>(n * n);
-    twin::report(dim3(n, n), {dim3(TILE, TILE)}, c, multiply, n, a.data, b.data, c.data);
+    twin::Steps().add(dim3(n, n), {dim3(TILE, TILE)}, multiply, n, a.data, b.data, c.data).report(c);
 }

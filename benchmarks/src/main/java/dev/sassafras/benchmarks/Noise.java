@@ -1,5 +1,6 @@
 package dev.sassafras.benchmarks;
 
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Inputs that a twin can make too: the same numbers as {@code noise} in twin.cuh. */
@@ -18,6 +19,21 @@ public final class Noise {
                 .parallel()
                 .mapToDouble(i -> bits(i, seed) * 0x1p-24)
                 .toArray();
+    }
+
+    /** The numbers of {@link #doubles}, row by row. */
+    public static double[][] matrix(int rows, int columns, int seed) {
+        double[] all = doubles(rows * columns, seed);
+        double[][] matrix = new double[rows][];
+        Arrays.setAll(matrix, row -> Arrays.copyOfRange(all, row * columns, (row + 1) * columns));
+        return matrix;
+    }
+
+    public static double[][][] cube(int side, int seed) {
+        double[][] rows = matrix(side * side, side, seed);
+        double[][][] cube = new double[side][][];
+        Arrays.setAll(cube, plane -> Arrays.copyOfRange(rows, plane * side, (plane + 1) * side));
+        return cube;
     }
 
     /** Numbers of 24 bits. */

@@ -1,5 +1,6 @@
 package dev.sassafras.benchmarks;
 
+import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
@@ -19,6 +20,15 @@ public record Output(int length, IntToDoubleFunction element, double tolerance) 
 
     public static Output of(double[] values) {
         return new Output(values.length, i -> values[i]);
+    }
+
+    public static Output of(double[][] rows) {
+        int width = rows[0].length;
+        return new Output(rows.length * width, i -> rows[i / width][i % width]);
+    }
+
+    public static Output of(double[][][] planes) {
+        return of(Arrays.stream(planes).flatMap(Arrays::stream).toArray(double[][]::new));
     }
 
     public static Output of(byte[] values) {
