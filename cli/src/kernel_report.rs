@@ -3,6 +3,7 @@
 use crate::driver::{Driver, Resources};
 use crate::report::Failure;
 use crate::{compiler, inspect};
+use kernel_image::abi::VIEW_FIELDS;
 use kernel_image::{FieldUse, Kernel, Slot, Type, Variant};
 use lowering::{Lowered, Remnant, ScheduleNote};
 use ssa::Frame;
@@ -44,7 +45,9 @@ fn data(kernel: &Kernel) -> impl Iterator<Item = String> {
         let name = if observed.name.starts_with('[') { type_name(&observed.name) } else { observed.name.clone() };
         format!("the identity of {} {name}", if observed.exact { "each" } else { "any kind of" })
     });
-    arguments.chain(kernel.fields.iter().map(|field| field_use(kernel, field))).chain(identities)
+    // A view's made-up fields only repeat that it is used.
+    let fields = kernel.fields.iter().filter(|field| !VIEW_FIELDS.contains(&(&field.name, &field.descriptor)));
+    arguments.chain(fields.map(|field| field_use(kernel, field))).chain(identities)
 }
 
 fn field_use(kernel: &Kernel, field: &FieldUse) -> String {

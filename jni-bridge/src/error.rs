@@ -19,6 +19,8 @@ pub enum Error {
     Deadlock(String),
     #[error("the {0} is closed")]
     Closed(&'static str),
+    #[error("a mapped buffer or segment reaches past the end of its file, which has been cut short")]
+    FileCutShort,
     /// The caller broke a method's contract.
     #[error("{0}")]
     Misuse(String),

@@ -25,3 +25,11 @@ pub fn ends_in_memory(pages: &Range<usize>) -> bool {
     // SAFETY: it asks about one page, for which there is one byte.
     unsafe { libc::mincore((pages.end - PAGE_BYTES) as *mut _, PAGE_BYTES, &mut flags) == 0 && flags & 1 != 0 }
 }
+
+/// Whether a byte of a mapping lies past the end of its file, where a touch would kill the process. Linux tells from 5.14 on.
+pub fn is_past_end_of_file(address: usize) -> bool {
+    // SAFETY: the advice changes no content, of whatever range.
+    let status =
+        unsafe { libc::madvise((address / PAGE_BYTES * PAGE_BYTES) as *mut _, PAGE_BYTES, libc::MADV_POPULATE_READ) };
+    status != 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
+}

@@ -96,8 +96,12 @@ native!(fn DeviceStream.storeChangedElements(
 /// # Safety
 /// The memory stays valid for as long as the result is used.
 unsafe fn outside_heap<'a>(address: u64, width: jint, length: jint) -> Result<RawArray<'a>> {
+    let (width, length): (usize, usize) = (unsigned(width)?, unsigned(length)?);
+    if length > 0 && crate::pages::is_past_end_of_file(address as usize + width * length - 1) {
+        return Err(crate::Error::FileCutShort);
+    }
     // SAFETY: the caller's promise.
-    Ok(unsafe { RawArray::from_raw(address as *mut u8, unsigned(width)?, unsigned(length)?) })
+    Ok(unsafe { RawArray::from_raw(address as *mut u8, width, length) })
 }
 
 native!(fn DeviceStream.uploadMemory(env, this, target: u64, host: u64, bytes: jint) -> () {

@@ -5,6 +5,7 @@ use super::{HostArray, MAX_CHUNK_BYTES, Piece};
 use crate::backend::{Comparison, Direction, Memory, Output, Queue, Summary};
 use crate::{Device, Result, lock};
 use std::slice;
+use std::time::Instant;
 
 /// Holds the mask of a chunk of bytes, or the summaries of the largest array.
 const SCRATCH_BYTES: usize = MAX_CHUNK_BYTES / 8;
@@ -46,19 +47,25 @@ impl Lane {
         }
     }
 
+    /// `take` gives the next piece, and is told whether this lane last had to wait for the bus.
+    ///
     /// # Safety
     /// The pieces lie within the array, and `target` is device memory with room for it.
     pub(super) unsafe fn upload(
         &mut self,
         target: u64,
         array: &dyn HostArray,
-        pieces: &mut dyn Iterator<Item = &Piece>,
+        take: impl Fn(bool) -> Option<Piece>,
     ) -> Result<()> {
-        for (piece, buffer) in pieces.zip(self.buffers.into_iter().cycle()) {
-            let (offset, bytes) = byte_range(array, piece);
+        let mut is_bus_behind = false;
+        for buffer in self.buffers.into_iter().cycle() {
+            let Some(piece) = take(is_bus_behind) else { break };
+            let ((offset, bytes), start) = (byte_range(array, &piece), Instant::now());
             // SAFETY: a piece fits the buffer, whose last copy the previous round has waited for.
             array.read(piece.elements.start, unsafe { slice::from_raw_parts_mut(buffer as *mut u8, bytes) })?;
+            let filling = start.elapsed();
             self.queue.finish()?;
+            is_bus_behind = start.elapsed() - filling > filling / 8;
             // SAFETY: the caller's promise; the buffer is left alone until the next round has waited.
             unsafe { self.queue.upload_in_line(target + offset, buffer, bytes)? };
         }

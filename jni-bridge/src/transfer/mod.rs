@@ -1,4 +1,4 @@
-//! Moves large arrays between the Java heap and a device.
+//! Moves large arrays between the host and a device.
 //!
 //! A GPU copies at full speed only from and to pinned memory, and one core fills that at a fifth of the bus's rate. So
 //! an array is cut into pieces, which several threads take in turn, each through a [`Lane`] of its own.
@@ -24,8 +24,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const MIN_CHUNK_BYTES: usize = 1 << 20;
 const MAX_CHUNK_BYTES: usize = 4 << 20;
 /// Two of these for each lane stay in the processor's cache, where the device reads them. On a host whose memory is
-/// busy, larger ones go a quarter slower.
-const MAX_UPLOAD_CHUNK_BYTES: usize = 2 << 20;
+/// busy, larger ones go a quarter slower. But each leaves a gap on the bus, so a lane that has to wait for that takes those.
+const CACHED_CHUNK_BYTES: usize = 2 << 20;
 /// More than these gain nothing in one direction of the bus.
 const MAX_LANES: usize = 12;
 
@@ -44,20 +44,29 @@ pub fn start_threads() -> Result<ThreadPool> {
 /// # Safety
 /// `target` is device memory with room for the array.
 pub unsafe fn upload(device: &Device, target: u64, array: &dyn HostArray) -> Result<()> {
+    let [cached, most] = [CACHED_CHUNK_BYTES, MAX_CHUNK_BYTES].map(|bytes| chunk_length(device, array, bytes));
+    let (length, next) = (array.length(), AtomicUsize::new(0));
+    let take = |is_bus_behind| {
+        let end = |start| length.min(start + ramped(length, start, if is_bus_behind { most } else { cached }));
+        let start =
+            next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |at| (at < length).then(|| end(at))).ok()?;
+        Some(Piece { elements: start..end(start), snapshot: None })
+    };
     // SAFETY: the pieces lie within the array.
-    share(device, &chunks(device, array, MAX_UPLOAD_CHUNK_BYTES), |lane, pieces| unsafe {
-        lane.upload(target, array, pieces)
-    })
+    share(device, length.div_ceil(cached), |lane| unsafe { lane.upload(target, array, take) })
 }
 
 /// # Safety
 /// `source` is device memory of the array's size.
 pub unsafe fn download(device: &Device, array: &dyn HostArray, source: u64) -> Result<()> {
     // In this direction it is at the end that the bus waits for the threads.
-    let mut pieces = chunks(device, array, MAX_CHUNK_BYTES);
+    let (length, most) = (array.length(), chunk_length(device, array, MAX_CHUNK_BYTES));
+    let end = |start: usize| length.min(start + ramped(length, start, most));
+    let starts = std::iter::successors(Some(0), |&start| Some(end(start))).take_while(|&start| start < length);
+    let mut pieces: Vec<_> = starts.map(|start| Piece { elements: start..end(start), snapshot: None }).collect();
     pieces.reverse();
     // SAFETY: the pieces lie within the array.
-    share(device, &pieces, |lane, pieces| unsafe { lane.download(array, source, pieces) })
+    unsafe { bring_down(device, array, source, &pieces) }
 }
 
 /// # Safety
@@ -85,7 +94,7 @@ pub unsafe fn write_back(device: &Device, array: &dyn HostArray, source: u64, sn
         })
         .collect();
     // SAFETY: the pieces lie within the array.
-    share(device, &pieces, |lane, pieces| unsafe { lane.download(array, source, pieces) })?;
+    unsafe { bring_down(device, array, source, &pieces) }?;
     Ok(pieces.iter().map(|piece| piece.elements.len() * element_bytes).sum())
 }
 
@@ -109,36 +118,30 @@ fn chunk_length(device: &Device, array: &dyn HostArray, most_bytes: usize) -> us
     share.next_power_of_two().clamp(MIN_CHUNK_BYTES, most_bytes) / array.element_bytes()
 }
 
-/// The first chunks grow from a fraction of the size, so that the bus is busy while the threads fill their first buffers.
-fn chunks(device: &Device, array: &dyn HostArray, most_bytes: usize) -> Vec<Piece> {
-    let (length, step) = (array.length(), chunk_length(device, array, most_bytes));
-    let least = if length > MAX_LANES * step { step / 8 } else { step };
-    let mut pieces: Vec<Piece> = Vec::new();
-    let mut start = 0;
-    while start < length {
-        let end = length.min(start + step.min(least * (pieces.len() + 1)));
-        pieces.push(Piece { elements: start..end, snapshot: None });
-        start = end;
-    }
-    pieces
+/// The first chunks of a long array grow from a fraction of the size, so that the bus is busy while the threads fill their
+/// first buffers.
+fn ramped(length: usize, start: usize, chunk_length: usize) -> usize {
+    if length > MAX_LANES * chunk_length { chunk_length.min(chunk_length / 8 + start / 2) } else { chunk_length }
 }
 
-/// Has this thread and some others move the pieces, each taking the next when it is ready for one.
-fn share(
-    device: &Device,
-    pieces: &[Piece],
-    work: impl Fn(&mut Lane, &mut dyn Iterator<Item = &Piece>) -> Result<()> + Sync,
-) -> Result<()> {
-    if pieces.is_empty() {
+/// # Safety
+/// The pieces lie within the array, and `source` and their snapshots are device memory of its size.
+unsafe fn bring_down(device: &Device, array: &dyn HostArray, source: u64, pieces: &[Piece]) -> Result<()> {
+    let next = AtomicUsize::new(0);
+    let take = || pieces.get(next.fetch_add(1, Ordering::Relaxed));
+    // SAFETY: the caller's promise.
+    share(device, pieces.len(), |lane| unsafe { lane.download(array, source, &mut std::iter::from_fn(take)) })
+}
+
+/// Has this thread and some others move about so many pieces, each taking the next when it is ready for one.
+fn share(device: &Device, pieces: usize, work: impl Fn(&mut Lane) -> Result<()> + Sync) -> Result<()> {
+    if pieces == 0 {
         return Ok(());
     }
-    let next = AtomicUsize::new(0);
-    let work =
-        |lane: &mut Lane| work(lane, &mut std::iter::from_fn(|| pieces.get(next.fetch_add(1, Ordering::Relaxed))));
     // Transfers that run together, as one up and one down, share the threads.
     let transfers = device.transfers.fetch_add(1, Ordering::Relaxed) + 1;
     let threads = (device.transfer_threads.current_num_threads() / transfers).clamp(1, MAX_LANES);
-    let helpers = pieces.len().div_ceil(2).min(threads) - 1;
+    let helpers = pieces.div_ceil(2).min(threads) - 1;
     let helpers_outcome = Mutex::new(Ok(()));
     let own_outcome = Lane::lend(device, |own_lane| {
         device.transfer_threads.in_place_scope(|scope| {

@@ -4,14 +4,19 @@ import static dev.sassafras.tests.Memories.contents;
 import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.tests.Failure;
 import dev.sassafras.tests.Memories;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -19,10 +24,13 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.nio.ShortBuffer;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Buffers of every kind, and their views. */
 class BuffersTest {
@@ -205,6 +213,20 @@ class BuffersTest {
         assertEquals(1, scaled.bytesDownloaded() / (4.0 * LARGE), 0.02);
     }
 
+    @OnCompiledDevices
+    void aFileThatIsCutShortFailsTheLaunchAndNotTheProcess(Device device, @TempDir Path folder) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(folder.resolve("ints").toFile(), "rw")) {
+            IntBuffer in =
+                    file.getChannel().map(MapMode.READ_WRITE, 0, 4 * LARGE).asIntBuffer();
+            IntBuffer out = IntBuffer.allocate(LARGE);
+            file.setLength(2 * LARGE);
+            device.forEach(LARGE / 2, adding(in, out, 0));
+            String message = assertThrows(DeviceException.class, () -> device.forEach(LARGE, adding(in, out, 0)))
+                    .getMessage();
+            assertTrue(message.contains("cut short"), message);
+        }
+    }
+
     @OnEveryDevice
     void repeatedLaunchesFollowTheirBuffers(Device device) {
         assertSameAsJava(device, on -> {
@@ -227,6 +249,26 @@ class BuffersTest {
             }
             return all.stream().map(Memories::contents).toList();
         });
+    }
+
+    @OnCompiledDevices
+    void severalDevicesShareABuffer(String name) {
+        for (int shift : new int[] {0, 4 * LARGE}) {
+            try (Device several = Device.open(name + ",cpu,cpu")) {
+                assertSameAsJava(several, on -> {
+                    ByteBuffer all = Memories.DIRECT.noise(8 * LARGE);
+                    on.forEach(
+                            LARGE,
+                            adding(
+                                    all.asIntBuffer(),
+                                    all.slice(shift, 4 * LARGE).asIntBuffer(),
+                                    0));
+                    on.forEach(LARGE, scaling(all, 7));
+                    on.forEach(LARGE / 4, packing(all));
+                    return contents(all);
+                });
+            }
+        }
     }
 
     @OnEveryDevice
