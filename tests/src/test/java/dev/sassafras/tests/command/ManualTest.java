@@ -44,6 +44,7 @@ class ManualTest {
                     int n, steps, width, height; float[] grid, next; double[] v; PointKernel renderer;
                     static void step(Device gpu, float[] grid, float[] next) {}
                     """),
+            entry("docs/buffers", AXPY + "FileChannel channel; ByteBuffer all;"),
             entry("docs/half", AXPY),
             entry(
                     "docs/recordings",
@@ -60,7 +61,7 @@ class ManualTest {
                     """),
             entry("docs/rootbeer", AXPY + "List<org.trifort.rootbeer.runtime.Kernel> jobs;"));
 
-    private static final String IMPORTS = "import dev.sassafras.*; import java.time.*; import java.util.*;"
+    private static final String IMPORTS = "import dev.sassafras.*; import java.nio.*; import java.nio.channels.*; import java.time.*; import java.util.*;"
             + " import java.util.concurrent.*; import java.util.concurrent.atomic.*; import org.trifort.rootbeer.runtime.Rootbeer;";
     private static final Pattern SNIPPET = Pattern.compile("(?ms)^```java\n(.*?)^```");
     /** A snippet is statements, then declarations. */

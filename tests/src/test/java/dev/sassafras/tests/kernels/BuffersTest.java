@@ -257,13 +257,13 @@ class BuffersTest {
             try (Device several = Device.open(name + ",cpu,cpu")) {
                 assertSameAsJava(several, on -> {
                     ByteBuffer all = Memories.DIRECT.noise(8 * LARGE);
+                    on.forEach(LARGE, scaling(all, 7));
                     on.forEach(
                             LARGE,
                             adding(
                                     all.asIntBuffer(),
                                     all.slice(shift, 4 * LARGE).asIntBuffer(),
                                     0));
-                    on.forEach(LARGE, scaling(all, 7));
                     on.forEach(LARGE / 4, packing(all));
                     return contents(all);
                 });
