@@ -25,6 +25,7 @@ NATIVE := dev/sassafras/native/linux-x86_64
 NVIDIA := build/nvidia/nvidia/cu13/bin
 # The Rust tests that need a GPU are the only ones that are marked as ignored.
 HAS_GPU = $(shell nvidia-smi --list-gpus 2>/dev/null | grep '^GPU')
+BENCHMARK_JARS := build/benchmark-jars/*
 CUDA_SOURCES := $(shell find benchmarks/src/main/cuda -name '*.cu*')
 PACKAGES := dist/packages
 ARCHIVE := sassafras-$(VERSION)-linux-x86_64
@@ -64,7 +65,7 @@ build/models/%:
 	@mv $@.partial $@
 
 bench: build/benchmarks.jar
-	java -cp $<:$(RUNTIME):$(ROOTBEER) dev.sassafras.benchmarks.Suite \
+	java -cp '$<:$(RUNTIME):$(ROOTBEER):$(BENCHMARK_JARS)' dev.sassafras.benchmarks.Suite \
 		--twins benchmarks/src/main/cuda $(ARGS)
 
 bench-spark: tools-jars cargo-build
@@ -179,12 +180,18 @@ build/classes/examples: $(call java-sources,examples/src/main) build/classes/jav
 	$(compile-java)
 
 build/classes/benchmarks: $(call java-sources,benchmarks/src/main/java) $(call java-sources,examples/src/main) \
-		build/classes/rootbeer
-	$(compile-java)
+		build/classes/rootbeer build/benchmark-jars
+	$(call compile-java,$(BENCHMARK_JARS))
+
+build/benchmark-jars: tests/libraries/pom.xml pom.xml | tools-jars
+	@rm -rf $@
+	mvn --batch-mode --quiet --file $< dependency:copy-dependencies -Dmdep.stripVersion -DoutputDirectory=$(CURDIR)/$@ \
+		-DincludeArtifactIds=jackson-databind,jackson-core,jackson-annotations,jts-core
 
 build/classes/tests: $(call java-sources,tests/src) build/classes/rootbeer | tools-jars
 	@scripts/fetch-jars
 	$(call compile-java,build/tools/junit-platform-console-standalone.jar)
 
+build/benchmarks.jar: COMPILE_OPTIONS := --class-path '$(BENCHMARK_JARS)'
 build/examples.jar build/benchmarks.jar: build/%.jar: build/classes/% $(COMPILER) $(RUNTIME) $(ROOTBEER)
-	$(COMPILER) compile $< -o $@
+	$(COMPILER) compile $< -o $@ $(COMPILE_OPTIONS)

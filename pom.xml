@@ -47,6 +47,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <junit.version>5.14.5</junit.version>
+    <jackson.version>2.21.4</jackson.version>
+    <jts.version>1.20.0</jts.version>
     <junit.platform.version>1.14.5</junit.platform.version>
     <spark.version>4.0.5</spark.version>
     <!-- The jar's name on the module path. Each jar that is published sets its own. -->

@@ -105,24 +105,11 @@ constants! {
     /// 64 bits: the address of the heap's first free byte, a multiple of 128 at first. From there to the limit all is
     /// zero. Threads take chunks, so the used part has gaps, and a failed request moves it past the limit.
     LAUNCH_HEAP_CURSOR = 128;
-    /// From here to 207, the words by which a GPU admits threads to their locks. This and the next two count threads in 32
-    /// bits: those that have asked, those that were admitted, and those of them that have ended.
+    /// These three count in 32 bits, for a GPU's admission of indices to their locks: the indices that have asked, those of
+    /// them that have ended, and how often a thread has found another in its way.
     LAUNCH_TICKETS = 160;
-    LAUNCH_ADMITTED = 164;
     LAUNCH_DISMISSED = 168;
-    /// 32 bits, at first from the host: how many may be admitted and not have ended.
-    LAUNCH_WINDOW = 172;
-    /// 64 bits: the nanoseconds that threads have lost to each other, less those that are tolerated.
-    LAUNCH_WASTE = 176;
-    /// 32 bits of the clock: when the window was last reviewed. The next is LAUNCH_DISMISSED as it was then.
-    LAUNCH_REVIEWED_AT = 184;
-    LAUNCH_DISMISSED_AT_REVIEW = 188;
-    /// 32 bits: for how many nanoseconds no admitted thread has ended.
-    LAUNCH_STALL = 192;
-    /// 32 bits: the window stays at least this wide, since threads may wait for those that are not admitted.
-    LAUNCH_LEAST_WINDOW = 196;
-    /// 32 bits: 1 once threads have lost more time to each other than is tolerated.
-    LAUNCH_IS_CONGESTED = 200;
+    LAUNCH_LOSSES = 172;
     /// A reference: a text that is about to be printed.
     LAUNCH_PRINTING = 232;
     /// 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words.
@@ -165,6 +152,8 @@ constants! {
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
     /// before each. In other launches they are 0.
     LAUNCH_PASS = 336;
+    /// 32 bits: 1 if no index need ask for admission.
+    LAUNCH_ADMITS_ALL = 328;
     /// 32 bits: 1 if all of a grid's blocks run at once.
     LAUNCH_IS_COOPERATIVE = 332;
     /// The kernel's slots, 8 bytes each.

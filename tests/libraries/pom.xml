@@ -30,7 +30,7 @@
     <dependency>
       <groupId>org.locationtech.jts</groupId>
       <artifactId>jts-core</artifactId>
-      <version>1.20.0</version>
+      <version>${jts.version}</version>
     </dependency>
     <dependency>
       <groupId>commons-codec</groupId>
@@ -40,7 +40,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.21.4</version>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>

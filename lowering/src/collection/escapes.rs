@@ -34,10 +34,13 @@ impl Escapes {
             Place::Thread(_) => false,
             _ if access.space == ssa::Space::Local => false,
             Place::Raw(_) => true,
-            Place::Field(_) | Place::Element(_) | Place::Bytes(_) | Place::Static(_) => {
-                self.classes.contains(&access.alias)
-            }
+            Place::Field(_) | Place::Element(_) | Place::Bytes(_) | Place::Static(_) => self.is_shared(access),
         }
+    }
+
+    /// Whether the kernel stores to a place like this one where another thread, or the host, may see it.
+    pub fn is_shared(&self, access: Access) -> bool {
+        self.classes.contains(&access.alias)
     }
 
     /// The stores, each by its block and its place there.
@@ -54,6 +57,9 @@ impl Escapes {
                     && self.classes.contains(&access.alias)
                     && inst.args.last().is_some_and(|&value| !outside.contains(value))
                     && !(matches!(place, Place::Field(_) | Place::Element(_)) && fresh.contains(&inst.args[0]))
+                {
+                    barriers.insert((block, index));
+                } else if inst.op == Op::Machine(ssa::Machine::Trade) && function.values[inst.args[0]] == ssa::Type::Ref
                 {
                     barriers.insert((block, index));
                 }

@@ -34,7 +34,8 @@ impl Lowering<'_, '_> {
             }
             _ => builder.constant(Constant::Null),
         };
-        let args = [holder, *store.args.last().expect("a store has a value")];
+        let is_trade = store.op == Op::Machine(Machine::Trade);
+        let args = [holder, store.args[if is_trade { 0 } else { store.args.len() - 1 }]];
         self.support.call(builder, "collector/Mutator.beforeStore(Ljava/lang/Object;Ljava/lang/Object;)V", &args);
     }
 

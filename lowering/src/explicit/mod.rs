@@ -7,6 +7,8 @@
 mod bytes;
 mod checks;
 mod collector;
+mod contention;
+mod counters;
 mod dispatch;
 mod objects;
 mod polls;
@@ -67,6 +69,7 @@ pub fn make_explicit<'a>(
     skipping: Skipping,
 ) -> Result<Explicit, Diagnostic> {
     let ids = module.reachable_functions();
+    counters::relax(module, &ids, &escapes);
     let support = Support::new(bodies, module.functions.len(), manifest.block_features);
     let (traces, shared) = (TraceTable::new(module, &ids), SharedLayout::new(module, &ids, manifest));
     let unpolled: Vec<_> =
@@ -75,7 +78,7 @@ pub fn make_explicit<'a>(
     let traceless = if skipping == Skipping::Index { traceless::find(module, &escapes) } else { Default::default() };
     let (collects, shape) = (collection::track_roots(module), module.shape);
     let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
-    for id in ids {
+    for &id in &ids {
         let (is_root, runs_index) = (module.roots().any(|root| root == id), module.runs_index(id));
         let (function, is_body) = (&mut module.functions[id], id == module.body);
         let entry = function.entry();
@@ -119,6 +122,8 @@ pub fn make_explicit<'a>(
             builder.terminate(data.terminator);
         }
     }
+    contention::instrument(module, &ids, &mut lowering.support, &escapes);
+    ids.iter().for_each(|&id| counters::join_lanes(&mut module.functions[id], &mut lowering.support));
     let worker = (collects && shape != Shape::Grid).then(|| lowering.worker_loop(module));
     let Lowering { manifest, support, traces, allocates, shared, .. } = lowering;
     for mut function in support.finish()? {

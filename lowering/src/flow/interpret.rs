@@ -162,6 +162,7 @@ impl Flow<'_> {
                 self.raise(at, args[0].with_null(false));
                 Fact::Nothing
             }
+            Op::Machine(Machine::Trade) => args[0],
             Op::Machine(Machine::Exit) => Fact::Nothing,
             _ => Fact::Number,
         };

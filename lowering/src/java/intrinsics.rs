@@ -77,7 +77,8 @@ fn bit_method(name: &str) -> Option<UnaryOp> {
 }
 
 fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Option<Value>> {
-    let volatile = Access { order: Order::Volatile, ..Access::default() };
+    let [one_way, volatile] =
+        [Order::AcquireRelease, Order::Volatile].map(|order| Access { order, ..Access::default() });
     let op = match method.name.as_str() {
         "isGpu" => Op::Machine(Machine::IsGpu),
         "launchBlock" => Op::Machine(Machine::LaunchBlock),
@@ -94,6 +95,7 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "lane" => Op::Machine(Machine::Lane),
         "activeLanes" => Op::Machine(Machine::ActiveLanes),
         "shuffle" => Op::Machine(Machine::Shuffle),
+        "trade" => Op::Machine(Machine::Trade),
         "matchLanes" => Op::Machine(Machine::MatchLanes),
         "isLoadedToCollect" => Op::Machine(Machine::IsLoadedToCollect),
         "anyLane" => Op::Machine(Machine::AnyLane),
@@ -103,8 +105,8 @@ fn raw(builder: &mut Builder, method: MethodRef, args: &[Value]) -> Option<Optio
         "approximateLog2" => Op::Approximate(Elementary::Log2),
         "mulAddLow" => Op::WideMulAdd { upper: false },
         "mulAddHigh" => Op::WideMulAdd { upper: true },
-        "loadVolatile" => Op::Get(Place::Element(Storage::Ref), volatile),
-        "storeVolatile" => Op::Put(Place::Element(Storage::Ref), volatile),
+        "loadAcquire" => Op::Get(Place::Element(Storage::Ref), one_way),
+        "storeRelease" => Op::Put(Place::Element(Storage::Ref), one_way),
         "compareAndExchangeVolatile" => Op::Update(Place::Element(Storage::Ref), AtomicOp::CompareExchange, volatile),
         "addressOf" | "objectAt" => Op::Bitcast,
         "typeId" => Op::TypeId,
@@ -148,11 +150,14 @@ fn raw_memory(method: MethodRef) -> Option<Op> {
         "handOver" => Op::Put(place, access(Order::Plain)),
         "constantInt" | "constantLong" => Op::Get(place, Access { constant: true, ..access(Order::Plain) }),
         "loadIntRelaxed" | "loadLongRelaxed" => Op::Get(place, access(Order::Relaxed)),
+        "loadIntAcquire" => Op::Get(place, access(Order::AcquireRelease)),
+        "storeIntRelease" => Op::Put(place, access(Order::AcquireRelease)),
         "loadFromHost" => Op::Get(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
         "storeForHost" => Op::Put(place, Access { space: Space::Host, ..access(Order::Relaxed) }),
         "store" => Op::Put(place, access(Order::Plain)),
         "storeRelaxed" => Op::Put(place, access(Order::Relaxed)),
-        "getAndAdd" => Op::Update(place, AtomicOp::Add, access(Order::Relaxed)),
+        "getAndAdd" | "getAndAddInt" => Op::Update(place, AtomicOp::Add, access(Order::Relaxed)),
+        "getAndAddVolatile" | "getAndAddIntVolatile" => Op::Update(place, AtomicOp::Add, access(Order::Volatile)),
         "getAndSet" => Op::Update(place, AtomicOp::Exchange, access(Order::Relaxed)),
         "getAndOr" => Op::Update(place, AtomicOp::Or, access(Order::Relaxed)),
         "getAndUnsignedMin" => Op::Update(place, AtomicOp::UnsignedMin, access(Order::Relaxed)),

@@ -1,9 +1,9 @@
-//! The graph along which values are passed unchanged through a whole module: into block parameters, into calls, and out
-//! of them.
+//! The graph along which values are passed unchanged through a whole module: into block parameters, into calls, out of
+//! them, and to other lanes.
 
 use cranelift_entity::{EntityRef, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
-use ssa::{Block, FuncId, Module, Op, Terminator, Value};
+use ssa::{Block, FuncId, Inst, Machine, Module, Op, Terminator, Value};
 
 /// A value of a function, or one of its results.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,6 +48,9 @@ impl Flows {
         let function = &module.functions[id];
         for (block, data) in &function.blocks {
             for inst in &data.insts {
+                if is_trade(inst) {
+                    visit(block, self.value(id, inst.args[0]), self.value(id, inst.results[0]));
+                }
                 let Op::Call(callee) = inst.op else { continue };
                 for (&arg, &param) in inst.args.iter().zip(module.functions[callee].params()) {
                     visit(block, self.value(id, arg), self.value(callee, param));
@@ -84,4 +87,9 @@ impl Flows {
     pub fn targets(&self, node: Node) -> &[Node] {
         &self.targets[node]
     }
+}
+
+/// What holds of its operand holds of its result, since every lane runs the same instruction.
+pub fn is_trade(inst: &Inst) -> bool {
+    inst.op == Op::Machine(Machine::Trade)
 }

@@ -2,7 +2,7 @@
 //! start from the best case, so that they see through loops and recursion: a function that only ever passes on its own
 //! exception has none.
 
-use super::flows::{Flows, Node};
+use super::flows::{Flows, Node, is_trade};
 use crate::context::Context;
 use crate::simplify::{self, Knowledge, Known};
 use crate::support::{definitions, edit};
@@ -32,7 +32,7 @@ fn propagate_knowledge(module: &mut Module, context: &mut Context) {
     for &id in &flows.functions {
         let function = &module.functions[id];
         let insts = function.blocks.values().flat_map(|data| &data.insts);
-        let made = insts.filter(|inst| !matches!(inst.op, Op::Call(_)));
+        let made = insts.filter(|inst| !matches!(inst.op, Op::Call(_)) && !is_trade(inst));
         let results = made.flat_map(|inst| inst.results.iter().map(|&result| (result, Known::of_result(&inst.op))));
         let given = function.params().iter().filter(|_| id == module.body).map(|&param| (param, Known::Nothing));
         for (value, fact) in results.chain(given) {
@@ -98,6 +98,9 @@ fn remove_unused(module: &mut Module, context: &mut Context) {
         context.statistics.results_removed += results;
         let mut removed = params + results;
         for data in function.blocks.values_mut() {
+            let before = data.insts.len();
+            data.insts.retain(|inst| !is_trade(inst) || live.contains(flows.value(id, inst.results[0])));
+            removed += (before - data.insts.len()) as u32;
             for inst in &mut data.insts {
                 if let Op::Call(callee) = inst.op {
                     removed += select(&mut inst.args, &kept_params[callee]);
@@ -120,7 +123,11 @@ fn live_nodes(module: &Module, flows: &Flows) -> EntitySet<Node> {
     let mut pending = Vec::new();
     for &id in &flows.functions {
         for data in module.functions[id].blocks.values() {
-            let operands = data.insts.iter().filter(|inst| !matches!(inst.op, Op::Call(_))).flat_map(|inst| &inst.args);
+            let operands = data
+                .insts
+                .iter()
+                .filter(|inst| !matches!(inst.op, Op::Call(_)))
+                .flat_map(|inst| &inst.args[usize::from(is_trade(inst))..]);
             let tested =
                 data.terminator.operands().iter().filter(|_| !matches!(data.terminator, Terminator::Return(_)));
             pending.extend(operands.chain(tested).map(|&value| flows.value(id, value)));

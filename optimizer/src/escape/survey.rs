@@ -1,6 +1,6 @@
 //! How a module uses each reference that it allocates or passes around.
 
-use crate::calls::flows::{Flows, Node};
+use crate::calls::flows::{Flows, Node, is_trade};
 use crate::support::definitions::null_in;
 use crate::support::effects;
 use indexmap::IndexMap;
@@ -80,7 +80,7 @@ impl Survey {
         let results = function.results.iter().enumerate().filter(|result| *result.1 == Type::Ref);
         self.references.extend(results.map(|(index, _)| (flows.result(id, index), reference(None))));
         for (block, data) in &function.blocks {
-            let made = data.insts.iter().filter(|inst| matches!(inst.op, Op::New(_) | Op::Call(_)));
+            let made = data.insts.iter().filter(|inst| matches!(inst.op, Op::New(_) | Op::Call(_)) || is_trade(inst));
             let values = data.params.iter().chain(made.flat_map(|inst| &inst.results));
             let references = values.filter(|&&value| function.values[value] == Type::Ref);
             self.references.extend(references.map(|&value| (flows.value(id, value), reference(Some(block)))));
@@ -100,7 +100,7 @@ impl Survey {
                         self.allocations.insert(flows.value(id, inst.results[0]), allocation);
                     }
                     Op::Call(_) => continue,
-                    _ if is_null_test(inst, null) => continue,
+                    _ if is_null_test(inst, null) || is_trade(inst) => continue,
                     _ => {}
                 }
                 for (index, &arg) in inst.args.iter().enumerate().filter(|arg| function.values[*arg.1] == Type::Ref) {

@@ -1,9 +1,9 @@
-//! Unboxing: passes an object's fields rather than the object, through block parameters, calls and returns. Scalar
+//! Unboxing: passes an object's fields rather than the object, through block parameters, calls, returns and trades. Scalar
 //! replacement then finds that the allocations which fed them do not escape.
 
 use super::layouts::{Boxing, Layout, Layouts, choose_layouts};
 use super::survey::{self, Survey};
-use crate::calls::flows::{Flows, Node};
+use crate::calls::flows::{Flows, Node, is_trade};
 use crate::context::Context;
 use crate::support::{definitions, edit};
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -148,6 +148,7 @@ impl<'a> Rewriter<'a> {
     fn rewrite_inst(&mut self, builder: &mut Builder, mut inst: Inst) {
         match (&inst.op, inst.args.first().and_then(|first| self.parts.get(first))) {
             (&Op::Call(callee), _) => self.rewrite_call(builder, callee, inst),
+            _ if is_trade(&inst) => self.rewrite_trade(builder, inst),
             (&Op::Get(Place::Field(field), _), Some(parts)) if parts.layout.loads.0.contains_key(&field) => {
                 self.replacements[inst.results[0]] = Some(parts.field(field));
             }
@@ -188,6 +189,17 @@ impl<'a> Rewriter<'a> {
         for (result, parts) in wanted_whole {
             self.replacements[result] = Some(make_box(builder, &parts));
         }
+    }
+
+    fn rewrite_trade(&mut self, builder: &mut Builder, trade: Inst) {
+        let (result, distance) = (trade.results[0], trade.args[1]);
+        let node = self.flows.value(self.id, result);
+        let sent = self.pass(builder, &trade.args[..1], |_| node);
+        let parts = self.layout(node).map(|layout| Parts::new(layout, builder.function));
+        for (&value, &received) in sent.iter().zip(parts.as_ref().map_or(&trade.results, |parts| &parts.values)) {
+            builder.define(trade.op.clone(), &[value, distance], &[received]);
+        }
+        self.parts.extend(parts.map(|parts| (result, parts)));
     }
 
     /// The values as the nodes that they flow into take them.

@@ -99,9 +99,12 @@ public final class Suite {
                         "Formatting",
                         "Gaussians",
                         "Calendar",
-                        "Digest")
+                        "Digest",
+                        "Json",
+                        "Distances")
                 .forEach(name -> entries.add(new Entry(EVERYDAY, name)));
-        Stream.of("OneMonitor", "SharedCounts").forEach(name -> entries.add(new Entry("locks", name)));
+        Stream.of("OneMonitor", "OneLock", "GridMonitor", "SwapLoop", "SharedCounts", "Counters", "Tickets")
+                .forEach(name -> entries.add(new Entry("locks", name)));
         Stream.of("Allocation", "SmallObjects", "ObjectCalls", "ResidentCosts", "Together", "RootbeerProduct")
                 .forEach(name -> entries.add(new Entry(RATES, name)));
         Stream.of("ModPow", "StringMatching", "HugeProduct").forEach(name -> entries.add(new Entry(RATES, name)));

@@ -89,6 +89,7 @@ final class Blocks {
     /** Ends this thread, and the others of its block at their next barrier. */
     @AlwaysInline
     static void stop() {
+        LaneQueue.disband();
         if (has(Abi.BLOCK_CONTROL)) {
             Raw.storeSharedRelaxed(Abi.SHARED_STOP, nextBarrier());
             Raw.blockFence();
@@ -132,6 +133,6 @@ final class Blocks {
                 return;
             }
         }
-        Raw.sleep(Monitors.NAP_NANOS);
+        Raw.sleep(Backoff.NAP_NANOS);
     }
 }

@@ -1,26 +1,24 @@
 package dev.sassafras.device;
 
 import dev.sassafras.internal.jni.Abi;
-import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 
 /**
  * The lanes of a warp that come to one monitor together. Only the lowest competes for it, and each hands it on to the next,
  * with no fence for the rest of the device.
+ *
+ * <p>A lane in the queue cannot see a stop. So the one before it must leave the monitor, end, or {@link #disband} the queue
+ * before it waits for its warp or block.
  */
 @Unchecked
 final class LaneQueue {
     private LaneQueue() {}
 
-    /**
-     * A lane in the queue cannot see a stop, so the one before it must be sure to leave the monitor or to end. It might not
-     * if it could wait at a barrier, or keep a lock beyond its index.
-     */
     @AlwaysInline
-    static boolean serves(Object object) {
-        return exists() && ThreadState.locksHeld() == 0 && !(object instanceof AbstractOwnableSynchronizer);
+    static boolean serves() {
+        return Raw.isGpu() && ThreadState.locksHeld() == 0;
     }
 
-    /** Returns whether the monitor is now this thread's. Otherwise it is the first, or the one before it has ended. */
+    /** Returns whether the monitor is now this thread's. Otherwise it is the first, or the one before it has let it go. */
     @AlwaysInline
     static boolean awaitTurn(Object object, int self) {
         long address = Raw.addressOf(object);
@@ -33,6 +31,9 @@ final class LaneQueue {
         int later = queue & -2 * own;
         int heir = Raw.shuffle(queue, self, Integer.numberOfTrailingZeros(later != 0 ? later : own));
         boolean isFirst = queue == (own | later);
+        if (!isFirst) {
+            Admission.countLoss();
+        }
         // It will be handed the monitor, so it must not give up while lower indices go on.
         ThreadState.locksHeld(1);
         for (; queue != (own | later); queue &= queue - 1) {
@@ -50,7 +51,7 @@ final class LaneQueue {
     /** Returns false if no lane is waiting for it. */
     @AlwaysInline
     static boolean handOn(Object object) {
-        if (!exists() || ThreadState.queuedMonitor() != Raw.addressOf(object)) {
+        if (!Raw.isGpu() || ThreadState.queuedMonitor() != Raw.addressOf(object)) {
             return false;
         }
         ThreadState.queuedMonitor(0);
@@ -59,8 +60,12 @@ final class LaneQueue {
         return true;
     }
 
+    /** Lets the next lane compete for itself. */
     @AlwaysInline
-    private static boolean exists() {
-        return Raw.isGpu() && Raw.blockFeatures() == 0;
+    static void disband() {
+        if (Raw.isGpu() && ThreadState.queuedMonitor() != 0) {
+            ThreadState.queuedMonitor(0);
+            Raw.meetLanes((int) ThreadState.heirs());
+        }
     }
 }

@@ -26,7 +26,7 @@ final class Locks {
     @Replaces("java/util/concurrent/locks/ReentrantLock.tryLock(JLjava/util/concurrent/TimeUnit;)Z")
     static boolean tryLock(Object self, long timeout, TimeUnit unit) {
         long nanos = unit.toNanos(timeout);
-        for (long start = Raw.nanoTime(); !tryLock(self); Raw.pause()) {
+        for (long start = Raw.nanoTime(); !tryLock(self); Backoff.spin()) {
             if (Raw.nanoTime() - start >= nanos) {
                 return false;
             }

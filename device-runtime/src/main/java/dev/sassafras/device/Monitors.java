@@ -5,17 +5,12 @@ import dev.sassafras.internal.jni.Abi;
 /** Spin locks in objects' headers, whose waiters back off. From sm_70 on, the lanes of one warp can wait for each other. */
 @Unchecked
 final class Monitors {
-    /** A GPU wakes all who sleep for long at the same tick, so a waiter takes a random number of short naps. */
-    static final int NAP_NANOS = 200;
-    /** Every warp of a GPU may be looking at one word, and the owner's own accesses queue behind theirs. */
-    private static final int MOST_NAPS_SHIFT = 9;
-
     private Monitors() {}
 
     @NeverInline
     static void enter(Object object) {
         int self = (int) ThreadState.index() + 1;
-        if (LaneQueue.serves(object) && LaneQueue.awaitTurn(object, self)) {
+        if (LaneQueue.serves() && LaneQueue.awaitTurn(object, self)) {
             return;
         }
         int owner;
@@ -27,7 +22,7 @@ final class Monitors {
                     break;
                 }
                 losses++;
-                naps = Raw.isGpu() ? naps(self, losses) : 0;
+                naps = Raw.isGpu() ? Backoff.afterLoss(self, losses) : 0;
             }
         }
         if (owner == self) {
@@ -61,12 +56,6 @@ final class Monitors {
         return owner != 0 ? owner : Raw.compareAndExchange(object, Abi.HEADER_LOCK_OWNER, 0, self);
     }
 
-    @AlwaysInline
-    private static int naps(int seed, int losses) {
-        int random = (seed + losses * 0x632BE5AB) * 0x9E3779B1;
-        return random >>> 1 >>> Integer.SIZE - 1 - Math.min(losses >>> 1, MOST_NAPS_SHIFT);
-    }
-
     /** How often this thread has entered it and not left. */
     static int entries(Object object) {
         boolean isOwner = Raw.loadIntRelaxed(object, Abi.HEADER_LOCK_OWNER) == (int) ThreadState.index() + 1;
@@ -78,7 +67,8 @@ final class Monitors {
         if (isStaged(object)) {
             Raw.store(object, Abi.HEADER_MARK, (char) Abi.MARK_ENTERED);
         }
-        Raw.fence();
+        // Cheaper than a fence, which would wait for this thread's own stores too.
+        Raw.loadIntAcquire(object, Abi.HEADER_LOCK_OWNER);
         ThreadState.locksHeld(ThreadState.locksHeld() + 1);
     }
 
@@ -97,8 +87,7 @@ final class Monitors {
         } else {
             ThreadState.locksHeld(ThreadState.locksHeld() - 1);
             if (!LaneQueue.handOn(object)) {
-                Raw.fence();
-                Raw.storeRelaxed(object, Abi.HEADER_LOCK_OWNER, 0);
+                Raw.storeIntRelease(object, Abi.HEADER_LOCK_OWNER, 0);
             }
         }
     }

@@ -18,7 +18,7 @@ final class PassDrivers {
     }
 
     static void reduceRange(int x, int y, int width, int height) {
-        ThreadReduction.run(Functions.OBJECT, x);
+        reduceObjects(Functions.OBJECT, x);
     }
 
     static void reduceRangeToInt(int x, int y, int width, int height) {
@@ -38,7 +38,7 @@ final class PassDrivers {
     }
 
     static void reduceItems(int x, int y, int width, int height) {
-        ThreadReduction.run(Functions.OBJECT | Functions.OVER_ITEMS, x);
+        reduceObjects(Functions.OBJECT | Functions.OVER_ITEMS, x);
     }
 
     static void reduceItemsToInt(int x, int y, int width, int height) {
@@ -66,7 +66,7 @@ final class PassDrivers {
     }
 
     static void reduceLongRange(int x, int y, int width, int height) {
-        ThreadReduction.run(Functions.OBJECT | Functions.OVER_LONGS, x);
+        reduceObjects(Functions.OBJECT | Functions.OVER_LONGS, x);
     }
 
     static void reduceLongRangeToInt(int x, int y, int width, int height) {
@@ -107,6 +107,14 @@ final class PassDrivers {
 
     static void drain(int x, int y, int width, int height) {
         Tasks.run(x);
+    }
+
+    private static void reduceObjects(int kind, int x) {
+        if (Raw.isGpu()) {
+            ObjectReduction.run(kind, x);
+        } else {
+            ThreadReduction.run(kind, x);
+        }
     }
 
     private static void reduceNumbers(int kind, int x) {

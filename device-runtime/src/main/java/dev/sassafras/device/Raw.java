@@ -40,6 +40,9 @@ public final class Raw {
 
     public static native int shuffle(int lanes, int value, int sourceLane);
 
+    /** With all 32 lanes at this very call: gives the value to the lane whose number differs by these bits, and gets its. */
+    static native Object trade(Object value, int distance);
+
     public static native int matchLanes(int lanes, int value);
 
     /** Waits until these lanes have come to such a call or have ended, and orders their accesses. */
@@ -172,10 +175,10 @@ public final class Raw {
 
     public static native long mulAddHigh(long x, long y, long a, long b);
 
-    /** This and the next two check nothing, and order other accesses as a volatile field does. */
-    public static native Object loadVolatile(Object[] array, int index);
+    /** This and the next two check nothing, and order other accesses as their names say. */
+    public static native Object loadAcquire(Object[] array, int index);
 
-    public static native void storeVolatile(Object[] array, int index, Object value);
+    public static native void storeRelease(Object[] array, int index, Object value);
 
     public static native Object compareAndExchangeVolatile(Object[] array, int index, Object expected, Object value);
 
@@ -231,6 +234,10 @@ public final class Raw {
 
     public static native int loadIntRelaxed(Object object, long offset);
 
+    static native int loadIntAcquire(Object object, long offset);
+
+    static native void storeIntRelease(Object object, long offset, int value);
+
     public static native long loadLongRelaxed(long address, long offset);
 
     /** This and the next are for the host's memory, which its threads use meanwhile. */
@@ -257,6 +264,13 @@ public final class Raw {
     public static native void storeRelaxed(Object object, long offset, int value);
 
     public static native long getAndAdd(long address, long offset, long value);
+
+    static native int getAndAddInt(long address, long offset, int value);
+
+    /** This and the next order other accesses as a volatile field does. */
+    static native long getAndAddVolatile(long address, long offset, long value);
+
+    static native int getAndAddIntVolatile(long address, long offset, int value);
 
     static native int getAndAdd(Object object, long offset, int value);
 

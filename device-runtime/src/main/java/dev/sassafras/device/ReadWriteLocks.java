@@ -28,12 +28,18 @@ final class ReadWriteLocks {
         Object sync = ofReader(self);
         int[] holds = holds(sync);
         if (holds[0]++ == 0) {
-            add(sync, 1);
-            while (isWrittenByAnother(sync, word(sync))) {
-                Raw.pause();
-            }
-            beginReading(sync);
+            joinReaders(sync);
         }
+    }
+
+    /** The compiler has the index admitted before this, as before a monitor. */
+    @NeverInline
+    private static void joinReaders(Object sync) {
+        add(sync, 1);
+        while (isWrittenByAnother(sync, word(sync))) {
+            Backoff.spin();
+        }
+        beginReading(sync);
     }
 
     @Replaces(READ + "tryLock()Z")
@@ -57,7 +63,7 @@ final class ReadWriteLocks {
     @Replaces(READ + TIMED)
     static boolean tryRead(Object self, long timeout, TimeUnit unit) {
         long nanos = Objects.requireNonNull(unit).toNanos(timeout);
-        for (long start = Raw.nanoTime(); !tryRead(self); Raw.pause()) {
+        for (long start = Raw.nanoTime(); !tryRead(self); Backoff.spin()) {
             if (Raw.nanoTime() - start >= nanos) {
                 return false;
             }
@@ -80,8 +86,11 @@ final class ReadWriteLocks {
 
     @Replaces({WRITE + "lock()V", WRITE + "lockInterruptibly()V"})
     static void write(Object self) {
-        while (!tryWrite(self)) {
-            Raw.pause();
+        Object sync = ofWriter(self);
+        holds(sync);
+        Monitors.enter(sync);
+        while (!excludesReaders(sync)) {
+            Backoff.spin();
         }
     }
 
@@ -89,19 +98,30 @@ final class ReadWriteLocks {
     static boolean tryWrite(Object self) {
         Object sync = ofWriter(self);
         holds(sync);
-        boolean isOwner = Locks.isOwned(sync)
-                || word(sync) == 0 && Raw.compareAndExchange(counter(sync), Abi.HEADER_LOCK_OWNER, 0, WRITER) == 0;
-        if (isOwner) {
-            Raw.fence();
-            Monitors.enter(sync);
+        if (!Monitors.tryEnter(sync)) {
+            return false;
+        } else if (!excludesReaders(sync)) {
+            Monitors.exit(sync);
+            return false;
         }
-        return isOwner;
+        return true;
+    }
+
+    /** For the owner of the monitor, for which the writers queue. */
+    private static boolean excludesReaders(Object sync) {
+        if (writeHolds(sync) == 1) {
+            if (word(sync) != 0 || Raw.compareAndExchange(counter(sync), Abi.HEADER_LOCK_OWNER, 0, WRITER) != 0) {
+                return false;
+            }
+            Raw.loadIntAcquire(counter(sync), Abi.HEADER_LOCK_OWNER);
+        }
+        return true;
     }
 
     @Replaces(WRITE + TIMED)
     static boolean tryWrite(Object self, long timeout, TimeUnit unit) {
         long nanos = Objects.requireNonNull(unit).toNanos(timeout);
-        for (long start = Raw.nanoTime(); !tryWrite(self); Raw.pause()) {
+        for (long start = Raw.nanoTime(); !tryWrite(self); Backoff.spin()) {
             if (Raw.nanoTime() - start >= nanos) {
                 return false;
             }
@@ -116,11 +136,11 @@ final class ReadWriteLocks {
         if (entries == 0) {
             throw new IllegalMonitorStateException();
         }
-        Monitors.exit(sync);
         if (entries == 1) {
             Raw.fence();
             add(sync, -WRITER);
         }
+        Monitors.exit(sync);
     }
 
     @Replaces(LOCK + "$Sync.getReadHoldCount()I")
@@ -134,14 +154,14 @@ final class ReadWriteLocks {
     }
 
     private static void beginReading(Object sync) {
-        Raw.fence();
+        ThreadState.locksHeld(ThreadState.locksHeld() + 1);
+        Raw.loadIntAcquire(counter(sync), Abi.HEADER_LOCK_OWNER);
         if (Monitors.isStaged(sync) && Raw.loadChar(sync, Abi.HEADER_MARK) == 0) {
             Raw.store(sync, Abi.HEADER_MARK, (char) Abi.MARK_READ);
         }
         if (Monitors.isStaged(counter(sync))) {
             Raw.store(counter(sync), Abi.HEADER_MARK, (char) Abi.MARK_COUNTER);
         }
-        ThreadState.locksHeld(ThreadState.locksHeld() + 1);
     }
 
     /** This also publishes the counter. Until then, a collector may borrow its header. */

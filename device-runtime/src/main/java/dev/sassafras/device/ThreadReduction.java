@@ -57,12 +57,10 @@ final class ThreadReduction {
         for (int done = 0; done < count; ) {
             top += Long.BYTES;
             int span = 1;
-            if (hasObjects(kind)) {
-                Raw.handOver(top, 0, Functions.objectTerm(kind, first + done));
-            } else if (count - done < LEAF) {
-                Raw.store(top, 0, Functions.term(kind, first + done));
+            if (count - done < LEAF) {
+                storeTerm(kind, top, first + done);
             } else {
-                Raw.store(top, 0, leaf(kind, first + done));
+                storeLeaf(kind, top, first + done);
                 span = LEAF;
             }
             done += span;
@@ -70,6 +68,38 @@ final class ThreadReduction {
                 combine(kind, top - Long.BYTES, top);
             }
         }
+    }
+
+    private static void storeTerm(int kind, long address, int index) {
+        if (hasObjects(kind)) {
+            Raw.handOver(address, 0, Functions.objectTerm(kind, index));
+        } else {
+            Raw.store(address, 0, Functions.term(kind, index));
+        }
+    }
+
+    private static void storeLeaf(int kind, long address, int first) {
+        if (hasObjects(kind)) {
+            Raw.handOver(address, 0, objectLeaf(kind, first));
+        } else {
+            Raw.store(address, 0, leaf(kind, first));
+        }
+    }
+
+    /** A small record stays in registers up to here. */
+    private static Object objectLeaf(int kind, int first) {
+        Object earlier = null;
+        Object later = null;
+        for (int half = 0; half < 2; half++) {
+            earlier = later;
+            Object two = objectPair(kind, first + 4 * half);
+            later = Functions.combineObjects(kind, two, objectPair(kind, first + 4 * half + 2));
+        }
+        return Functions.combineObjects(kind, earlier, later);
+    }
+
+    private static Object objectPair(int kind, int first) {
+        return Functions.combineObjects(kind, Functions.objectTerm(kind, first), Functions.objectTerm(kind, first + 1));
     }
 
     private static long leaf(int kind, int first) {

@@ -145,8 +145,7 @@ final class WarpReduction {
 
     /** A group of subtrees is counted under the first warp of its second one, which no other group has. */
     private static void climb(int kind, long total, int warp, int warps, int lane) {
-        long arrivals = PassDrivers.word(Abi.PASS_SCRATCH);
-        long totals = arrivals + (long) warps * Long.BYTES;
+        long totals = PassDrivers.word(Abi.PASS_SCRATCH) + (long) warps * Long.BYTES;
         int levels = (int) (PassDrivers.word(Abi.PASS_NODE_SHIFT) - PassDrivers.word(Abi.PASS_TERMS_SHIFT));
         for (int shift = 0; shift < levels && 1 << shift < warps; shift += 5) {
             int span = 1 << shift;
@@ -157,18 +156,9 @@ final class WarpReduction {
                 if (lane == 0) {
                     Raw.store(totals, (long) (warp & -span) * Long.BYTES, total);
                 }
-                // In every lane, since a combiner may read what the terms wrote.
-                Raw.fence();
-                WholeWarp.require();
-                long earlier = lane == 0 ? Raw.getAndAdd(arrivals, (long) (group + span) * Long.BYTES, 1) : 0;
-                if (WholeWarp.shuffle(Functions.INT, earlier, 0) != members - 1) {
+                if (!isLastOf(members, group + span, lane)) {
                     return;
                 }
-                // The next launch finds the count at zero again.
-                if (lane == 0) {
-                    Raw.store(arrivals, (long) (group + span) * Long.BYTES, 0L);
-                }
-                Raw.fence();
                 long member = lane < members ? Raw.loadLong(totals, (long) (group + lane * span) * Long.BYTES) : 0;
                 total = acrossLanes(kind, member, members, lane);
             }
@@ -177,5 +167,24 @@ final class WarpReduction {
             Raw.store(totals, (long) (warp & -1 << levels) * Long.BYTES, total);
             PassDrivers.giveResult(total);
         }
+    }
+
+    /** Counts this warp in under a number, and tells whether all the members have come. It then sees their totals. */
+    @AlwaysInline
+    static boolean isLastOf(int members, int number, int lane) {
+        long arrivals = PassDrivers.word(Abi.PASS_SCRATCH) + (long) number * Long.BYTES;
+        // In every lane, since a combiner may read what the terms wrote.
+        Raw.fence();
+        WholeWarp.require();
+        long earlier = lane == 0 ? Raw.getAndAdd(arrivals, 0, 1L) : 0;
+        if (WholeWarp.shuffle(Functions.INT, earlier, 0) != members - 1) {
+            return false;
+        }
+        // The next launch finds the count at zero again.
+        if (lane == 0) {
+            Raw.store(arrivals, 0, 0L);
+        }
+        Raw.fence();
+        return true;
     }
 }

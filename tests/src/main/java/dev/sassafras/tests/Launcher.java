@@ -32,6 +32,8 @@ public interface Launcher {
 
     <T> long reduceLong(List<T> items, long identity, ItemTerm.OfLong<T> term, Combiner.OfLong combiner);
 
+    <R> R reduce(int count, R identity, IndexTerm<R> term, Combiner<R> combiner);
+
     <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner);
 
     <A> A collect(

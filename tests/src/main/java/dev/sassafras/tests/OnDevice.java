@@ -56,6 +56,11 @@ record OnDevice(Device device) implements Launcher {
     }
 
     @Override
+    public <R> R reduce(int count, R identity, IndexTerm<R> term, Combiner<R> combiner) {
+        return device.reduce(count, identity, term, combiner);
+    }
+
+    @Override
     public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
         return device.reduce(items, identity, term, combiner);
     }

@@ -54,6 +54,19 @@ final class PlainJava implements Launcher {
     }
 
     @Override
+    public <R> R reduce(int count, R identity, IndexTerm<R> term, Combiner<R> combiner) {
+        return count == 0 ? identity : pairwise(0, count, term, combiner);
+    }
+
+    private static <R> R pairwise(int first, int count, IndexTerm<R> term, Combiner<R> combiner) {
+        int half = Integer.highestOneBit(count - 1);
+        return count == 1
+                ? term.apply(first)
+                : combiner.combine(
+                        pairwise(first, half, term, combiner), pairwise(first + half, count - half, term, combiner));
+    }
+
+    @Override
     public <T, R> R reduce(List<T> items, R identity, ItemTerm<T, R> term, Combiner<R> combiner) {
         return items.stream().map(term::apply).reduce(identity, combiner::combine);
     }

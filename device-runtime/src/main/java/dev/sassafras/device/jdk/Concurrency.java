@@ -2,6 +2,7 @@ package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.Alias;
 import dev.sassafras.device.AlwaysInline;
+import dev.sassafras.device.Backoff;
 import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
@@ -18,7 +19,7 @@ final class Concurrency {
 
     @Replaces({"java/lang/Thread.yield()V", "java/lang/Thread.onSpinWait()V"})
     static void pause() {
-        Raw.pause();
+        Backoff.spin();
     }
 
     /** An interrupt of the launching thread stops the whole launch instead. */
@@ -65,28 +66,18 @@ final class Concurrency {
         return probe + 1;
     }
 
-    @Replaces("java/util/concurrent/ThreadLocalRandom.getProbe()I")
-    static int mapProbe() {
-        return probe();
-    }
-
-    @Replaces("java/util/concurrent/ConcurrentHashMap.fullAddCount(JZ)V")
-    static void addCount(Object map, long value, boolean wasUncontended) {
-        getAndAddCount(map, value);
-    }
-
     @AlwaysInline
     @Replaces(
             "java/util/concurrent/ConcurrentHashMap.tabAt([Ljava/util/concurrent/ConcurrentHashMap$Node;I)Ljava/util/concurrent/ConcurrentHashMap$Node;")
     static Object bin(Object[] table, int index) {
-        return Raw.loadVolatile(table, index);
+        return Raw.loadAcquire(table, index);
     }
 
     @AlwaysInline
     @Replaces(
             "java/util/concurrent/ConcurrentHashMap.setTabAt([Ljava/util/concurrent/ConcurrentHashMap$Node;ILjava/util/concurrent/ConcurrentHashMap$Node;)V")
     static void setBin(Object[] table, int index, Object node) {
-        Raw.storeVolatile(table, index, node);
+        Raw.storeRelease(table, index, node);
     }
 
     @AlwaysInline
@@ -100,15 +91,12 @@ final class Concurrency {
     @Replaces("java/util/concurrent/ConcurrentHashMap$TreeBin.contendedLock()V")
     static void lockTree(Object bin) {
         while (compareAndExchangeLock(bin, 0, TREE_WRITER) != 0) {
-            Raw.pause();
+            Backoff.spin();
         }
     }
 
     @Alias("java/util/concurrent/atomic/Striped64.base:J")
     private static native long getAndAddBase(Object adder, long value);
-
-    @Alias("java/util/concurrent/ConcurrentHashMap.baseCount:J")
-    private static native long getAndAddCount(Object map, long value);
 
     @Alias("java/util/concurrent/ConcurrentHashMap$TreeBin.lockState:I")
     private static native int compareAndExchangeLock(Object bin, int expected, int value);

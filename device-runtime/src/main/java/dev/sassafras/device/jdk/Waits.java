@@ -2,6 +2,7 @@ package dev.sassafras.device.jdk;
 
 import dev.sassafras.device.Alias;
 import dev.sassafras.device.AlwaysInline;
+import dev.sassafras.device.Backoff;
 import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Refuses;
@@ -45,7 +46,7 @@ final class Waits {
     @AlwaysInline
     private static long spin(int kind, Object self, int amount, boolean isTimed, long end) {
         long seen = 0;
-        for (long since = Raw.nanoTime(); ; Raw.pause()) {
+        for (long since = Raw.nanoTime(); ; Backoff.spin()) {
             long stamp = attempt(kind, self, amount);
             long now = Raw.nanoTime();
             if (stamp != 0 || isTimed && now - end >= 0) {

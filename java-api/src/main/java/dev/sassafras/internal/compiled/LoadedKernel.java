@@ -28,6 +28,7 @@ final class LoadedKernel {
     final boolean readsClock;
     final HandBackHistory handBacks;
     final Crowding crowding = new Crowding();
+    final Congestion congestion = new Congestion();
 
     /** Whether it has no loop and no items, and neighbouring indices touch neighbouring elements. */
     final boolean streams;

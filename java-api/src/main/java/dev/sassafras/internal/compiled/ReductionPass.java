@@ -22,6 +22,9 @@ final class ReductionPass extends Passes {
     /** About twice what it holds, for warps that go row by row and have less work between their fences. */
     private static final int WARPS_WITH_FEW_TERMS = 14;
 
+    /** Fewer, since each allocates its total. */
+    private static final int WARPS_FOR_OBJECTS = 13;
+
     private static final int ROW_SHIFT = Abi.WARP_SHIFT;
     private static final int BLOCK_SHIFT = 2 * Abi.WARP_SHIFT;
     /** A warp keeps the total of one block in each lane. */
@@ -41,7 +44,7 @@ final class ReductionPass extends Passes {
         super(run);
         this.reduction = launch;
         this.type = launch.type();
-        this.usesWarps = resources.isGpu() && type.isNumber();
+        this.usesWarps = resources.isGpu() && launch instanceof Reduction.OfTerms;
     }
 
     @Override
@@ -59,10 +62,19 @@ final class ReductionPass extends Passes {
         return usesWarps ? WARP_SIZE : 1;
     }
 
-    /** A worker's total is the first word of its stack, until both it and its left neighbour have arrived. */
+    /**
+     * A warp's total is in its word until it is taken out. A thread's is the first word of its stack, until both it and its
+     * left neighbour have arrived.
+     */
     @Override
     void findRoots(Survivors survivors, int done) {
         if (type.isNumber()) {
+            return;
+        }
+        if (usesWarps) {
+            long totals = scratch + (long) workers * Long.BYTES;
+            survivors.readRecords(
+                    totals, done / WARP_SIZE, Long.BYTES, (worker, copy) -> survivors.add(Raw.getLong(null, copy)));
             return;
         }
         BitSet combined = new BitSet();
@@ -81,7 +93,7 @@ final class ReductionPass extends Passes {
         shift = run.handBack != null ? nodeShift : Math.min(nodeShift, shiftFor(size));
         workers = Reduction.stretches(size, shift);
         long workerBytes = (long) Long.BYTES * (usesWarps ? 1 : shift + 1);
-        if (usesWarps) {
+        if (usesWarps && type.isNumber()) {
             scratch = resources.counters((long) workers * Long.BYTES);
         } else {
             if (scratchBytes < workers * (Long.BYTES + workerBytes)) {
@@ -130,9 +142,12 @@ final class ReductionPass extends Passes {
                         : Reduction.stretchShift(size, resources.isGpu() ? GPU_THREADS : cpuThreads));
     }
 
-    private static int warpShift(int size) {
-        int byRows = Math.max(ROW_SHIFT, Reduction.stretchShift(size, WARPS_WITH_FEW_TERMS));
-        int byBlocks = Math.min(Reduction.stretchShift(size, WARPS), MAX_WARP_SHIFT);
+    private int warpShift(int size) {
+        int byRows = Math.max(
+                ROW_SHIFT,
+                Reduction.stretchShift(size, type.isNumber() ? WARPS_WITH_FEW_TERMS : WARPS_FOR_OBJECTS - 1));
+        int byBlocks =
+                Math.min(Reduction.stretchShift(size, type.isNumber() ? WARPS : WARPS_FOR_OBJECTS), MAX_WARP_SHIFT);
         return Math.max(Math.min(byRows, BLOCK_SHIFT), byBlocks);
     }
 }

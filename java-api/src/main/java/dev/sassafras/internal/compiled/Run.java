@@ -119,6 +119,7 @@ final class Run implements Cargo.Kernel {
         runPasses();
         plan.kernelNanos = figures.kernelNanos - before;
         plan.timedWork = 0;
+        plan.kernel.congestion.record(outcome);
         plan.kernel.nanosAnIndex = (double) plan.kernelNanos / launch.size();
         if (mayThin && outcome.hasSucceeded()) {
             plan.kernel.crowding.record(
@@ -268,6 +269,7 @@ final class Run implements Cargo.Kernel {
         Raw.putLong(null, block + Abi.LAUNCH_HAND_BACK, mayTrap ? Abi.HAND_BACK_ALL : 0);
         long now = plan.kernel.readsClock ? ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) : 0;
         Raw.putLong(null, block + Abi.LAUNCH_CLOCK, now);
+        Raw.putInt(null, block + Abi.LAUNCH_ADMITS_ALL, plan.kernel.congestion.admitsAll() ? 1 : 0);
         stack.configure(block);
         if (plan.grid != null) {
             plan.grid.use(program);
