@@ -94,6 +94,8 @@ impl<'c> Translator<'_, 'c> {
                 self.roots(group)?
             } else if let Some(group) = self.unit.leading_quotients(self.source, may_group) {
                 self.quotients(group)?
+            } else if self.unit.target == Target::Gpu && stores_root(inst) {
+                self.root_stores(rest, data.cold)?
             } else {
                 self.instruction(inst, data.cold).map(|()| 1)?
             };
@@ -116,6 +118,20 @@ impl<'c> Translator<'_, 'c> {
         let results = self.unit.quotients(&self.operands(&operands)?)?;
         self.define(&group.iter().map(|inst| inst.results[0]).collect::<Vec<_>>(), results);
         Ok(group.len())
+    }
+
+    /// Likewise. They go behind the constant by which the driver drops the collector.
+    fn root_stores(&mut self, insts: &[Inst], is_cold: bool) -> Result<usize> {
+        let run = insts.iter().take_while(|inst| stores_root(inst) || matches!(inst.op, Op::Const(_)));
+        let (unit, count) = (self.unit, run.clone().count());
+        let collects = unit.vote(unit.collector_switch()?)?.into_int_value();
+        let [stores, after] = [(); 2].map(|()| unit.context.append_basic_block(self.function, ""));
+        unit.code.build_conditional_branch(collects, stores, after)?;
+        unit.code.position_at_end(stores);
+        run.into_iter().try_for_each(|inst| self.instruction(inst, is_cold))?;
+        unit.code.build_unconditional_branch(after)?;
+        unit.code.position_at_end(after);
+        Ok(count)
     }
 
     fn instruction(&mut self, inst: &Inst, is_cold: bool) -> Result<()> {
@@ -179,7 +195,7 @@ impl<'c> Translator<'_, 'c> {
             self.parting_variables.filter(|_| is_cold && ends_thread(self.unit.source, callee, CALLS_TO_AN_END))
         {
             hidden.thread_variables = copy;
-            for index in 0..=self.unit.last_thread_variable {
+            for &index in &self.unit.thread_variables {
                 self.unit.put_thread_variable(hidden, index, self.unit.get_thread_variable(self.hidden, index)?)?;
             }
         }
@@ -320,6 +336,10 @@ impl<'c> Translator<'_, 'c> {
     fn untranslatable(&self, what: String) -> Error {
         Error::Untranslatable { function: self.source.name.to_string(), what }
     }
+}
+
+fn stores_root(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Put(_, access) if access.alias == ssa::AliasClass::ROOTS)
 }
 
 /// How many calls lie between the runtime's entries for failures and the end of the thread.

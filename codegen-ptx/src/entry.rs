@@ -154,7 +154,7 @@ impl<'c> Unit<'c> {
     fn start_thread(&self, launch_block: IntValue<'c>, cpu_thread: PointerValue<'c>) -> Result<Hidden<'c>> {
         let thread_variables = self.new_thread_variables()?;
         let hidden = Hidden { launch_block, thread_variables, cpu_thread };
-        for index in 0..=self.last_thread_variable {
+        for &index in &self.thread_variables {
             self.put_thread_variable(hidden, index, self.i64(0).into())?;
         }
         Ok(hidden)

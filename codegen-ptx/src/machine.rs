@@ -7,7 +7,7 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::types::BasicType;
 use inkwell::values::{BasicValueEnum, CallSiteValue, IntValue};
 use kernel_image::COLLECTOR_OFF;
-use kernel_image::abi::CpuThread;
+use kernel_image::abi::{CpuThread, OBJECT_ALIGNMENT};
 use ssa::{Access, Axis, Machine, Space, Type};
 use std::mem::offset_of;
 
@@ -95,6 +95,11 @@ impl<'c> Unit<'c> {
             Machine::BlockFence => return self.block_fence().map(|()| None),
             Machine::SharedAddress => self.shared_address(hidden, args[0].into_int_value())?.into(),
             Machine::Frame(bytes) => self.frame(bytes)?.into(),
+            Machine::StackBytes => {
+                let start = self.code.build_array_alloca(self.context.i8_type(), args[0].into_int_value(), "")?;
+                start.as_instruction().expect("no allocation is a constant").set_alignment(OBJECT_ALIGNMENT)?;
+                self.reinterpret(start.into(), self.ty(Type::I64))?
+            }
             Machine::Scratch(bytes) => self.stack_memory(bytes)?.into(),
             Machine::IsLoadedToCollect if on_gpu => self.collector_switch()?,
             Machine::IsLoadedToCollect => self.i32(1).into(),
@@ -149,7 +154,7 @@ impl<'c> Unit<'c> {
     }
 
     /// LLVM keeps the code for both values, and the driver drops that for one.
-    fn collector_switch(&self) -> Result<BasicValueEnum<'c>> {
+    pub fn collector_switch(&self) -> Result<BasicValueEnum<'c>> {
         let ty = self.context.i32_type().fn_type(&[], false);
         let text = format!("mov.b32 $0, {COLLECTOR_OFF}");
         let assembly = self.context.create_inline_asm(ty, text, "=r".to_owned(), false, false, None, false);

@@ -130,7 +130,7 @@ impl<'c> Unit<'c> {
     }
 
     pub fn new_thread_variables(&self) -> Result<PointerValue<'c>> {
-        let bytes = (u32::from(self.last_thread_variable) + 1) * 8;
+        let bytes = self.thread_variables.len().max(1) as u32 * 8;
         self.cast_space(self.stack_memory(bytes)?, self.thread_variables_type())
     }
 
@@ -146,7 +146,8 @@ impl<'c> Unit<'c> {
     }
 
     fn thread_variable(&self, hidden: Hidden<'c>, index: u8) -> Result<PointerValue<'c>> {
-        self.inside(hidden.thread_variables, self.i64(i64::from(index) * 8))
+        let place = self.thread_variables.binary_search(&index).expect("the variable is in use");
+        self.inside(hidden.thread_variables, self.i64(place as i64 * 8))
     }
 
     /// The address of a byte of the object that `start` points to.

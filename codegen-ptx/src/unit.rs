@@ -77,7 +77,8 @@ pub struct Unit<'c> {
     lines: Option<RefCell<Lines<'c>>>,
     pub module: Module<'c>,
     functions: SecondaryMap<FuncId, Option<FunctionValue<'c>>>,
-    pub last_thread_variable: u8,
+    /// The numbers of those in use, in the order in which they lie.
+    pub thread_variables: Vec<u8>,
 }
 
 impl<'c> Unit<'c> {
@@ -94,7 +95,7 @@ impl<'c> Unit<'c> {
             lines,
             module,
             functions: SecondaryMap::new(),
-            last_thread_variable: 0,
+            thread_variables: Vec::new(),
         }
     }
 
@@ -109,7 +110,7 @@ impl<'c> Unit<'c> {
             Op::Get(Place::Thread(index), _) | Op::Put(Place::Thread(index), _) => Some(index),
             _ => None,
         });
-        self.last_thread_variable = used.max().unwrap_or(0);
+        self.thread_variables = used.collect::<std::collections::BTreeSet<_>>().into_iter().collect();
         for &id in functions {
             self.functions[id] = Some(self.declare(id));
         }

@@ -22,6 +22,7 @@ fn after_a_fault_every_call_says_that_the_context_is_dead() {
         parameters: vec![],
         allocates: false,
         collects: false,
+        has_private_heap: false,
         recursive: false,
         heap_frames: false,
         may_hand_back: false,

@@ -110,6 +110,10 @@ constants! {
     LAUNCH_TICKETS = 160;
     LAUNCH_DISMISSED = 168;
     LAUNCH_LOSSES = 172;
+    /// 64 bits: how many bytes of their private heaps the indices have used, in all.
+    LAUNCH_PRIVATE_USED = 136;
+    /// 64 bits: the most by which one's private objects have exceeded that heap.
+    LAUNCH_PRIVATE_EXCESS = 144;
     /// A reference: a text that is about to be printed.
     LAUNCH_PRINTING = 232;
     /// 64 bits: the address of the last text that was printed, or 0. Each is a long[] of the PRINT_ words.
@@ -149,6 +153,9 @@ constants! {
     LAUNCH_CLOCK = 312;
     /// 64 bits: the address of the COLLECTOR_ words, or 0 if the launch frees nothing and uses the heap's cursor.
     LAUNCH_COLLECTOR = 320;
+    /// 32 bits: the size of each thread's private heap, which lies on its stack.
+    LAUNCH_PRIVATE_BYTES = 328;
+    MAX_PRIVATE_BYTES = 32768;
     /// The PASS_ words, 64 bits each. Reductions, scans and tasks run their kernel in passes, and the host sets these
     /// before each. In other launches they are 0.
     LAUNCH_PASS = 336;

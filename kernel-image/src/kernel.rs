@@ -237,6 +237,8 @@ pub struct Variant {
     pub allocates: bool,
     /// It holds the collector, which it lacks if it allocates only on its way to a failure.
     pub collects: bool,
+    /// Some of its objects lie on the stack, as far as `abi::LAUNCH_PRIVATE_BYTES` gives room.
+    pub has_private_heap: bool,
     /// Its depth of calls has no bound, so it checks its stack.
     pub recursive: bool,
     /// Its recursion goes on in the heap when the stack is full. A recursion that deep needs such a variant.

@@ -75,6 +75,7 @@ fn kernel(name: &str) -> Kernel {
             parameters: vec![Parameter { slot: 0, fields: vec![0], length: true, rows: kernel_image::RowFact::Stride }],
             allocates: false,
             collects: false,
+            has_private_heap: false,
             recursive: true,
             heap_frames: false,
             may_hand_back: false,

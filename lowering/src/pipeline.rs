@@ -201,6 +201,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             skipping,
         )
         .map_err(one)?;
+        statistics.push(Statistics { private_allocations: made.private_allocations, ..Default::default() });
         if made.collects {
             // Its threads are launched in one row, and a warp's lanes must have consecutive arenas.
             tiling.warp_axis = 0;
@@ -220,6 +221,7 @@ pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagno
             parameters,
             allocates: made.allocates,
             collects: made.collects,
+            has_private_heap: made.private_allocations > 0,
             recursive,
             heap_frames: overflow == Overflow::GoesOnInHeap,
             may_hand_back,

@@ -28,7 +28,7 @@ pub use accesses::affine::Nested;
 pub use accesses::formulas::formula_function;
 pub use bins::privatise_bins;
 pub use blocks::{Blocks, Scheduled};
-pub use escape::{ArrayLayout, place_arrays_on_stack};
+pub use escape::{ArrayLayout, can_split_update, place_arrays_on_stack, split_update};
 pub use loops::{LoopBound, Nest, Trips, copy_for_short_runs, loop_bounds, strip_mine};
 pub use obstacle::Obstacle;
 pub use rectangles::Rectangles;
@@ -67,6 +67,10 @@ pub fn simplify_module(module: &mut Module, types: &dyn Types) -> Statistics {
     }
     inline_calls(module, Growth::Frugal, context);
     refine_signatures(module, context);
+    if support::edit::is_large(module) || is_mostly_library(module) {
+        calls::inline_hot::inline_hot_calls(module, calls::inline_hot::BUDGET, context);
+        refine_signatures(module, context);
+    }
     if support::edit::is_large(module) {
         escape::unbox_module(module, 1, context);
     } else {

@@ -21,6 +21,8 @@ pub struct Statistics {
     /// Unrolled, so that the elements of a short array become variables.
     pub array_loops_unrolled: u32,
     pub arrays_on_stack: u32,
+    /// Those that go to their index's private heap.
+    pub private_allocations: u32,
     /// Parameters and results that were split into their object's fields.
     pub references_unboxed: u32,
     /// Parameters whose object's fields are passed in and handed back instead.

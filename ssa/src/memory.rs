@@ -55,6 +55,8 @@ pub struct AliasClass(pub u32);
 
 impl AliasClass {
     pub const ANY: AliasClass = AliasClass(0);
+    /// The references in frames on the stack that only the collector reads.
+    pub const ROOTS: AliasClass = AliasClass(u32::MAX);
 
     pub fn may_alias(self, other: AliasClass) -> bool {
         self == other || self == AliasClass::ANY || other == AliasClass::ANY

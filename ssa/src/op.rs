@@ -364,6 +364,8 @@ pub enum Machine {
     Frame(u32),
     /// `→ Ref`: likewise, but in [`Space::Generic`](crate::Space), so that it can stand in for an object of the heap.
     Scratch(u32),
+    /// `I32 → I64`: the generic address of so many bytes of the stack, which last until the function returns.
+    StackBytes,
     /// `I32 → I32`: 1 if any of the lanes that happen to execute this together gave other than 0.
     AnyLane,
     /// `→ I32`: on a GPU, a constant that is chosen when the code is loaded. On the processor, 1.

@@ -60,6 +60,7 @@ impl Bench {
             parameters: vec![Parameter { slot: 0, fields: vec![], length: false, rows: Default::default() }; 2],
             allocates: false,
             collects: false,
+            has_private_heap: false,
             recursive: false,
             heap_frames: false,
             may_hand_back: false,

@@ -1,5 +1,6 @@
 //! Finds the stores that need a barrier: those of a new object into one that another thread, or the host, may reach.
 
+use super::privacy::PublicTypes;
 use super::{allocates, outside_heap};
 use crate::flow::facts::Object;
 use crate::flow::{Flow, Location, OrderedSet};
@@ -12,13 +13,24 @@ pub struct Escapes {
     objects: OrderedSet<Object>,
     /// The classes of the stores into those, into the host's objects, and into static fields.
     classes: FxHashSet<AliasClass>,
+    pub public: PublicTypes,
 }
 
 impl Escapes {
     pub fn new(flow: &Flow) -> Escapes {
         let roots = flow.written_on_host().chain([Location::RawReferences]);
         let objects = flow.made_objects_behind(roots.collect(), |_| true);
-        Escapes { objects, classes: [AliasClass::ANY].into_iter().collect() }
+        let mut public = PublicTypes::default();
+        public.add(objects.iter().copied().chain(flow.made_objects_behind(vec![Location::Results], |_| true)));
+        Escapes { objects, classes: [AliasClass::ANY].into_iter().collect(), public }
+    }
+
+    /// Whether there are some, and only the index that has made them can reach them.
+    pub fn are_private(&self, objects: &[Object]) -> bool {
+        let is_private = |object: &Object| {
+            object.exact && !object.is_host() && !object.is_in_shared_memory() && !self.objects.contains(object)
+        };
+        !objects.is_empty() && objects.iter().all(is_private)
     }
 
     /// A static field has no holders.

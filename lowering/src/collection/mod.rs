@@ -7,13 +7,16 @@
 //! | [`liveness`] | the references that are alive at each |
 //! | [`roots`] | where to store those, so that the collector finds exactly them |
 //! | [`escapes`] | the stores that may publish an object |
+//! | [`privacy`] | the allocations whose objects may lie on the stack, where they need no collector |
 
 mod escapes;
 mod liveness;
+mod privacy;
 mod roots;
 mod safepoints;
 
 pub use escapes::Escapes;
+pub use privacy::{PublicTypes, allow_objects_on_stack};
 
 use cranelift_entity::EntitySet;
 use safepoints::Safepoints;

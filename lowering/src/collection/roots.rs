@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 const WORD: u32 = 8;
 const FRAME_BYTES: u32 = WORD * (1 + ROOTS_IN_FRAME);
 const LOCAL: Access =
-    Access { alias: AliasClass::ANY, constant: false, space: Space::Local, order: Order::Plain, run_bytes: 0 };
+    Access { alias: AliasClass::ROOTS, constant: false, space: Space::Local, order: Order::Plain, run_bytes: 0 };
 
 /// Before the instruction at that place in the block, or before its terminator.
 type Point = (Block, usize);

@@ -1,8 +1,9 @@
 //! Turns each check into a branch to its function's one report of a failure.
 
 use super::{Current, Lowering, copy};
+use crate::java::runtime::OBJECT_ARRAY;
 use kernel_image::abi;
-use ssa::{BinaryOp, Block, Builder, Check, Inst, Op, Type};
+use ssa::{BinaryOp, Block, Builder, Check, Condition, Edge, Inst, Op, Type, Value};
 
 /// A failure's kind lies in the low bits of one word with its site, so that a failing branch sets one register.
 const KIND_BITS: u32 = 4;
@@ -21,6 +22,7 @@ impl Lowering<'_, '_> {
         let args = &inst.args;
         let passes = match check {
             Check::Cast(ty) => self.type_test(builder, args[0], ty, true),
+            Check::Store => self.store_test(builder, args),
             _ => self.support.check_passes(builder, check, args),
         };
         let failed = builder.guard(passes);
@@ -52,6 +54,21 @@ impl Lowering<'_, '_> {
         if let Some(&result) = inst.results.first() {
             copy(builder, args[0], result);
         }
+    }
+
+    /// Collections keep their elements in plain `Object[]`s, which take anything.
+    fn store_test(&mut self, builder: &mut Builder, args: &[Value]) -> Value {
+        let (test, done) = (builder.function.add_block(&[]), builder.function.add_block(&[Type::I32]));
+        builder.function.blocks[test].cold = builder.function.blocks[builder.block].cold;
+        builder.function.blocks[done].cold = builder.function.blocks[builder.block].cold;
+        let (actual, plain) = (super::objects::type_id(builder, args[0]), self.id_of(builder, *OBJECT_ARRAY));
+        let is_plain = builder.compare(Condition::Eq, actual, plain);
+        builder.branch(is_plain, Edge::new(done, &[is_plain]), test);
+        builder.block = test;
+        let passes = self.support.check_passes(builder, Check::Store, args);
+        builder.jump(done, &[passes]);
+        builder.block = done;
+        builder.function.blocks[done].params[0]
     }
 
     fn plain_report(&mut self, function: &mut ssa::Function, current: &mut Current) -> Block {

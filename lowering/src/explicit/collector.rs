@@ -3,8 +3,8 @@
 use super::{Current, Lowering, copy};
 use kernel_image::abi;
 use ssa::{
-    BinaryOp, Builder, Condition, Constant, Edge, Function, INDEX_PARAMS, Inlining, Inst, Machine, Module, Op, Place,
-    Shape, Storage, Terminator, Type, Value,
+    BinaryOp, Builder, Condition, Constant, Function, INDEX_PARAMS, Inlining, Inst, Machine, Module, Op, Place, Shape,
+    Storage, Terminator, Type, Value,
 };
 
 impl Lowering<'_, '_> {
@@ -21,8 +21,18 @@ impl Lowering<'_, '_> {
         };
         let site = self.traces.site(current.id, &inst.position);
         let request = builder.i64(i64::from(site) << abi::REQUEST_SITE_SHIFT | i64::from(bytes));
-        let signature = format!("collector/Mutator.{signature}JJ)Ljava/lang/Object;");
-        let object = self.support.value(builder, &signature, &[&leading[..], &[request, roots]].concat());
+        let args = [&leading[..], &[request, roots]].concat();
+        let call = |this: &mut Self, builder: &mut Builder, owner| {
+            this.support.value(builder, &format!("{owner}.{signature}JJ)Ljava/lang/Object;"), &args)
+        };
+        let in_heap = |this: &mut Self, builder: &mut Builder| call(this, builder, "collector/Mutator");
+        let object = if !self.private.admits(&inst.op) {
+            in_heap(self, builder)
+        } else if matches!(inst.op, Op::New(_)) && self.private.is_worth_inlining(builder, bytes) {
+            self.allocate_privately(builder, leading[0], bytes, current.stored_at_once[inst.results[0]], in_heap)
+        } else {
+            call(self, builder, "PrivateHeap")
+        };
         self.allocates = true;
         copy(builder, object, inst.results[0]);
     }
@@ -57,7 +67,7 @@ impl Lowering<'_, '_> {
         let mut function = Function::new("worker".into(), &types, &[]);
         let (entry, params) = (function.entry(), function.params().to_vec());
         let (own_index, parameters) = params.split_at(INDEX_PARAMS);
-        let [take, taken, done] = [(); 3].map(|()| function.add_block(&[]));
+        let [take, taken, alone, ended, done] = [(); 5].map(|()| function.add_block(&[]));
         let run = function.add_block(&[Type::I32; INDEX_PARAMS]);
         // So that LLVM neither unrolls this loop nor spends registers on it.
         function.blocks[take].cold = true;
@@ -65,7 +75,15 @@ impl Lowering<'_, '_> {
         let mut builder = Builder::at_end_of(&mut function, entry);
         let frame = worker_frame(&mut builder);
         let collects = self.support.value(&mut builder, "collector/Shifts.begin(JI)Z", &[frame, own_index[0]]);
-        builder.branch(collects, take, Edge::new(run, own_index));
+        builder.branch(collects, take, alone);
+
+        builder.block = alone;
+        if self.private.allocations > 0 {
+            let bytes = self.support.value(&mut builder, "PrivateHeap.bytes()I", &[]);
+            let start = builder.value(Op::Machine(Machine::StackBytes), &[bytes], Type::I64);
+            self.support.call(&mut builder, "PrivateHeap.begin(J)V", &[start]);
+        }
+        builder.jump(run, own_index);
 
         builder.block = take;
         let index = self.support.value(&mut builder, "collector/Shifts.nextIndex(J)I", &[frame]);
@@ -84,7 +102,13 @@ impl Lowering<'_, '_> {
         builder.block = run;
         let args = [&builder.function.blocks[run].params[..], parameters].concat();
         builder.effect(Op::Call(module.body), &args);
-        builder.branch(collects, take, done);
+        builder.branch(collects, take, ended);
+
+        builder.block = ended;
+        if self.private.allocations > 0 {
+            self.support.call(&mut builder, "PrivateHeap.end()V", &[]);
+        }
+        builder.jump(done, &[]);
 
         builder.block = done;
         builder.terminate(Terminator::Return(Default::default()));

@@ -12,6 +12,7 @@ mod counters;
 mod dispatch;
 mod objects;
 mod polls;
+mod private_heap;
 mod shared;
 mod traces;
 
@@ -25,6 +26,7 @@ use crate::traps::Skipping;
 use checks::Reports;
 use cranelift_entity::EntityRef;
 use kernel_image::{BlockNeeds, Traces};
+use private_heap::PrivateHeap;
 use rustc_hash::FxHashMap;
 use shared::SharedLayout;
 use ssa::{
@@ -36,6 +38,7 @@ use traces::TraceTable;
 pub struct Explicit {
     pub allocates: bool,
     pub collects: bool,
+    pub private_allocations: u32,
     pub traces: Traces,
     pub blocks: BlockNeeds,
 }
@@ -47,6 +50,7 @@ struct Lowering<'l, 'a> {
     allocates: bool,
     /// Each allocation then has the link to its roots as one more argument.
     collects: bool,
+    private: PrivateHeap<'l>,
     shared: SharedLayout,
 }
 
@@ -55,6 +59,7 @@ struct Current {
     id: FuncId,
     path: Value,
     reports: Reports,
+    stored_at_once: cranelift_entity::SecondaryMap<Value, private_heap::Bytes>,
     tested_classes: FxHashMap<Value, Vec<TypeName>>,
 }
 
@@ -77,7 +82,9 @@ pub fn make_explicit<'a>(
     let polls = polls::plan(module, |id| !runtime.contains(&id.index()) && !unpolled.contains(&id));
     let traceless = if skipping == Skipping::Index { traceless::find(module, &escapes) } else { Default::default() };
     let (collects, shape) = (collection::track_roots(module), module.shape);
-    let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, shared };
+    // A grid's threads on the processor have small stacks.
+    let private = PrivateHeap::new((shape != Shape::Grid).then_some(&escapes.public));
+    let mut lowering = Lowering { manifest, support, traces, allocates: false, collects, private, shared };
     for &id in &ids {
         let (is_root, runs_index) = (module.roots().any(|root| root == id), module.runs_index(id));
         let (function, is_body) = (&mut module.functions[id], id == module.body);
@@ -87,7 +94,9 @@ pub fn make_explicit<'a>(
         let order = function.reverse_postorder();
         let (path, tested_classes) =
             (function.add_param(entry, Type::I64), dispatch::tested_classes(function, &order, lowering.manifest));
-        let mut current = Current { id, path, reports: Reports::default(), tested_classes };
+        let stored_at_once =
+            if collects { private_heap::stored_at_once(function, lowering.manifest) } else { Default::default() };
+        let mut current = Current { id, path, reports: Reports::default(), tested_classes, stored_at_once };
         let barriers = if collects { escapes.barriers(function, is_body) } else { Default::default() };
         let joins_arena = collects && is_body && shape == Shape::Grid;
         for block in order {
@@ -125,7 +134,15 @@ pub fn make_explicit<'a>(
     contention::instrument(module, &ids, &mut lowering.support, &escapes);
     ids.iter().for_each(|&id| counters::join_lanes(&mut module.functions[id], &mut lowering.support));
     let worker = (collects && shape != Shape::Grid).then(|| lowering.worker_loop(module));
-    let Lowering { manifest, support, traces, allocates, shared, .. } = lowering;
+    let Lowering {
+        manifest,
+        support,
+        traces,
+        allocates,
+        private: PrivateHeap { allocations: private_allocations, .. },
+        shared,
+        ..
+    } = lowering;
     for mut function in support.finish()? {
         for block in function.reverse_postorder() {
             let (mut builder, data) = take_block(&mut function, block);
@@ -137,7 +154,10 @@ pub fn make_explicit<'a>(
     if let Some(worker) = worker {
         module.body = module.functions.push(worker);
     }
-    Ok(Explicit { allocates, collects, traces: traces.finish(), blocks: shared.finish(module) })
+    if private_allocations > 0 {
+        collection::allow_objects_on_stack(module);
+    }
+    Ok(Explicit { allocates, collects, private_allocations, traces: traces.finish(), blocks: shared.finish(module) })
 }
 
 /// Empties a block, so that its instructions and terminator can be emitted anew.

@@ -34,14 +34,19 @@ pub struct Polls {
     weights: FxHashMap<(FuncId, Block), i32>,
     /// Threads that have not begun when the launch stops should not each run up to their first poll.
     at_start: Option<(FuncId, Block)>,
-    is_compact: bool,
+    /// The kernel has calls that keep its thread variables in memory.
+    goes_by_clock: bool,
 }
 
 pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
     let calls = CallGraph::new(module);
     let blocks = std::mem::take(&mut module.mapping.blocks);
-    let mut polls =
-        Polls { is_compact: optimizer::is_large(module) || optimizer::is_mostly_library(module), ..Polls::default() };
+    let mut polls = Polls {
+        goes_by_clock: crate::collection::makes_garbage(module)
+            || optimizer::is_large(module)
+            || optimizer::is_mostly_library(module),
+        ..Polls::default()
+    };
     module.mapping.blocks = blocks;
     // What a call of each function does that no poll in it counts.
     let mut works = SecondaryMap::<FuncId, u64>::new();
@@ -61,7 +66,7 @@ pub fn plan(module: &mut Module, is_polled: impl Fn(FuncId) -> bool) -> Polls {
 impl Polls {
     /// Gives the work that is left uncounted.
     fn plan_function(&mut self, id: FuncId, function: &mut Function, work_of_call: impl Fn(FuncId) -> u64) -> u64 {
-        let runs = if self.is_compact { Vec::new() } else { optimizer::copy_for_short_runs(function, SHORT_RUN) };
+        let runs = if self.goes_by_clock { Vec::new() } else { optimizer::copy_for_short_runs(function, SHORT_RUN) };
         self.weights.extend(runs.iter().map(|run| ((id, run.before_long), MOST_WEIGHT as i32)));
         let predecessors = Predecessors::new(function);
         let loops = Loops::new(&predecessors, &Dominators::new(&predecessors));
@@ -119,7 +124,7 @@ impl Polls {
         }
         if let Some(&weight) = self.weights.get(&(function, block)) {
             let weight = builder.i32(weight);
-            let poll = if self.is_compact { "Stopping.pollCompactly(I)V" } else { "Stopping.poll(I)V" };
+            let poll = if self.goes_by_clock { "Stopping.pollByClock(I)V" } else { "Stopping.poll(I)V" };
             support.call(builder, poll, &[weight]);
         }
     }

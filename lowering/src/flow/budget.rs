@@ -47,6 +47,7 @@ impl Scope {
 
 pub struct Budget {
     pub scope: Scope,
+    pub may_hand_back: bool,
     pub work: usize,
     /// Of the code, in instructions.
     pub size: usize,
@@ -78,6 +79,7 @@ impl Budget {
         let can_run_out = most_methods > FEW_METHODS;
         Budget {
             scope,
+            may_hand_back: false,
             work: 0,
             size: 0,
             most_work,
@@ -99,7 +101,7 @@ impl Budget {
         let likely = halves.map(|methods| Budget::new(Scope::Likely, MOST_WORK * 3 / 2, methods));
         let most_of_libraries = if may_hand_back { MOST_LIBRARY_METHODS } else { usize::MAX };
         let whole = Budget { most_of_libraries, ..Budget::new(Scope::Whole, MOST_WORK, MOST_METHODS * 4 / 3) };
-        std::iter::once(whole).chain(likely)
+        std::iter::once(whole).chain(likely).map(move |budget| Budget { may_hand_back, ..budget })
     }
 
     /// No code is generated for the host, so only the work counts.

@@ -98,6 +98,7 @@ impl Flow<'_> {
         let broken = self.instances[at.id].body.broken.get(&at.point).cloned();
         let resolved = broken.map_or_else(|| self.hierarchy.resolve_method(method), Err);
         self.lookups.insert(method);
+        let resolved = self.lazy_completion(at, method, args).map_or(resolved, |refusal| Err(refusal.into()));
         let selection = match resolved {
             Ok(resolved) if dispatch == Dispatch::Static => {
                 if self.hierarchy.source(resolved.member.owner) != Some(Source::Jdk) {

@@ -21,6 +21,8 @@ pub enum Location {
     MadeElements(u32),
     /// The elements of all the host's arrays, since two origins may lead to the same one.
     HostElements,
+    /// The elements of the arrays that a launch makes for itself. Only the host reads what is stored there.
+    Results,
     /// All references in raw memory, through which drivers hand objects from one thread or pass to another.
     RawReferences,
 }
@@ -226,8 +228,8 @@ impl Flow<'_> {
                     if let Home::HostArray(origin) = array.home {
                         self.host_arrays.entry(origin).or_default().written = true;
                     }
-                    if let (Storage::Ref, Some(location)) = (storage, self.elements_location(array)) {
-                        self.store(location, value);
+                    if storage == Storage::Ref {
+                        self.store(self.elements_location(array).unwrap_or(Location::Results), value);
                     }
                 }
             }

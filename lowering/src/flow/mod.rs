@@ -14,6 +14,7 @@ mod heap;
 pub mod host;
 pub mod identity;
 mod interpret;
+mod lazy_objects;
 mod odds;
 mod recursion;
 pub mod sharing;

@@ -1,5 +1,6 @@
 //! Links one instance: its live blocks, their checks, and the ways that exceptions leave them.
 
+use super::private_objects::is_monitor_call;
 use super::{Linker, function_id, single_precision};
 use crate::flow::catches::{Catches, Fault, REPORT_COPY};
 use crate::flow::facts::Fact;
@@ -156,6 +157,7 @@ impl Linker<'_, '_> {
             (Op::Invoke(_, method), _) if *method == *HAS_HANDLER => {
                 Op::Const(Constant::I32(at.catches.has_handler().into()))
             }
+            (op, _) if is_monitor_call(op) && !self.needs_monitors(at.id) => return,
             (Op::Invoke(..), _) => return self.link_call(builder, at, inst),
             (Op::Check(check), _) => return self.link_check(builder, at, *check, inst, &args),
             (Op::Get(..) | Op::InstanceOf(_) | Op::Compare(_) | Op::Binary(_), Some(Fact::Int(value))) => {
@@ -179,7 +181,7 @@ impl Linker<'_, '_> {
             (Op::ArrayLength(_), _) => Op::ArrayLength(self.accesses.of_length(self.flow, args[0])),
             (op, _) => op.clone(),
         };
-        builder.define(op, &inst.args, &inst.results);
+        self.emit_for_privacy(builder, at, op, inst);
     }
 
     /// Leaves the builder in a block that nothing reaches.

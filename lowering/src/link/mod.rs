@@ -11,6 +11,7 @@ mod accesses;
 mod calls;
 mod dispatchers;
 mod function;
+mod private_objects;
 mod single_precision;
 mod support;
 
@@ -20,6 +21,7 @@ pub use support::Support;
 use crate::Diagnostic;
 use crate::collection::Escapes;
 use crate::discovery::KernelSpec;
+use crate::flow::facts::Object;
 use crate::flow::{Flow, InstanceId};
 use crate::java::bodies::Body;
 use crate::manifest::Manifest;
@@ -55,6 +57,8 @@ struct Linker<'l, 'a> {
     /// The blocks of the function that is being linked which call each of `traps`.
     shared_traps: FxHashMap<&'static str, Block>,
     fast_math: bool,
+    /// The objects that each function addresses, or accesses atomically.
+    needing_heap: Vec<(InstanceId, Object)>,
 }
 
 pub fn link<'a>(
@@ -81,6 +85,7 @@ pub fn link<'a>(
         root,
         counts_depth,
         fast_math,
+        needing_heap: Vec::new(),
     };
     let ids: Vec<_> = linker.flow.instances.keys().collect();
     let unused = || Function::new("unused".into(), &[], &[]);
@@ -92,6 +97,7 @@ pub fn link<'a>(
     let has_long_method = reachable.iter().any(|&id| is_long(&linker.flow.instances[id].body));
     let module =
         Module { functions, body: function_id(root), shape, mapping: Default::default(), fast_math, has_long_method };
+    linker.accesses.escapes.public.add(private_objects::in_use(&linker.needing_heap, &module));
     let Accesses { gains_by_separate_arrays, escapes, .. } = linker.accesses;
     Ok(Linked { module, support, gains_by_separate_arrays, escapes })
 }

@@ -100,7 +100,7 @@ fn choose_calls(
     chosen
 }
 
-fn inline_call(caller: &mut Function, block: Block, index: usize, callee: &Function) {
+pub fn inline_call(caller: &mut Function, block: Block, index: usize, callee: &Function) {
     let data = &mut caller.blocks[block];
     let insts = data.insts.split_off(index + 1);
     let Inst { args, results, position, .. } = data.insts.remove(index);

@@ -10,6 +10,7 @@ mod stack_arrays;
 mod survey;
 mod unbox;
 
+pub use prepare::{can_split_update, split_update};
 pub use stack_arrays::{ArrayLayout, place_arrays_on_stack};
 
 use crate::calls::signatures;

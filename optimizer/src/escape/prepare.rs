@@ -80,13 +80,16 @@ impl Privacy {
     }
 }
 
-/// An update that no other thread can see is a load and a store.
-fn split_update(builder: &mut Builder, update: &Inst) -> bool {
+pub fn can_split_update(op: AtomicOp, ty: Type) -> bool {
+    matches!(op, AtomicOp::Exchange | AtomicOp::CompareExchange) || (op == AtomicOp::Add && ty.is_integer())
+}
+
+/// An update that no other thread can see is a load and a store. Says whether it has emitted those.
+pub fn split_update(builder: &mut Builder, update: &Inst) -> bool {
     let Op::Update(place, op, access) = update.op else { return false };
     let (address, operands) = update.args.split_at(place.address_operands());
     let old = update.results[0];
-    let is_simple = matches!(op, AtomicOp::Exchange | AtomicOp::CompareExchange)
-        || (op == AtomicOp::Add && builder.type_of(old).is_integer());
+    let is_simple = can_split_update(op, builder.type_of(old));
     if is_simple {
         builder.position = update.position.clone();
         builder.define(Op::Get(place, access), address, &[old]);

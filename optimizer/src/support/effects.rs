@@ -73,7 +73,7 @@ pub fn is_convergent(op: &Op) -> bool {
         Machine::Barrier | Machine::BarrierOr => false,
         Machine::BlockFence | Machine::AwaitChange | Machine::SharedAddress => false,
         Machine::Pause | Machine::Sleep | Machine::NanoTime | Machine::Cycles | Machine::Lane => false,
-        Machine::Frame(_) | Machine::Scratch(_) | Machine::IsLoadedToCollect => false,
+        Machine::Frame(_) | Machine::Scratch(_) | Machine::StackBytes | Machine::IsLoadedToCollect => false,
         Machine::ThreadIndex(_) | Machine::BlockIndex(_) | Machine::BlockSize(_) | Machine::GridSize(_) => false,
     }
 }

@@ -6,6 +6,7 @@ use crate::{HeapFrames, Rectangles, Statistics, Table};
 use ssa::{AliasClass, Constant, Module};
 
 pub const FIRST_ELEMENT: u32 = 16;
+const HOT_BUDGET: usize = 24;
 const TRIPS_A_STRIP: u32 = 100;
 
 pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
@@ -14,6 +15,7 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
     match pass {
         "simplify" => crate::simplify::simplify(body, &mut context),
         "simplify_module" => return crate::simplify_module(module, &Flat),
+        "inline_hot_calls" => crate::calls::inline_hot::inline_hot_calls(module, HOT_BUDGET, &mut context),
         "optimize_loops" => return crate::optimize_loops(module, &Flat),
         "loop_recursion" => return crate::loop_recursion(module),
         "tile_indices" => {

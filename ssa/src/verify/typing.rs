@@ -50,6 +50,7 @@ pub fn is_well_typed(op: &Op, args: &[Type], results: &[Type], level: Level) -> 
             Machine::BarrierOr | Machine::Ballot => is(&[I32], &[I32]),
             Machine::AwaitChange => is(&[I64, I32], &[]),
             Machine::Frame(_) => is(&[], &[I64]),
+            Machine::StackBytes => is(&[I32], &[I64]),
             Machine::Scratch(_) => is(&[], &[Ref]),
             Machine::IsLoadedToCollect => is(&[], &[I32]),
             Machine::MatrixMulAdd => is(&[first; 10], &[first; 4]) && matches!(first, I32 | F64),

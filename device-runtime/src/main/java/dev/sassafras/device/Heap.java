@@ -74,12 +74,13 @@ public final class Heap {
         long address = Raw.isGpu() && bytes <= Integer.MAX_VALUE ? takeWithWarp((int) bytes) : take(bytes);
         if (address + bytes > Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_HEAP_LIMIT)) {
             // What comes after a failure is no reason for more memory.
-            Stopping.poll(Stopping.POLL_INTERVAL);
+            Stopping.lookOutOfLine();
             Stopping.rerun(Abi.RERUN_HEAP);
         }
         return address;
     }
 
+    @AlwaysInline
     private static long takeWithWarp(int bytes) {
         int peers = Raw.matchLanes(Raw.activeLanes(), bytes);
         int leader = Integer.numberOfTrailingZeros(peers);
@@ -89,6 +90,7 @@ public final class Heap {
         return (high << Integer.SIZE | low) + (long) bytes * Integer.bitCount(peers & (1 << Raw.lane()) - 1);
     }
 
+    @AlwaysInline
     static long take(long bytes) {
         return Raw.getAndAdd(Raw.launchBlock(), Abi.LAUNCH_HEAP_CURSOR, bytes);
     }

@@ -40,6 +40,7 @@ final class Stack {
     }
 
     /** In every other function that calls one. The host adds room for one more frame. */
+    @AlwaysInline
     static void requireRoom() {
         if (excess() > Raw.constantInt(Raw.launchBlock(), Abi.LAUNCH_STACK_RESERVE)) {
             Stopping.rerun(Abi.RERUN_STACK);

@@ -5,15 +5,20 @@ import dev.sassafras.internal.jni.Abi;
 /** Ends a thread whose work no longer matters: after a timeout, or when a lower index has failed. */
 @Unchecked
 public final class Stopping {
-    static final int POLL_INTERVAL = Abi.POLL_INTERVAL;
+    private static final int POLL_INTERVAL = Abi.POLL_INTERVAL;
 
     /** A tick of the clock is about 4 ms. */
     private static final int TICK_SHIFT = 22;
+    /** On a GPU a look breaks a warp up, so one that counts looks only after so many intervals. */
+    private static final int GPU_INTERVALS = 4;
+    /** About a millisecond of a GPU's cycles. */
+    private static final int CYCLES_A_ROUND = 1 << 21;
+    /** About the time of one glance. */
+    private static final int CYCLES_A_WEIGHT = 1 << 10;
+    /** A glance always leads to a look in the first 2 ms of each 2 s. */
+    private static final int YIELDING_SHIFT = 22;
     /** Of the blocks that begin, one in so many looks at the signals. */
     private static final int LOOKING_BLOCKS = 16;
-
-    /** The low bits of a thread's count number its looks. On a GPU one in so many reads the clock, which is slow. */
-    private static final int LOOKS = 8;
 
     /** Zeroing so many bytes is about the work of one unit of weight. */
     private static final int BYTES_A_WEIGHT = 128;
@@ -45,54 +50,79 @@ public final class Stopping {
         }
     }
 
+    /** Between a loop's strips, the look is in line, since a call would cost a small kernel registers. */
     @AlwaysInline
     public static void poll(int weight) {
-        if (isDue(weight)) {
-            look(false);
+        if (weight >= POLL_INTERVAL) {
+            look();
+        } else if (isDue(weight, Raw.isGpu() ? GPU_INTERVALS * POLL_INTERVAL : POLL_INTERVAL)) {
+            lookOutOfLine();
         }
     }
 
-    /** For a large kernel, which has hundreds of polls and keeps its thread variables in memory anyway. */
+    /**
+     * For a kernel that keeps its thread variables in memory, where a GPU would pay dearly for each store of the count.
+     * It glances during a share of the time that follows the weight.
+     */
     @AlwaysInline
-    static void pollCompactly(int weight) {
-        if (isDue(weight)) {
-            lookOutOfLine();
+    static void pollByClock(int weight) {
+        if (!Raw.isGpu()) {
+            if (weight >= POLL_INTERVAL || isDue(weight, POLL_INTERVAL)) {
+                lookOutOfLine();
+            }
+        } else if (weight >= POLL_INTERVAL || ((int) Raw.cycles() & CYCLES_A_ROUND - 1) < weight * CYCLES_A_WEIGHT) {
+            glance();
         }
     }
 
     /** The compiler counts an allocation as one instruction, whatever its size. */
     @AlwaysInline
     public static void beforeZeroing(long bytes) {
-        if (bytes >= LEAST_COUNTED_BYTES && isDue((int) Math.min(bytes / BYTES_A_WEIGHT, POLL_INTERVAL))) {
-            look(true);
+        if (bytes >= LEAST_COUNTED_BYTES
+                && isDue((int) Math.min(bytes / BYTES_A_WEIGHT, POLL_INTERVAL), POLL_INTERVAL)) {
+            lookOutOfLine();
         }
     }
 
     @AlwaysInline
-    private static boolean isDue(int weight) {
-        int count = (int) ThreadState.pollCount() + weight * LOOKS;
-        if (weight >= POLL_INTERVAL || count >= POLL_INTERVAL * LOOKS) {
-            ThreadState.pollCount(count + 1 & LOOKS - 1);
-            return true;
-        }
-        ThreadState.pollCount(count);
-        return false;
+    private static boolean isDue(int weight, int interval) {
+        int count = (int) ThreadState.pollCount() + weight;
+        ThreadState.pollCount(count < interval ? count : 0);
+        return count >= interval;
     }
 
+    /**
+     * Finds out with plain loads whether a look may be needed, so that the thread does not yield. Every few seconds it
+     * looks anyway, in case a lane that waits for this one is yet to fail, and so to end it.
+     */
     @NeverInline
-    private static void lookOutOfLine() {
-        look(false);
+    private static void glance() {
+        Raw.fence();
+        if (Raw.loadInt(Raw.launchBlock(), Abi.LAUNCH_STOP) != -1
+                || Raw.loadInt(Raw.launchBlock(), Abi.LAUNCH_SIGNALS_TICK) != (int) (Raw.nanoTime() >>> TICK_SHIFT)
+                || (int) Raw.cycles() >>> YIELDING_SHIFT == 0) {
+            lookOutOfLine();
+        }
+    }
+
+    /**
+     * NVIDIA's assembler has a thread yield in each call of a function that reads atomically, and on each trip of such a
+     * loop. The lanes that are waiting for it then go on alone, and the warp falls apart. So loops call this, seldom.
+     */
+    @NeverInline
+    static void lookOutOfLine() {
+        look();
     }
 
     @AlwaysInline
-    private static void look(boolean isRare) {
-        if (isRare || !Raw.isGpu() || ThreadState.pollCount() == 0) {
-            heedSignals();
-        }
+    private static void look() {
+        // LLVM passes variables that are read first as values, so callers can keep theirs in registers.
+        int index = (int) ThreadState.index();
+        boolean holdsLocks = ThreadState.locksHeld() != 0;
+        heedSignals();
         int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
         // A lower index, which might yet fail and win, may need the monitors that this thread holds.
-        int index = Blocks.lowestDependent((int) ThreadState.index());
-        if (!isBelow(index, stop) && (stop == 0 || ThreadState.locksHeld() == 0)) {
+        if (!isBelow(Blocks.lowestDependent(index), stop) && (stop == 0 || !holdsLocks)) {
             giveUp();
         }
         // On the processor a block's threads take turns, and this loop may be waiting for one of them.

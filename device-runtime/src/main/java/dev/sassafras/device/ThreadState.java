@@ -94,4 +94,46 @@ public final class ThreadState {
 
     @ThreadVariable(6)
     public static native void pollCount(long value);
+
+    /** The state of its unseeded random numbers, or 0 until it has drawn one. */
+    @ThreadVariable(11)
+    public static native long seed();
+
+    @ThreadVariable(11)
+    public static native void seed(long value);
+
+    /** When it first asked for the time of day, or 0. */
+    @ThreadVariable(12)
+    public static native long firstLookAtClock();
+
+    @ThreadVariable(12)
+    public static native void firstLookAtClock(long value);
+
+    /** One more than the index that {@link #localsHead} belongs to. */
+    @ThreadVariable(9)
+    public static native long localsOwner();
+
+    @ThreadVariable(9)
+    public static native void localsOwner(long value);
+
+    /** The address of an array whose words refer to the first of that index's thread-local entries, and to itself. */
+    @ThreadVariable(10)
+    public static native long localsHead();
+
+    @ThreadVariable(10)
+    public static native void localsHead(long value);
+
+    /** The next free byte of its {@link PrivateHeap}. It goes on past the end. */
+    @ThreadVariable(17)
+    public static native long privateCursor();
+
+    @ThreadVariable(17)
+    public static native void privateCursor(long value);
+
+    /** Where that heap ends. */
+    @ThreadVariable(18)
+    public static native long privateEnd();
+
+    @ThreadVariable(18)
+    public static native void privateEnd(long value);
 }

@@ -5,9 +5,9 @@ import java.lang.annotation.Target;
 
 /**
  * A native method that reads one of the thread's own {@code long} variables, or writes it if the method is void. They
- * start as zero, and may outlive an index.
+ * start as zero, and may outlive an index. All are in {@link ThreadState}, so that no two share a number.
  */
 @Target(ElementType.METHOD)
-public @interface ThreadVariable {
+@interface ThreadVariable {
     int value();
 }

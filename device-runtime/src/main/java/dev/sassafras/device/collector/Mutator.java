@@ -10,12 +10,12 @@ import dev.sassafras.internal.jni.Abi;
 
 /** What the compiler makes of a kernel's allocations and stores. */
 @Unchecked
-final class Mutator {
-    private static final long SIZE_MASK = (1L << Abi.REQUEST_SITE_SHIFT) - 1;
+public final class Mutator {
+    public static final long SIZE_MASK = (1L << Abi.REQUEST_SITE_SHIFT) - 1;
 
     private Mutator() {}
 
-    static Object newInstance(int typeId, long request, long roots) {
+    public static Object newInstance(int typeId, long request, long roots) {
         long bytes = request & SIZE_MASK;
         int site = (int) (request >>> Abi.REQUEST_SITE_SHIFT);
         return Heap.asInstance(
@@ -24,7 +24,7 @@ final class Mutator {
     }
 
     /** The request is for one element. */
-    static Object newArray(int typeId, int length, long request, long roots) {
+    public static Object newArray(int typeId, int length, long request, long roots) {
         long bytes = Heap.arrayBytes(length, (int) request);
         if (Worker.exists()) {
             Stopping.beforeZeroing(bytes);

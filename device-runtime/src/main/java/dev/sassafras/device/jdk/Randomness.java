@@ -3,7 +3,7 @@ package dev.sassafras.device.jdk;
 import dev.sassafras.device.Alias;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
-import dev.sassafras.device.ThreadVariable;
+import dev.sassafras.device.ThreadState;
 import dev.sassafras.internal.jni.Abi;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,12 +20,12 @@ final class Randomness {
 
     @Replaces("java/util/concurrent/ThreadLocalRandom.nextSeed()J")
     static long nextSeed(Object self) {
-        long previous = seed();
+        long previous = ThreadState.seed();
         if (previous == 0) {
             previous = mix(Raw.getAndAdd(Raw.launchBlock(), Abi.LAUNCH_SEED, GOLDEN_RATIO));
         }
-        seed(previous + GOLDEN_RATIO);
-        return seed();
+        ThreadState.seed(previous + GOLDEN_RATIO);
+        return ThreadState.seed();
     }
 
     /** Stands for the static counter from which a class of generators takes its default seeds. */
@@ -50,10 +50,4 @@ final class Randomness {
 
     @Alias("jdk/internal/util/random/RandomSupport.mixMurmur64(J)J")
     private static native long mix(long bits);
-
-    @ThreadVariable(11)
-    private static native long seed();
-
-    @ThreadVariable(11)
-    private static native void seed(long value);
 }

@@ -6,7 +6,6 @@ import dev.sassafras.device.Raw;
 import dev.sassafras.device.Refuses;
 import dev.sassafras.device.Replaces;
 import dev.sassafras.device.ThreadState;
-import dev.sassafras.device.ThreadVariable;
 import dev.sassafras.device.Unchecked;
 import dev.sassafras.internal.jni.Abi;
 
@@ -44,7 +43,7 @@ public final class ThreadLocals {
         }
         if (entry == null) {
             entry = new Object[] {null, null, first()};
-            Raw.handOver(head(), Abi.ARRAY_DATA, entry);
+            Raw.handOver(ThreadState.localsHead(), Abi.ARRAY_DATA, entry);
         }
         entry[KEY] = self;
         entry[VALUE] = value;
@@ -74,30 +73,16 @@ public final class ThreadLocals {
     }
 
     private static Object[] first() {
-        if (owner() != ThreadState.index() + 1) {
+        if (ThreadState.localsOwner() != ThreadState.index() + 1) {
             long[] words = new long[2];
-            owner(ThreadState.index() + 1);
-            head(Raw.addressOf(words));
-            Raw.handOver(head(), Abi.ARRAY_DATA + Long.BYTES, words);
+            ThreadState.localsOwner(ThreadState.index() + 1);
+            ThreadState.localsHead(Raw.addressOf(words));
+            Raw.handOver(ThreadState.localsHead(), Abi.ARRAY_DATA + Long.BYTES, words);
             // The flow analysis knows only of what is handed over, and not of the zero that is there.
-            Raw.handOver(head(), Abi.ARRAY_DATA, null);
+            Raw.handOver(ThreadState.localsHead(), Abi.ARRAY_DATA, null);
         }
-        return (Object[]) Raw.loadHandedOver(head(), Abi.ARRAY_DATA);
+        return (Object[]) Raw.loadHandedOver(ThreadState.localsHead(), Abi.ARRAY_DATA);
     }
-
-    /** One more than the index that {@link #head} belongs to. */
-    @ThreadVariable(9)
-    private static native long owner();
-
-    @ThreadVariable(9)
-    private static native void owner(long value);
-
-    /** The address of an array whose words refer to the first entry, and to itself. */
-    @ThreadVariable(10)
-    private static native long head();
-
-    @ThreadVariable(10)
-    private static native void head(long value);
 
     @Alias("java/lang/ThreadLocal.initialValue()Ljava/lang/Object;")
     private static native Object initialValue(Object self);

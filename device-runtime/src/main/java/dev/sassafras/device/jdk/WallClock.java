@@ -4,7 +4,7 @@ import dev.sassafras.device.Alias;
 import dev.sassafras.device.BySpecification;
 import dev.sassafras.device.Raw;
 import dev.sassafras.device.Replaces;
-import dev.sassafras.device.ThreadVariable;
+import dev.sassafras.device.ThreadState;
 import dev.sassafras.internal.jni.Abi;
 import java.time.Instant;
 
@@ -29,20 +29,14 @@ final class WallClock {
     }
 
     private static long nanos() {
-        if (firstLook() == 0) {
-            firstLook(Raw.nanoTime());
+        if (ThreadState.firstLookAtClock() == 0) {
+            ThreadState.firstLookAtClock(Raw.nanoTime());
         }
         long start = Math.max(Raw.constantLong(Raw.launchBlock(), Abi.LAUNCH_CLOCK), earlierSecond());
-        return start + Raw.nanoTime() - firstLook();
+        return start + Raw.nanoTime() - ThreadState.firstLookAtClock();
     }
 
     /** The host tells the time only to a kernel that reads this field, so its value must be used. */
     @Alias("java/time/Clock.OFFSET_SEED:J")
     private static native long earlierSecond();
-
-    @ThreadVariable(12)
-    private static native long firstLook();
-
-    @ThreadVariable(12)
-    private static native void firstLook(long value);
 }

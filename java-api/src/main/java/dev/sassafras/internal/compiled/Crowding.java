@@ -3,7 +3,7 @@ package dev.sassafras.internal.compiled;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Whether a GPU should run only a part of a loop's indices at once, so that their objects stay in its caches. That makes
+ * Whether a GPU should run only a part of a loop's indices at once, so that their objects and stacks stay in its caches. That makes
  * some kernels several times faster and others half as fast, so whole launches are timed both ways. Thread-safe.
  */
 final class Crowding {
@@ -36,11 +36,11 @@ final class Crowding {
         return thinWins != isTrial ? thin : size;
     }
 
-    synchronized void record(int size, int width, int residentThreads, long nanos, long bytesAllocated) {
+    synchronized void record(int size, int width, int residentThreads, long nanos, long bytesUsed) {
         if (width < size) {
             thinNanos = (double) nanos / size;
         } else if (size / LEAST_PIECES >= residentThreads / THINNING) {
-            boolean mayGain = nanos >= LEAST_NANOS && bytesAllocated / size >= LEAST_BYTES_AN_INDEX;
+            boolean mayGain = nanos >= LEAST_NANOS && bytesUsed / size >= LEAST_BYTES_AN_INDEX;
             crowdedNanos = mayGain ? (double) nanos / size : 0;
         }
     }

@@ -34,6 +34,8 @@ final class LaunchHeap {
     /** While nothing is freed: how much the threads have asked for. */
     private long demand;
 
+    private long privateBytes;
+
     private long markingNanos;
 
     /**
@@ -91,6 +93,7 @@ final class LaunchHeap {
         if (waves == null) {
             demand = outcome.getLong(Abi.LAUNCH_HEAP_CURSOR) - heap.start;
             heap.dirtyBytes = Math.min(demand, heap.bytes);
+            privateBytes = outcome.getLong(Abi.LAUNCH_PRIVATE_USED);
         } else {
             markingNanos += waves.markingNanos();
         }
@@ -103,7 +106,10 @@ final class LaunchHeap {
     }
 
     /** Prepares for the attempt after one that ran out of heap, or throws {@link OutOfMemoryError}. */
-    void grow() {
+    void grow(boolean hasMorePrivateRoom) {
+        if (hasMorePrivateRoom && (isLargest || heap.bytes >= kernel.uncollectedBytes)) {
+            return;
+        }
         HeapPlan next = waves == null ? planAfterOverflow() : planAfterCrowding();
         if (waves != null && isLargest) {
             plan = next;
@@ -117,13 +123,17 @@ final class LaunchHeap {
         return demand;
     }
 
+    long allocatedBytes() {
+        return waves == null ? demand + privateBytes : waves.arenas.word(Abi.COLLECTOR_ALLOCATED);
+    }
+
     Arrivals arrivals() {
         return new Arrivals(run.staged, heap.start, waves == null ? heap.dirtyBytes : plan.bytes());
     }
 
     /** Time that the host spent on the collector's work counts as the kernel's. */
     void complete(Measurements figures) {
-        figures.bytesAllocated = waves == null ? demand : waves.arenas.word(Abi.COLLECTOR_ALLOCATED);
+        figures.bytesAllocated = allocatedBytes();
         figures.peakHeapBytes = waves == null ? demand : waves.peakBytes();
         figures.collections = waves == null ? 0 : waves.collections();
         figures.uploadNanos = Math.max(0, figures.uploadNanos - markingNanos);

@@ -39,6 +39,7 @@ final class LoadedKernel {
 
     volatile LaunchHeap.HeapPlan heapPlan;
     volatile int stackBytes;
+    volatile int privateBytes;
     /** Whether its recursion has outgrown the stack in a launch that went on to succeed. */
     volatile boolean recursesDeeply;
     /** In its last launch. */

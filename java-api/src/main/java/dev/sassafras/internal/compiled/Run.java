@@ -58,6 +58,9 @@ final class Run implements Cargo.Kernel {
     private final StalenessCheck staleness;
 
     private LaunchStack stack;
+    /** Null unless the kernel has one. */
+    private PrivateHeap privateHeap;
+
     private Program program;
     private boolean mayRerun;
     private boolean mayTrap;
@@ -123,9 +126,19 @@ final class Run implements Cargo.Kernel {
         plan.kernel.nanosAnIndex = (double) plan.kernelNanos / launch.size();
         if (mayThin && outcome.hasSucceeded()) {
             plan.kernel.crowding.record(
-                    launch.size(), atOnce, resources.residentThreads(), plan.kernelNanos, heap.demand());
+                    launch.size(),
+                    atOnce,
+                    resources.residentThreads(),
+                    plan.kernelNanos,
+                    heap.allocatedBytes() + (long) stack.bytes() * launch.size());
         }
         int reasons = outcome.getInt(Abi.LAUNCH_RERUN);
+        if (privateHeap != null && (reasons & ~Abi.RERUN_HAND_BACK) == 0) {
+            privateHeap.learnFrom(outcome);
+            if (privateHeap.hides(outcome)) {
+                return Verdict.Shortage.VISIBLE_OBJECT;
+            }
+        }
         return reasons == 0 || (reasons & Abi.RERUN_HAND_BACK) != 0 ? null : Verdict.Shortage.among(reasons);
     }
 
@@ -140,7 +153,8 @@ final class Run implements Cargo.Kernel {
             case GRID -> plan.grid.revise(outcome);
             case STACK -> stack.grow();
             case HEAP_FRAMES -> choose(true);
-            case HEAP -> heap.grow();
+            case HEAP -> heap.grow(privateHeap != null && privateHeap.growToMost());
+            case VISIBLE_OBJECT -> privateHeap.forbid();
             case TASKS -> {} // The passes have counted how many there are.
         }
     }
@@ -204,8 +218,9 @@ final class Run implements Cargo.Kernel {
     }
 
     private void launch(int first, int width, int height) {
+        int stackBytes = stack.bytes() + (privateHeap == null ? 0 : privateHeap.bytes());
         resources.stream()
-                .launch(program, staged.device, first, width, height, plan.parameters, stack.bytes(), handBack != null);
+                .launch(program, staged.device, first, width, height, plan.parameters, stackBytes, handBack != null);
     }
 
     /** Not if an index might wait for one of a later piece. */
@@ -252,6 +267,7 @@ final class Run implements Cargo.Kernel {
         GridPlan grid = plan.grid;
         stack = new LaunchStack(plan.kernel, resources, code.recursive());
         heap = code.allocates() ? new LaunchHeap(this) : null;
+        privateHeap = code.hasPrivateHeap() ? new PrivateHeap(this) : null;
         mayRerun = code.allocates() || code.recursive() || passes.mayRunOutOfRoom() || grid != null && grid.mayRerun();
         mayTrap = (code.mayHandBack() || staged.graph.mayLackCode) && !HandBack.isForbidden(launch, plan.kernel.linked);
         mayRerun |= mayTrap || handBack != null;
@@ -271,6 +287,9 @@ final class Run implements Cargo.Kernel {
         Raw.putLong(null, block + Abi.LAUNCH_CLOCK, now);
         Raw.putInt(null, block + Abi.LAUNCH_ADMITS_ALL, plan.kernel.congestion.admitsAll() ? 1 : 0);
         stack.configure(block);
+        if (privateHeap != null) {
+            privateHeap.configure(block);
+        }
         if (plan.grid != null) {
             plan.grid.use(program);
             plan.grid.configure(block);

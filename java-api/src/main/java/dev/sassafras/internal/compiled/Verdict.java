@@ -53,7 +53,9 @@ sealed interface Verdict
         STACK(Abi.RERUN_STACK),
         HEAP_FRAMES(Abi.RERUN_HEAP_FRAMES),
         HEAP(Abi.RERUN_HEAP),
-        TASKS(Abi.RERUN_TASKS);
+        TASKS(Abi.RERUN_TASKS),
+        /** A place in the heap for an object that the host must read. Only the host can tell. */
+        VISIBLE_OBJECT(0);
 
         private final int reasons;
 

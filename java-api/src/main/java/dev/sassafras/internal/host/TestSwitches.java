@@ -9,6 +9,8 @@ public final class TestSwitches {
     public static final long LARGE_ARRAY_BYTES = Long.getLong("sassafras.test.largeArrayBytes", 256 << 10);
     /** From this size on, a list of kept items is worth an array that stays on the device. */
     public static final int LEAST_KEPT_ITEMS = Integer.getInteger("sassafras.test.leastKeptItems", 512);
+    /** Whether a GPU's smallest launches get a private heap too, as they get tiles under the same switch. */
+    public static final boolean ALWAYS_PRIVATE_HEAP = System.getenv("SASSAFRAS_ALWAYS_TILE") != null;
 
     private TestSwitches() {}
 

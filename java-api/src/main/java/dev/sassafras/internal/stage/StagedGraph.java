@@ -313,4 +313,9 @@ public final class StagedGraph {
             Raw.putLong(null, address + offset, 0);
         }
     }
+
+    /** Whether the address lies in the launch's block. */
+    public boolean holds(long address) {
+        return address >= device && address < device + placement.totalBytes;
+    }
 }

@@ -8,11 +8,16 @@ import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
 import dev.sassafras.tests.HandingBack;
 import dev.sassafras.tests.OnCompiledDevices;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The few indices that the JVM runs first, in case that spares the others. */
@@ -33,6 +38,22 @@ class HandBackWarmingTest extends HandingBack {
         assertEquals(IntStream.range(0, N).mapToObj(i -> i + i % 20 * 7).toList(), fees);
         assertTrue(Arrays.stream(visits).allMatch(count -> count == 1));
         assertTrue(count(launches.get(0)) < N / 100, launches::toString);
+    }
+
+    @OnCompiledDevices
+    void aFewIndicesCompleteWhatTheJdkBuildsLazily(Device device) throws Exception {
+        // A pattern that is read from a stream compiles itself when it is first used.
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        new ObjectOutputStream(bytes).writeObject(Pattern.compile("[1-3]+7"));
+        Pattern pattern = (Pattern) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+        String[] numbers = IntStream.range(0, N).mapToObj(Integer::toString).toArray(String[]::new);
+        boolean[] found = new boolean[N];
+
+        LaunchStats stats =
+                device.forEach(N, i -> found[i] = pattern.matcher(numbers[i]).matches());
+
+        assertTrue(IntStream.range(0, N).allMatch(i -> found[i] == numbers[i].matches("[1-3]+7")));
+        assertTrue(count(stats) > 0 && count(stats) < N / 100, stats::toString);
     }
 
     @OnCompiledDevices
