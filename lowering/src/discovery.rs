@@ -240,7 +240,7 @@ pub(crate) fn specify_fused(hierarchy: &Hierarchy, operation: Operation, form: F
     let kind = subjects[0].as_str().rsplit('/').next().unwrap_or_default().replace('$', ".");
     let name = own.first().map_or_else(|| format!("a pipeline's {kind}"), |last| format!("{kind} of {}", last.name));
     let options = own.into_iter().map(|function| function.options).reduce(Options::strictest);
-    let mut options = options.unwrap_or_else(|| Options { checks_bounds: !form.is_of_library(), ..Options::of(None) });
+    let mut options = options.unwrap_or_else(|| Options::of(None));
     // An open field may hold a function that has asked for nothing.
     if form.open_fields(hierarchy) > 0 {
         options = options.strictest(Options::of(None));

@@ -92,7 +92,8 @@ impl<'p> Bodies<'p> {
         if class.source == Source::Runtime {
             let annotations = class.declared(code).map_or(&[][..], |method| &method.annotations);
             let is_marked = |name| annotation(annotations, name).or(annotation(&class.annotations, name)).is_some();
-            is_checked = !is_marked("Unchecked");
+            let is_fused_unchecked = class.annotations.iter().any(|mark| mark.ty == crate::streams::fused("Unchecked"));
+            is_checked = !is_marked("Unchecked") && !is_fused_unchecked;
             if is_marked("NeverInline") {
                 function.inlining = Inlining::Never;
             } else if is_marked("AlwaysInline") {

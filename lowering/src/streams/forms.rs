@@ -74,11 +74,6 @@ impl Form {
         Vec::from_iter(OrderedSet::from_iter(self.parts.iter().map(|part| part.class)))
     }
 
-    /// Whether it is one of the kernels that have neither stages nor functions.
-    pub(crate) fn is_of_library(&self) -> bool {
-        self.parts.len() == 1
-    }
-
     pub(crate) fn open_fields(&self, hierarchy: &Hierarchy) -> usize {
         self.parts.iter().map(|part| part_fields(hierarchy, part.class).len() - part.fields.len()).sum()
     }

@@ -72,6 +72,6 @@ fn takes_items(launcher: &discovery::Launcher) -> bool {
 }
 
 /// From a name within [`PACKAGE`], such as `Sources$Item`.
-fn fused(name: &str) -> TypeName {
+pub fn fused(name: &str) -> TypeName {
     TypeName::new(&format!("{PACKAGE}/{name}"))
 }

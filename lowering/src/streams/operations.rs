@@ -7,7 +7,7 @@ use crate::flow::OrderedSet;
 use crate::java::captures::instructions;
 use ssa::{Dispatch, MethodRef, Op, TypeName};
 
-const SELECTION: &[&str] = &["Compaction$Pack", "Compaction$Scatter", "Prefix$Level"];
+const SELECTION: &[&str] = &["Compaction$Pack", "Compaction$Count", "Compaction$Scatter", "Prefix$Level"];
 const RADIX_SORT: &[&str] = &["Radix$Count", "Radix$Place", "BlockRadix$Count", "BlockRadix$Place", "Prefix$Level"];
 const NARROWING: &[&str] = &["Threshold$Minima", "Threshold$Within"];
 

@@ -2,6 +2,7 @@ package dev.sassafras.spark;
 
 import dev.sassafras.Device;
 import dev.sassafras.spi.Snapshots;
+import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.TaskContext;
@@ -11,7 +12,7 @@ import scala.Tuple2;
 
 /** Cuts a partition into batches, and launches a kernel on each. An empty partition opens no device. */
 final class Batches<T, K> {
-    interface Launch<T, K, R> {
+    interface Launch<T, K, R> extends Serializable {
         R on(Device device, List<T> items, K kernel);
     }
 

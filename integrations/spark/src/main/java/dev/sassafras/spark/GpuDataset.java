@@ -3,6 +3,7 @@ package dev.sassafras.spark;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemTerm;
 import java.util.Objects;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
@@ -44,7 +45,7 @@ public final class GpuDataset<T> {
      * @return the results
      */
     public <R> Dataset<R> map(RowFunction<T, R> function, Encoder<R> encoder) {
-        return rows.mapPartitions(new MapPartition<T, R>(KernelSource.of(function)), encoder);
+        return rows.mapPartitions(MapPartition.mapping(KernelSource.of(function)), encoder);
     }
 
     /**
@@ -59,7 +60,31 @@ public final class GpuDataset<T> {
      */
     public <B, R> Dataset<R> mapWith(
             Broadcast<B> broadcast, Function<B, ItemFunction<T, R>> function, Encoder<R> encoder) {
-        return rows.mapPartitions(new MapPartition<>(KernelSource.of(broadcast, function)), encoder);
+        return rows.mapPartitions(MapPartition.mapping(KernelSource.of(broadcast, function)), encoder);
+    }
+
+    /**
+     * Keeps the rows that pass a test, in their order and their partitions.
+     *
+     * @param predicate the kernel
+     * @return those rows
+     */
+    public Dataset<T> filter(RowPredicate<T> predicate) {
+        return rows.mapPartitions(MapPartition.filtering(predicate), rows.encoder());
+    }
+
+    /**
+     * Merges the values of each key. A device does that for each batch, and Spark's own {@code reduceByKey} for the rest.
+     *
+     * @param <K> the type of the keys
+     * @param <V> the type of the values
+     * @param key gives a row's key
+     * @param value gives its value
+     * @param merger merges two values, and gives no null
+     * @return one pair for each key
+     */
+    public <K, V> JavaPairRDD<K, V> reduceByKey(RowKey<T, K> key, RowValue<T, V> value, RowMerger<V> merger) {
+        return GpuRDD.of(rows.javaRDD()).reduceByKey(key, value, merger);
     }
 
     /**

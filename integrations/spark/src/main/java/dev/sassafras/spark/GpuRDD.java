@@ -3,6 +3,7 @@ package dev.sassafras.spark;
 import dev.sassafras.ItemFunction;
 import dev.sassafras.ItemTerm;
 import java.util.Objects;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.broadcast.Broadcast;
@@ -57,7 +58,7 @@ public final class GpuRDD<T> {
      * @return the results
      */
     public <R> JavaRDD<R> map(RowFunction<T, R> function) {
-        return rows.mapPartitions(new MapPartition<>(KernelSource.of(function)));
+        return rows.mapPartitions(MapPartition.mapping(KernelSource.of(function)));
     }
 
     /**
@@ -70,7 +71,32 @@ public final class GpuRDD<T> {
      * @return the results
      */
     public <B, R> JavaRDD<R> mapWith(Broadcast<B> broadcast, Function<B, ItemFunction<T, R>> function) {
-        return rows.mapPartitions(new MapPartition<>(KernelSource.of(broadcast, function)));
+        return rows.mapPartitions(MapPartition.mapping(KernelSource.of(broadcast, function)));
+    }
+
+    /**
+     * Keeps the rows that pass a test, in their order and their partitions.
+     *
+     * @param predicate the kernel
+     * @return those rows
+     */
+    public JavaRDD<T> filter(RowPredicate<T> predicate) {
+        return rows.mapPartitions(MapPartition.filtering(predicate), true);
+    }
+
+    /**
+     * Merges the values of each key. A device does that for each batch, and Spark's own {@code reduceByKey} for the rest.
+     *
+     * @param <K> the type of the keys
+     * @param <V> the type of the values
+     * @param key gives a row's key
+     * @param value gives its value
+     * @param merger merges two values, and gives no null
+     * @return one pair for each key
+     */
+    public <K, V> JavaPairRDD<K, V> reduceByKey(RowKey<T, K> key, RowValue<T, V> value, RowMerger<V> merger) {
+        return JavaPairRDD.fromJavaRDD(rows.mapPartitions(MapPartition.reducing(key, value, merger)))
+                .reduceByKey(merger::apply);
     }
 
     /**

@@ -7,6 +7,7 @@ import org.apache.spark.api.java.function.Function;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import scala.Function1;
+import scala.Tuple2;
 import scala.collection.Iterator;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
@@ -56,6 +57,30 @@ public final class ScalaGpuRDD<T> {
     }
 
     /**
+     * Keeps the rows that pass a test, in their order and their partitions.
+     *
+     * @param predicate the kernel
+     * @return those rows
+     */
+    public RDD<T> filter(RowPredicate<T> predicate) {
+        return GpuRDD.of(rows.toJavaRDD()).filter(predicate).rdd();
+    }
+
+    /**
+     * Merges the values of each key. A device does that for each batch, and Spark's own {@code reduceByKey} for the rest.
+     *
+     * @param <K> the type of the keys
+     * @param <V> the type of the values
+     * @param key gives a row's key
+     * @param value gives its value
+     * @param merger merges two values, and gives no null
+     * @return one pair for each key
+     */
+    public <K, V> RDD<Tuple2<K, V>> reduceByKey(RowKey<T, K> key, RowValue<T, V> value, RowMerger<V> merger) {
+        return GpuRDD.of(rows.toJavaRDD()).reduceByKey(key, value, merger).rdd();
+    }
+
+    /**
      * Combines a term for each row, as {@link GpuRDD#reduce} does.
      *
      * @param <R> the type of the terms
@@ -85,10 +110,10 @@ public final class ScalaGpuRDD<T> {
     }
 
     private <R> RDD<R> mapPartitions(KernelSource<ItemFunction<T, R>> source, ClassTag<R> results) {
-        return rows.mapPartitions(new InScala<>(new MapPartition<>(source)), false, results);
+        return rows.mapPartitions(new InScala<>(MapPartition.mapping(source)), false, results);
     }
 
-    private record InScala<T, R>(MapPartition<T, R> mapping)
+    private record InScala<T, R>(MapPartition<T, ?, R> mapping)
             implements Function1<Iterator<T>, Iterator<R>>, Serializable {
         @Override
         public Iterator<R> apply(Iterator<T> partition) {

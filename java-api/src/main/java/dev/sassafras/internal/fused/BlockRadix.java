@@ -19,6 +19,7 @@ public final class BlockRadix {
 
     private BlockRadix() {}
 
+    @Unchecked
     public static final class Count extends Fused implements Kernel {
         private final Digit digit;
 
@@ -35,8 +36,7 @@ public final class BlockRadix {
             for (int left = digit.lengthOf(block); left > 0; left -= TILE, first += TILE) {
                 int[] keys = new int[KEYS_A_THREAD];
                 for (int k = 0; k < KEYS_A_THREAD; k++) {
-                    int place = k * THREADS + thread;
-                    keys[k] = place < left ? digit.keys().getInt(first + place) : 0;
+                    keys[k] = digit.keys().getInt(first + Math.min(k * THREADS + thread, left - 1));
                 }
                 for (int k = 0; k < KEYS_A_THREAD; k++) {
                     if (k * THREADS + thread < left) {
@@ -50,6 +50,7 @@ public final class BlockRadix {
     }
 
     /** Sorts each tile in shared memory, so that keys with one digit go out together. */
+    @Unchecked
     public static final class Place extends Fused implements Kernel {
         private final Digit digit;
 
@@ -62,6 +63,7 @@ public final class BlockRadix {
             int[] counts = Shared.ints(WARPS * Digit.VALUES);
             int[] offsets = Shared.ints(Digit.VALUES);
             int[] tile = Shared.ints(TILE);
+            int[] values = Shared.ints(TILE);
             int thread = Gpu.threadIdxX();
             int block = Gpu.blockIdxX();
             int warp = thread >> 5;
@@ -75,7 +77,8 @@ public final class BlockRadix {
                 int[] places = new int[KEYS_A_THREAD];
                 for (int k = 0; k < KEYS_A_THREAD; k++) {
                     // What pads the last tile comes last in it.
-                    keys[k] = own + k * Warp.SIZE < left ? digit.keys().getInt(first + own + k * Warp.SIZE) : -1;
+                    int place = own + k * Warp.SIZE;
+                    keys[k] = digit.keys().getInt(first + Math.min(place, left - 1)) | left - 1 - place >> 31;
                 }
                 for (int other = 0; other < WARPS; other++) {
                     counts[other * Digit.VALUES + thread] = 0;
@@ -104,31 +107,20 @@ public final class BlockRadix {
                     places[k] += counts[ownCounts + digit.of(keys[k])];
                     tile[places[k]] = keys[k];
                 }
-                Gpu.barrier();
-                int[] targets = new int[KEYS_A_THREAD];
-                for (int k = 0; k < KEYS_A_THREAD; k++) {
-                    int place = k * THREADS + thread;
-                    int key = tile[place];
-                    targets[k] = offsets[digit.of(key)] + place;
-                    if (place < left) {
-                        digit.sortedKeys().setInt(targets[k], key);
+                if (digit.values() != null) {
+                    for (int k = 0; k < KEYS_A_THREAD; k++) {
+                        keys[k] = digit.values().getInt(first + Math.min(own + k * Warp.SIZE, left - 1));
+                    }
+                    for (int k = 0; k < KEYS_A_THREAD; k++) {
+                        values[places[k]] = keys[k];
                     }
                 }
-                if (digit.values() == null) {
-                    continue;
-                }
-
-                for (int k = 0; k < KEYS_A_THREAD; k++) {
-                    keys[k] = own + k * Warp.SIZE < left ? digit.values().getInt(first + own + k * Warp.SIZE) : 0;
-                }
                 Gpu.barrier();
-                for (int k = 0; k < KEYS_A_THREAD; k++) {
-                    tile[places[k]] = keys[k];
-                }
-                Gpu.barrier();
-                for (int k = 0; k < KEYS_A_THREAD; k++) {
-                    if (k * THREADS + thread < left) {
-                        digit.sortedValues().setInt(targets[k], tile[k * THREADS + thread]);
+                for (int place = thread, end = Math.min(left, TILE); place < end; place += THREADS) {
+                    int target = offsets[digit.of(tile[place])] + place;
+                    digit.sortedKeys().setInt(target, tile[place]);
+                    if (digit.values() != null) {
+                        digit.sortedValues().setInt(target, values[place]);
                     }
                 }
             }
@@ -139,8 +131,8 @@ public final class BlockRadix {
             int peers = alike(value, 1) & alike(value, 2) & alike(value, 4) & alike(value, 8);
             peers &= alike(value, 16) & alike(value, 32) & alike(value, 64) & alike(value, 128);
             int below = Integer.bitCount(peers & (1 << Warp.lane()) - 1);
-            int earlier = below == 0 ? Atomics.add(counts, ownCounts + value, Integer.bitCount(peers)) : 0;
-            return Warp.shuffle(earlier, Integer.numberOfTrailingZeros(peers)) + below;
+            int earlier = peers >>> Warp.lane() == 1 ? Atomics.add(counts, ownCounts + value, below + 1) : 0;
+            return Warp.shuffle(earlier, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(peers | 1)) + below;
         }
 
         /** The lanes whose value has this bit as this lane's has. */

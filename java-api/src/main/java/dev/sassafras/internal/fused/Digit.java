@@ -7,6 +7,7 @@ package dev.sassafras.internal.fused;
  * @param values null, or what moves with the keys
  * @param counts for each digit, those of all workers; null if a single block sorts all
  */
+@Unchecked
 public record Digit(
         Column keys,
         Column values,

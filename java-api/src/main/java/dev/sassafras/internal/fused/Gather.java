@@ -3,6 +3,7 @@ package dev.sassafras.internal.fused;
 import dev.sassafras.IndexKernel;
 
 /** {@code target[to + i] = source[order[from + i]]}, where a column that is null stands for 0, 1, 2 and so on. */
+@Unchecked
 public final class Gather extends Fused implements IndexKernel {
     private final Column source;
     private final Column order;

@@ -1,6 +1,7 @@
 package dev.sassafras.internal.fused;
 
 /** Numbers on the device, in columns of 32 bits. The high one is null for a type that is no wider. */
+@Unchecked
 public record Numbers(Column low, Column high, Encoding encoding) {
     long get(int index) {
         int word = low.getInt(index);

@@ -6,6 +6,7 @@ import dev.sassafras.IndexKernel;
  * The sums of all counts before each one. The column holds the counts, then the totals of each 32 of them, and so on up to
  * the total of all. Once each level has been {@linkplain Level summed}, an entry has what precedes it among its 32.
  */
+@Unchecked
 public record Prefix(Column levels, int length) {
     public static final int SHIFT = 5;
 
@@ -34,6 +35,7 @@ public record Prefix(Column levels, int length) {
     }
 
     /** An index takes 32 entries of one level. */
+    @Unchecked
     public static final class Level extends Fused implements IndexKernel {
         private final Column levels;
         private final int start;
@@ -51,14 +53,14 @@ public record Prefix(Column levels, int length) {
             // All loads come first, so that they overlap.
             int[] counts = new int[FAN_IN];
             for (int k = 0; k < FAN_IN; k++) {
-                counts[k] = first + k < count ? levels.getInt(start + first + k) : 0;
+                counts[k] = levels.getInt(start + Math.min(first + k, count - 1));
             }
             int sum = 0;
             for (int k = 0; k < FAN_IN; k++) {
                 if (first + k < count) {
                     levels.setInt(start + first + k, sum);
+                    sum += counts[k];
                 }
-                sum += counts[k];
             }
             levels.setInt(start + count + index, sum);
         }

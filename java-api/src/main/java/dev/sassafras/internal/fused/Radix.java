@@ -9,6 +9,7 @@ public final class Radix {
     private Radix() {}
 
     /** The bits in which some keys differ. */
+    @Unchecked
     public static final class Varying extends Fused implements IndexTerm.OfLong, Combiner.OfLong {
         private final Column keys;
 
@@ -27,6 +28,7 @@ public final class Radix {
         }
     }
 
+    @Unchecked
     public static final class Count extends Fused implements IndexKernel {
         private final Digit digit;
 
@@ -46,6 +48,7 @@ public final class Radix {
         }
     }
 
+    @Unchecked
     public static final class Place extends Fused implements IndexKernel {
         private final Digit digit;
 

@@ -6,6 +6,7 @@ import dev.sassafras.IndexKernel;
 public final class Tally {
     private Tally() {}
 
+    @Unchecked
     public static final class Add extends Fused implements IndexKernel {
         private final Column groups;
         private final Column terms;
@@ -30,6 +31,7 @@ public final class Tally {
         }
     }
 
+    @Unchecked
     public static final class Sum extends Fused implements IndexKernel {
         private final Column stripes;
         private final int stripeBits;

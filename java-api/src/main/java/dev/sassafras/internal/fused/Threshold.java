@@ -9,6 +9,7 @@ import dev.sassafras.IndexKernel;
 public final class Threshold {
     private Threshold() {}
 
+    @Unchecked
     public static final class Minima extends Fused implements IndexKernel {
         private final Column keys;
         private final int length;
@@ -32,6 +33,7 @@ public final class Threshold {
         }
     }
 
+    @Unchecked
     public static final class Within extends Fused implements IndexKernel {
         private final Column keys;
         private final int bound;

@@ -18,9 +18,7 @@ final class Distinct {
                         .mapToInt(group -> (int) (group >>> Integer.SIZE))
                         .toArray()));
             }
-            Object[] keys = groups.keys();
-            return Batch.of(Arrays.asList(
-                    Arrays.stream(order).mapToObj(group -> keys[(int) group]).toArray()));
+            return Batch.of(Arrays.asList(groups.keys(order)));
         });
         return distinct.failure() != null ? distinct : distinct.failing(input.failure());
     }

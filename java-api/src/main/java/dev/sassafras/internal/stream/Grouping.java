@@ -201,14 +201,14 @@ record Grouping(
     private void enter(
             Map<Object, Object> map, Groups groups, Function<Object, Object> maker, ObjIntConsumer<Object> user) {
         long[] order = groups.inOrder();
-        Object[] keys = groups.keys();
-        for (long group : order) {
-            user.accept(valueFor(map, keys[(int) group], maker), (int) group);
+        Object[] keys = groups.keys(order);
+        for (int i = 0; i < order.length; i++) {
+            user.accept(valueFor(map, keys[i], maker), (int) order[i]);
         }
         // A HashMap that is more than three quarters full grows at the next call, which changes the order of its keys.
         boolean isOverfull = map instanceof HashMap && map.size() % 3 == 1 && Integer.bitCount(map.size() / 3) == 1;
         if (isOverfull && order.length > 0 && groups.hasAnyAfter((int) (order[order.length - 1] >>> Integer.SIZE))) {
-            valueFor(map, keys[(int) order[0]], maker);
+            valueFor(map, keys[0], maker);
         }
     }
 

@@ -79,21 +79,22 @@ record Groups(Launcher on, Group kernel, int length, int count) {
                 .anyMatch(group -> group != 0);
     }
 
-    /** By their numbers. */
-    Object[] keys() {
-        KeyTable table = kernel.table;
-        int[] kinds = on.readInts(table.kinds, count + 1);
-        long[] values = on.readLongs(table.values, count + 1);
+    /** Those of the groups that {@link #inOrder} has given. */
+    Object[] keys(long[] order) {
+        int[] kinds = on.readInts(kernel.table.kinds, count + 1);
+        long[] values = on.readLongs(kernel.table.values, count + 1);
+        Object[] keys = new Object[count];
         Slices.over(count, (first, end) -> {
-            for (int number = first + 1; number <= end; number++) {
-                if (kinds[number] == KeyTable.INTEGER) {
-                    table.objects[number] = Integer.valueOf((int) values[number]);
-                } else if (kinds[number] == KeyTable.LONG) {
-                    table.objects[number] = Long.valueOf(values[number]);
-                }
+            for (int i = first; i < end; i++) {
+                int number = (int) order[i];
+                keys[i] = switch (kinds[number]) {
+                    case KeyTable.INTEGER -> (Object) (int) values[number];
+                    case KeyTable.LONG -> (Object) values[number];
+                    default -> kernel.table.objects[number];
+                };
             }
         });
-        return table.objects;
+        return keys;
     }
 
     /** By their numbers, the sums of these terms; with null, their sizes. */

@@ -6,22 +6,26 @@ import dev.sassafras.internal.fused.Numbers;
 import dev.sassafras.internal.fused.Prefix;
 
 /** The elements whose flags are set. */
-record Selection(Launcher on, Column masks, Prefix prefix, int count) {
+record Selection(Launcher on, Column masks, Prefix prefix, int length, int count) {
     /** For so many elements. */
     static Column flags(Launcher on, int length) {
-        return on.column(byte.class, Math.toIntExact((long) Compaction.masks(length) << Compaction.SHIFT));
+        if (length > Integer.MAX_VALUE - Compaction.TILE) {
+            throw new OutOfMemoryError("A pipeline cannot select among " + length + " elements at once");
+        }
+        return on.column(byte.class, tiles(length) * Compaction.TILE);
     }
 
     static Selection of(Launcher on, Column flags, int length) {
         if (length == 0) {
-            return new Selection(on, null, null, 0);
+            return new Selection(on, null, null, 0, 0);
         }
-        int masks = Compaction.masks(length);
-        Prefix prefix = on.prefix(masks);
-        Column packed = on.ints(masks);
-        on.forEach(masks, new Compaction.Pack(flags, length, packed, prefix.levels()));
+        int tiles = tiles(length);
+        Prefix prefix = on.prefix(tiles);
+        Column masks = on.ints(tiles * Compaction.MASKS_A_TILE);
+        on.forEach(tiles * Compaction.MASKS_A_TILE, new Compaction.Pack(flags, length, masks));
+        on.forEach(tiles, new Compaction.Count(masks, prefix.levels()));
         on.sum(prefix);
-        return new Selection(on, packed, prefix, on.readInt(prefix.levels(), Prefix.entries(masks) - 1));
+        return new Selection(on, masks, prefix, length, on.readInt(prefix.levels(), Prefix.entries(tiles) - 1));
     }
 
     /** Counted from {@code first}. */
@@ -39,10 +43,14 @@ record Selection(Launcher on, Column masks, Prefix prefix, int count) {
         return Batch.of(count, new Numbers(of(numbers.low()), high, numbers.encoding()));
     }
 
+    private static int tiles(int length) {
+        return (length + Compaction.TILE - 1) / Compaction.TILE;
+    }
+
     private Column scatter(Column values, int first) {
         Column target = on.ints(count);
         if (count > 0) {
-            Compaction.Scatter scatter = new Compaction.Scatter(masks, prefix, values, first, target);
+            Compaction.Scatter scatter = new Compaction.Scatter(masks, prefix, values, length, first, target);
             on.forEach(scatter.indices(), scatter);
         }
         return target;

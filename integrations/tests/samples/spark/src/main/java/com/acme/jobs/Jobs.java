@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.hadoop.io.BytesWritable;
@@ -93,6 +94,12 @@ public final class Jobs {
                 "a function captures a collection of the JDK's",
                 numbers.map(i -> primes.get(i % 3)).collect(),
                 () -> GpuRDD.of(numbers).map(i -> primes.get(i % 3)).collect());
+        check(
+                "a filter keeps the order, past batches that it empties",
+                numbers.filter(i -> i % 3 == 0 && i / 100 != 2).collect(),
+                () -> GpuRDD.of(numbers)
+                        .filter(i -> Gpu.isOnDevice() && i % 3 == 0 && i / 100 != 2)
+                        .collect());
         check("two executors take part", 2, () -> executors().size());
     }
 
@@ -101,6 +108,14 @@ public final class Jobs {
                 "a reduction keeps the order, past empty partitions",
                 new Run(0, 799, true),
                 () -> runs(numbers.filter(i -> i < 800)));
+        check(
+                "a reduction by key gives Spark's own pairs",
+                new TreeMap<>(numbers.mapToPair(i -> new Tuple2<>(i % 7, (long) i))
+                        .reduceByKey(Long::sum)
+                        .collectAsMap()),
+                () -> new TreeMap<>(GpuRDD.of(numbers)
+                        .reduceByKey(i -> i % 7, i -> (long) i, Long::sum)
+                        .collectAsMap()));
         check("a reduction of no rows gives the identity", null, () -> runs(numbers.filter(i -> i < 0)));
     }
 
