@@ -97,6 +97,16 @@ final class Pipelines {
     }
 
     @AlwaysInline
+    @Replaces("dev/sassafras/internal/fused/BlockRadix.meetLanes()V")
+    static void meetLanes() {
+        if (Raw.isGpu()) {
+            Raw.meetLanes(-1);
+        } else {
+            Raw.ballot(true);
+        }
+    }
+
+    @AlwaysInline
     @Replaces(FUSED + "round()I")
     static int round(Object kernel) {
         return (int) PassDrivers.word(Abi.PASS_STEP);

@@ -19,6 +19,11 @@ public final class BlockRadix {
 
     private BlockRadix() {}
 
+    /** Waits for the warp's other lanes, whose stores are then seen. Compiled code has another form of it. */
+    static void meetLanes() {
+        Warp.ballot(true);
+    }
+
     @Unchecked
     public static final class Count extends Fused implements Kernel {
         private final Digit digit;
@@ -75,10 +80,11 @@ public final class BlockRadix {
             for (int left = digit.lengthOf(block); left > 0; left -= TILE, first += TILE) {
                 int[] keys = new int[KEYS_A_THREAD];
                 int[] places = new int[KEYS_A_THREAD];
+                int beyond = left - 1 - own;
                 for (int k = 0; k < KEYS_A_THREAD; k++) {
                     // What pads the last tile comes last in it.
-                    int place = own + k * Warp.SIZE;
-                    keys[k] = digit.keys().getInt(first + Math.min(place, left - 1)) | left - 1 - place >> 31;
+                    keys[k] = digit.keys().getInt(first + own + Math.min(k * Warp.SIZE, beyond));
+                    keys[k] = k * Warp.SIZE > beyond ? -1 : keys[k];
                 }
                 for (int other = 0; other < WARPS; other++) {
                     counts[other * Digit.VALUES + thread] = 0;
@@ -109,7 +115,7 @@ public final class BlockRadix {
                 }
                 if (digit.values() != null) {
                     for (int k = 0; k < KEYS_A_THREAD; k++) {
-                        keys[k] = digit.values().getInt(first + Math.min(own + k * Warp.SIZE, left - 1));
+                        keys[k] = digit.values().getInt(first + own + Math.min(k * Warp.SIZE, beyond));
                     }
                     for (int k = 0; k < KEYS_A_THREAD; k++) {
                         values[places[k]] = keys[k];
@@ -128,17 +134,21 @@ public final class BlockRadix {
 
         /** Counts a row of a warp's digits, and returns how many like this lane's came before it. */
         private static int rank(int[] counts, int ownCounts, int value) {
-            int peers = alike(value, 1) & alike(value, 2) & alike(value, 4) & alike(value, 8);
-            peers &= alike(value, 16) & alike(value, 32) & alike(value, 64) & alike(value, 128);
-            int below = Integer.bitCount(peers & (1 << Warp.lane()) - 1);
-            int earlier = peers >>> Warp.lane() == 1 ? Atomics.add(counts, ownCounts + value, below + 1) : 0;
-            return Warp.shuffle(earlier, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(peers | 1)) + below;
-        }
-
-        /** The lanes whose value has this bit as this lane's has. */
-        private static int alike(int value, int bit) {
-            boolean isSet = (value & bit) != 0;
-            return Warp.ballot(isSet) ^ (isSet ? 0 : -1);
+            // For each digit, the lanes that have it in this row. That takes a third of the instructions of eight
+            // ballots.
+            int[] lanes = Shared.ints(WARPS * Digit.VALUES);
+            int slot = ownCounts + value;
+            Atomics.or(lanes, slot, 1 << Warp.lane());
+            meetLanes();
+            int peers = lanes[slot];
+            int rank = counts[slot] + Integer.bitCount(peers & (1 << Warp.lane()) - 1);
+            meetLanes();
+            if (peers >>> Warp.lane() == 1) {
+                lanes[slot] = 0;
+                counts[slot] = rank + 1;
+            }
+            meetLanes();
+            return rank;
         }
 
         /** The sum of the values of the block's lower threads. */

@@ -40,6 +40,11 @@ class ManualTest {
                     record Bid(int price) { static Bid better(Bid a, Bid b) { return a == null || b != null && b.price > a.price ? b : a; } }
                     List<Bid> bids; List<String> words; int[] lengths;
                     """),
+            entry("docs/streams", AXPY + """
+                    record Sale(String region, int units, long price) {}
+                    static final Comparator<Sale> byPrice = Comparator.comparingLong(Sale::price);
+                    List<Sale> sales; int[] values;
+                    """),
             entry("docs/resident", """
                     int n, steps, width, height; float[] grid, next; double[] v; PointKernel renderer;
                     static void step(Device gpu, float[] grid, float[] next) {}
@@ -61,8 +66,9 @@ class ManualTest {
                     """),
             entry("docs/rootbeer", AXPY + "List<org.trifort.rootbeer.runtime.Kernel> jobs;"));
 
-    private static final String IMPORTS = "import dev.sassafras.*; import java.nio.*; import java.nio.channels.*; import java.time.*; import java.util.*;"
-            + " import java.util.concurrent.*; import java.util.concurrent.atomic.*; import org.trifort.rootbeer.runtime.Rootbeer;";
+    private static final String IMPORTS =
+            "import dev.sassafras.*; import java.nio.*; import java.nio.channels.*; import java.time.*; import java.util.*; import java.util.stream.*;"
+                    + " import java.util.concurrent.*; import java.util.concurrent.atomic.*; import org.trifort.rootbeer.runtime.Rootbeer;";
     private static final Pattern SNIPPET = Pattern.compile("(?ms)^```java\n(.*?)^```");
     /** A snippet is statements, then declarations. */
     private static final Pattern DECLARATION = Pattern.compile("(?m)^(?=@|(record|class|interface|static) )|\\z");

@@ -23,6 +23,7 @@ import dev.sassafras.tests.OnEveryDevice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,16 @@ class PipelinesTest {
                 of(device, sales)
                         .collect(Collectors.summarizingLong(Sale::cents))
                         .toString(),
+                of(device, sales)
+                        .filter(sale -> sale.id % 3 != 0)
+                        .collect(groupingBy(Sale::cents))
+                        .toString(),
+                of(device, sales)
+                        .flatMap(sale -> sale.id % 3 == 0 ? null : Stream.of(sale.id, -1))
+                        .toList(),
+                of(device, sales).filter(sale -> sale.id % 3 != 0).count(),
+                of(device, sales).max(Comparator.comparingLong(sale -> sale.cents % 5)),
+                of(device, sales).mapToInt(Sale::id).filter(id -> id % 3 != 0).reduce((left, right) -> right),
                 of(device, sales).reduce(0L, (sum, sale) -> sum + sale.cents, Long::sum),
                 of(device, sales).map(Sale::cents).reduce(100L, Long::sum),
                 of(device, sales).mapToInt(Sale::id).collect(BitSet::new, BitSet::set, BitSet::or));

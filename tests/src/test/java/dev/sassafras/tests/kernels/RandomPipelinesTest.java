@@ -7,7 +7,6 @@ import dev.sassafras.Device;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
@@ -106,8 +105,7 @@ class RandomPipelinesTest {
                     case 6 -> rows = rows.limit(count);
                     case 7 -> rows = rows.skip(count);
                     case 8 -> rows = rows.takeWhile(row -> mix(checked(row.id, rarity)) % (count + 1) != 0);
-                    case 9 ->
-                        rows = rows.flatMap(row -> checked(row.id, rarity) % n == 0 ? null : Stream.of(row, row(n)));
+                    case 9 -> rows = rows.dropWhile(row -> mix(checked(row.id, rarity)) % n != 0);
                     case 10 -> ints = rows.mapToInt(row -> (int) checked(row.id, rarity));
                     default -> longs = rows.mapToLong(Row::key);
                 }
@@ -152,33 +150,21 @@ class RandomPipelinesTest {
             }
         }
 
-        int end = random.nextInt(8);
+        // Each further kind of operation here would cost two kernels with all stages.
+        int end = random.nextInt(6);
         int n = 2 + random.nextInt(200);
-        if (rows != null) {
-            return switch (end) {
-                case 0 -> rows.count();
-                case 1 -> rows.findFirst();
-                case 2 -> rows.anyMatch(row -> mix(row.id) % n == 0);
-                case 3 -> rows.max(Comparator.comparingInt(row -> row.id % n));
-                case 4 ->
-                    rows.collect(Collectors.groupingBy(row -> row.id % n, Collectors.summingLong(Row::key)))
-                            .toString();
-                case 5 ->
-                    rows.collect(Collectors.groupingBy(Row::name, LinkedHashMap::new, Collectors.toList()))
-                            .toString();
-                default -> rows.toList();
-            };
+        if (rows != null && end < 2) {
+            return rows.collect(Collectors.groupingBy(row -> row.id % n, Collectors.summingLong(Row::key)))
+                    .toString();
+        } else if (rows != null) {
+            return end == 2 ? rows.findFirst() : rows.toList();
         } else if (ints != null) {
-            return switch (end) {
-                case 0 -> ints.sum();
-                case 1 -> ints.summaryStatistics().toString();
-                case 2 -> ints.allMatch(value -> mix(value) % n != 0);
-                case 3 -> ints.reduce((left, right) -> right);
-                default -> Arrays.toString(ints.toArray());
-            };
+            return end == 0
+                    ? ints.sum()
+                    : end == 1 ? ints.allMatch(value -> mix(value) % n != 0) : Arrays.toString(ints.toArray());
         } else if (longs != null) {
             return end == 0 ? longs.findFirst() : Arrays.toString(longs.toArray());
         }
-        return end < 2 ? doubles.summaryStatistics().toString() : Arrays.toString(doubles.toArray());
+        return Arrays.toString(doubles.toArray());
     }
 }
