@@ -52,7 +52,7 @@ final class Streams implements Rate {
         return measure(on, small, List.of());
     }
 
-    /** Each word names one of the parts. With {@code launches}, a row lists each launch's microseconds, and times no JDK. */
+    /** Each word names one of the parts. With {@code launches}, a row also lists each launch's microseconds. */
     @Override
     public String measure(Device on, boolean small, List<String> only) throws Exception {
         device = on;
@@ -252,7 +252,7 @@ final class Streams implements Rate {
         reset.run();
         call.apply(device);
         double ours = median(reset, () -> call.apply(device));
-        double theirs = isDetailed ? Double.NaN : median(reset, jdk::get);
+        double theirs = median(reset, jdk::get);
         List<LaunchStats> launches = new ArrayList<>();
         reset.run();
         if (!Objects.deepEquals(expected, call.apply(device.withListener(launches::add)))) {

@@ -17,7 +17,7 @@ record Elements(Launcher on, Segment segment, Batch input) {
     /** Where few elements are wanted of many, it looks at so many first, and then at ever more. */
     private static final int FIRST_WINDOW = 1 << 16;
 
-    private static final int LARGEST_WINDOW = 1 << 26;
+    private static final int LARGEST_WINDOW = 1 << 24;
 
     /** The launches for the input's elements from one on. */
     interface Window {
@@ -122,7 +122,9 @@ record Elements(Launcher on, Segment segment, Batch input) {
     /** A list is taken whole, since each part of a kept one would count as a new list. */
     private Batch inWindows(int wanted, boolean defersFailure, Window window) {
         int end = input.count();
-        boolean isWhole = input.items() != null || wanted >= end / 2;
+        // The host gets a word for each element that might have become an object, so it takes those a part at a time.
+        boolean isSparse = segment.kind() == Kind.OBJECT && segment.drops();
+        boolean isWhole = input.items() != null || wanted >= end / 2 && !isSparse;
         List<Batch> pieces = new ArrayList<>();
         int found = 0;
         int first = 0;

@@ -149,6 +149,9 @@ class PipelinesTest {
                 .toArray();
         assertArrayEquals(new int[] {7, 50_007, 100_007}, found);
         assertTrue(seen.get() < 1 << 20, seen + " were tested");
+        assertEquals(
+                List.of(7, 50_007, 100_007),
+                device.range(0, 150_000).filter(i -> i % 50_000 == 7).boxed().toList());
     }
 
     @OnEveryDevice
