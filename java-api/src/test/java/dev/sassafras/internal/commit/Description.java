@@ -111,6 +111,7 @@ final class Description {
                 List.of(),
                 List.of(),
                 List.of(),
+                List.of(),
                 new Footprint(List.of(), List.of(), List.of(), null, null, true));
         LinkedKernel linked = new LinkedKernel(null, 0, compiled, getClass().getClassLoader());
         linked.prepare();
