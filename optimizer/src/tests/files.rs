@@ -78,5 +78,7 @@ fn each_transformation_has_a_file_in_which_it_fires() {
     let all: String = files().into_iter().map(|(_, text)| text).collect();
     let mut missing = counts(&Statistics::default());
     missing.retain(|(name, _)| !directives(&all, "fires").flat_map(str::split_whitespace).any(|fired| fired == name));
+    // The lowering counts these.
+    missing.retain(|(name, _)| name != "private_allocations");
     assert!(missing.is_empty(), "no file says `; fires:` of {missing:?}");
 }
