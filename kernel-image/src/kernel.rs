@@ -264,7 +264,9 @@ pub const COLLECTOR_OFF: &str = "0; // whether to collect";
 
 impl Variant {
     pub fn needs_rectangles(&self) -> bool {
-        self.parameters.iter().any(|parameter| parameter.rows == crate::RowFact::Stride)
+        self.parameters
+            .iter()
+            .any(|parameter| matches!(parameter.rows, crate::RowFact::Stride | crate::RowFact::CubeStride))
     }
 
     pub fn switch_collector_on(&mut self) {

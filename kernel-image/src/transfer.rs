@@ -93,7 +93,7 @@ pub struct Parameter {
 }
 
 /// About an array of primitive arrays that are equally long and lie evenly spaced. Each is zero for any other object, but
-/// `Length` needs no even spacing. A variant serves only the launches in which no `Stride` of its parameters is.
+/// `Length` needs no even spacing. A variant serves only the launches in which no stride of its parameters is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum RowFact {
     #[default]
@@ -105,4 +105,14 @@ pub enum RowFact {
     Stride,
     /// How many elements there are from the start of the first row to the end of the last.
     Extent,
+    /// This and the next three are those above of a *cube*: an array of such arrays, its *planes*, that are alike and lie
+    /// evenly spaced.
+    CubeFirst,
+    CubeLength,
+    CubeStride,
+    CubeExtent,
+    /// How many rows each plane has.
+    PlaneLength,
+    /// How many elements apart the planes' first rows begin.
+    PlaneStride,
 }

@@ -87,7 +87,7 @@ impl Draft {
         let (body, rectangles) = Rectangles::flatten(&self.module.functions[self.module.body])?;
         let mut flat = Draft {
             parameters: parameters::with_row_facts(&self.parameters, &rectangles),
-            statistics: vec![Statistics { matrices_flattened: rectangles.matrices.len() as u32, ..Default::default() }],
+            statistics: vec![Statistics { matrices_flattened: rectangles.count(), ..Default::default() }],
             ..self.copy()
         };
         flat.module.functions[self.module.body] = body;

@@ -68,9 +68,8 @@ pub fn extract(module: &mut Module, manifest: &mut Manifest) -> Vec<Parameter> {
 
 /// The parameters of a body whose rows are indexed flat.
 pub fn with_row_facts(parameters: &[Parameter], rectangles: &optimizer::Rectangles) -> Vec<Parameter> {
-    let facts = [RowFact::First, RowFact::Length, RowFact::Stride, RowFact::Extent];
-    let of_matrix = |&matrix: &usize| facts.map(|rows| Parameter { rows, ..parameters[matrix].clone() });
-    parameters.iter().cloned().chain(rectangles.matrices.iter().flat_map(of_matrix)).collect()
+    let facts = rectangles.facts.iter().map(|&(matrix, rows)| Parameter { rows, ..parameters[matrix].clone() });
+    parameters.iter().cloned().chain(facts).collect()
 }
 
 fn path_of(inst: &Inst, paths: &FxHashMap<Value, Parameter>, manifest: &mut Manifest) -> Option<Parameter> {

@@ -51,7 +51,7 @@ pub fn run(pass: &str, module: &mut Module, notes: &mut String) -> Statistics {
         }
         "flatten_rectangles" => {
             if let Some((flat, rectangles)) = Rectangles::flatten(body) {
-                (*body, context.statistics.matrices_flattened) = (flat, rectangles.matrices.len() as u32);
+                (*body, context.statistics.matrices_flattened) = (flat, rectangles.count());
             }
         }
         "loop_bounds" => {

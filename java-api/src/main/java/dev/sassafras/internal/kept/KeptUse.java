@@ -13,8 +13,10 @@ import dev.sassafras.internal.resident.KeptHeap;
 import dev.sassafras.internal.resident.KeptObject;
 import dev.sassafras.internal.resident.KeptView;
 import dev.sassafras.internal.resident.Rewiring;
+import dev.sassafras.internal.resident.UploadWatch;
 import dev.sassafras.internal.stage.LaunchMemory;
 import dev.sassafras.internal.stage.StagedGraph;
+import dev.sassafras.internal.types.Cube;
 import dev.sassafras.internal.types.TransferPlan;
 import dev.sassafras.internal.walk.HostGraph;
 import dev.sassafras.internal.walk.KeptData;
@@ -26,9 +28,8 @@ import dev.sassafras.internal.walk.Walk;
 import java.lang.reflect.Array;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.sassafras.internal.resident.UploadWatch;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 
 /**
  * A launch's hold on the kept objects that it can reach, if any, from its walk to its end. The launch calls {@link
@@ -290,6 +291,8 @@ public final class KeptUse implements KeptValues, AutoCloseable {
             return 0;
         } else if (parameter.length()) {
             return object.host.getClass().isArray() ? Array.getLength(object.host) : 0;
+        } else if (Cube.has(parameter.rows())) {
+            return reach.cube(object).get(parameter.rows());
         } else if (parameter.rows() != Parameter.RowFact.NONE) {
             return reach.rectangle(object).get(parameter.rows());
         }

@@ -14,6 +14,7 @@ import dev.sassafras.internal.jni.Parameter.RowFact;
 import dev.sassafras.internal.jni.Variant;
 import dev.sassafras.internal.link.LinkedKernel;
 import dev.sassafras.internal.resident.KeptObject;
+import dev.sassafras.internal.types.Cube;
 import dev.sassafras.internal.types.FieldPlan;
 import dev.sassafras.internal.types.Rectangle;
 import dev.sassafras.internal.types.Root;
@@ -45,6 +46,7 @@ public final class StagedGraph {
     public final boolean isInPlace;
 
     private final Map<Integer, Rectangle> rectangles = new HashMap<>();
+    private final Map<Integer, Cube> cubes = new HashMap<>();
 
     public StagedGraph(HostGraph graph, LaunchMemory memory, boolean isInPlace) {
         this.isInPlace = isInPlace;
@@ -70,7 +72,8 @@ public final class StagedGraph {
     public boolean suits(Variant variant) {
         LinkedKernel kernel = graph.plan.kernel;
         for (Parameter parameter : variant.parameters()) {
-            if (parameter.rows() == RowFact.STRIDE && evaluate(parameter) == 0
+            if ((parameter.rows() == RowFact.STRIDE || parameter.rows() == RowFact.CUBE_STRIDE)
+                            && evaluate(parameter) == 0
                     || variant.nativeOrder() && kernel.isByteOrder(parameter) && evaluate(parameter) != 0
                     || variant.separateArrays()
                             && !parameter.length()
@@ -186,7 +189,20 @@ public final class StagedGraph {
         if (parameter.length()) {
             return entry != 0 && graph.type(entry).isArray() ? Array.getLength(graph.object(entry)) : 0;
         }
+        if (Cube.has(parameter.rows())) {
+            return cube(entry).get(parameter.rows());
+        }
         return parameter.rows() == RowFact.NONE ? word : rectangle(entry).get(parameter.rows());
+    }
+
+    private Cube cube(int entry) {
+        if (graph.kept(entry) != null) {
+            return graph.reach.cube(graph.kept(entry));
+        }
+        boolean hasPlanes = entry != 0 && graph.type(entry).kind == TypePlan.Kind.REFERENCE_ARRAY;
+        int count = hasPlanes ? graph.edgeCount(entry) : 0;
+        return cubes.computeIfAbsent(
+                entry, unknown -> Cube.of(count, number -> rectangle(graph.edge(graph.firstEdge(entry), number))));
     }
 
     private Rectangle rectangle(int entry) {

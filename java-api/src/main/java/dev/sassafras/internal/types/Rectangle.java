@@ -13,10 +13,10 @@ import java.util.function.IntToLongFunction;
  * @param stride how many elements apart the rows begin
  * @param extent how many there are from the start of the first row to the end of the last
  */
-public record Rectangle(long first, int length, int stride, int extent) {
-    private static final Rectangle NONE = new Rectangle(0, 0, 0, 0);
+public record Rectangle(long first, int length, int stride, int extent, int elementBytes, int rows) {
+    public static final Rectangle NONE = new Rectangle(0, 0, 0, 0, 0, 0);
     /** A kernel may load from between two rows before it checks the index. A shorter gap holds no unmapped page. */
-    private static final int PAGE_BYTES = 4096;
+    static final int PAGE_BYTES = 4096;
 
     /** Gives zeros if the rows are not such, but for the length of rows that only lie unevenly. */
     public static Rectangle of(TransferPlan plan, int count, IntFunction<Object> rows, IntToLongFunction addresses) {
@@ -37,14 +37,14 @@ public record Rectangle(long first, int length, int stride, int extent) {
         if (stride < Math.max(length, 1)
                 || (stride - length) * elementBytes >= PAGE_BYTES
                 || stride * count > Integer.MAX_VALUE) {
-            return new Rectangle(0, length, 0, 0);
+            return new Rectangle(0, length, 0, 0, elementBytes, count);
         }
         for (int number = 1; number < count; number++) {
             if (addresses.applyAsLong(number) != start + number * stride * elementBytes) {
-                return new Rectangle(0, length, 0, 0);
+                return new Rectangle(0, length, 0, 0, elementBytes, count);
             }
         }
-        return new Rectangle(start, length, (int) stride, (int) stride * (count - 1) + length);
+        return new Rectangle(start, length, (int) stride, (int) stride * (count - 1) + length, elementBytes, count);
     }
 
     public long get(RowFact fact) {
@@ -53,7 +53,7 @@ public record Rectangle(long first, int length, int stride, int extent) {
             case LENGTH -> length;
             case STRIDE -> stride;
             case EXTENT -> extent;
-            case NONE -> throw new IllegalArgumentException("Not a fact about rows");
+            default -> throw new IllegalArgumentException("Not a fact about rows");
         };
     }
 }

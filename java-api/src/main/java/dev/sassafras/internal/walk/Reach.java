@@ -19,6 +19,7 @@ import dev.sassafras.internal.resident.Spans;
 import dev.sassafras.internal.resident.UploadWatch;
 import dev.sassafras.internal.resident.Way;
 import dev.sassafras.internal.types.ArrayAccesses;
+import dev.sassafras.internal.types.Cube;
 import dev.sassafras.internal.types.FieldPlan;
 import dev.sassafras.internal.types.Rectangle;
 import dev.sassafras.internal.types.TransferPlan;
@@ -67,6 +68,7 @@ public final class Reach {
     public final Set<KeptGraph> writtenHomes;
     private final long version;
     private final Map<KeptObject, Rectangle> rectangles = new ConcurrentHashMap<>();
+    private final Map<KeptObject, Cube> cubes = new ConcurrentHashMap<>();
     private final Map<KeptObject, Integer> arrayIndices = new ConcurrentHashMap<>();
     private final Map<KeptObject, List<Window>> windows = new HashMap<>();
 
@@ -174,6 +176,14 @@ public final class Reach {
             rectangles.put(matrix, known);
         }
         return known;
+    }
+
+    public Cube cube(KeptObject planes) {
+        KeptObject[] edges = planes.edges;
+        int count = planes.host instanceof Object[] ? edges.length : 0;
+        return cubes.computeIfAbsent(
+                planes,
+                unknown -> Cube.of(count, number -> edges[number] == null ? Rectangle.NONE : rectangle(edges[number])));
     }
 
     private List<KeptObject> gates() {

@@ -35,6 +35,8 @@ final class ArrayPrograms {
             STORED[] c = inputs.fill(new STORED[2 * n + offset - %d]), d = new STORED[n];
             STORED[][] rows = new STORED[h + 8][];
             java.util.Arrays.setAll(rows, row -> inputs.fill(new STORED[w + (row == %d ? -1 : 8)]));
+            STORED[][][] cube = new STORED[3][h + 8][];
+            for (STORED[][] plane : cube) java.util.Arrays.setAll(plane, row -> inputs.fill(new STORED[rows[row].length]));
             int[] picks = java.util.stream.IntStream.range(0, n + 8).map(k -> k == %d ? -9 : Math.floorMod(inputs.next(), n)).toArray();
             Body[] bodies = new Body[n];
             java.util.Arrays.setAll(bodies, k -> k == %d ? null : new Body());
@@ -478,8 +480,9 @@ final class ArrayPrograms {
             indices.addAll(List.of("i - @", "(x + @) * 0x40000000 + i"));
         }
         String flat = choices.word("a b") + "[" + choices.oneOf(indices) + "]";
-        String element =
-                choices.percent(85) ? flat : choices.word("rows[y][@] rows[@][x] rows[y+@][x+$] bodies[i].speed");
+        String element = choices.percent(85)
+                ? flat
+                : choices.word("rows[y][@] rows[@][x] rows[y+@][x+$] cube[@%3][y+$][x+@] bodies[i].speed");
         return element.replace("@", counter()).replace("$", counter());
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Kernels that get tiles, places kept in registers, or loops for their recursion, at the edges of each. */
 class OptimisedLoopsTest {
@@ -97,6 +98,69 @@ class OptimisedLoopsTest {
                 reshaping.accept(b);
                 return on.outcome(() -> on.forEach(256, 16, product(a, b, c)), (Object) c);
             });
+        }
+    }
+
+    private static float[][][] cube(int planes, int rows, int length) {
+        float[][][] cube = new float[planes][rows][];
+        for (int row = 0; row < planes * rows; row++) {
+            cube[row / rows][row % rows] = Arrays.copyOfRange(noise(length + row), row, length + row);
+        }
+        return cube;
+    }
+
+    private static PointKernel flow(float[][][] from, float[][][] to) {
+        return (x, y) -> {
+            for (int z = 1; z < from.length; z++) {
+                to[z][y][x] = from[z - 1][y + 1][x] - from[z][y][x + 1] * from[z].length + from[z][y].length;
+            }
+        };
+    }
+
+    @OnEveryDevice
+    void cubesThatAreAndAreNotRegular(Device device) {
+        List<Consumer<float[][][]>> harmless = List.of(
+                cube -> {},
+                cube -> cube[2] = cube(1, 11, 70)[0],
+                cube -> cube[3] = cube(1, 10, 75)[0],
+                cube -> cube[1][4] = noise(71),
+                cube -> cube[4] = cube[0],
+                cube -> cube[2][3] = cube[0][1],
+                cube -> cube[4][9] = null);
+        for (Consumer<float[][][]> change : harmless) {
+            assertSameAsJava(device, on -> {
+                float[][][] from = cube(5, 10, 70), to = cube(5, 9, 69);
+                change.accept(from);
+                on.forEach(69, 9, flow(from, to));
+                return to;
+            });
+        }
+        List<Supplier<float[][][]>> unfit = List.of(
+                () -> cube(5, 9, 70),
+                () -> cube(5, 10, 69),
+                () -> cube(6, 10, 70),
+                () -> Arrays.copyOf(cube(4, 10, 70), 5));
+        for (Supplier<float[][][]> source : unfit) {
+            assertSameAsJava(device, on -> {
+                float[][][] from = source.get(), to = cube(5, 9, 69);
+                return on.failure(() -> on.forEach(69, 9, flow(from, to)), (Object) to);
+            });
+        }
+    }
+
+    @OnEveryDevice
+    void aResidentCubeMayCeaseToBeRegular(Device device) {
+        float[][][] from = cube(5, 10, 70), to = cube(5, 9, 69), expected = cube(5, 9, 69);
+        try (Resident kept = device.keep((Object) from)) {
+            for (int round = 0; round < 2; round++) {
+                device.forEach(69, 9, flow(from, to));
+                for (int i = 0; i < 69 * 9; i++) {
+                    flow(from, expected).run(i % 69, i / 69);
+                }
+                assertArrayEquals(expected, to);
+                from[2] = cube(1, 12, 80)[0];
+                kept.upload();
+            }
         }
     }
 
