@@ -74,9 +74,9 @@ public final class Placement {
             ways |= root instanceof Root.Static field ? field.sharing().bit() : 0;
         }
         this.sharings = ways;
-        this.writtenBytes = join(WRITTEN, 0, CACHE_LINE);
-        this.stagedBytes = join(READ, writtenBytes, CACHE_LINE);
-        this.totalBytes = join(LARGE, stagedBytes, NativeDevice.ALIGNMENT);
+        this.writtenBytes = join(WRITTEN, 0);
+        this.stagedBytes = join(READ, writtenBytes);
+        this.totalBytes = join(LARGE, stagedBytes);
     }
 
     public static long slotOffset(int slot) {
@@ -94,13 +94,19 @@ public final class Placement {
         return slices[slice].mayRewire;
     }
 
-    /** Lays the slices' parts of a region end to end, and returns where it ends. */
-    private long join(int region, long start, int alignment) {
+    /**
+     * Lays the slices' parts of a region end to end, and returns where it ends. A part's first padding overlaps the part
+     * before it, so that the rows of a matrix stay evenly spaced.
+     */
+    private long join(int region, long start) {
         long end = start;
-        for (int slice = 0; slice < slices.length; slice++) {
-            if (slices[slice].sizes[region] > 0) {
-                starts[slice << REGION_BITS | region] = Layout.align(end, alignment);
-                end = Layout.align(end, alignment) + slices[slice].sizes[region];
+        for (int number = 0; number < slices.length; number++) {
+            Slice slice = slices[number];
+            if (slice.sizes[region] > 0) {
+                int padding = end == start ? 0 : slice.paddings[region];
+                int alignment = Math.max(slice.alignments[region], padding == 0 ? CACHE_LINE : 0);
+                starts[number << REGION_BITS | region] = Layout.align(end - padding, alignment);
+                end = starts[number << REGION_BITS | region] + slice.sizes[region];
             }
         }
         return end;
@@ -109,6 +115,10 @@ public final class Placement {
     /** Places consecutive entries. */
     private final class Slice {
         final long[] sizes = new long[1 << REGION_BITS];
+        /** What the start of each of its parts must be a multiple of, and the bytes before the part's first object. */
+        final int[] alignments = new int[1 << REGION_BITS];
+
+        final int[] paddings = new int[1 << REGION_BITS];
         final List<LargeArray> large = new ArrayList<>();
         boolean mayRewire;
         int sharings;
@@ -155,7 +165,10 @@ public final class Placement {
         }
 
         private void alignElements(int region, int alignment) {
+            boolean isFirst = sizes[region] == 0;
             sizes[region] = Layout.align(sizes[region] + Abi.ARRAY_DATA, alignment) - Abi.ARRAY_DATA;
+            paddings[region] = isFirst ? (int) sizes[region] : paddings[region];
+            alignments[region] = Math.max(alignments[region], alignment);
         }
 
         private void place(int entry, int region, long bytes) {

@@ -86,6 +86,22 @@ class RoundTripTest {
         assertEquals(List.of((byte) 3, (byte) 7), List.of(written[length - 2], written[length - 1]));
     }
 
+    /** There are more rows than one thread places. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 130})
+    void theRowsOfALargeCubeLieEvenlySpaced(int length) {
+        int rows = kernel.arrayUse("r", kernel.arrayUse("r", Image.NONE));
+        int[] left = {kernel.field(Pair.class, "left", "r", kernel.arrayUse("r", rows))};
+        try (Trip trip = new Trip(kernel, new Pair(new double[170][100][length], null))) {
+            long[] facts = trip.staged.evaluate(List.of(
+                    new Parameter(0, left, false, Parameter.RowFact.CUBE_STRIDE),
+                    new Parameter(0, left, false, Parameter.RowFact.PLANE_STRIDE),
+                    new Parameter(0, left, false, Parameter.RowFact.STRIDE)));
+            assertTrue(facts[0] >= length);
+            assertArrayEquals(new long[] {facts[0], 100 * facts[0], 0}, facts);
+        }
+    }
+
     @Test
     void anArrayWithNoUseTakesOnlyItsHeader() {
         int left = kernel.field(Pair.class, "left", "r");
