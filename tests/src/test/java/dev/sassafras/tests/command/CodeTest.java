@@ -116,6 +116,27 @@ class CodeTest {
         assertTrue(ptx.contains("cvt.f32.f16") && !ptx.contains("setp.nan"), ptx);
     }
 
+    @Test
+    void onlyKernelsThatMayWaitAskForAdmissionAndOnlyCountersThatPublishHaveFences() {
+        String kernel = """
+                static void launch(Device device) {
+                    var counter = new java.util.concurrent.atomic.AtomicInteger();
+                    int[] out = new int[64];
+                    device.forEach(64, i -> { %s });
+                }
+                """;
+        // Only admission takes a power of two, and only a volatile update is followed by such a fence.
+        String admission = "ex2.approx";
+        String fence = "fence.acq_rel";
+        String first = ptx(kernel.formatted("out[counter.getAndIncrement()] = i;"));
+        assertTrue(first.contains("shfl.sync") && !first.contains(fence) && !first.contains(admission), first);
+        assertTrue(ptx(kernel.formatted("out[i] = 1; out[i] = out[counter.getAndIncrement()];"))
+                .contains(fence));
+        assertTrue(
+                ptx(kernel.formatted("counter.updateAndGet(old -> old + i);")).contains(admission));
+        assertTrue(ptx(kernel.formatted("synchronized (out) { out[0]++; }")).contains(admission));
+    }
+
     private boolean allocates(String members) {
         return Apps.classes(folder, members)
                 .compile()
