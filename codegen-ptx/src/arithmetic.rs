@@ -72,11 +72,22 @@ impl<'c> Unit<'c> {
             BinaryOp::Sub => self.code.build_float_sub(left, right, "")?,
             BinaryOp::Mul => self.code.build_float_mul(left, right, "")?,
             BinaryOp::Div => self.code.build_float_div(left, right, "")?,
-            BinaryOp::Min => return self.intrinsic("llvm.minimum", &[x.get_type()], &[x, y]).map(Some),
-            BinaryOp::Max => return self.intrinsic("llvm.maximum", &[x.get_type()], &[x, y]).map(Some),
+            BinaryOp::Min => return self.extreme("llvm.minimum", left, right).map(Some),
+            BinaryOp::Max => return self.extreme("llvm.maximum", left, right).map(Some),
             _ => return Ok(None),
         };
         self.approximable(rounded.into(), position).map(Some)
+    }
+
+    /// PTX's `min` and `max` order the zeros as Java does, which LLVM exploits only for the kind that passes over a NaN.
+    fn extreme(&self, name: &str, x: FloatValue<'c>, y: FloatValue<'c>) -> Result<BasicValueEnum<'c>> {
+        let (ty, args) = (x.get_type(), [x.into(), y.into()]);
+        if self.target == Target::Cpu {
+            return self.intrinsic(name, &[ty.into()], &args);
+        }
+        let of_numbers = self.intrinsic(&format!("{name}num"), &[ty.into()], &args)?;
+        let has_nan = self.code.build_float_compare(FloatPredicate::UNO, x, y, "")?;
+        Ok(self.code.build_select(has_nan, ty.const_float(f64::NAN).into(), of_numbers, "")?)
     }
 
     fn approximable(&self, result: BasicValueEnum<'c>, position: &Position) -> Result<BasicValueEnum<'c>> {

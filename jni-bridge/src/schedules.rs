@@ -3,17 +3,13 @@
 use crate::Grid;
 use crate::backend::Launch;
 use kernel_image::target::WARP_SIZE;
-use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Formula, Matrix, Tile};
+use kernel_image::{BlockKind, BlockSchedule, Formula, Matrix, Tile};
 use switches::ALWAYS_TILE;
 
 /// Fewer trips in all do not repay loading a schedule's code.
 const LEAST_WORK: u64 = 1 << 20;
 /// A product ends each of its indices on its own, which costs as much as some dozens of trips.
 const SHORTEST_PRODUCT: u32 = 64;
-/// With more indices on each multiprocessor, a thread for each keeps the arithmetic busy.
-const FEW_FOR_ARITHMETIC: u32 = 64;
-/// Likewise, the memory.
-const FEW_FOR_MEMORY: u32 = 512;
 
 /// Gives a tile that lies across rows its step. Nothing if they are shorter than a warp, or too few.
 pub fn for_launch(tile: Option<Tile>, row_length: Option<&Formula>, launch: &Launch) -> Option<Tile> {
@@ -80,12 +76,8 @@ impl<'a> Numbers<'a> {
                 let time = u64::from(blocks.div_ceil(processors)) * u64::from(cost);
                 (trips >= shortest.max(*depth)).then_some((blocks, time))
             }
-            BlockKind::Teams { indices, pattern, least_trips } => {
-                let most = match pattern {
-                    AccessPattern::Uniform => processors * FEW_FOR_ARITHMETIC,
-                    AccessPattern::Coalesced => processors * FEW_FOR_MEMORY,
-                    AccessPattern::Strided => u32::MAX,
-                };
+            BlockKind::Teams { indices, least_trips, most_indices, .. } => {
+                let most = most_indices.saturating_mul(processors);
                 (count <= most && trips >= *least_trips).then_some((count.div_ceil(*indices), 0))
             }
         }

@@ -13,7 +13,7 @@ pub struct BlockSchedule {
     pub threads: u32,
     pub shared_bytes: u32,
     pub cards: Cards,
-    /// How many trips the longest of its loops makes, if a launch's numbers tell.
+    /// How many trips the longest of its loops makes, if a launch's numbers tell. Those of a short loop along a row count singly.
     pub trips: Option<Formula>,
     pub ptx: String,
     /// Empty but for tests.
@@ -39,6 +39,8 @@ pub enum BlockKind {
         pattern: AccessPattern,
         /// For a shorter loop, its teams are too large.
         least_trips: u32,
+        /// For each multiprocessor. More keep it busy with smaller teams, or with none.
+        most_indices: u32,
     },
 }
 
@@ -113,7 +115,7 @@ impl Display for BlockSchedule {
                 let batched = if matrix.elements.is_some() { "batched " } else { "" };
                 write!(f, "{batched}product in tiles of {columns} x {rows}, {depth} trips staged at once")?;
             }
-            BlockKind::Teams { indices, pattern, least_trips } => {
+            BlockKind::Teams { indices, pattern, least_trips, .. } => {
                 let pattern = format!("{pattern:?}").to_lowercase();
                 write!(f, "a team for each of {indices} indices with {pattern} accesses, from {least_trips} trips on")?;
             }

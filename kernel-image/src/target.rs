@@ -19,7 +19,7 @@ pub enum Cards {
     All,
     /// From sm_80 on, which copies to shared memory asynchronously.
     WithCopies,
-    /// From sm_80 on.
+    /// From sm_80 on. They take halves too.
     WithByteTensors,
     /// sm_90, whose tensor cores were seen to round as a chain of `fma` does.
     WithDoubleTensors,

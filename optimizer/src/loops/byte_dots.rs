@@ -10,7 +10,10 @@ use super::simple::Simple;
 use crate::accesses::affine::Nested;
 use crate::context::Context;
 use crate::support::definitions::Definitions;
-use ssa::{Access, BinaryOp, Builder, Condition, Edge, Function, Machine, Op, Place, Storage, Type, Value, Values};
+use ssa::analysis::Loop;
+use ssa::{
+    Access, BinaryOp, Block, Builder, Condition, Edge, Function, Machine, Op, Place, Storage, Type, Value, Values,
+};
 
 /// How many trips are made at once: the first that the elements' alignment allows.
 const WIDTHS: [usize; 2] = [16, 4];
@@ -44,11 +47,30 @@ pub fn form_byte_dots(function: &mut Function, context: &mut Context) -> bool {
     let plans: Vec<_> =
         simple.filter_map(|simple| Some((addends(function, &nest, &definitions, &simple)?, simple))).collect();
     for (addends, simple) in &plans {
-        regroup(function, &nest, simple, addends, context.types.first_element());
+        regroup(function, &nest, simple, addends, context.types.first_element(), false);
     }
     context.statistics.byte_dots_formed += plans.len() as u32;
     context.verify("forming dots of bytes", function);
     !plans.is_empty()
+}
+
+pub fn is_byte_dot(function: &Function, nest: &Nest, definitions: &Definitions, id: Loop) -> bool {
+    Simple::of(function, nest, definitions, id)
+        .is_some_and(|simple| addends(function, nest, definitions, &simple).is_some())
+}
+
+/// For the loops with these headers, all of whose loads begin at addresses that suit the widest access.
+pub fn form_aligned_byte_dots(function: &mut Function, headers: &[Block], first_element: u32) {
+    if headers.is_empty() {
+        return;
+    }
+    let nest = Nest::normalize(function);
+    let definitions = nest.definitions(function);
+    let named = nest.loops.iter().filter(|(_, data)| headers.contains(&data.header));
+    let simple = named.filter_map(|(id, _)| Simple::of(function, &nest, &definitions, id));
+    let plans: Vec<_> =
+        simple.filter_map(|simple| Some((addends(function, &nest, &definitions, &simple)?, simple))).collect();
+    plans.iter().for_each(|(addends, simple)| regroup(function, &nest, simple, addends, first_element, true));
 }
 
 fn addends(function: &Function, nest: &Nest, definitions: &Definitions, simple: &Simple) -> Option<Vec<Addend>> {
@@ -99,7 +121,14 @@ struct Stream {
     access: Access,
 }
 
-fn regroup(function: &mut Function, nest: &Nest, simple: &Simple, addends: &[Addend], first_element: u32) {
+fn regroup(
+    function: &mut Function,
+    nest: &Nest,
+    simple: &Simple,
+    addends: &[Addend],
+    first_element: u32,
+    is_aligned: bool,
+) {
     let entering = simple.first_state(function, nest);
     let trip = simple.copy_trip(function, &mut entering.clone());
     let factors = addends.iter().flat_map(|addend| match *addend {
@@ -129,6 +158,9 @@ fn regroup(function: &mut Function, nest: &Nest, simple: &Simple, addends: &[Add
             address_bits = builder.binary(BinaryOp::Or, address_bits, address);
             streams.push(Stream { load, array, offset, access });
         }
+    }
+    if is_aligned {
+        return add_loop(&mut builder, simple, &entering, addends, &streams, WIDTHS[0]);
     }
     let is_wanted = match *switches::GPU_SCHEDULES {
         true => builder.i32(1),

@@ -23,7 +23,7 @@ mod widen;
 
 pub use advance::advance_checks_fully;
 pub use batch::batch_loops;
-pub use byte_dots::form_byte_dots;
+pub use byte_dots::{form_aligned_byte_dots, form_byte_dots, is_byte_dot};
 pub use gather::passes;
 pub use invariants::is_harmless;
 pub use nest::Nest;

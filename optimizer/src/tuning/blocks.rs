@@ -19,6 +19,8 @@ pub const PRODUCT_DEPTHS: [u32; 4] = [32, 16, 8, 4];
 pub const COPIED_DEPTH: u32 = 16;
 /// The tensor cores are done with a chunk of bytes before the next could arrive.
 pub const PACKED_BUFFERS: u32 = 3;
+/// For copied halves, on a card whose shared memory has the room.
+pub const DEEPER_HALVES: u32 = 32;
 
 pub fn copying_product_fits(chunk_size: u32, shared_bytes: u32) -> bool {
     chunk_size <= 2_200 && shared_bytes <= 96 << 10
@@ -51,6 +53,8 @@ pub const LIGHT_TRIP: usize = 16;
 /// Between two barriers, where each helper keeps a partial sum. The owners poll only between such rounds.
 pub const REGROUPED_PASSES: u32 = 8;
 pub const MOST_EARLY_LOADS: usize = 8;
+/// The most trips of a dot of bytes that a helper runs as straight code.
+pub const LONGEST_DOT: u64 = 64;
 /// Of a loop within a shared one, before the helpers must poll.
 pub const MOST_INNER_TRIPS: u64 = 257;
 
@@ -63,17 +67,28 @@ pub struct TeamShape {
     /// How many neighbouring trips a helper takes. If more than one, neighbouring helpers serve neighbouring indices.
     pub run: u32,
     pub least_trips: u32,
+    /// For each multiprocessor.
+    pub most_indices: u32,
 }
 
-/// A launch takes the first for which its loops are long enough.
-pub fn team_shapes(walks_columns: bool, pattern: AccessPattern) -> &'static [TeamShape] {
-    const fn shape(indices: u32, helpers: u32, run: u32, least_trips: u32) -> TeamShape {
-        TeamShape { indices, helpers, run, least_trips }
-    }
+/// A launch takes the first for which its loops are long enough, and its indices few enough.
+pub fn team_shapes(walks_columns: bool, pattern: AccessPattern, has_dots: bool) -> Vec<TeamShape> {
+    let most_indices = match pattern {
+        // With more, a thread for each keeps the arithmetic busy.
+        AccessPattern::Uniform => 64,
+        // Likewise, the memory.
+        AccessPattern::Coalesced => 512,
+        AccessPattern::Strided => u32::MAX,
+    };
+    let shape = |indices, helpers, run, least_trips| TeamShape { indices, helpers, run, least_trips, most_indices };
     match pattern {
-        _ if walks_columns => const { &[shape(32, 8, 4, 96)] },
-        AccessPattern::Strided => const { &[shape(8, 32, 1, 768), shape(16, 8, 1, 48)] },
-        _ => const { &[shape(8, 32, 1, 96)] },
+        _ if walks_columns => vec![shape(32, 8, 4, 96)],
+        // Small teams then keep the memory busy too, if there are enough of them, and spend less on each index.
+        AccessPattern::Strided if has_dots => {
+            vec![TeamShape { most_indices: 64, ..shape(8, 32, 1, 768) }, shape(16, 8, 1, 48)]
+        }
+        AccessPattern::Strided => vec![shape(8, 32, 1, 768), shape(16, 8, 1, 48)],
+        _ => vec![shape(8, 32, 1, 96)],
     }
 }
 

@@ -8,8 +8,8 @@
 namespace cublas {
 
 // The values of cublas_api.h.
-constexpr int AS_IS = 0, TRANSPOSED = 1, RIGHT = 1, UPPER = 1, NON_UNIT = 0, UNIT = 1, COMPUTE_32I = 72,
-              ANY_ALGORITHM = -1;
+constexpr int AS_IS = 0, TRANSPOSED = 1, RIGHT = 1, UPPER = 1, NON_UNIT = 0, UNIT = 1;
+constexpr int COMPUTE_32F = 68, COMPUTE_32I = 72, ANY_ALGORITHM = -1;
 
 template <class... Arguments>
 auto function(const char* name) {

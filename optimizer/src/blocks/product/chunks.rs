@@ -157,9 +157,10 @@ impl Chunks<'_> {
             .collect();
         let mut operands = self.read(code, cells.into_iter());
         for word in operands.iter_mut().flatten().filter(|_| shape.packing > 1) {
-            let bits = code.with(BinaryOp::Mul, byte, 8);
+            let bits = code.with(BinaryOp::Mul, byte, u32::BITS / shape.packing);
             let lowered = code.binary(BinaryOp::Shr, *word, bits);
-            *word = code.value(Op::Unary(UnaryOp::ToByte), &[lowered], Type::I32);
+            let narrowing = if plan.halves.is_some() { UnaryOp::ToShort } else { UnaryOp::ToByte };
+            *word = code.value(Op::Unary(narrowing), &[lowered], Type::I32);
         }
         let stepped = self.trip(code, &operands, so_far);
         if plan.range_axes() == NEITHER {
@@ -177,7 +178,7 @@ impl Chunks<'_> {
             .collect()
     }
 
-    /// The rows are `mma`'s M and the columns its N, with the fragments that PTX gives for `m16n8k8` and `m16n8k32`.
+    /// The rows are `mma`'s M and the columns its N, with the fragments that PTX gives for `m16n8k8`, `k16` and `k32`.
     fn on_tensor_cores(&self, code: &mut Builder, buffer: Value, mut sums: Vec<Value>) -> Vec<Value> {
         let Tile { plan, shape, .. } = self.tile;
         let [columns, rows] = shape.lanes.map(|lanes| lanes.count as usize);
@@ -189,7 +190,8 @@ impl Chunks<'_> {
                 let lanes = [0, 1, columns, columns + 1].map(|lane| row * columns + column + lane);
                 let factors = [a[row][0], a[row + 1][0], a[row][1], a[row + 1][1], b[column / 2][0], b[column / 2][1]];
                 let args = [&factors[..], &lanes.map(|lane| sums[lane])].concat();
-                let results = code.emit(Op::Machine(Machine::MatrixMulAdd), &args, &[plan.operands[0].ty; 4]);
+                let op = plan.halves.map_or(Machine::MatrixMulAdd, Machine::HalfMatrixMulAdd);
+                let results = code.emit(Op::Machine(op), &args, &[code.type_of(sums[0]); 4]);
                 lanes.into_iter().zip(results).for_each(|(lane, sum)| sums[lane] = sum);
             }
         }
@@ -205,7 +207,7 @@ impl Chunks<'_> {
         let (corner, [group, member]) = shape.emit_fragment(code, self.tile.thread);
         let at = |cell: Cell, eight: u32| cell.plus(unit * pitch + eight * lanes.span * shape.spacing(operand));
         if !shape.lies_along_trips() {
-            // Integers may be summed in any order, and this one keeps the threads off each other's banks.
+            // Packed units may be summed in any order, and this one keeps the threads off each other's banks.
             let (apart, second) = if shape.packing > 1 { (2, 1) } else { (1, MMA_DEPTH / 2) };
             let place = corner.map(|start| code.add(start, group));
             let cell = self.cells(code, buffer, place)[number];

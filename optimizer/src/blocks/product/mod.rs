@@ -21,6 +21,7 @@ use crate::accesses::axes::Fields;
 use crate::tuning::blocks::PRODUCT_THREADS;
 use kernel_image::{BlockKind, BlockSchedule};
 use plan::Plan;
+use shapes::Shape;
 use ssa::analysis::Loop;
 use ssa::{Builder, Function, Type, Value};
 
@@ -34,7 +35,7 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, &'static str> 
     plan::check_effects(source, &counted)?;
     let fields = Fields::of(&source.body, &source.definitions, source.module.shape);
     let plan = Plan::find(source, &counted, &fields)?;
-    let scheduled = |shape: shapes::Shape| Scheduled {
+    let scheduled = |plan: &Plan, shape: Shape| Scheduled {
         schedule: BlockSchedule {
             kind: BlockKind::Product {
                 matrix: fields.matrix(&plan.reading),
@@ -43,18 +44,22 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, &'static str> 
                 cost: shape.cost,
             },
             threads: PRODUCT_THREADS,
-            shared_bytes: shape.shared_bytes(&plan),
+            shared_bytes: shape.shared_bytes(plan),
             cards: shape.cards,
             trips: counted.trips_formula(source),
             ptx: String::new(),
             cpu_object: Vec::new(),
         },
-        function: source.blank(|code| tile::emit(code, &plan, &shape)),
+        function: source.blank(|code| tile::emit(code, plan, &shape)),
         for_index: finishing(source, &counted),
         is_polled: false,
         registers: shape.registers,
     };
-    let schedules: Vec<Scheduled> = shapes::for_plan(&plan).into_iter().map(scheduled).collect();
+    let mut schedules = Vec::new();
+    if let Some((bare, shapes)) = Shape::of_halves(&plan) {
+        schedules.extend(shapes.into_iter().map(|shape| scheduled(&bare, shape)));
+    }
+    schedules.extend(shapes::for_plan(&plan).into_iter().map(|shape| scheduled(&plan, shape)));
     if schedules.is_empty() {
         return Err("its trips are too large to stage");
     }

@@ -328,11 +328,12 @@ fn at_position(
     renaming
 }
 
-/// Four bytes as a word, the first lowest. A word stays as it is.
+/// Four bytes or two halves as a word, the first lowest. A word stays as it is.
 fn pack(code: &mut Builder, bytes: &[Value]) -> Value {
     let (&last, others) = bytes.split_last().expect("a slot has a load");
+    let bits = u32::BITS / bytes.len() as u32;
     others.iter().rev().fold(last, |upper, &byte| {
-        let (upper, lower) = (code.with(BinaryOp::Shl, upper, 8), code.with(BinaryOp::And, byte, 0xff));
+        let (upper, lower) = (code.with(BinaryOp::Shl, upper, bits), code.with(BinaryOp::And, byte, (1 << bits) - 1));
         code.binary(BinaryOp::Or, upper, lower)
     })
 }

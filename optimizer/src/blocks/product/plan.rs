@@ -9,7 +9,7 @@ use crate::support::effects::{Effect, Region};
 use crate::support::emit::bytes_of;
 use crate::tuning::blocks::NEAR_ELEMENTS;
 use cranelift_entity::SecondaryMap;
-use ssa::{Inst, Op, Place, Terminator, Type, Value};
+use ssa::{BinaryOp, HalfFormat, HalfOp, Inst, Op, Place, Storage, Terminator, Type, Value};
 use std::collections::BTreeSet;
 
 pub struct Plan<'a> {
@@ -25,6 +25,8 @@ pub struct Plan<'a> {
     pub operands: Vec<Operand>,
     /// What must hold for an index to come to the loop: conditions, and their truth.
     pub guards: Vec<(Value, bool)>,
+    /// If its operands are bare halves, which the recurrence widens.
+    pub halves: Option<HalfFormat>,
 }
 
 pub struct Operand {
@@ -49,9 +51,24 @@ impl Operand {
     }
 
     /// How its one element lies in memory, if it is no more than that.
-    pub fn element(&self) -> Option<ssa::Storage> {
+    pub fn element(&self) -> Option<Storage> {
         match (&self.loads[..], &self.insts[..]) {
             ([Load { inst: Inst { op: Op::Get(place, _), .. }, .. }], []) => Some(place.storage()),
+            _ => None,
+        }
+    }
+
+    fn widened_half(&self, source: &Source) -> Option<HalfFormat> {
+        let [Load { inst: Inst { op: Op::Get(Place::Element(Storage::I16), _), .. }, .. }] = self.loads[..] else {
+            return None;
+        };
+        let is = |inst: &Inst, op, number| {
+            inst.op == Op::Binary(op) && source.definitions.integer(inst.args[1]) == Some(number)
+        };
+        let unmasked = if is(self.insts.first()?, BinaryOp::And, 0xffff) { &self.insts[1..] } else { &self.insts[..] };
+        match unmasked {
+            [Inst { op: Op::Half(HalfOp::Widen | HalfOp::WidenLoosely), .. }] => Some(HalfFormat::Binary16),
+            [shift, cast] if is(shift, BinaryOp::Shl, 16) && cast.op == Op::Bitcast => Some(HalfFormat::Bfloat16),
             _ => None,
         }
     }
@@ -148,6 +165,25 @@ impl<'a> Plan<'a> {
             recurrence,
             operands,
             guards: guards(source, counted),
+            halves: None,
+        })
+    }
+
+    /// The same loop with halves for operands, as the tensor cores take them, if each of its own only widens one.
+    pub fn with_bare_halves(&self) -> Option<Plan<'a>> {
+        let (source, counted, [first, second]) = (self.source, self.counted, &self.operands[..]) else { return None };
+        let format = first.widened_half(source).filter(|&format| second.widened_half(source) == Some(format))?;
+        let widens = |value| [first, second].iter().any(|each| each.insts.iter().any(|inst| inst.results[0] == value));
+        let recurrence = counted.recurrence(source, |value| self.axes[value] == BOTH || widens(value));
+        let bare = |&term: &Value| operand(source, counted, term, usize::from(!self.axes[term][0]));
+        Some(Plan {
+            operands: recurrence.terms.iter().map(bare).collect::<Option<_>>()?,
+            recurrence,
+            halves: Some(format),
+            reading: self.reading.clone(),
+            axes: self.axes.clone(),
+            guards: self.guards.clone(),
+            ..*self
         })
     }
 

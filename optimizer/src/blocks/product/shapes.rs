@@ -23,7 +23,7 @@ pub struct Shape {
     pub lanes: [Lanes; 2],
     /// How many *units* are staged at once.
     pub depth: u32,
-    /// How many trips make a unit. Four bytes are packed into a word for the tensor cores.
+    /// How many trips make a unit. Four bytes or two halves are packed into a word for the tensor cores.
     pub packing: u32,
     /// Whether asynchronous copies fill the buffers.
     pub copies: bool,
@@ -104,15 +104,38 @@ impl Shape {
 
     /// For a sum of products that they give exactly.
     fn on_tensor_cores(plan: &Plan) -> Option<Shape> {
+        Shape::fused_sum(plan).and_then(|may_fuse| {
+            let is_byte = |each: &Operand| each.element() == Some(Storage::I8);
+            match plan.operands[0].ty {
+                Type::F64 if may_fuse => Some(Shape::of_tensors(plan, Cards::WithDoubleTensors, 1)),
+                Type::I32 if plan.operands.iter().all(is_byte) => {
+                    Some(Shape::of_tensors(plan, Cards::WithByteTensors, 4))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// The tensor cores round a sum of halves' products in their own way, so that needs fast math. Gives their plan too.
+    pub fn of_halves<'a>(plan: &Plan<'a>) -> Option<(Plan<'a>, Vec<Shape>)> {
+        let is_free = plan.recurrence.insts.iter().all(|inst| plan.source.module.may_approximate(&inst.position));
+        let bare = Shape::fused_sum(plan).filter(|_| is_free).and_then(|_| plan.with_bare_halves())?;
+        let shape = Shape::of_tensors(&bare, Cards::WithByteTensors, 2);
+        let deeper = shape.copies.then(|| Shape { depth: tuning::DEEPER_HALVES, ..shape.clone() });
+        Some((bare, deeper.into_iter().chain([shape]).collect()))
+    }
+
+    /// If the recurrence only sums the products of two operands, whether each step may be rounded once.
+    fn fused_sum(plan: &Plan) -> Option<bool> {
         let ([first, second], &[sum], &[next]) =
             (&plan.operands[..], &plan.recurrence.params[..], &plan.recurrence.nexts[..])
         else {
             return None;
         };
         let are = |values: &[Value], one, other| values == [one, other] || values == [other, one];
-        let (cards, packing) = match &plan.recurrence.insts[..] {
+        match &plan.recurrence.insts[..] {
             [fma] if fma.op == Op::Fma && are(&fma.args[..2], first.value, second.value) && fma.args[2] == sum => {
-                (first.ty == Type::F64 && fma.results[0] == next).then_some((Cards::WithDoubleTensors, 1))?
+                (fma.results[0] == next).then_some(true)
             }
             [mul, add]
                 if (&mul.op, &add.op) == (&Op::Binary(BinaryOp::Mul), &Op::Binary(BinaryOp::Add))
@@ -120,16 +143,13 @@ impl Shape {
                     && are(&add.args, mul.results[0], sum)
                     && add.results[0] == next =>
             {
-                let is_byte = |each: &Operand| each.element() == Some(Storage::I8);
-                let may_fuse = [mul, add].iter().all(|inst| plan.source.module.may_approximate(&inst.position));
-                match first.ty {
-                    Type::F64 if may_fuse => (Cards::WithDoubleTensors, 1),
-                    Type::I32 if is_byte(first) && is_byte(second) => (Cards::WithByteTensors, 4),
-                    _ => return None,
-                }
+                Some([mul, add].iter().all(|inst| plan.source.module.may_approximate(&inst.position)))
             }
-            _ => return None,
-        };
+            _ => None,
+        }
+    }
+
+    fn of_tensors(plan: &Plan, cards: Cards, packing: u32) -> Shape {
         let lanes =
             [0, 1].map(|axis| Lanes { count: 8, run: [2, 1][axis], span: 8, threads: WARPS[axis] * IN_WARP[axis] });
         let are_words = plan.operands.iter().all(Operand::lies_along_trips);
@@ -138,7 +158,7 @@ impl Shape {
         // Doubles are faster through registers, of which they have enough.
         let copies = packing > 1 && plan.operands.iter().all(is_packed);
         let buffers = if copies { tuning::PACKED_BUFFERS } else { 2 };
-        Some(Shape { lanes, depth, packing, copies, buffers, cards, registers, cost })
+        Shape { lanes, depth, packing, copies, buffers, cards, registers, cost }
     }
 
     pub fn tile(&self) -> [u32; 2] {

@@ -9,10 +9,20 @@ use crate::support::emit::{Cell, Emit, Renaming, bytes_of, renamed};
 use crate::tiles::INDEX_VARIABLE;
 use crate::tuning::blocks::TeamShape;
 use kernel_image::target::WIDEST_ACCESS;
-use ssa::{Access, BinaryOp, Builder, Condition, Constant, Edge, Inst, Op, Place, Terminator, Type, Value};
+use ssa::{Access, BinaryOp, Block, Builder, Condition, Constant, Edge, Inst, Op, Place, Terminator, Type, Value};
+use std::cell::RefCell;
 
-/// `helper` is its place among those of the block, and `first` is the block's first index.
-pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout, helper: Value, first: Value) {
+/// `helper` is its place among those of the block, and `first` is the block's first index. It notes the headers of
+/// the dots that it knows to be aligned.
+pub fn serve(
+    code: &mut Builder,
+    source: &Source,
+    jobs: &[Job],
+    layout: &Layout,
+    helper: Value,
+    first: Value,
+    aligned: &RefCell<Vec<Block>>,
+) {
     let shape = layout.shape;
     let (place, member) = if shape.run > 1 {
         let (member, place) = code.split(helper, shape.indices);
@@ -41,7 +51,7 @@ pub fn serve(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout,
                 };
                 let inputs = job.inputs.iter().zip(0..).map(read).collect();
                 code.barrier();
-                Helper { source, job, shape, inputs, member, terms }.run(code, trips);
+                Helper { source, job, shape, inputs, member, terms, aligned }.run(code, trips);
                 code.jump(done, &[]);
                 code.block = other;
             }
@@ -67,6 +77,7 @@ struct Helper<'a> {
     /// Its place in its team.
     member: Value,
     terms: Cell,
+    aligned: &'a RefCell<Vec<Block>>,
 }
 
 impl Helper<'_> {
@@ -124,15 +135,28 @@ impl Helper<'_> {
     /// The team has so many trips `left`, which may be fewer than a pass takes.
     fn pass(&self, code: &mut Builder, first: Value, own_first: Value, left: Value) -> Vec<Value> {
         let room = code.sub(left, own_first);
-        if !self.job.is_light {
+        if !self.job.is_light && self.job.dots.is_empty() {
             return self.trips(code, first, Some(room));
         }
         let is_short = code.compare_with(Condition::Below, left, self.job.pass_trips(self.shape));
-        code.either(is_short, |code| self.trips(code, first, Some(room)), |code| self.trips(code, first, None))
+        let is_odd = self.has_unaligned_dot(code, first);
+        let is_guarded = code.binary(BinaryOp::Or, is_short, is_odd);
+        code.either(is_guarded, |code| self.trips(code, first, Some(room)), |code| self.trips(code, first, None))
+    }
+
+    fn has_unaligned_dot(&self, code: &mut Builder, first: Value) -> Value {
+        let mut bits = code.i32(0);
+        for offset in self.offsets().filter(|_| !self.job.dots.is_empty()) {
+            let trip = code.with(BinaryOp::Add, first, offset);
+            let at_trip = self.at_trip(code, trip);
+            bits = self.job.dots.iter().fold(bits, |bits, dot| dot.address_bits(code, &at_trip, bits));
+        }
+        let odd = code.with(BinaryOp::And, bits, WIDEST_ACCESS - 1);
+        code.compare_zero(Condition::Ne, odd)
     }
 
     /// Runs its trips of a pass, but only those whose offset is below `room`. Gives the terms of each in turn,
-    /// or their reductions.
+    /// or their reductions. With no `room`, its dots are aligned.
     fn trips(&self, code: &mut Builder, first: Value, room: Option<Value>) -> Vec<Value> {
         let Job { early, recurrence, reductions, .. } = self.job;
         let if_there =
@@ -173,7 +197,7 @@ impl Helper<'_> {
                 let trip = code.with(BinaryOp::Add, first, offset);
                 let mut renaming = self.at_trip(code, trip);
                 renaming.extend(results.iter().copied().zip(loaded.iter().copied()));
-                self.copy_trip(code, renaming)
+                self.copy_trip(code, renaming, room.is_none())
             })
         };
         let terms: Vec<Value> = self.offsets().zip(loaded).flat_map(run).collect();
@@ -203,9 +227,12 @@ impl Helper<'_> {
     }
 
     /// Leaves out the recurrence, and what the renaming has already. Gives the terms.
-    fn copy_trip(&self, code: &mut Builder, mut renaming: Renaming) -> Vec<Value> {
+    fn copy_trip(&self, code: &mut Builder, mut renaming: Renaming, is_aligned: bool) -> Vec<Value> {
         let counted = &self.job.counted;
         let (copies, end) = (edit::copy_blocks(code.function, &counted.trip), code.function.add_block(&[]));
+        let is_dot = |block: &Block| is_aligned && self.job.dots.iter().any(|dot| dot.header == *block);
+        let headers = counted.trip.iter().zip(&copies.blocks).filter(|pair| is_dot(pair.0));
+        self.aligned.borrow_mut().extend(headers.map(|pair| *pair.1));
         let (mut dropped, mut replaced) = (Vec::new(), renaming.clone());
         for (original, copy) in copies.values {
             if let Some(&given) = renaming.get(&original) {

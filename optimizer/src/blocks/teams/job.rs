@@ -1,5 +1,6 @@
 //! A loop whose trips a team can share: apart from the recurrence, none depends on another.
 
+use super::dots::Dot;
 use crate::accesses::polynomials::Polynomial;
 use crate::accesses::slopes::{Rate, Slopes};
 use crate::blocks::counted::{Counted, Recurrence};
@@ -11,7 +12,7 @@ use crate::support::emit::bytes_of;
 use crate::tuning::blocks::{self as tuning, TeamShape};
 use kernel_image::AccessPattern;
 use ssa::analysis::Loop;
-use ssa::{Constant, Inst, Op, Place, Storage, Type, Value};
+use ssa::{Block, Constant, Inst, Op, Place, Storage, Type, Value};
 use std::collections::BTreeSet;
 
 pub struct Job {
@@ -21,6 +22,8 @@ pub struct Job {
     pub inputs: Vec<Value>,
     /// The loads that a helper starts for all of its trips of a pass, before it runs any. Each has its index's stride.
     pub early: Vec<(Inst, Polynomial)>,
+    /// The loops within a trip, if all are such.
+    pub dots: Vec<Dot>,
     /// The strides of the stores that only a launch can show not to be zero.
     pub moving: Vec<Polynomial>,
     pub pattern: AccessPattern,
@@ -60,8 +63,20 @@ impl Job {
         }
         let moving = independent_stores(source, &counted).ok_or("a trip may touch an element that another stores")?;
 
-        // Those that come before anything is stored, and before the trip branches.
-        let first = body.blocks[counted.stay.target].insts.iter().take_while(|inst| !matches!(inst.op, Op::Put(..)));
+        let dots = nest.loops[id].children.iter().map(|&inner| Dot::of(source, &counted, inner));
+        let dots: Vec<Dot> = dots.collect::<Option<_>>().unwrap_or_default();
+
+        // Those that come before anything is stored, and before the trip branches but for its dots.
+        let is_straight = |&&block: &&Block| {
+            block == counted.stay.target
+                || !dots.is_empty() && nest.loops.innermost(block) == Some(id) && nest.runs_every_trip(id, block)
+        };
+        let unstored =
+            counted.trip.iter().flat_map(|block| body.blocks[*block].insts.iter().map(move |inst| (block, inst)));
+        let first = unstored
+            .take_while(|pair| !matches!(pair.1.op, Op::Put(..)))
+            .filter(|pair| is_straight(&pair.0))
+            .map(|pair| pair.1);
         let early = first.filter(|inst| matches!(inst.op, Op::Get(Place::Element(_), _))).filter_map(|load| {
             let stride = counted.stride(source, load.args[1]).filter(|_| counted.is_invariant(source, load.args[0]))?;
             Some((load.clone(), stride))
@@ -80,6 +95,7 @@ impl Job {
             let index = source.polynomials.get(load.args[1]);
             index.factors().chain(stride.factors()).collect::<Vec<_>>()
         });
+        let in_indices = in_indices.chain(dots.iter().flat_map(|dot| &dot.streams).flat_map(|each| each.1.factors()));
         let is_input = |&value: &Value| {
             counted.is_invariant(source, value)
                 && definitions.constant(value).is_none()
@@ -92,9 +108,10 @@ impl Job {
             insts.filter(|inst| matches!(inst.op, Op::Get(Place::Element(_), _) | Op::Put(Place::Element(_), _)));
         let patterns: Vec<AccessPattern> = elements.map(|inst| pattern_of(slopes, inst)).collect();
         let size = counted.trip.iter().map(|&block| edit::block_size(&body.blocks[block])).sum();
-        let words = early.iter().map(|(load, _)| bytes_of(body.values[load.results[0]]) / 4).sum();
+        let words: u32 = early.iter().map(|(load, _)| bytes_of(body.values[load.results[0]]) / 4).sum();
         let trip_bytes = term_types.iter().copied().map(bytes_of).sum();
-        let share = tuning::helpers_share(size, words, trip_bytes, !nest.loops[id].children.is_empty());
+        let dot_words = dots.iter().map(|dot| dot.trips * dot.streams.len() as u32 / 4).sum::<u32>();
+        let share = tuning::helpers_share(size, words.max(dot_words), trip_bytes, longest.is_some() && dots.is_empty());
         let pattern = patterns.iter().copied().max().unwrap_or(AccessPattern::Uniform);
         // Helpers that each walk an inner loop may coalesce no better than the indices would.
         let pattern = if has_long_trips { pattern.min(AccessPattern::Coalesced) } else { pattern };
@@ -113,9 +130,15 @@ impl Job {
             counted,
             recurrence,
             early,
+            dots,
             moving,
             term_types,
         })
+    }
+
+    /// How many trips of its dots a trip holds, or 1.
+    pub fn inner_trips(&self) -> u32 {
+        self.dots.iter().map(|dot| dot.trips).sum::<u32>().max(1)
     }
 
     /// How many trips the team runs side by side.

@@ -9,6 +9,7 @@
 //! helpers only within them. So the indices need not agree on their loops, or on the number of trips, and an owner may
 //! end at any time. The first barrier tells the helpers whether any owner is left.
 
+mod dots;
 mod helper;
 mod job;
 mod owner;
@@ -17,14 +18,16 @@ use super::source::Source;
 use super::{Blocks, Scheduled};
 use crate::Obstacle;
 use crate::accesses::slopes::Slopes;
-use crate::loops::{Trips, trips};
+use crate::loops::{self, Trips, trips};
 use crate::support::emit::{Cell, Emit};
 use crate::tuning::blocks::{self as tuning, TeamShape};
 use job::Job;
+use kernel_image::abi::ARRAY_DATA;
 use kernel_image::target::{WARP_SIZE, WIDEST_ACCESS};
-use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Cards, Operator};
+use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Cards, Formula, Operator};
 use ssa::analysis::Loop;
-use ssa::{BinaryOp, Builder, Condition, Op, Value};
+use ssa::{BinaryOp, Block, Builder, Condition, Op, Value};
+use std::cell::RefCell;
 
 /// Each number of a posted job takes so many bytes.
 const SLOT_BYTES: u32 = 8;
@@ -78,15 +81,23 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, Obstacle> {
         }
     }
     let position = source.position_of(jobs[0].counted.id);
-    let lengths = jobs.iter().filter_map(|job| job.counted.trips_formula(source));
+    let lengths = jobs.iter().filter_map(|job| {
+        let trips = job.counted.trips_formula(source)?;
+        Some(match job.inner_trips() {
+            1 => trips,
+            inner => trips.binary(Operator::Multiply, Formula::Constant(inner as i32)),
+        })
+    });
     let Some(trips) = lengths.reduce(|longest, next| longest.binary(Operator::Max, next)) else {
         return Err(Obstacle { position, reason: "its number of trips depends on the data" });
     };
     let pattern = jobs.iter().map(|job| job.pattern).max().unwrap_or(AccessPattern::Uniform);
+    let inner_trips = jobs.iter().map(Job::inner_trips).max().unwrap_or(1);
     let scheduled = |shape: TeamShape| {
-        let (layout, TeamShape { indices, helpers, least_trips, .. }) = (Layout::new(shape, &jobs), shape);
+        let (layout, TeamShape { indices, helpers, most_indices, .. }) = (Layout::new(shape, &jobs), shape);
+        let least_trips = shape.least_trips.max(helpers * inner_trips);
         let schedule = BlockSchedule {
-            kind: BlockKind::Teams { indices, pattern, least_trips },
+            kind: BlockKind::Teams { indices, pattern, least_trips, most_indices },
             threads: WARP_SIZE + indices * helpers,
             shared_bytes: indices * layout.part_bytes,
             cards: Cards::All,
@@ -94,7 +105,9 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, Obstacle> {
             ptx: String::new(),
             cpu_object: Vec::new(),
         };
-        let function = source.blank(|code| begin(code, source, &jobs, &layout));
+        let aligned = RefCell::default();
+        let mut function = source.blank(|code| begin(code, source, &jobs, &layout, &aligned));
+        loops::form_aligned_byte_dots(&mut function, &aligned.borrow(), ARRAY_DATA);
         Scheduled {
             schedule,
             function,
@@ -103,13 +116,13 @@ pub fn schedule(source: &Source, long: &[Loop]) -> Result<Blocks, Obstacle> {
             registers: tuning::TEAM_REGISTERS,
         }
     };
-    let shapes = tuning::team_shapes(jobs.iter().any(|job| job.walks_columns), pattern);
+    let shapes = tuning::team_shapes(jobs.iter().any(|job| job.walks_columns), pattern, inner_trips > 1);
     let regrouped = jobs.iter().map(|job| job.reductions.len() as u32).sum();
-    Ok(Blocks { position, regrouped, schedules: shapes.iter().copied().map(scheduled).collect() })
+    Ok(Blocks { position, regrouped, schedules: shapes.into_iter().map(scheduled).collect() })
 }
 
 /// The owners are the first threads of the block's first warp, and the other warps help.
-fn begin(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout) {
+fn begin(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout, aligned: &RefCell<Vec<Block>>) {
     let [thread, block] = code.own_places();
     let is_owner = code.compare_with(Condition::Lt, thread, layout.shape.indices);
     code.when(is_owner, &[], |code| {
@@ -123,7 +136,7 @@ fn begin(code: &mut Builder, source: &Source, jobs: &[Job], layout: &Layout) {
     let is_helper = code.compare_with(Condition::Ge, thread, WARP_SIZE);
     let help = |code: &mut Builder| {
         let helper = code.with(BinaryOp::Sub, thread, WARP_SIZE);
-        helper::serve(code, source, jobs, layout, helper, first);
+        helper::serve(code, source, jobs, layout, helper, first, aligned);
         Vec::new()
     };
     code.either(is_helper, help, |code| {

@@ -26,9 +26,11 @@ import java.util.stream.Collectors;
 
 /**
  * Consecutive launches that need nothing of the host between them, so that the device gets them all at once. Each kernel
- * first looks whether the one before has failed or was stopped. Their blocks lie side by side, and go up in one copy.
+ * first looks whether the one before has failed or was stopped, unless that is sure not to be. Their blocks lie side by side, and go up in one copy.
  */
 final class Chain {
+    static final int MOST_LINKS = 256;
+
     private final CompiledBackend device;
     private final LaunchResources resources;
     private final List<Link> links;
@@ -130,7 +132,9 @@ final class Chain {
     private boolean stage(boolean isQuiet, Measurements figures) {
         if (!isPlaced) {
             Region region = new Region();
-            links.forEach(link -> link.moveTo(region));
+            long signals = resources.allocateStaging(Abi.SIGNAL_BYTES);
+            Raw.putInt(null, signals + Abi.SIGNAL_STOP, 0);
+            links.forEach(link -> link.moveTo(region, signals));
             isPlaced = true;
         }
         int firstChanged = -1;
@@ -141,8 +145,7 @@ final class Chain {
             if (isQuiet && link.isConstant && place != sampled) {
                 continue;
             }
-            long distance = place == 0 ? 0 : link.staged.device - links.get(place - 1).staged.device;
-            if (!link.refresh(resources.stream(), place, (int) distance)) {
+            if (!link.refresh(place, place == 0 ? null : links.get(place - 1))) {
                 return false;
             } else if (link.takeChanges()) {
                 firstChanged = firstChanged < 0 ? place : firstChanged;

@@ -12,7 +12,6 @@ import java.util.Map;
  * initialises their classes and times them. The next replay forms the chains. If one no longer fits, all begins again.
  */
 final class ChainedReplay extends Replay {
-    private static final int MOST_LINKS = 256;
     /**
      * A longer kernel gains nothing, and on its own a GPU may specialise it. A short one may never look for a stop, so
      * this also bounds the time until a chain has ended.
@@ -75,7 +74,7 @@ final class ChainedReplay extends Replay {
     }
 
     private Chain form(int place) {
-        int end = Math.min(launches.size(), place + MOST_LINKS);
+        int end = Math.min(launches.size(), place + Chain.MOST_LINKS);
         int nextLong = longKernels.nextSetBit(place);
         return Chain.of(device, launches.subList(place, nextLong < 0 ? end : Math.min(end, nextLong)));
     }

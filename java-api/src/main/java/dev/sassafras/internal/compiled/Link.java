@@ -26,6 +26,14 @@ final class Link {
     private final Launch launch;
     final LoadedKernel kernel;
     private final Retrace retrace;
+    private final LaunchQueue queue;
+    /**
+     * Whether it and all before it are proven to succeed at once. No stop reaches those, so the next need not look how they
+     * have ended.
+     */
+    private boolean isSure;
+
+    private long silentSignals;
     private int variant;
     private GridPlan grid;
     private SentBlock sent;
@@ -34,7 +42,8 @@ final class Link {
     /** Whether it stages the same for as long as it fits, and takes all its parameters from that or from kept data. */
     boolean isConstant;
 
-    private Link(Launch launch, LoadedKernel kernel, KeptUse kept) {
+    private Link(Launch launch, LoadedKernel kernel, KeptUse kept, LaunchQueue queue) {
+        this.queue = queue;
         this.launch = launch;
         this.kernel = kernel;
         this.kept = kept;
@@ -47,7 +56,7 @@ final class Link {
         KeptUse kept = KeptUse.begin(launch, kernel.plan, device.plans.kept, trial);
         Link link = null;
         try (kept) {
-            Link candidate = new Link(launch, kernel, kept);
+            Link candidate = new Link(launch, kernel, kept, device.plans.queue);
             link = candidate.retrace != null && kept.graph.reach != null && candidate.tryOut(trial) ? candidate : null;
         } finally {
             if (link == null) {
@@ -58,7 +67,8 @@ final class Link {
     }
 
     /** Its objects must be as they were when it was made or last refreshed. */
-    void moveTo(LaunchMemory memory) {
+    void moveTo(LaunchMemory memory, long signalsThatStayClear) {
+        silentSignals = signalsThatStayClear;
         staged = new StagedGraph(kept.graph, memory, false);
         sent = new SentBlock(staged, kernel.variant(variant).parameters());
     }
@@ -67,7 +77,7 @@ final class Link {
      * Stages the launch's objects as they are now, looks for forgotten uploads, and gives the stream's chain the
      * parameters. Returns false if the launch no longer fits. The chain's claims must be held.
      */
-    boolean refresh(DeviceStream stream, int place, int distance) {
+    boolean refresh(int place, Link before) {
         retrace.unbind();
         if (!kept.resume(launch, retrace)) {
             return false;
@@ -79,9 +89,15 @@ final class Link {
                     || launch instanceof GridLaunch shaped && !grid.serves(shaped.grid(), words)) {
                 return false;
             }
-            configure();
-            link(stream, place, distance, words);
             kept.check(staged, launch);
+            boolean isBrief = queue.endsSoon(kept.assuredWork() * Chain.MOST_LINKS, launch.size());
+            if (parameters == null) {
+                isSure = isBrief && (before == null || before.isSure);
+            } else if (isSure && !isBrief) {
+                return false;
+            }
+            configure();
+            link(place, before == null || before.isSure ? 0 : (int) (staged.device - before.staged.device), words);
             return true;
         } catch (RuntimeException refusal) {
             // Once the launches before it have run, the launch on its own meets that again.
@@ -148,13 +164,17 @@ final class Link {
     }
 
     private void configure() {
+        if (isSure) {
+            Raw.putLong(null, staged.staging + Abi.LAUNCH_SIGNALS, silentSignals);
+        }
         Raw.putInt(null, staged.staging + Abi.LAUNCH_VARIANT, variant);
         if (grid != null) {
             grid.configure(staged.staging);
         }
     }
 
-    private void link(DeviceStream stream, int place, int distance, long[] words) {
+    private void link(int place, int distance, long[] words) {
+        DeviceStream stream = staged.memory.stream();
         if (Arrays.equals(words, parameters)) {
             return;
         } else if (grid != null) {

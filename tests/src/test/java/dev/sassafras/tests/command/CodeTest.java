@@ -137,6 +137,28 @@ class CodeTest {
         assertTrue(ptx(kernel.formatted("synchronized (out) { out[0]++; }")).contains(admission));
     }
 
+    @Test
+    void onlyFastMathMultipliesHalvesOfOneFormatOnTheTensorCores() {
+        String product = """
+                @GpuKernel(fastMath = %s)
+                static void launch(Device device) {
+                    int n = device.name().length();
+                    short[] a = new short[n * n], b = new short[n * n];
+                    float[] c = new float[n * n];
+                    device.forEach(n, n, (x, y) -> {
+                        float sum = 0;
+                        for (int k = 0; k < n; k++) {
+                            sum = Math.fma(dev.sassafras.Half.bfloat16ToFloat(a[y * n + k]), dev.sassafras.Half.%sToFloat(b[x * n + k]), sum);
+                        }
+                        c[y * n + x] = sum;
+                    });
+                }
+                """;
+        assertTrue(ptx(product.formatted(true, "bfloat16")).contains("m16n8k16.row.col.f32.bf16"));
+        assertFalse(ptx(product.formatted(false, "bfloat16")).contains("mma."));
+        assertFalse(ptx(product.formatted(true, "float16")).contains("mma."));
+    }
+
     private boolean allocates(String members) {
         return Apps.classes(folder, members)
                 .compile()

@@ -4,8 +4,10 @@ import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sassafras.Device;
+import dev.sassafras.GpuKernel;
 import dev.sassafras.Half;
 import dev.sassafras.tests.OnEveryDevice;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Every half, and the floats on each side of every tie between two. NaNs are compared by their bits. */
@@ -38,6 +40,43 @@ class HalfTest {
             });
             return new Object[] {wide, products, halves, brains};
         });
+    }
+
+    /** Small integers, whose products and sums are exact in any order. The sizes end within a tile and within a chunk. */
+    @OnEveryDevice
+    @GpuKernel(fastMath = true)
+    void productsOnTheTensorCores(Device device) {
+        int width = 130, height = 140;
+        for (int depth : new int[] {192, 77, 40}) {
+            assertSameAsJava(device, on -> {
+                short[] a = new short[height * depth], b = new short[width * depth];
+                short[] brainA = a.clone(), brainB = b.clone();
+                Random random = new Random(depth);
+                for (int i = 0; i < a.length; i++) {
+                    a[i] = Half.floatToFloat16(random.nextInt(-9, 9));
+                    b[i % b.length] = Half.floatToFloat16(random.nextInt(-9, 9));
+                    brainA[i] = Half.floatToBfloat16(random.nextInt(-9, 9));
+                    brainB[i % b.length] = Half.floatToBfloat16(random.nextInt(-9, 9));
+                }
+                float[] transposed = new float[width * height], plain = new float[width * height];
+                on.forEach(width, height, (x, y) -> {
+                    float sum = 0.5f;
+                    for (int k = 0; k < depth; k++) {
+                        sum += Half.float16ToFloat(a[y * depth + k]) * Half.float16ToFloat(b[x * depth + k]);
+                    }
+                    transposed[y * width + x] = sum;
+                });
+                on.forEach(width, height, (x, y) -> {
+                    float sum = 0.5f;
+                    for (int k = 0; k < depth; k++) {
+                        sum += Half.bfloat16ToFloat(brainA[y * depth + k])
+                                * Half.bfloat16ToFloat(brainB[k * width + x]);
+                    }
+                    plain[y * width + x] = sum;
+                });
+                return new Object[] {transposed, plain};
+            });
+        }
     }
 
     @Test

@@ -203,7 +203,18 @@ class RecordingTest {
     void aFailureKeepsTheWorkBeforeItAndRunsNothingAfter(Device device) {
         int[] before = new int[N], middle = new int[N], after = new int[N];
         Knobs knobs = new Knobs();
-        IndexKernel failing = i -> middle[i] = before[i + knobs.reach];
+        // The first is proven to succeed until it fails, and the second never is.
+        for (IndexKernel failing : List.<IndexKernel>of(
+                i -> middle[i] = before[i + knobs.reach], i -> middle[i] = before[i + knobs.table[0] + knobs.reach])) {
+            knobs.table[0] = 0;
+            failTwice(device, failing, knobs, before, middle, after);
+        }
+        assertTrue(Arrays.stream(before).allMatch(count -> count == 20), Arrays.toString(before));
+        assertTrue(Arrays.stream(after).allMatch(count -> count == 32), Arrays.toString(after));
+    }
+
+    private static void failTwice(
+            Device device, IndexKernel failing, Knobs knobs, int[] before, int[] middle, int[] after) {
         try (Resident data = device.keep(before, middle, after);
                 Recording recording =
                         record(device, List.of(counting(before), failing, counting(after), counting(after)))) {
@@ -218,8 +229,6 @@ class RecordingTest {
                         Failure.of(assertThrows(type, recording::replay)).toString());
             }
         }
-        assertTrue(Arrays.stream(before).allMatch(count -> count == 10), Arrays.toString(before));
-        assertTrue(Arrays.stream(after).allMatch(count -> count == 16), Arrays.toString(after));
     }
 
     @OnCompiledDevices

@@ -145,24 +145,27 @@ class TeamsTest {
 
     @OnEveryDevice
     void groupsOfBytesWithAScaleEach(Device device) {
-        int groups = 101;
-        assertSameAsJava(device, on -> {
-            Inputs inputs = new Inputs(1);
-            byte[] a = inputs.fill(new byte[ROWS * groups * 32]), v = inputs.fill(new byte[groups * 32]);
-            float[] scales = floats(ROWS * groups), out = new float[ROWS];
-            on.forEach(ROWS, row -> {
-                float sum = 0;
-                for (int group = 0; group < groups; group++) {
-                    int dot = 0;
-                    for (int k = 0; k < 32; k++) {
-                        dot += a[(row * groups + group) * 32 + k] * v[group * 32 + k];
+        // With a gap between the rows, only some are aligned.
+        for (int[] sizes : new int[][] {{101, 0}, {128, 4}, {19, 0}, {19, 1}}) {
+            int groups = sizes[0], gap = sizes[1];
+            assertSameAsJava(device, on -> {
+                Inputs inputs = new Inputs(1);
+                byte[] a = inputs.fill(new byte[ROWS * (groups * 32 + gap)]), v = inputs.fill(new byte[groups * 32]);
+                float[] scales = floats(ROWS * groups), out = new float[ROWS];
+                on.forEach(ROWS, row -> {
+                    float sum = 0;
+                    for (int group = 0; group < groups; group++) {
+                        int dot = 0;
+                        for (int k = 0; k < 32; k++) {
+                            dot += a[(row * groups + group) * 32 + row * gap + k] * v[group * 32 + k];
+                        }
+                        sum += dot * scales[row * groups + group];
                     }
-                    sum += dot * scales[row * groups + group];
-                }
-                out[row] = sum;
+                    out[row] = sum;
+                });
+                return out;
             });
-            return out;
-        });
+        }
     }
 
     @OnEveryDevice
