@@ -3,11 +3,13 @@
 use crate::Grid;
 use crate::backend::Launch;
 use kernel_image::target::WARP_SIZE;
-use kernel_image::{BlockKind, BlockSchedule, Formula, Matrix, Tile};
+use kernel_image::{AccessPattern, BlockKind, BlockSchedule, Formula, Matrix, Tile};
 use switches::ALWAYS_TILE;
 
 /// Fewer trips in all do not repay loading a schedule's code.
 const LEAST_WORK: u64 = 1 << 20;
+/// A chain runs many times, and a thread that walks a row alone waits for memory at every few trips.
+const LEAST_CHAINED_ROWS: u64 = 1 << 16;
 /// A product ends each of its indices on its own, which costs as much as some dozens of trips.
 const SHORTEST_PRODUCT: u32 = 64;
 
@@ -30,13 +32,14 @@ pub fn choose<'s>(
     schedules: impl Iterator<Item = &'s BlockSchedule>,
     launch: &Launch,
     processors: u32,
+    is_chained: bool,
 ) -> Option<(usize, Grid)> {
     if launch.is_index_by_index {
         return None;
     }
     let numbers = Numbers::of(launch);
     let offers = schedules.enumerate().filter_map(|(place, schedule)| {
-        let (blocks, time) = numbers.offer(schedule, processors)?;
+        let (blocks, time) = numbers.offer(schedule, processors, is_chained)?;
         let (threads, shared_bytes) = ([schedule.threads, 1, 1], schedule.shared_bytes);
         Some((time, place, Grid { blocks: [blocks, 1, 1], threads, shared_bytes, cooperative: false }))
     });
@@ -62,10 +65,12 @@ impl<'a> Numbers<'a> {
     }
 
     /// The number of blocks and a measure of their time, if the schedule suits the launch.
-    fn offer(&self, schedule: &BlockSchedule, processors: u32) -> Option<(u32, u64)> {
+    fn offer(&self, schedule: &BlockSchedule, processors: u32, is_chained: bool) -> Option<(u32, u64)> {
         let count = Some(self.end - self.first).filter(|&count| count > 0)?;
         let trips = schedule.trips.as_ref().map_or(Some(u32::MAX), |trips| self.positive(trips))?;
-        if u64::from(count) * u64::from(trips) < LEAST_WORK && !*ALWAYS_TILE {
+        let walks_rows = matches!(schedule.kind, BlockKind::Teams { pattern: AccessPattern::Strided, .. });
+        let least = if is_chained && walks_rows { LEAST_CHAINED_ROWS } else { LEAST_WORK };
+        if u64::from(count) * u64::from(trips) < least && !*ALWAYS_TILE {
             return None;
         }
         match &schedule.kind {
@@ -119,6 +124,25 @@ mod tests {
         assert_eq!(tiles([0, 100 * 64], &[100]), Some(4));
         assert_eq!(tiles([99, 100 * 64 + 1], &[100]), Some(4 * 2));
         assert_eq!(tiles([6999, 14001], &[100, 7000]), Some(4 * 2 * 3));
+    }
+
+    #[test]
+    fn a_chain_gives_teams_to_fewer_rows() {
+        let blocks = |pattern, is_chained| {
+            let schedule = BlockSchedule {
+                kind: BlockKind::Teams { indices: 16, pattern, least_trips: 48, most_indices: 64 },
+                threads: 160,
+                shared_bytes: 0,
+                cards: kernel_image::Cards::All,
+                trips: Some(Formula::Constant(576)),
+                ptx: String::new(),
+                cpu_object: Vec::new(),
+            };
+            let numbers = Numbers { first: 0, end: 192, fixed: [0; 4], parameters: &[] };
+            numbers.offer(&schedule, 132, is_chained).map(|offer| offer.0)
+        };
+        assert_eq!(blocks(AccessPattern::Strided, true), Some(12));
+        assert_eq!([blocks(AccessPattern::Strided, false), blocks(AccessPattern::Uniform, true)], [None; 2]);
     }
 
     #[test]

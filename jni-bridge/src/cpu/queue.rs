@@ -128,7 +128,7 @@ impl Queue for CpuQueue {
     unsafe fn launch(&mut self, launch: &Launch, words: &[u64], signals: Signals) -> Result<()> {
         self.finish()?;
         let Code::Cpu(code, scheduled) = &launch.program.code else { return Err(foreign_program()) };
-        let chosen = schedules::choose(scheduled.iter().map(|each| &each.0), launch, IMITATED_PROCESSORS);
+        let chosen = schedules::choose(scheduled.iter().map(|each| &each.0), launch, IMITATED_PROCESSORS, false);
         let (code, grid) = chosen.map_or((code, launch.grid), |(place, grid)| (&scheduled[place].1, Some(grid)));
         // SAFETY: the caller's promise.
         self.job = Some(unsafe { Job::start(code.clone(), launch, grid, words, signals, &self.kernel_threads) });

@@ -204,7 +204,7 @@ impl Queue for GpuQueue {
                 // Loading code waits for the kernels that run.
                 let is_alone = Arc::strong_count(&self.shared.running) == 1;
                 let offered = scheduled.iter().map(|each| &each.schedule);
-                if let Some((place, blocks)) = schedules::choose(offered, launch, self.shared.processors)
+                if let Some((place, blocks)) = schedules::choose(offered, launch, self.shared.processors, false)
                     && let Some(chosen) = scheduled[place].function(&self.context, is_alone)?
                 {
                     grid = Some(blocks);
@@ -251,7 +251,7 @@ impl Queue for GpuQueue {
         let node = match (&launch.program.code, launch.grid) {
             (Code::Gpu(function, scheduled), _) if function.general.context.card == self.context.card => {
                 if let Some((place, grid)) =
-                    schedules::choose(scheduled.iter().map(|each| &each.schedule), launch, processors)
+                    schedules::choose(scheduled.iter().map(|each| &each.schedule), launch, processors, true)
                     && let Some(function) = scheduled[place].function(&self.context, true)?
                 {
                     Node { function, grid, words }
