@@ -11,18 +11,23 @@ import java.util.List;
 /**
  * The elements between two kernels: the host's objects, or numbers on the device. With neither, a stage knows them.
  *
+ * @param isBorrowed whether the list is the program's, or a part of a longer one
  * @param failure null, or what a sequential stream would throw once it had passed these on and wanted another
  */
-record Batch(int count, List<?> items, Numbers numbers, Failure failure) {
+record Batch(int count, List<?> items, boolean isBorrowed, Numbers numbers, Failure failure) {
     /** @param place of the element, in the input of the segment that failed */
     record Failure(Throwable thrown, int place) {}
 
     static Batch of(List<?> items) {
-        return new Batch(items.size(), items, null, null);
+        return new Batch(items.size(), items, false, null, null);
+    }
+
+    static Batch borrowing(List<?> items) {
+        return new Batch(items.size(), items, true, null, null);
     }
 
     static Batch of(int count, Numbers numbers) {
-        return new Batch(count, null, numbers, null);
+        return new Batch(count, null, false, numbers, null);
     }
 
     /** Joins batches of one kind, of which only the last may have a failure. */
@@ -42,19 +47,21 @@ record Batch(int count, List<?> items, Numbers numbers, Failure failure) {
             piece.copy(on, 0, all, done);
             done += piece.count;
         }
-        return new Batch(count, null, all, last.failure);
+        return of(count, all).failing(last.failure);
     }
 
     Batch failing(Failure next) {
-        return new Batch(count, items, numbers, next);
+        return new Batch(count, items, isBorrowed, numbers, next);
     }
 
     /** For one who wants no more than so many, and so never comes to what would fail after them. */
     Batch limit(int wanted) {
         if (wanted > count || wanted == Source.ALL) {
             return this;
+        } else if (wanted == count) {
+            return failing(null);
         }
-        return new Batch(wanted, items == null || wanted == count ? items : items.subList(0, wanted), numbers, null);
+        return items == null ? of(wanted, numbers) : borrowing(items.subList(0, wanted));
     }
 
     Batch skip(Launcher on, int skipped) {
@@ -62,11 +69,11 @@ record Batch(int count, List<?> items, Numbers numbers, Failure failure) {
         if (first == 0) {
             return this;
         } else if (items != null) {
-            return of(items.subList(first, count)).failing(failure);
+            return borrowing(items.subList(first, count)).failing(failure);
         }
         Numbers rest = on.numbersLike(numbers, count - first);
         copy(on, first, rest, 0);
-        return new Batch(count - first, null, rest, failure);
+        return of(count - first, rest).failing(failure);
     }
 
     /** For one who wants all. */

@@ -5,7 +5,7 @@ import dev.sassafras.internal.fused.ObjectStages;
 import dev.sassafras.internal.fused.Recipe;
 import dev.sassafras.internal.fused.Reduce;
 import dev.sassafras.internal.launch.ValueType;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -156,7 +156,8 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public List<T> toList() {
-        return (List<T>) Collections.unmodifiableList(Arrays.asList(toArray()));
+        Batch all = finish(Elements::whole);
+        return (List<T>) Collections.unmodifiableList(all.isBorrowed() ? new ArrayList<>(all.items()) : all.items());
     }
 
     @Override

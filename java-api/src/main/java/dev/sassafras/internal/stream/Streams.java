@@ -19,8 +19,8 @@ public final class Streams {
 
     public static <T> Stream<T> of(Target target, Collection<T> items) {
         Objects.requireNonNull(items, "items");
-        Source source =
-                (on, wanted) -> Batch.of(Items.of(items instanceof List<T> list ? list : Arrays.asList(items.toArray()))
+        Source source = (on, wanted) ->
+                Batch.borrowing(Items.of(items instanceof List<T> list ? list : Arrays.asList(items.toArray()))
                         .list());
         boolean isSorted = items instanceof SortedSet<T> set && set.comparator() == null;
         return new ObjectPipeline<>(Plan.first(target, Segment.after(source, Kind.OBJECT), items::size, isSorted));

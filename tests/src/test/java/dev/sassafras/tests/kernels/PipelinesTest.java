@@ -168,6 +168,17 @@ class PipelinesTest {
     }
 
     @OnEveryDevice
+    void aResultIsNoViewOfItsSource(Device device) {
+        List<Sale> sales = new ArrayList<>(sales(3));
+        List<List<Sale>> results = List.of(
+                device.stream(sales).toList(),
+                device.stream(sales).skip(1).limit(2).toList());
+        sales.clear();
+        assertEquals(List.of(sales(3), sales(3).subList(1, 3)), results);
+        assertThrows(UnsupportedOperationException.class, results.get(0)::clear);
+    }
+
+    @OnEveryDevice
     void aStepIsUsedOnce(Device device) {
         int[] squares = new int[100];
         List<String> closed = new ArrayList<>();
