@@ -5,9 +5,7 @@
 #include <cub/device/device_select.cuh>
 
 struct IsEven {
-    __device__ bool operator()(int value) const {
-        return (value & 1) == 0;
-    }
+    __device__ bool operator()(int value) const { return (value & 1) == 0; }
 };
 
 __global__ void scramble(int* values, int n) {
