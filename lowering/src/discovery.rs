@@ -2,7 +2,7 @@
 
 use crate::java::hierarchy::{Hierarchy, LinkedClass};
 use crate::java::runtime::{self, element, integer_element};
-use crate::streams::{self, Form};
+use crate::streams::{self, Form, Users};
 use crate::{Diagnostic, Program, carriers};
 use frontend_jvm::{Annotation, AnnotationValue, Source};
 use kernel_image::{Operation, Role};
@@ -135,6 +135,8 @@ pub struct KernelSpec {
     pub(crate) carrier: Option<FieldRef>,
     /// If the kernel object is a pipeline's, what it is made of. The subjects are then the classes of its parts.
     pub(crate) form: Option<Form>,
+    /// Whether it may never be launched, so that what it cannot run is no fault of the program's.
+    pub(crate) is_guess: bool,
     /// Whether a running program asked for it, and so has listed its companions among the options' types.
     pub(crate) is_for_launch: bool,
 }
@@ -215,9 +217,14 @@ pub fn find_kernels(
         }
     }
     kernels.sort_by_key(|kernel| kernel.holder);
-    for (operation, form, holders) in streams::find_kernels(program, is_wanted) {
+    for (operation, form, Users { holders, is_certain }) in streams::find_kernels(program, is_wanted) {
         let spec = specify_fused(hierarchy, operation, form);
-        kernels.push(KernelSpec { holder: holders[0], other_holders: holders[1..].to_vec(), ..spec });
+        kernels.push(KernelSpec {
+            holder: holders[0],
+            other_holders: holders[1..].to_vec(),
+            is_guess: !is_certain,
+            ..spec
+        });
     }
     if problems.is_empty() { Ok(kernels) } else { Err(problems) }
 }
@@ -247,7 +254,19 @@ pub(crate) fn specify_fused(hierarchy: &Hierarchy, operation: Operation, form: F
     }
     let (holder, other_holders, form) = (subjects[0], Vec::new(), Some(form));
     let (mixed_holder, carrier, is_for_launch) = (None, None, false);
-    KernelSpec { holder, other_holders, name, launcher, subjects, mixed_holder, options, carrier, form, is_for_launch }
+    KernelSpec {
+        holder,
+        other_holders,
+        name,
+        launcher,
+        subjects,
+        mixed_holder,
+        options,
+        is_guess: false,
+        carrier,
+        form,
+        is_for_launch,
+    }
 }
 
 fn launcher_of(operation: Operation) -> &'static Launcher {
@@ -319,7 +338,19 @@ fn specify(
     let options = options.unwrap_or_else(|| Options::of(None));
     let subjects = vec![class.name];
     let (other_holders, mixed_holder, form, is_for_launch) = (Vec::new(), None, None, false);
-    KernelSpec { holder, other_holders, name, launcher, subjects, mixed_holder, options, carrier, form, is_for_launch }
+    KernelSpec {
+        holder,
+        other_holders,
+        name,
+        launcher,
+        subjects,
+        mixed_holder,
+        options,
+        is_guess: false,
+        carrier,
+        form,
+        is_for_launch,
+    }
 }
 
 fn gpu_kernel(annotations: &[Annotation]) -> Option<&Annotation> {

@@ -91,7 +91,8 @@ fn analyse_in<'a>(
 pub fn lower(program: &Program, spec: &KernelSpec) -> Result<Lowered, Vec<Diagnostic>> {
     let (mut flow, root) = analyse(program, spec, false)?;
     // Each `Kernel` is compiled for `launch` too, which reports its problems.
-    let warnings = if spec.launcher.operation == Operation::Run { Vec::new() } else { problems::find(&flow, root) };
+    let is_quiet = spec.launcher.operation == Operation::Run || spec.is_guess;
+    let warnings = if is_quiet { Vec::new() } else { problems::find(&flow, root) };
     if !warnings.is_empty()
         && (spec.options.strict
             || flow.budget.scope == Scope::Whole && problems::never_returns(&flow, spec.launcher.interface()))

@@ -117,6 +117,24 @@ impl<'a> Chains<'a> {
         calls
     }
 
+    /// Whether the stream can be followed all the way back to a device, with no guess at what has escaped.
+    pub fn comes_from_device(&mut self, stream: Term) -> bool {
+        let mut streams = OrderedSet::from_iter([stream]);
+        let mut next = 0;
+        while let Some(&stream) = streams.get_index(next) {
+            for origin in self.origins.of(stream).origins {
+                let Origin::Stream(context, value) = origin else { continue };
+                match self.origins.call(context, value) {
+                    Some((method, _)) if is_of_device(method) => return true,
+                    Some((_, args)) => _ = streams.insert(args[0]),
+                    None => {}
+                }
+            }
+            next += 1;
+        }
+        false
+    }
+
     /// These calls, and all that may have built their receivers in turn.
     pub fn earlier(&mut self, calls: Vec<Call>) -> OrderedSet<Call> {
         let mut all = OrderedSet::from_iter(calls);

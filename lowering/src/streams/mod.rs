@@ -27,8 +27,17 @@ pub const PACKAGE: &str = "dev/sassafras/internal/fused";
 /// Our layers on other frameworks have pipelines that run the program's functions.
 const LAYERS: &str = "dev/sassafras/spark/";
 
-/// Each kernel with the classes whose terminal operations may launch it. Those that fit fewer objects come first.
-pub fn find_kernels(program: &Program, is_wanted: &dyn Fn(TypeName) -> bool) -> Vec<(Operation, Form, Vec<TypeName>)> {
+/// Who may launch a kernel.
+#[derive(Default)]
+pub struct Users {
+    /// The classes of the terminal operations.
+    pub holders: Vec<TypeName>,
+    /// False if each of those may never get any but the JDK's own streams.
+    pub is_certain: bool,
+}
+
+/// Those that fit fewer objects come first.
+pub fn find_kernels(program: &Program, is_wanted: &dyn Fn(TypeName) -> bool) -> Vec<(Operation, Form, Users)> {
     let hierarchy = &program.bodies.hierarchy;
     let refers_to = |class: TypeName, is_sought: fn(MethodRef) -> bool| {
         hierarchy.path.member_references(class).is_ok_and(|(methods, _)| methods.into_iter().any(is_sought))
@@ -44,24 +53,24 @@ pub fn find_kernels(program: &Program, is_wanted: &dyn Fn(TypeName) -> bool) -> 
     classes.dedup();
 
     let mut chains = Chains::new(Origins::new(program, &classes));
-    let mut kernels = OrderedMap::<_, Vec<_>>::default();
+    let mut kernels = OrderedMap::<_, Users>::default();
     for holder in classes.into_iter().filter(|&class| is_wanted(class)) {
         let forms = operations::kernels_of(&mut chains, holder);
-        let is_used = |form: &Form| form.classes().into_iter().any(|class| program.is_input(class));
+        let is_used = |(form, _): &(Form, bool)| form.classes().into_iter().any(|class| program.is_input(class));
         if !program.is_input(holder) && !forms.iter().any(is_used) {
             continue;
         }
-        for form in forms {
+        for (form, is_guess) in forms {
             let launchers: Vec<_> = discovery::launchers_for(hierarchy, form.parts[0].class).collect();
             let is_needed = |takes_items| launchers.len() == 1 || form.may_begin_with_items(takes_items);
             for launcher in launchers.iter().filter(|launcher| is_needed(takes_items(launcher))) {
-                let holders = kernels.entry((launcher.operation, form.clone())).or_default();
-                holders.extend((!holders.contains(&holder)).then_some(holder));
+                let users = kernels.entry((launcher.operation, form.clone())).or_default();
+                users.holders.extend((!users.holders.contains(&holder)).then_some(holder));
+                users.is_certain |= !is_guess;
             }
         }
     }
-    let mut kernels: Vec<_> =
-        kernels.into_iter().map(|((operation, form), holders)| (operation, form, holders)).collect();
+    let mut kernels: Vec<_> = kernels.into_iter().map(|((operation, form), users)| (operation, form, users)).collect();
     kernels.sort_by_cached_key(|(_, form, _)| (form.open_fields(hierarchy), form.choices()));
     kernels
 }

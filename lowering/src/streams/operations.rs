@@ -3,7 +3,7 @@
 use super::chains::{self, Chains, Choice, array_source, element_word, leaf_after};
 use super::forms::{Form, part_fields};
 use super::origins::{self, Found, Origin, Term};
-use crate::flow::OrderedSet;
+use crate::flow::OrderedMap;
 use crate::java::captures::instructions;
 use ssa::{Dispatch, MethodRef, Op, TypeName};
 
@@ -18,7 +18,10 @@ const FETCHING: [&str; 8] =
 /// The kernels that the terminal operations in one class may launch.
 struct Demands<'c, 'a> {
     chains: &'c mut Chains<'a>,
-    kernels: OrderedSet<u32>,
+    /// Each with whether it is only a guess that it serves a device's stream.
+    kernels: OrderedMap<u32, bool>,
+    /// The same for the pipeline at hand.
+    is_guess: bool,
     /// Whether the pipeline at hand may want only its first elements.
     is_limited: bool,
 }
@@ -30,9 +33,9 @@ struct Input {
     element: &'static str,
 }
 
-pub fn kernels_of(chains: &mut Chains, holder: TypeName) -> Vec<Form> {
+pub fn kernels_of(chains: &mut Chains, holder: TypeName) -> Vec<(Form, bool)> {
     let roots = chains.origins.roots(holder);
-    let mut demands = Demands { chains, kernels: OrderedSet::default(), is_limited: false };
+    let mut demands = Demands { chains, kernels: OrderedMap::default(), is_guess: false, is_limited: false };
     for (context, code) in roots {
         for inst in instructions(&code.function) {
             let (&Op::Invoke(dispatch, method), args) = (&inst.op, origins::terms(context, inst)) else { continue };
@@ -46,7 +49,7 @@ pub fn kernels_of(chains: &mut Chains, holder: TypeName) -> Vec<Form> {
             }
         }
     }
-    demands.kernels.iter().map(|&kernel| demands.chains.form(kernel)).collect()
+    demands.kernels.iter().map(|(&kernel, &is_guess)| (demands.chains.form(kernel), is_guess)).collect()
 }
 
 impl Demands<'_, '_> {
@@ -61,6 +64,7 @@ impl Demands<'_, '_> {
         let earlier = self.chains.earlier(calls).into_iter();
         let earlier: Vec<_> = earlier.filter_map(|(context, value)| self.chains.origins.call(context, value)).collect();
         self.is_limited = terminal.name.starts_with("find") || earlier.iter().any(|(method, _)| method.name == "limit");
+        self.is_guess = !self.chains.comes_from_device(args[0]);
         if self.is_limited {
             self.library(&["Gather"]);
         }
@@ -197,10 +201,10 @@ impl Demands<'_, '_> {
 
     fn sort_array(&mut self, method: MethodRef) {
         let Some(source) = method.parameter_descriptors().next().and_then(array_source) else { return };
+        (self.is_limited, self.is_guess) = (false, false);
         let stages = self.chains.one(source, &[]);
         self.kernel("Store", &[stages]);
         self.kernel(&source.replace("Sources$", "Unload$To").replace("Array", "s"), &[]);
-        self.is_limited = false;
         self.sort_columns();
     }
 
@@ -427,7 +431,7 @@ impl Demands<'_, '_> {
     }
 
     fn kernel(&mut self, name: &str, parts: &[Choice]) {
-        self.kernels.insert(self.chains.part(name, parts));
+        *self.kernels.entry(self.chains.part(name, parts)).or_insert(true) &= self.is_guess;
     }
 
     fn library(&mut self, names: &[&str]) {

@@ -27,7 +27,10 @@ class PipelineFormsTest {
                 static <R> R gather(Stream<Sale> sales, Collector<Sale, ?, R> collector) { return sales.collect(collector); }
             }
             static Stream<Sale> even(Stream<Sale> sales) { return sales.filter(sale -> sale.id() % 2 == 0); }
+            // It gets only the JDK's streams, which the compiler cannot tell.
+            static void delete(Stream<String> names) { names.forEach(name -> new java.io.File(name).delete()); }
             static void launch(Device device) {
+                delete(Stream.empty());
                 List<Sale> sales = new ArrayList<>();
                 for (int i = 0; i < 20; i++) sales.add(new Sale(i, i * 7 % 5));
                 Predicate<Sale> none = sale -> sale.units() == 0;
