@@ -13,10 +13,10 @@ import dev.sassafras.ItemTerm;
 import dev.sassafras.Kernel;
 import dev.sassafras.PointKernel;
 import dev.sassafras.PrefixOperator;
+import dev.sassafras.Recording;
 import dev.sassafras.Resident;
 import java.util.List;
 import java.util.function.IntConsumer;
-import dev.sassafras.Recording;
 
 /** Hands each launch to a device. */
 record OnDevice(Device device) implements Launcher {

@@ -26,8 +26,10 @@ import java.util.stream.IntStream;
 /** The language model of the examples, on seeded weights: whether devices agree, and how fast one reads the weights. */
 final class Decoding implements Rate {
     private static final Shape TINY = new Shape(64, 96, 2, 4, 2, Shape.frequencies(16, 1e4), 100, 1e-5f, true);
-    private static final Shape SMOL_LM2_135M = new Shape(576, 1536, 30, 9, 3, Shape.frequencies(64, 1e5), 49_152, 1e-5f, true);
-    private static final Shape LLAMA_3_8B = new Shape(4096, 14_336, 32, 32, 8, Shape.frequencies(128, 5e5), 128_256, 1e-5f, false);
+    private static final Shape SMOL_LM2_135M =
+            new Shape(576, 1536, 30, 9, 3, Shape.frequencies(64, 1e5), 49_152, 1e-5f, true);
+    private static final Shape LLAMA_3_8B =
+            new Shape(4096, 14_336, 32, 32, 8, Shape.frequencies(128, 5e5), 128_256, 1e-5f, false);
     private static final int CONTEXT = 512;
     private static final int COMPARED_TOKENS = 16;
     private static final int TIMED_TOKENS = 128;
@@ -59,7 +61,8 @@ final class Decoding implements Rate {
         for (String name : List.of("jvm", "cpu")) {
             try (Device other = Device.open(name)) {
                 Text expected = write(other, model, COMPARED_TOKENS);
-                if (!Arrays.equals(expected.tokens, text.tokens) || !Arrays.equals(expected.lastLogits, text.lastLogits)) {
+                if (!Arrays.equals(expected.tokens, text.tokens)
+                        || !Arrays.equals(expected.lastLogits, text.lastLogits)) {
                     throw new IllegalStateException(device + " and " + name + " differ at " + bits + " bits");
                 }
             }
@@ -75,11 +78,13 @@ final class Decoding implements Rate {
     private static String time(Device device, Model model) throws IOException, InterruptedException {
         double seconds = write(device, model, TIMED_TOKENS).seconds;
         double rate = model.bytesAToken() / seconds / 1e9;
-        String row = String.format(Locale.ROOT, "Llama 3 8B's shape at 8 bits %.2f ms a token, %.0f GB/s of weights", seconds * 1e3, rate);
+        String row = String.format(
+                Locale.ROOT, "Llama 3 8B's shape at 8 bits %.2f ms a token, %.0f GB/s of weights", seconds * 1e3, rate);
         Optional<Reference> reference = Reference.build(device, "Decoding");
         if (reference.isPresent()) {
             double copyRate = Double.parseDouble(reference.get().run());
-            row += String.format(Locale.ROOT, ", %.0f%% of the %.0f that a copy reads and writes", 100 * rate / copyRate, copyRate);
+            row += String.format(
+                    Locale.ROOT, ", %.0f%% of the %.0f that a copy reads and writes", 100 * rate / copyRate, copyRate);
         }
         return row;
     }
@@ -117,7 +122,9 @@ final class Decoding implements Rate {
                 });
                 return new ByteMatrix(rows, columns, weights, scales);
             }
-            ShortBuffer weights = ByteBuffer.allocateDirect(rows * columns * Short.BYTES).order(ByteOrder.LITTLE_ENDIAN).asShortBuffer();
+            ShortBuffer weights = ByteBuffer.allocateDirect(rows * columns * Short.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asShortBuffer();
             IntStream.range(0, rows).parallel().forEach(row -> {
                 SplittableRandom random = random(name, row);
                 for (int k = 0; k < columns; k++) {

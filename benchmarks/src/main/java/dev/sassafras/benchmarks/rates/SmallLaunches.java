@@ -1,11 +1,10 @@
 package dev.sassafras.benchmarks.rates;
 
 import dev.sassafras.Device;
-import dev.sassafras.LaunchStats;
-import dev.sassafras.Resident;
-import dev.sassafras.Recording;
 import dev.sassafras.IndexKernel;
-import java.util.function.IntSupplier;
+import dev.sassafras.LaunchStats;
+import dev.sassafras.Recording;
+import dev.sassafras.Resident;
 import dev.sassafras.benchmarks.Rate;
 import dev.sassafras.benchmarks.Reference;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 

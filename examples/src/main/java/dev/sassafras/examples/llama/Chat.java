@@ -35,7 +35,13 @@ public final class Chat {
             List<Integer> prompt = chat.prompt(args[2]);
             int count = chat.answer(device, prompt, MOST_TOKENS, System.out).size();
             double seconds = (System.nanoTime() - start) / 1e9;
-            System.out.printf(Locale.ROOT, "%n%n%d tokens read and %d written in %.1f s on %s%n", prompt.size(), count, seconds, device);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%n%n%d tokens read and %d written in %.1f s on %s%n",
+                    prompt.size(),
+                    count,
+                    seconds,
+                    device);
         } catch (BadModelException | NoSuchFileException e) {
             System.err.println("error: " + e.getMessage() + (e instanceof NoSuchFileException ? " is missing" : ""));
             System.exit(1);

@@ -51,7 +51,8 @@ public record Model(Shape shape, Matrix embeddings, List<Layer> layers, float[] 
     /** Of the matrices that are read for each token. */
     public long bytesAToken() {
         Stream<Matrix> inLayers = layers.stream()
-                .flatMap(each -> Stream.of(each.query, each.key, each.value, each.attended, each.gate, each.up, each.down));
+                .flatMap(each ->
+                        Stream.of(each.query, each.key, each.value, each.attended, each.gate, each.up, each.down));
         return inLayers.mapToLong(Matrix::sizeInBytes).sum() + output.sizeInBytes();
     }
 

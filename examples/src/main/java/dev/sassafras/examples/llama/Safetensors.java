@@ -51,7 +51,9 @@ final class Safetensors implements Model.Source {
             throw new BadModelException("No safetensors file in the folder has " + name);
         }
         Json type = tensor.header.get("dtype");
-        List<Integer> shape = tensor.header.get("shape").items().stream().map(size -> (int) size.number()).toList();
+        List<Integer> shape = tensor.header.get("shape").items().stream()
+                .map(size -> (int) size.number())
+                .toList();
         if (!type.is("BF16") && !type.is("F16")) {
             throw type.unsupported();
         } else if (!shape.equals(wanted) || tensor.data.capacity() != (long) rows * columns * Short.BYTES) {
@@ -63,12 +65,16 @@ final class Safetensors implements Model.Source {
 
     private void mapTensors(String file, FileChannel channel) throws IOException {
         long headerBytes = map(file, channel, 0, Long.BYTES).getLong();
-        String text = StandardCharsets.UTF_8.decode(map(file, channel, Long.BYTES, headerBytes)).toString();
+        String text = StandardCharsets.UTF_8
+                .decode(map(file, channel, Long.BYTES, headerBytes))
+                .toString();
         Json header = Json.parse(file, text);
         for (String name : header.names()) {
             if (!name.equals("__metadata__")) {
                 Json offsets = header.get(name).get("data_offsets");
-                long[] ends = offsets.items().stream().mapToLong(end -> (long) end.number()).toArray();
+                long[] ends = offsets.items().stream()
+                        .mapToLong(end -> (long) end.number())
+                        .toArray();
                 if (ends.length != 2 || ends[0] < 0) {
                     throw offsets.unsupported();
                 }

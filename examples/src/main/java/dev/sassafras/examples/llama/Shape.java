@@ -48,7 +48,8 @@ public record Shape(
             throw headWidth.unsupported();
         }
         Json rope = config.get("rope_parameters").or(config.get("rope_scaling"));
-        double theta = rope.get("rope_theta").or(config.get("rope_theta")).or(10_000).number();
+        double theta =
+                rope.get("rope_theta").or(config.get("rope_theta")).or(10_000).number();
         return new Shape(
                 width,
                 size(config.get("intermediate_size"), Vector.GROUP),
@@ -69,9 +70,11 @@ public record Shape(
             double low = rope.get("low_freq_factor").number();
             double high = rope.get("high_freq_factor").number();
             for (int pair = 0; pair < frequencies.length; pair++) {
-                double turns = rope.get("original_max_position_embeddings").number() * frequencies[pair] / (2 * Math.PI);
+                double turns =
+                        rope.get("original_max_position_embeddings").number() * frequencies[pair] / (2 * Math.PI);
                 double kept = Math.max(0, Math.min(1, (turns - low) / (high - low)));
-                frequencies[pair] *= (float) (kept + (1 - kept) / rope.get("factor").number());
+                frequencies[pair] *=
+                        (float) (kept + (1 - kept) / rope.get("factor").number());
             }
         }
         return frequencies;

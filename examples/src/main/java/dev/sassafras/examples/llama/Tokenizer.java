@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 
 /** Byte-pair encoding over bytes, from Hugging Face's {@code tokenizer.json}. */
 final class Tokenizer {
-    private static final String WORDS = "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+";
+    private static final String WORDS =
+            "'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+";
     /** The visible character by which the file writes each byte. */
     private static final String LETTERS = letters();
 
@@ -61,10 +62,16 @@ final class Tokenizer {
     List<Integer> encode(String text) {
         List<String> words = List.of(text);
         for (Pattern splitter : splitters) {
-            words = words.stream().flatMap(word -> split(word, splitter).stream()).toList();
+            words = words.stream()
+                    .flatMap(word -> split(word, splitter).stream())
+                    .toList();
         }
         // A byte that the vocabulary lacks is left out, as Hugging Face does.
-        return words.stream().flatMap(word -> merge(word).stream()).filter(ids::containsKey).map(ids::get).toList();
+        return words.stream()
+                .flatMap(word -> merge(word).stream())
+                .filter(ids::containsKey)
+                .map(ids::get)
+                .toList();
     }
 
     /** Returns UTF-8, which may end within a character. A special token has none. */

@@ -26,8 +26,8 @@ class LlamaTest {
     private static final List<Integer> TEXT = List.of(0, 15, 4, 1, 9, 3, 3, 12, 7, 2, 14, 6);
     /** What transformers 5.17 gives after that text, in {@code float32}. */
     private static final float[] LOGITS = {
-        0.38779f, 0.32836f, 1.654f, -0.11218f, 0.15246f, -1.43775f, 0.34717f, -0.95284f,
-        0.76898f, 1.51585f, 0.52212f, -2.27968f, -0.48437f, -0.46893f, 1.56996f, 0.20134f
+        0.38779f, 0.32836f, 1.654f, -0.11218f, 0.15246f, -1.43775f, 0.34717f, -0.95284f, 0.76898f, 1.51585f, 0.52212f,
+        -2.27968f, -0.48437f, -0.46893f, 1.56996f, 0.20134f
     };
 
     private Path folder;
@@ -92,7 +92,8 @@ class LlamaTest {
     }
 
     private void assertRefused(String words) {
-        String message = assertThrows(BadModelException.class, () -> new Chat(folder, false)).getMessage();
+        String message = assertThrows(BadModelException.class, () -> new Chat(folder, false))
+                .getMessage();
         assertTrue(message.contains(words), message);
     }
 

@@ -61,7 +61,11 @@ final class TinyModel {
         add("lm_head", "BF16", 16, 64);
         byte[] text = (header + " ".repeat(-header.length() & 7)).getBytes(UTF_8);
         ByteBuffer file = ByteBuffer.allocate(Long.BYTES + text.length + data.size());
-        return file.order(ByteOrder.LITTLE_ENDIAN).putLong(text.length).put(text).put(data.toByteArray()).array();
+        return file.order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(text.length)
+                .put(text)
+                .put(data.toByteArray())
+                .array();
     }
 
     private void add(String name, String type, int... shape) {

@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sassafras.Device;
+import dev.sassafras.DeviceException;
 import dev.sassafras.IndexKernel;
 import dev.sassafras.Recording;
-import dev.sassafras.DeviceException;
 import dev.sassafras.Resident;
 import dev.sassafras.tests.HandingBack;
 import dev.sassafras.tests.OnCompiledDevices;
