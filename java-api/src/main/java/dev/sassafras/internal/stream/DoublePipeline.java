@@ -114,7 +114,7 @@ final class DoublePipeline extends NumberPipeline<Double, DoubleStream> implemen
     @Override
     public void forEachOrdered(DoubleConsumer action) {
         Objects.requireNonNull(action);
-        Arrays.stream(toArray()).forEachOrdered(action);
+        onHost().forEachOrdered(action);
     }
 
     @Override
@@ -213,6 +213,13 @@ final class DoublePipeline extends NumberPipeline<Double, DoubleStream> implemen
 
     @Override
     public Spliterator.OfDouble spliterator() {
-        return Arrays.spliterator(toArray());
+        return onHost().spliterator();
+    }
+
+    private DoubleStream onHost() {
+        return fetch(
+                (on, batch) -> Arrays.stream(on.unload(batch, new double[batch.count()])),
+                (passed, failure) ->
+                        DoubleStream.concat(passed, DoubleStream.of(0).peek(last -> failure.run())));
     }
 }

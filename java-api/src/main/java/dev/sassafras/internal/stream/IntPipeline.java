@@ -125,7 +125,7 @@ final class IntPipeline extends NumberPipeline<Integer, IntStream> implements In
     @Override
     public void forEachOrdered(IntConsumer action) {
         Objects.requireNonNull(action);
-        Arrays.stream(toArray()).forEachOrdered(action);
+        onHost().forEachOrdered(action);
     }
 
     @Override
@@ -214,6 +214,12 @@ final class IntPipeline extends NumberPipeline<Integer, IntStream> implements In
 
     @Override
     public Spliterator.OfInt spliterator() {
-        return Arrays.spliterator(toArray());
+        return onHost().spliterator();
+    }
+
+    private IntStream onHost() {
+        return fetch(
+                (on, batch) -> Arrays.stream(on.unload(batch, new int[batch.count()])),
+                (passed, failure) -> IntStream.concat(passed, IntStream.of(0).peek(last -> failure.run())));
     }
 }

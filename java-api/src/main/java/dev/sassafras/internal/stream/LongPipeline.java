@@ -120,7 +120,7 @@ final class LongPipeline extends NumberPipeline<Long, LongStream> implements Lon
     @Override
     public void forEachOrdered(LongConsumer action) {
         Objects.requireNonNull(action);
-        Arrays.stream(toArray()).forEachOrdered(action);
+        onHost().forEachOrdered(action);
     }
 
     @Override
@@ -209,6 +209,12 @@ final class LongPipeline extends NumberPipeline<Long, LongStream> implements Lon
 
     @Override
     public Spliterator.OfLong spliterator() {
-        return Arrays.spliterator(toArray());
+        return onHost().spliterator();
+    }
+
+    private LongStream onHost() {
+        return fetch(
+                (on, batch) -> Arrays.stream(on.unload(batch, new long[batch.count()])),
+                (passed, failure) -> LongStream.concat(passed, LongStream.of(0).peek(last -> failure.run())));
     }
 }

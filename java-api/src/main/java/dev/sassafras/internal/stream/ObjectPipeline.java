@@ -151,7 +151,7 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
     @Override
     public void forEachOrdered(Consumer<? super T> action) {
         Objects.requireNonNull(action);
-        toList().forEach(action);
+        onHost().forEachOrdered(action);
     }
 
     @Override
@@ -249,11 +249,17 @@ final class ObjectPipeline<T> extends Pipeline<T, Stream<T>> implements Stream<T
 
     @Override
     public Iterator<T> iterator() {
-        return toList().iterator();
+        return onHost().iterator();
     }
 
     @Override
     public Spliterator<T> spliterator() {
-        return toList().spliterator();
+        return onHost().spliterator();
+    }
+
+    private Stream<T> onHost() {
+        return fetch(
+                (on, batch) -> (Stream<T>) batch.items().stream(),
+                (passed, failure) -> Stream.concat(passed, Stream.of((T) null).peek(last -> failure.run())));
     }
 }

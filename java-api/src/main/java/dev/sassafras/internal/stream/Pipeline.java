@@ -8,6 +8,7 @@ import dev.sassafras.internal.fused.Visit;
 import dev.sassafras.internal.launch.ValueType;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.BaseStream;
@@ -40,6 +41,15 @@ abstract class Pipeline<T, S extends BaseStream<T, S>> implements BaseStream<T, 
     /** Runs a terminal operation that wants all elements. */
     final <R> R finish(Function<Elements, R> operation) {
         return finish(plan(), operation);
+    }
+
+    /** Runs the pipeline, and gives what a sequential one would pass on: it throws any failure only in its place. */
+    final <R> R fetch(BiFunction<Launcher, Batch, R> elements, BiFunction<R, Runnable, R> failing) {
+        return finish(all -> {
+            Batch batch = all.evaluate(Source.ALL);
+            R passed = elements.apply(all.on(), batch);
+            return batch.failure() == null ? passed : failing.apply(passed, batch::whole);
+        });
     }
 
     /** Gives {@code ofNone} if the source is empty. */

@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PrimitiveIterator;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -165,6 +166,22 @@ class PipelinesTest {
         assertEquals(
                 Arrays.stream(infinities).summaryStatistics().toString(),
                 device.stream(infinities).summaryStatistics().toString());
+    }
+
+    @OnEveryDevice
+    void anIteratorThrowsOnlyWhenItComesToTheFailure(Device device) {
+        PrimitiveIterator.OfInt numbers =
+                device.range(0, 10).map(i -> 10 / (i - 2)).iterator();
+        assertEquals(List.of(-5, -10), List.of(numbers.next(), numbers.next()));
+        assertThrows(ArithmeticException.class, numbers::hasNext);
+
+        List<Sale> passed = new ArrayList<>();
+        assertThrows(
+                ArithmeticException.class,
+                () -> device.stream(sales(5))
+                        .filter(sale -> 9 / (sale.id - 2) < 0)
+                        .forEachOrdered(passed::add));
+        assertEquals(sales(2), passed);
     }
 
     @OnEveryDevice
