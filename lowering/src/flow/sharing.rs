@@ -86,7 +86,9 @@ impl Flow<'_> {
             _ => {
                 for array in holders.into_iter().filter(|array| array.may_have_other_origins()) {
                     let Home::HostArray(origin) = array.home else { continue };
-                    *sharing.arrays.entry(origin).or_default() |= bits;
+                    // No thread changes a string's bytes, so the host need not check them.
+                    let is_text = array.found_in().is_some_and(|field| field.owner == *runtime::STRING);
+                    *sharing.arrays.entry(origin).or_default() |= if is_text { abi::SHARING_PLAIN } else { bits };
                 }
             }
         }

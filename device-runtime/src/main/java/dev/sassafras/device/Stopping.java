@@ -11,6 +11,8 @@ public final class Stopping {
     private static final int TICK_SHIFT = 22;
     /** On a GPU a look breaks a warp up, so one that counts looks only after so many intervals. */
     private static final int GPU_INTERVALS = 4;
+    /** On a GPU, one look between strips in so many reads the time, which is slow. */
+    private static final int STRIPS_A_READING = 8;
     /** About a millisecond of a GPU's cycles. */
     private static final int CYCLES_A_ROUND = 1 << 21;
     /** About the time of one glance. */
@@ -54,7 +56,9 @@ public final class Stopping {
     @AlwaysInline
     public static void poll(int weight) {
         if (weight >= POLL_INTERVAL) {
-            look();
+            int count = (int) ThreadState.pollCount() + 1;
+            ThreadState.pollCount(count);
+            look(!Raw.isGpu() || count % STRIPS_A_READING == 0);
         } else if (isDue(weight, Raw.isGpu() ? GPU_INTERVALS * POLL_INTERVAL : POLL_INTERVAL)) {
             lookOutOfLine();
         }
@@ -111,15 +115,17 @@ public final class Stopping {
      */
     @NeverInline
     static void lookOutOfLine() {
-        look();
+        look(true);
     }
 
     @AlwaysInline
-    private static void look() {
+    private static void look(boolean heedsSignals) {
         // LLVM passes variables that are read first as values, so callers can keep theirs in registers.
         int index = (int) ThreadState.index();
         boolean holdsLocks = ThreadState.locksHeld() != 0;
-        heedSignals();
+        if (heedsSignals) {
+            heedSignals();
+        }
         int stop = Raw.loadIntRelaxed(Raw.launchBlock(), Abi.LAUNCH_STOP);
         // A lower index, which might yet fail and win, may need the monitors that this thread holds.
         if (!isBelow(Blocks.lowestDependent(index), stop) && (stop == 0 || !holdsLocks)) {

@@ -4,9 +4,11 @@ import static dev.sassafras.tests.Scenario.assertSameAsJava;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sassafras.Device;
 import dev.sassafras.LaunchStats;
+import dev.sassafras.tests.Heaps;
 import dev.sassafras.tests.OnCompiledDevices;
 import dev.sassafras.tests.OnEveryDevice;
 import java.util.Arrays;
@@ -70,6 +72,7 @@ class PrivateHeapTest {
 
     @OnCompiledDevices
     void takeNoHeap(Device device) {
+        assumeFalse(Boolean.getBoolean(Heaps.STRESS_PROPERTY), "a launch that collects has no private heap");
         long[] sums = new long[100_000];
         LaunchStats stats = null;
         for (int launch = 0; launch < 2; launch++) {
