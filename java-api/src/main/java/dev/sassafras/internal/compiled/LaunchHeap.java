@@ -153,9 +153,8 @@ final class LaunchHeap {
     private HeapPlan planAfterOverflow() {
         long most = canCollect ? kernel.uncollectedBytes : settings.maxBytes();
         if (!isLargest && demand <= most && heap.bytes < most) {
-            // Nothing says how far the indices had come, and a GPU zeroes gigabytes sooner than it runs a kernel again.
-            long larger =
-                    resources.isGpu() ? Math.max(kernel.uncollectedBytes, heap.bytes * GROWTH) : heap.bytes * GROWTH;
+            // Nothing says how far the indices had come, and zeroing too much is quicker than running a kernel again.
+            long larger = Math.max(kernel.uncollectedBytes, heap.bytes * GROWTH);
             return HeapPlan.uncollected(Math.min(most, Math.max(demand, larger)));
         } else if (!canCollect) {
             throw outOfMemory("it needs at least " + size(demand), "");
