@@ -28,8 +28,8 @@ final class Json implements Benchmark {
     private static double total(ObjectMapper mapper, String document) {
         try {
             JsonNode order = mapper.readTree(document);
-            return order.get("units").asInt() * order.get("price").asDouble()
-                    + order.get("name").asText().length();
+            return order.get("units").intValue() * order.get("price").doubleValue()
+                    + order.get("name").textValue().length();
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e);
         }
