@@ -135,7 +135,8 @@ public class Segments {
         try (Resident kept = device.keep(segment)) {
             device.forEach(COUNT, onBuffer);
             // The JVM has no copy, and guards the memory itself.
-            System.out.println("kept open: " + (device.name().equals("jvm") || !outcome(shared::close).equals("returns")));
+            System.out.println("kept open: "
+                    + (device.name().equals("jvm") || !outcome(shared::close).equals("returns")));
         }
         System.out.println("kept: " + segment.getAtIndex(JAVA_INT, 2 * COUNT - 1));
         shared.close();
@@ -157,8 +158,12 @@ public class Segments {
             System.setProperty("sassafras.strict", "false");
             device.forEach(
                     COUNT,
-                    i -> own.setAtIndex(JAVA_INT, i, i % 7 == 0 ? System.getProperty("line.separator").length() : 2));
-            System.out.println("handed back: " + Arrays.stream(own.toArray(JAVA_INT)).limit(COUNT).sum());
+                    i -> own.setAtIndex(
+                            JAVA_INT,
+                            i,
+                            i % 7 == 0 ? System.getProperty("line.separator").length() : 2));
+            System.out.println("handed back: "
+                    + Arrays.stream(own.toArray(JAVA_INT)).limit(COUNT).sum());
         }
     }
 
@@ -166,7 +171,8 @@ public class Segments {
     static void closingMeanwhile() {
         Arena arena = Arena.ofShared();
         MemorySegment ones = arena.allocate(1 << 20).fill((byte) 1);
-        Supplier<Long> sum = () -> device.reduceLongRangeToLong(ones.byteSize(), 0, i -> ones.get(JAVA_BYTE, i), Long::sum);
+        Supplier<Long> sum =
+                () -> device.reduceLongRangeToLong(ones.byteSize(), 0, i -> ones.get(JAVA_BYTE, i), Long::sum);
         boolean isRight = sum.get() == ones.byteSize();
         CompletableFuture<Void> closing = CompletableFuture.runAsync(() -> {
             while (!outcome(arena::close).equals("returns")) {
@@ -184,7 +190,7 @@ public class Segments {
     }
 
     public static void main(String[] args) {
-        
+
         try (Device opened = Device.open()) {
             device = opened;
             Supplier<MemorySegment> outside = () -> Arena.ofAuto().allocate(BYTES, 8);
