@@ -252,21 +252,7 @@ pub(crate) fn specify_fused(hierarchy: &Hierarchy, operation: Operation, form: F
     if form.open_fields(hierarchy) > 0 {
         options = options.strictest(Options::of(None));
     }
-    let (holder, other_holders, form) = (subjects[0], Vec::new(), Some(form));
-    let (mixed_holder, carrier, is_for_launch) = (None, None, false);
-    KernelSpec {
-        holder,
-        other_holders,
-        name,
-        launcher,
-        subjects,
-        mixed_holder,
-        options,
-        is_guess: false,
-        carrier,
-        form,
-        is_for_launch,
-    }
+    KernelSpec { form: Some(form), ..KernelSpec::plain(subjects[0], name, launcher, subjects, options) }
 }
 
 fn launcher_of(operation: Operation) -> &'static Launcher {
@@ -336,20 +322,30 @@ fn specify(
         }
     };
     let options = options.unwrap_or_else(|| Options::of(None));
-    let subjects = vec![class.name];
-    let (other_holders, mixed_holder, form, is_for_launch) = (Vec::new(), None, None, false);
-    KernelSpec {
-        holder,
-        other_holders,
-        name,
-        launcher,
-        subjects,
-        mixed_holder,
-        options,
-        is_guess: false,
-        carrier,
-        form,
-        is_for_launch,
+    KernelSpec { carrier, ..KernelSpec::plain(holder, name, launcher, vec![class.name], options) }
+}
+
+impl KernelSpec {
+    fn plain(
+        holder: TypeName,
+        name: String,
+        launcher: &'static Launcher,
+        subjects: Vec<TypeName>,
+        options: Options,
+    ) -> Self {
+        KernelSpec {
+            holder,
+            other_holders: Vec::new(),
+            name,
+            launcher,
+            subjects,
+            mixed_holder: None,
+            options,
+            is_guess: false,
+            carrier: None,
+            form: None,
+            is_for_launch: false,
+        }
     }
 }
 
